@@ -1,0 +1,75 @@
+//! The grader's own table of the 40 cards.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::text::{Tag, Text};
+
+pub const CARDS: usize = 40;
+
+/// A card as a program reports it, which may be no real card at all.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Card {
+    pub id: i64,
+    pub colour: String,
+    pub prize: i64,
+}
+
+/// The colour of card `number`, which is also the colour of place `number`.
+pub fn colour_of(number: usize) -> &'static str {
+    match number % 10 {
+        0 => "black",
+        2 | 4 | 6 | 8 => "blue",
+        _ => "red",
+    }
+}
+
+pub fn prize_of(id: usize) -> usize {
+    match colour_of(id) {
+        "black" => id * 200,
+        "blue" => id * 100,
+        _ => id * 10,
+    }
+}
+
+impl Card {
+    pub fn real(id: usize) -> Self {
+        Self {
+            id: id as i64,
+            colour: colour_of(id).to_owned(),
+            prize: prize_of(id) as i64,
+        }
+    }
+
+    /// Its id, if that is from 1 to 40.
+    pub fn known_id(&self) -> Option<usize> {
+        usize::try_from(self.id)
+            .ok()
+            .filter(|id| (1..=CARDS).contains(id))
+    }
+
+    pub fn is_real(&self) -> bool {
+        self.known_id()
+            .is_some_and(|id| self.colour == colour_of(id) && self.prize == prize_of(id) as i64)
+    }
+
+    /// `label` in this card's colour.
+    pub fn tinted(&self, label: impl fmt::Display) -> Text {
+        match self.colour.as_str() {
+            "red" => Tag::Red.of(label),
+            "blue" => Tag::Blue.of(label),
+            _ => Tag::Black.of(label),
+        }
+    }
+}
+
+impl fmt::Display for Card {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "ID: {}, Color: {}, Prize Amount: ${}",
+            self.id, self.colour, self.prize
+        )
+    }
+}

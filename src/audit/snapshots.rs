@@ -1,0 +1,100 @@
+//! Comparing the reference's output with `snapshots/`, and rewriting those on request.
+
+use super::{Kind, Row};
+use crate::error::{Error, Result};
+use crate::exercise::{Exercise, Snapshot};
+use crate::files;
+use crate::language;
+use crate::runner::{Conversation, Halt, Work};
+use crate::submission::Sources;
+
+const FIX: &str = "If the reference is right, run again with `--update-snapshots`.";
+
+pub fn all_exist(exercise: &Exercise) -> bool {
+    let mut snapshots = exercise.module.snapshots.iter();
+    snapshots.all(|snapshot| exercise.snapshot(snapshot.name).is_ok())
+}
+
+pub fn compare(exercise: &Exercise) -> Result<Vec<Row>> {
+    let rows = take(exercise)?.into_iter().map(|(name, taken)| Row {
+        problem: match (taken, exercise.snapshot(name)) {
+            (Err(why), _) => Some(why),
+            (_, Err(_)) => Some(format!("It is missing. {FIX}")),
+            (Ok(taken), Ok(kept)) => difference(kept, &taken),
+        },
+        ..Row::new(Kind::Snapshot, files::name_of(&Snapshot::path(name)))
+    });
+    Ok(rows.collect())
+}
+
+/// Rewrites the snapshots that differ from the reference's output, and returns their paths.
+pub fn update(exercise: &mut Exercise) -> Result<Vec<String>> {
+    let Some(folder) = exercise.path.clone().filter(|path| path.is_dir()) else {
+        return Err(Error::input(
+            "only an exercise folder's snapshots can be updated. Name the folder.",
+        ));
+    };
+    let mut updated = Vec::new();
+    for (name, taken) in take(exercise)? {
+        let taken =
+            taken.map_err(|why| Error::input(format!("{why} Mend the reference first.")))?;
+        if exercise
+            .snapshot(name)
+            .is_ok_and(|kept| difference(kept, &taken).is_none())
+        {
+            continue;
+        }
+        let path = Snapshot::path(name);
+        std::fs::create_dir_all(folder.join(files::folder_of(&path)))
+            .and_then(|()| files::replace(&folder.join(&path), taken.as_bytes()))
+            .map_err(|cause| Error::cannot_write(&folder.join(&path), &cause))?;
+        updated.push(exercise.shown(&path));
+        exercise.files.insert(path, taken);
+    }
+    Ok(updated)
+}
+
+/// Each snapshot's name, and the reference's output for it or why there is none.
+fn take(exercise: &Exercise) -> Result<Vec<(&'static str, Result<String, String>)>> {
+    let language = language::offered_by(exercise)
+        .first()
+        .map_or("rust", |first| first.id());
+    let files = exercise.files.under(&format!("{language}/solution"));
+    let program = Work::build(exercise, &Sources { files })?.program;
+    let taken = exercise.module.snapshots.iter().map(|snapshot| {
+        let Some(program) = &program else {
+            return Ok((snapshot.name, Err("There is no reference solution.".into())));
+        };
+        match (snapshot.take)(&mut Conversation::new(program, exercise.manifest.limits)) {
+            Err(Halt::Machine { cause }) => Err(Error::Machine(cause)),
+            taken => Ok((
+                snapshot.name,
+                taken.map_err(|halt| halt.summary("The reference")),
+            )),
+        }
+    });
+    taken.collect()
+}
+
+/// Editors add and strip space at the ends of lines and files, so that does not count.
+fn difference(kept: &str, taken: &str) -> Option<String> {
+    let lines = |text: &str| -> Vec<String> {
+        text.trim_end()
+            .lines()
+            .map(|line| line.trim_end().to_owned())
+            .collect()
+    };
+    let (kept, taken) = (lines(kept), lines(taken));
+    let line = (0..kept.len().max(taken.len())).find(|&line| kept.get(line) != taken.get(line))?;
+    let quoted = |lines: &[String]| {
+        lines
+            .get(line)
+            .map_or("nothing".into(), |text| format!("\"{text}\""))
+    };
+    Some(format!(
+        "Line {} is {}, but the reference gives {}. {FIX}",
+        line + 1,
+        quoted(&kept),
+        quoted(&taken)
+    ))
+}

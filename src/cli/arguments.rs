@@ -1,0 +1,106 @@
+//! Every command and flag.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+
+use crate::language::SERVE_REFERENCE;
+
+/// An autograder and REPL for programming courses. With no command, it opens the REPL.
+#[derive(Parser)]
+#[command(name = "grader", version)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Show the exercises, their marks and their languages
+    List {
+        #[arg(long, value_enum, default_value_t)]
+        format: ListFormat,
+    },
+    /// Write a workspace with the brief and a stub
+    #[command(after_help = "Example:\n  grader start wheel")]
+    Start(Start),
+    /// Mark a submission, or audit an exercise
+    #[command(after_help = "Examples:
+  grader check                   mark the workspace that you are in
+  grader check wheel work.zip    mark one submission
+  grader check exercises/wheel   audit an exercise folder")]
+    Check(Check),
+    /// Play the games and step through your own code
+    #[command(after_help = "Example:\n  grader repl wheel")]
+    Repl(Repl),
+    #[command(name = SERVE_REFERENCE, hide = true)]
+    ServeReference { module: String },
+}
+
+#[derive(Args)]
+pub struct Start {
+    /// A bundled name or an exercise folder
+    pub exercise: String,
+    /// Where to write it [default: the exercise's name]
+    pub dir: Option<PathBuf>,
+    /// The language to work in
+    #[arg(long, default_value = "rust")]
+    pub lang: String,
+}
+
+#[derive(Args)]
+pub struct Check {
+    /// A bundled name, an exercise folder or a workspace
+    pub exercise: Option<String>,
+    /// A file, a folder or a zip
+    pub submission: Option<PathBuf>,
+    /// The seed for the random trials [default: the exercise's own]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// Report on one part or one check
+    #[arg(long, value_name = "PART_OR_CHECK")]
+    pub only: Option<String>,
+    #[arg(long, value_enum, default_value_t)]
+    pub format: Format,
+    /// Audit the exercise itself
+    #[arg(long, conflicts_with = "submission", help_heading = "Audit")]
+    pub audit: bool,
+    /// Audit on this many seeds in a row
+    #[arg(
+        long,
+        value_name = "N",
+        conflicts_with = "submission",
+        help_heading = "Audit"
+    )]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..=100_000))]
+    pub seeds: Option<u64>,
+    /// Rewrite the snapshots from the reference solution's output
+    #[arg(long, conflicts_with = "submission", help_heading = "Audit")]
+    pub update_snapshots: bool,
+}
+
+#[derive(Args, Default)]
+pub struct Repl {
+    /// A bundled name, an exercise folder or a workspace
+    pub exercise: Option<String>,
+    /// Your code: a file, a folder or a zip
+    pub submission: Option<PathBuf>,
+    /// The seed for the games [default: the exercise's own]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
+pub enum Format {
+    #[default]
+    Text,
+    Json,
+    Junit,
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+pub enum ListFormat {
+    #[default]
+    Text,
+    Json,
+}

@@ -1,0 +1,47 @@
+//! `grader check` on an exercise itself.
+
+use super::arguments::{Check, Format};
+use super::{Exit, print_json};
+use crate::audit::{self, Plan, table};
+use crate::error::Result;
+use crate::exercise::Exercise;
+use crate::terminal;
+use crate::text::{Tag, Text};
+
+pub fn run(mut exercise: Exercise, arguments: &Check) -> Result<Exit> {
+    // With a document on standard output, words for a person go to standard error.
+    let say = |line: Text| match arguments.format {
+        Format::Text => terminal::print(&(line + "\n")),
+        _ => {
+            terminal::print_aside(&(line + "\n"));
+            Ok(())
+        }
+    };
+    let manifest = &exercise.manifest;
+    manifest.select(arguments.only.as_deref())?;
+    let heading = format!(
+        "Auditing the exercise {}, version {}.",
+        manifest.name, manifest.version
+    );
+    say(Tag::Strong.of(heading) + " This marks no student's work.")?;
+    if arguments.update_snapshots {
+        for path in audit::update_snapshots(&mut exercise)? {
+            say(format!("Updated {path}.").into())?;
+        }
+    }
+    terminal::progress("Compiling… (the very first time takes half a minute)");
+    let plan = Plan {
+        seed: arguments.seed.unwrap_or(exercise.manifest.seed),
+        seeds: arguments.seeds.unwrap_or(1),
+        only: arguments.only.as_deref(),
+        progress: &|done, all| terminal::progress(&format!("Marked {done} of {all} submissions…")),
+    };
+    let audit = audit::audit(&exercise, &plan)?;
+    terminal::end_progress();
+    match arguments.format {
+        Format::Text => terminal::print(&table::render(&audit))?,
+        Format::Json => print_json(&audit)?,
+        Format::Junit => terminal::print_data(&table::render_junit(&audit))?,
+    }
+    Ok(Exit::from_success(audit.sound))
+}

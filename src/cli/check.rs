@@ -1,0 +1,85 @@
+//! `grader check`.
+
+use std::path::Path;
+
+use super::arguments::{Check, Format};
+use super::{Exit, Target, audit, print_json};
+use crate::error::{Error, Result};
+use crate::exercise::Exercise;
+use crate::report::{Report, Status, junit, text};
+use crate::runner::{Marker, Request, Work};
+use crate::submission::Sources;
+use crate::terminal;
+use crate::text::words::shell_word;
+
+pub fn run(arguments: &Check) -> Result<Exit> {
+    let target = Target::find(arguments.exercise.as_deref(), arguments.submission.clone())?;
+    let Some(Target {
+        exercise,
+        submission,
+    }) = target
+    else {
+        return Err(Error::input(
+            "this folder is not in a workspace. Make one with `grader start EXERCISE`, \
+             or name the work: `grader check EXERCISE SUBMISSION`.",
+        ));
+    };
+    match submission {
+        _ if arguments.audit => audit::run(exercise, arguments),
+        None if exercise.path.is_some() => audit::run(exercise, arguments),
+        None => Err(Error::input(format!(
+            "whose work? `grader check {0} SUBMISSION` marks a file, folder or zip, and \
+             `grader check {0} --audit` audits the exercise itself.",
+            exercise.name()
+        ))),
+        Some(_) if arguments.seeds.is_some() || arguments.update_snapshots => Err(Error::input(
+            "`--seeds` and `--update-snapshots` are for audits. Add `--audit`, or leave them out.",
+        )),
+        Some(path) => show(&mark(&exercise, &path, arguments)?, arguments.format),
+    }
+}
+
+fn mark(exercise: &Exercise, path: &Path, arguments: &Check) -> Result<Report> {
+    let seed = arguments.seed.unwrap_or(exercise.manifest.seed);
+    let only = arguments.only.as_deref();
+    exercise.manifest.select(only)?;
+    let marker = Marker::new(exercise)?;
+    let sources = Sources::read(path, exercise)?;
+    terminal::progress("Compiling… (the very first time takes half a minute)");
+    let work = Work::build(exercise, &sources)?;
+    terminal::progress("Marking…");
+    let command = as_typed(arguments);
+    let replay = &|id: &str| format!("{command} --only {} --seed {seed}", shell_word(id));
+    let report = marker.mark(&work, &Request { seed, only, replay });
+    terminal::end_progress();
+    report
+}
+
+/// The command without its flags.
+fn as_typed(arguments: &Check) -> String {
+    let submission = arguments
+        .submission
+        .iter()
+        .map(|path| path.display().to_string());
+    let named = arguments.exercise.iter().cloned().chain(submission);
+    named.fold("grader check".into(), |command, word| {
+        format!("{command} {}", shell_word(&word))
+    })
+}
+
+fn show(report: &Report, format: Format) -> Result<Exit> {
+    let nothing_marked = report
+        .checks
+        .iter()
+        .all(|check| check.status == Status::Error);
+    match format {
+        Format::Text if nothing_marked => {}
+        Format::Text => terminal::print(&text::render(report))?,
+        Format::Json => print_json(report)?,
+        Format::Junit => terminal::print_data(&junit::render(report))?,
+    }
+    match report.fault() {
+        Some(cause) => Err(Error::Machine(cause.to_owned())),
+        None => Ok(Exit::from_success(report.is_success())),
+    }
+}

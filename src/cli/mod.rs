@@ -1,0 +1,77 @@
+//! The command line.
+
+mod arguments;
+mod audit;
+mod check;
+mod list;
+mod start;
+mod target;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::error::{Error, Result};
+use crate::{bundled, repl, terminal};
+use arguments::{Arguments, Command};
+use target::Target;
+
+#[derive(Clone, Copy)]
+enum Exit {
+    Success = 0,
+    /// A check failed, or the audit found a fault.
+    Failed = 1,
+    /// A wrong call or unusable input.
+    Input = 2,
+    /// A fault of the grader or its machine.
+    Machine = 3,
+}
+
+/// Runs `grader` with this process's arguments.
+pub fn main() -> ExitCode {
+    let command = Arguments::parse().command;
+    let outcome = std::panic::catch_unwind(|| run(command)).unwrap_or_else(|_| {
+        Err(Error::Machine(
+            "the grader has a bug, and stopped. Please report the text above.".into(),
+        ))
+    });
+    let exit = outcome.unwrap_or_else(|error| {
+        terminal::end_progress();
+        terminal::print_error(&error);
+        match error {
+            Error::Input(_) => Exit::Input,
+            Error::Machine(_) => Exit::Machine,
+        }
+    });
+    ExitCode::from(exit as u8)
+}
+
+fn run(command: Option<Command>) -> Result<Exit> {
+    match command.unwrap_or(Command::Repl(Default::default())) {
+        Command::Check(arguments) => return check::run(&arguments),
+        Command::List { format } => list::run(format)?,
+        Command::Start(arguments) => start::run(&arguments)?,
+        Command::Repl(arguments) => {
+            let target = Target::find(arguments.exercise.as_deref(), arguments.submission)?;
+            repl::run(
+                target.map(|target| (target.exercise, target.submission)),
+                arguments.seed,
+            )?;
+        }
+        Command::ServeReference { module } => {
+            let module = bundled::find(&module).ok_or(Error::input("there is no such module."))?;
+            (module.serve_reference)();
+        }
+    }
+    Ok(Exit::Success)
+}
+
+impl Exit {
+    fn from_success(success: bool) -> Self {
+        if success { Self::Success } else { Self::Failed }
+    }
+}
+
+fn print_json(data: &impl serde::Serialize) -> Result<()> {
+    terminal::print_data(&serde_json::to_string_pretty(data).expect("reports are plain data"))
+}

@@ -1,0 +1,40 @@
+//! Working out which exercise and whose code a command means.
+
+use std::path::{Path, PathBuf};
+
+use crate::error::Result;
+use crate::exercise::Exercise;
+use crate::submission::Workspace;
+
+pub struct Target {
+    pub exercise: Exercise,
+    pub submission: Option<PathBuf>,
+}
+
+impl Target {
+    /// There is none if nothing is named and the current folder is in no workspace.
+    pub fn find(name: Option<&str>, submission: Option<PathBuf>) -> Result<Option<Self>> {
+        let Some(name) = name else {
+            return Workspace::current()?.map(Self::of).transpose();
+        };
+        if submission.is_none() {
+            let named = Workspace::at(Path::new(name))?;
+            let current = || Ok(Workspace::current()?.filter(|here| here.exercise_name() == name));
+            if let Some(workspace) = named.map_or_else(current, |named| Ok(Some(named)))? {
+                return Self::of(workspace).map(Some);
+            }
+        }
+        let exercise = Exercise::open(name)?;
+        Ok(Some(Self {
+            exercise,
+            submission,
+        }))
+    }
+
+    fn of(workspace: Workspace) -> Result<Self> {
+        Ok(Self {
+            exercise: workspace.exercise()?,
+            submission: Some(workspace.folder),
+        })
+    }
+}

@@ -1,0 +1,137 @@
+//! The shape of `exercise.toml`.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use toml::Spanned;
+
+use super::Marks;
+use crate::error::{Error, Result};
+use crate::text::words;
+
+#[derive(Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Manifest {
+    #[serde(rename = "format")]
+    _format: u32,
+    pub name: String,
+    pub title: String,
+    /// The exercise's own version, which every report names.
+    pub version: String,
+    pub module: Spanned<String>,
+    pub seed: u64,
+    #[serde(default)]
+    pub limits: Limits,
+    #[serde(rename = "part")]
+    pub parts: Vec<Part>,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Limits {
+    /// Processor time for one call.
+    pub call_ms: std::num::NonZeroU32,
+    /// What one call may print.
+    pub output_kib: std::num::NonZeroU32,
+    pub memory_mib: std::num::NonZeroU32,
+}
+
+#[derive(Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Part {
+    pub id: Spanned<String>,
+    pub title: String,
+    #[serde(rename = "check")]
+    pub checks: Vec<Check>,
+    /// Advice for each mistake that the part's checks can recognise.
+    #[serde(default)]
+    pub mistakes: BTreeMap<String, Mistake>,
+}
+
+#[derive(Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Check {
+    pub id: Spanned<String>,
+    /// A true sentence about a correct program.
+    pub claim: String,
+    pub marks: Marks,
+    /// Earlier checks that must pass before this one can earn marks.
+    #[serde(default)]
+    pub needs: Vec<Spanned<String>>,
+    /// From a nudge to more detail, for a failure that is no known mistake.
+    #[serde(default)]
+    pub hints: Vec<String>,
+}
+
+#[derive(Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Mistake {
+    /// From a nudge to more detail.
+    pub hints: Vec<String>,
+    /// A panic whose message holds one of these is this mistake.
+    #[serde(default)]
+    pub panics: Vec<String>,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        let limit = |n| std::num::NonZeroU32::new(n).expect("default limits are positive");
+        Self {
+            call_ms: limit(1_000),
+            output_kib: limit(4_096),
+            memory_mib: limit(512),
+        }
+    }
+}
+
+impl Manifest {
+    pub fn checks(&self) -> impl Iterator<Item = (&Part, &Check)> {
+        let parts = self.parts.iter();
+        parts.flat_map(|part| part.checks.iter().map(move |check| (part, check)))
+    }
+
+    pub fn max(&self) -> Marks {
+        self.checks().map(|(_, check)| check.marks).sum()
+    }
+
+    /// The id of every part and check.
+    pub fn ids(&self) -> Vec<&str> {
+        let mut ids: Vec<&str> = self.parts.iter().map(Part::id).collect();
+        let checks = self.checks().filter(|(part, check)| part.id != check.id);
+        ids.extend(checks.map(|(_, check)| check.id()));
+        ids
+    }
+
+    /// The ids of the checks that a part or check names; of all checks, for `None`.
+    pub fn select(&self, only: Option<&str>) -> Result<Vec<&str>> {
+        let selected: Vec<&str> = self
+            .checks()
+            .filter(|(part, check)| only.is_none_or(|id| id == part.id() || id == check.id()))
+            .map(|(_, check)| check.id())
+            .collect();
+        match only {
+            Some(id) if selected.is_empty() => Err(Error::input(format!(
+                "{} has no part or check `{id}`. {}",
+                self.name,
+                words::suggestion(id, &self.ids())
+            ))),
+            _ => Ok(selected),
+        }
+    }
+}
+
+impl Part {
+    pub fn id(&self) -> &str {
+        self.id.get_ref()
+    }
+}
+
+impl Check {
+    pub fn id(&self) -> &str {
+        self.id.get_ref()
+    }
+
+    pub fn needs(&self) -> impl Iterator<Item = &str> {
+        self.needs.iter().map(|id| id.get_ref().as_str())
+    }
+}

@@ -1,0 +1,47 @@
+//! What a bundled exercise links into the binary.
+
+use include_dir::Dir;
+
+use super::Exercise;
+use crate::error::Result;
+use crate::files::{Files, decode};
+use crate::play::Game;
+use crate::runner::{Conversation, Halt, Scenario};
+
+pub struct Module {
+    /// What `module = "…"` in a manifest selects it by.
+    pub name: &'static str,
+    pub folder: Dir<'static>,
+    pub scenarios: fn(&Exercise) -> Result<Vec<Box<dyn Scenario>>>,
+    pub snapshots: &'static [Snapshot],
+    pub game: fn() -> Box<dyn Game>,
+    /// Answers calls on standard input with the Rust reference solution.
+    pub serve_reference: fn(),
+}
+
+/// Output of the reference solution that is kept in `snapshots/`.
+pub struct Snapshot {
+    pub name: &'static str,
+    pub take: fn(&mut Conversation) -> Result<String, Halt>,
+}
+
+impl Snapshot {
+    pub fn path(name: &str) -> String {
+        format!("snapshots/{name}.txt")
+    }
+}
+
+impl Module {
+    pub fn files(&self) -> Files {
+        let mut files = Files::default();
+        let mut folders = vec![&self.folder];
+        while let Some(folder) = folders.pop() {
+            folders.extend(folder.dirs());
+            for file in folder.files() {
+                let path = file.path().to_string_lossy().replace('\\', "/");
+                files.insert(path, decode(file.contents()));
+            }
+        }
+        files
+    }
+}

@@ -1,0 +1,87 @@
+//! A tree of decoded text files in memory, read from a file, a folder or a zip.
+
+mod decode;
+mod read;
+
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+use std::path::Path;
+
+pub use decode::decode;
+pub use read::read;
+
+/// Paths are relative and use `/` on every system.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Files(BTreeMap<String, String>);
+
+impl Files {
+    pub fn get(&self, path: &str) -> Option<&str> {
+        self.0.get(path).map(String::as_str)
+    }
+
+    pub fn insert(&mut self, path: impl Into<String>, text: impl Into<String>) {
+        self.0.insert(path.into(), text.into());
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.0.iter().map(|(path, text)| (&**path, &**text))
+    }
+
+    pub fn paths(&self) -> impl Iterator<Item = &str> {
+        self.0.keys().map(String::as_str)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// The files inside `folder`, named from there.
+    pub fn under(&self, folder: &str) -> Self {
+        let prefix = format!("{folder}/");
+        self.iter()
+            .filter_map(|(path, text)| Some((path.strip_prefix(&prefix)?, text)))
+            .collect()
+    }
+
+    pub fn write_into(&self, folder: &Path) -> io::Result<()> {
+        for (path, text) in self.iter() {
+            std::fs::create_dir_all(folder.join(folder_of(path)))?;
+            std::fs::write(folder.join(path), text)?;
+        }
+        Ok(())
+    }
+}
+
+impl<P: Into<String>, T: Into<String>> FromIterator<(P, T)> for Files {
+    fn from_iter<I: IntoIterator<Item = (P, T)>>(files: I) -> Self {
+        let files = files.into_iter();
+        Self(
+            files
+                .map(|(path, text)| (path.into(), text.into()))
+                .collect(),
+        )
+    }
+}
+
+/// Everything up to and including the last `/`.
+pub fn folder_of(path: &str) -> &str {
+    &path[..path.rfind('/').map_or(0, |slash| slash + 1)]
+}
+
+pub fn name_of(path: &str) -> &str {
+    &path[folder_of(path).len()..]
+}
+
+/// Replaces a file in one step, so that a crash leaves either the old content or the new.
+pub fn replace(path: &Path, content: &[u8]) -> io::Result<()> {
+    let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+    let folder = path.parent().ok_or(io::ErrorKind::InvalidInput)?;
+    let mut draft =
+        tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
+    if let Ok(old) = path.metadata() {
+        draft.as_file().set_permissions(old.permissions())?;
+    }
+    draft.write_all(content)?;
+    draft.persist(&path)?;
+    Ok(())
+}

@@ -1,0 +1,156 @@
+//! The build cache, which any number of graders may share.
+//!
+//! An entry is built in a draft folder and gets its name by one rename. So an entry that
+//! exists is whole, and a grader that is killed leaves only a draft, which is swept up later.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use sha2::{Digest, Sha256};
+
+use crate::error::{Error, Result};
+
+const DRAFT: &str = "draft-";
+/// How many entries a shelf keeps.
+const KEPT: usize = 300;
+/// Anything touched more recently may be in use by another grader.
+const IN_USE: Duration = Duration::from_secs(60 * 60);
+
+/// A folder of entries of one kind.
+pub struct Shelf(PathBuf);
+
+/// Names an entry by everything that it is made from.
+pub fn key<'a>(ingredients: impl IntoIterator<Item = &'a str>) -> String {
+    let mut hash = Sha256::new();
+    for ingredient in ingredients {
+        hash.update((ingredient.len() as u64).to_le_bytes());
+        hash.update(ingredient);
+    }
+    let digest = hash.finalize();
+    digest
+        .iter()
+        .take(16)
+        .map(|byte| format!("{byte:02x}"))
+        .collect()
+}
+
+impl Shelf {
+    pub fn open(name: &str) -> Result<Self> {
+        let chosen = std::env::var_os("GRADER_CACHE").filter(|path| !path.is_empty());
+        let root = chosen
+            .map(PathBuf::from)
+            .or_else(|| Some(dirs::cache_dir()?.join("grader")));
+        let root = root.ok_or_else(|| {
+            Error::Machine("there is no home folder. Set GRADER_CACHE to a folder.".into())
+        })?;
+        let shelf = Self(std::path::absolute(&root).unwrap_or(root).join(name));
+        fs::create_dir_all(&shelf.0).map_err(|cause| shelf.unusable(&cause))?;
+        Ok(shelf)
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.0
+    }
+
+    /// The entry's folder, once `fill` has made it or an earlier run has.
+    ///
+    /// An entry that is no longer whole, after a disk cleaner say, is made again.
+    pub fn entry(
+        &self,
+        key: &str,
+        is_whole: impl Fn(&Path) -> bool,
+        fill: impl FnOnce(&Path) -> Result<()>,
+    ) -> Result<PathBuf> {
+        let entry = self.0.join(key);
+        if is_whole(&entry) {
+            let _ = File::open(&entry).and_then(|folder| folder.set_modified(SystemTime::now()));
+            return Ok(entry);
+        }
+        let draft = tempfile::Builder::new().prefix(DRAFT).tempdir_in(&self.0);
+        let draft = draft.map_err(|cause| self.unusable(&cause))?;
+        fill(draft.path())?;
+
+        let _publishing = self.lock("publish")?;
+        if !is_whole(&entry) {
+            let _ = fs::remove_dir_all(&entry);
+            fs::rename(draft.path(), &entry).map_err(|cause| self.unusable(&cause))?;
+            self.sweep();
+        }
+        Ok(entry)
+    }
+
+    /// Waits for other graders to let go. The system lets go for one that is killed.
+    pub fn lock(&self, name: &str) -> Result<File> {
+        let locked = File::create(self.0.join(format!("{name}.lock")))
+            .and_then(|file| file.lock().map(|()| file));
+        locked.map_err(|cause| self.unusable(&cause))
+    }
+
+    pub fn unusable(&self, cause: &io::Error) -> Error {
+        Error::Machine(format!(
+            "cannot use the build cache at {}: {cause}. \
+             Free some space, or set GRADER_CACHE to a folder that you can write to.",
+            self.0.display()
+        ))
+    }
+
+    /// Removes abandoned drafts and the entries that were used longest ago.
+    fn sweep(&self) {
+        let mut folders: Vec<(Duration, PathBuf)> = (fs::read_dir(&self.0).into_iter().flatten())
+            .filter_map(|entry| {
+                let entry = entry.ok()?;
+                let folder = entry.metadata().ok().filter(fs::Metadata::is_dir)?;
+                Some((folder.modified().ok()?.elapsed().ok()?, entry.path()))
+            })
+            .collect();
+        folders.sort();
+        for (rank, (age, folder)) in folders.into_iter().enumerate() {
+            let name = folder.file_name().unwrap_or_default().to_string_lossy();
+            if age > IN_USE && (rank >= KEPT || name.starts_with(DRAFT)) {
+                let _ = fs::remove_dir_all(&folder);
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn age(folder: &Path, hours: u64) {
+        let then = SystemTime::now() - Duration::from_secs(hours * 60 * 60);
+        File::open(folder).unwrap().set_modified(then).unwrap();
+    }
+
+    #[test]
+    fn a_failed_build_leaves_no_entry() {
+        let root = tempfile::tempdir().unwrap();
+        let shelf = Shelf(root.path().to_owned());
+        let half_built = |draft: &Path| {
+            fs::write(draft.join("half"), "").unwrap();
+            Err(Error::input("stopped"))
+        };
+        assert!(shelf.entry("key", Path::exists, half_built).is_err());
+        assert_eq!(fs::read_dir(root.path()).unwrap().count(), 0);
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn sweeping_keeps_recent_entries_and_drafts_in_use() {
+        let root = tempfile::tempdir().unwrap();
+        let folder = |name: &str, hours| {
+            let path = root.path().join(name);
+            fs::create_dir(&path).unwrap();
+            age(&path, hours);
+            path
+        };
+        let kept: Vec<_> = (1..KEPT).map(|n| folder(&n.to_string(), 3)).collect();
+        let (busy, abandoned) = (folder("draft-a", 0), folder("draft-b", 4));
+        let oldest = folder("oldest", 5);
+        Shelf(root.path().to_owned()).sweep();
+        assert!(busy.exists() && kept.iter().all(|entry| entry.exists()));
+        assert!(!abandoned.exists() && !oldest.exists());
+    }
+}

@@ -1,0 +1,154 @@
+//! The program's end of the protocol: it reads calls and writes replies, a JSON line each.
+//!
+//! This file is built into the library that students' code links with, and into the grader
+//! for the linked references. Nothing here is generic, and adapters never hold a JSON value,
+//! which keeps the work of compiling a submission small.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Write};
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::{Mutex, OnceLock};
+
+use serde_json::{Map, Value, json};
+
+static REPLIES: OnceLock<File> = OnceLock::new();
+static FIRST_PANIC: Mutex<Option<Value>> = Mutex::new(None);
+
+/// One call from the grader, and the reply so far.
+pub struct Call {
+    name: String,
+    input: Value,
+    reply: Map<String, Value>,
+}
+
+/// Something that can go in a reply.
+pub trait Data {
+    fn json(&self) -> Value;
+}
+
+macro_rules! data {
+    ($($kind:ty),*) => {$(
+        impl Data for $kind {
+            fn json(&self) -> Value {
+                json!(self)
+            }
+        }
+    )*};
+}
+data!(
+    bool,
+    u32,
+    u64,
+    i64,
+    usize,
+    &str,
+    String,
+    Option<usize>,
+    Option<String>
+);
+data!(Vec<u32>, Vec<i64>, Vec<usize>);
+
+impl Call {
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub fn number(&self, key: &str) -> i64 {
+        self.input[key].as_i64().unwrap_or_default()
+    }
+
+    pub fn numbers(&self, key: &str) -> Vec<i64> {
+        let items = self.input[key].as_array().into_iter().flatten();
+        items.filter_map(Value::as_i64).collect()
+    }
+
+    /// Sets one field of the reply.
+    pub fn reply(&mut self, key: &str, value: &dyn Data) {
+        self.reply.insert(key.to_owned(), value.json());
+    }
+
+    /// Adds a row to one field of the reply.
+    pub fn reply_row(&mut self, key: &str, row: &[&dyn Data]) {
+        if let Value::Array(rows) = self.reply.entry(key).or_insert_with(|| json!([])) {
+            rows.push(row.iter().map(|cell| cell.json()).collect());
+        }
+    }
+}
+
+/// Answers calls until the grader hangs up.
+pub fn serve(answer: &mut dyn FnMut(&mut Call)) {
+    let (requests, replies) = take_standard_streams().expect("the standard streams are open");
+    REPLIES.get_or_init(|| replies);
+    panic::set_hook(Box::new(remember_panic));
+    for line in BufReader::new(requests).lines().map_while(Result::ok) {
+        let (name, input) = serde_json::from_str(&line).expect("a call is [name, input]");
+        let mut call = Call {
+            name,
+            input,
+            reply: Map::new(),
+        };
+        super::reseed(call.number("seed").cast_unsigned());
+        let outcome = panic::catch_unwind(AssertUnwindSafe(|| answer(&mut call)));
+        let first_panic = FIRST_PANIC.lock().ok().and_then(|mut first| first.take());
+        match outcome {
+            Ok(()) => send("value", &Value::Object(call.reply)),
+            Err(_) => send("panic", &first_panic.unwrap_or(json!({"message": ""}))),
+        }
+    }
+}
+
+/// Stands in for a function body that does not compile. Unlike a panic, it cannot be caught.
+#[allow(dead_code, reason = "only students' programs call it")]
+pub fn trap(diagnostic: usize) -> ! {
+    send("trap", &json!(diagnostic));
+    std::process::exit(1)
+}
+
+fn send(kind: &str, content: &Value) {
+    let _ = io::stdout().flush();
+    if let (Some(mut replies), Ok(content)) = (REPLIES.get(), serde_json::to_string(content)) {
+        let _ = replies.write_all(format!("{{\"{kind}\":{content}}}\n").as_bytes());
+    }
+}
+
+/// A panic in a worker thread causes a second, duller one where the thread is joined.
+fn remember_panic(panic: &panic::PanicHookInfo) {
+    if let Ok(mut first) = FIRST_PANIC.lock() {
+        first.get_or_insert(json!({
+            "message": panic.payload_as_str().unwrap_or_default(),
+            "file": panic.location().map(|place| place.file()),
+            "line": panic.location().map(|place| place.line()),
+        }));
+    }
+}
+
+/// Keeps the real input and output for the protocol. From here on the student's code reads
+/// end of input, and prints to standard error.
+#[cfg(unix)]
+fn take_standard_streams() -> io::Result<(File, File)> {
+    use std::os::fd::{AsFd, AsRawFd};
+
+    unsafe extern "C" {
+        safe fn dup2(from: i32, to: i32) -> i32;
+    }
+    let requests = io::stdin().as_fd().try_clone_to_owned()?;
+    let replies = io::stdout().as_fd().try_clone_to_owned()?;
+    dup2(File::open("/dev/null")?.as_raw_fd(), 0);
+    dup2(2, 1);
+    Ok((requests.into(), replies.into()))
+}
+
+#[cfg(windows)]
+fn take_standard_streams() -> io::Result<(File, File)> {
+    use std::os::windows::io::{AsHandle, AsRawHandle, IntoRawHandle, RawHandle};
+
+    #[link(name = "kernel32")]
+    unsafe extern "system" {
+        safe fn SetStdHandle(stream: i32, handle: RawHandle) -> i32;
+    }
+    let requests = io::stdin().as_handle().try_clone_to_owned()?;
+    let replies = io::stdout().as_handle().try_clone_to_owned()?;
+    SetStdHandle(-10, File::open("NUL")?.into_raw_handle());
+    SetStdHandle(-11, io::stderr().as_raw_handle());
+    Ok((requests.into(), replies.into()))
+}

@@ -1,0 +1,349 @@
+//! Arranging a submission's files, the API and the adapter as one crate.
+//!
+//! Files keep their names and line numbers, so that the compiler's messages fit the originals.
+
+use std::collections::BTreeSet;
+
+use super::syntax::{Syntax, replace_keeping_lines};
+use super::toolchain::DRIVER;
+use crate::error::{Error, Result};
+use crate::exercise::Exercise;
+use crate::files::{Files, folder_of, name_of};
+use crate::text::words;
+
+const ADAPTER: &str = "grader_adapter.rs";
+const GENERATED_ROOT: &str = "grader_root.rs";
+const UNWRITTEN: &str = "grader_unwritten.rs";
+
+#[derive(Clone)]
+pub struct Layout {
+    pub files: Files,
+    pub root: String,
+    pub notes: Vec<String>,
+    /// The student's `api.rs`, where it is not the one supplied.
+    pub edited_api: Option<String>,
+    /// The files that the root leads to.
+    reached: BTreeSet<String>,
+}
+
+impl Layout {
+    pub fn new(exercise: &Exercise, submitted: &Files) -> Result<Self> {
+        let is_used = |path: &str| path.ends_with(".rs") || path.ends_with(".txt");
+        let mut layout = Self {
+            files: submitted.iter().filter(|(path, _)| is_used(path)).collect(),
+            root: GENERATED_ROOT.to_owned(),
+            notes: Vec::new(),
+            edited_api: None,
+            reached: BTreeSet::new(),
+        };
+        let stub = Stub::of(exercise);
+        match own_root(submitted)? {
+            Some(root) => layout.root = root.to_owned(),
+            None => layout.generate_root(&stub)?,
+        }
+        layout.supply_api(exercise.file("rust/api.rs")?);
+        let root = layout.root.clone();
+        layout.follow_modules(&root, folder_of(&root));
+        layout.note_unreached_work(&stub);
+        layout.attach_adapter(exercise.file("rust/adapter.rs")?);
+        Ok(layout)
+    }
+
+    pub fn api_path(&self) -> String {
+        self.beside_root("api.rs")
+    }
+
+    /// Whether `path` is a file of the grader's that the student has never seen.
+    pub fn is_generated(path: &str) -> bool {
+        [ADAPTER, GENERATED_ROOT, UNWRITTEN].contains(&name_of(path))
+    }
+
+    /// This crate, plus the stub's version of each `impl` that it lacks, if it lacks any.
+    pub fn with_missing_impls(&self, exercise: &Exercise) -> Option<Self> {
+        let reached = self.reached.iter().filter_map(|path| self.files.get(path));
+        let written: Vec<String> = reached.flat_map(impl_names).collect();
+        let mut stub = Stub::of(exercise).text;
+        let (present, missing): (Vec<_>, Vec<_>) = (Syntax::parse(&stub).trait_impls().into_iter())
+            .partition(|item| written.contains(&item.name));
+        if missing.is_empty() {
+            return None;
+        }
+        for item in present.into_iter().rev() {
+            replace_keeping_lines(&mut stub, item.range, "const _: () = ();");
+        }
+        let mut completed = self.clone();
+        completed.files.insert(self.beside_root(UNWRITTEN), stub);
+        completed.append_to_root("mod grader_unwritten;");
+        let missing = words::list(
+            missing.iter().map(|item| format!("`impl {}`", item.name)),
+            "or",
+        );
+        completed.notes.push(format!(
+            "The code has no {missing}, so that counts as not written."
+        ));
+        Some(completed)
+    }
+
+    /// Loose files have no root, so this makes one for the work and whatever it mentions.
+    fn generate_root(&mut self, stub: &Stub) -> Result<()> {
+        let mut chosen = self.files_with_work(stub)?;
+        let mut next = 0;
+        while let Some(text) = chosen.get(next).and_then(|path| self.files.get(path)) {
+            for path in self.files.paths().filter(|path| is_module(path)) {
+                let name = module_name(path);
+                let is_new = chosen.iter().all(|other| module_name(other) != name);
+                if is_new && name != "api" && mentions_from_root(text, &name) {
+                    chosen.push(path.to_owned());
+                }
+            }
+            next += 1;
+        }
+        let texts = chosen.iter().filter_map(|path| self.files.get(path));
+        let declared: Vec<&str> = texts.flat_map(declared_modules).collect();
+        let mut names = BTreeSet::new();
+        let mut root = String::from("mod api;\n");
+        for path in chosen
+            .iter()
+            .filter(|path| !declared.contains(&&*module_name(path)))
+        {
+            let mut name = module_name(path);
+            while name == "api" || !names.insert(name.clone()) {
+                name.push('_');
+            }
+            root += &format!("#[path = {path:?}] mod r#{name};\n");
+        }
+        self.reached.extend(chosen.iter().cloned());
+        self.files.insert(GENERATED_ROOT, root);
+        for path in &chosen {
+            self.follow_modules(path, folder_of(path));
+        }
+        Ok(())
+    }
+
+    /// The files that implement the exercise's traits, leaving out spare copies of the stub.
+    fn files_with_work(&self, stub: &Stub) -> Result<Vec<String>> {
+        let modules = || self.files.iter().filter(|(path, _)| is_module(path));
+        let mut work: Vec<_> = modules()
+            .filter(|(_, text)| stub.is_implemented_by(text))
+            .collect();
+        if work.iter().any(|(_, text)| text.trim() != stub.text.trim()) {
+            work.retain(|(_, text)| text.trim() != stub.text.trim());
+        }
+        for (index, (path, text)) in work.iter().enumerate() {
+            let own = impl_names(text);
+            let is_shared = |name: &String| own.contains(name) && stub.impls.contains(name);
+            let rival = work[..index]
+                .iter()
+                .find(|(_, text)| impl_names(text).iter().any(is_shared));
+            if let Some((rival, _)) = rival {
+                return Err(rivals(rival, path));
+            }
+        }
+        if work.is_empty() {
+            // A syntax error can hide an `impl`, and the compiler will point it out.
+            work.extend(modules().filter(|(path, _)| module_name(path) != "api"));
+        }
+        Ok(work.into_iter().map(|(path, _)| path.to_owned()).collect())
+    }
+
+    fn supply_api(&mut self, api: &str) {
+        let own = self
+            .files
+            .iter()
+            .filter(|(path, _)| name_of(path) == "api.rs");
+        let own = self
+            .files
+            .get(&self.api_path())
+            .or(own.map(|(_, text)| text).next());
+        self.edited_api = own
+            .filter(|own| own.trim() != api.trim())
+            .map(str::to_owned);
+        self.files.insert(self.api_path(), api);
+    }
+
+    /// Visits the modules of `path`, which belong in `folder`. One that lies elsewhere, as it
+    /// does when an upload has flattened folders or renamed files, is pointed to.
+    fn follow_modules(&mut self, path: &str, folder: &str) {
+        self.reached.insert(path.to_owned());
+        let original = self.files.get(path).unwrap_or_default().to_owned();
+        let mut text = original.clone();
+        let modules = Syntax::parse(&original).modules();
+        for module in modules.iter().rev().filter(|module| module.is_external) {
+            let inner = format!("{folder}{}/", module.name);
+            let usual = [
+                format!("{folder}{}.rs", module.name),
+                format!("{inner}mod.rs"),
+            ];
+            if let Some(found) = usual.iter().find(|path| self.files.get(path).is_some()) {
+                if !self.reached.contains(found) {
+                    self.follow_modules(found, &inner);
+                }
+            } else if let Some(found) = self.only_file_for(module.name, path) {
+                let attribute = format!("#[path = {:?}] ", relative(&found, folder_of(path)));
+                text.insert_str(module.start, &attribute);
+                if !self.reached.contains(&found) {
+                    self.follow_modules(&found, folder_of(&found));
+                }
+            }
+        }
+        self.files.insert(path, text);
+    }
+
+    fn only_file_for(&self, module: &str, parent: &str) -> Option<String> {
+        let fits = |path: &&str| *path != parent && is_module(path) && module_name(path) == module;
+        let found: Vec<&str> = self.files.paths().filter(fits).collect();
+        (found.len() == 1).then(|| found[0].to_owned())
+    }
+
+    fn note_unreached_work(&mut self, stub: &Stub) {
+        for (path, text) in self
+            .files
+            .iter()
+            .filter(|(path, _)| !self.reached.contains(*path))
+        {
+            let is_named =
+                |(_, other): (&str, &str)| other.contains(&format!("{}\"", name_of(path)));
+            if is_module(path) && stub.is_implemented_by(text) && !self.files.iter().any(is_named) {
+                self.notes.push(match self.root == GENERATED_ROOT {
+                    true => format!("{path} was not marked: it is a spare copy of the starter."),
+                    false => format!("{path} was not marked: no `mod` line leads to it."),
+                });
+            }
+        }
+    }
+
+    /// The student's own `main` gives way to the adapter's.
+    fn attach_adapter(&mut self, adapter: &str) {
+        let mut root = self.files.get(&self.root).unwrap_or_default().to_owned();
+        if let Some(main) = Syntax::parse(&root).main_function() {
+            replace_keeping_lines(&mut root, main, "");
+        }
+        self.files.insert(self.root.clone(), root);
+        self.files.insert(self.beside_root(ADAPTER), adapter);
+        self.append_to_root(&format!(
+            "extern crate {DRIVER}; mod grader_adapter; fn main() {{ grader_adapter::serve() }}"
+        ));
+    }
+
+    fn append_to_root(&mut self, line: &str) {
+        let root = self.files.get(&self.root).unwrap_or_default();
+        self.files
+            .insert(self.root.clone(), format!("{root}\n{line}"));
+    }
+
+    fn beside_root(&self, name: &str) -> String {
+        format!("{}{name}", folder_of(&self.root))
+    }
+}
+
+/// The exercise's stub, as one text.
+struct Stub {
+    text: String,
+    impls: Vec<String>,
+}
+
+impl Stub {
+    fn of(exercise: &Exercise) -> Self {
+        let files = exercise.files.under("rust/stub");
+        let sources = files.iter().filter(|(path, _)| path.ends_with(".rs"));
+        let text: String = sources.map(|(_, text)| text).collect();
+        Self {
+            impls: impl_names(&text),
+            text,
+        }
+    }
+
+    fn is_implemented_by(&self, text: &str) -> bool {
+        impl_names(text)
+            .iter()
+            .any(|name| self.impls.contains(name))
+    }
+}
+
+/// The crate's root is the file that says `mod api`.
+fn own_root(files: &Files) -> Result<Option<&str>> {
+    let is_root = |(path, text): &(&str, &str)| {
+        is_module(path) && text.contains("mod") && declared_modules(text).contains(&"api")
+    };
+    let mut roots: Vec<&str> = files.iter().filter(is_root).map(|(path, _)| path).collect();
+    let rank = |path: &str| {
+        ["main.rs", "lib.rs"]
+            .iter()
+            .position(|name| *name == name_of(path))
+    };
+    roots.sort_by_key(|path| std::cmp::Reverse(rank(path)));
+    let Some((root, others)) = roots.split_first() else {
+        return Ok(None);
+    };
+    let is_rival = |other: &&&str| folder_of(other) != folder_of(root) || rank(root).is_none();
+    match others.iter().find(is_rival) {
+        Some(rival) => Err(rivals(root, rival)),
+        None => Ok(Some(root)),
+    }
+}
+
+fn rivals(one: &str, other: &str) -> Error {
+    Error::input(format!(
+        "{one} and {other} are two rival solutions. Remove one, or name the one to mark."
+    ))
+}
+
+/// Rust files, apart from those that Cargo would build as crates of their own.
+fn is_module(path: &str) -> bool {
+    let is_separate = |folder: &str| ["tests", "examples", "benches", "bin"].contains(&folder);
+    let is_source = path.contains("src/") && !path.contains("src/bin/");
+    path.ends_with(".rs")
+        && name_of(path) != "build.rs"
+        && (is_source || !folder_of(path).split('/').any(is_separate))
+}
+
+/// `wheel` for `wheel.rs`, `wheel/mod.rs`, `wheel-1.rs` and `Wheel (2).rs`.
+fn module_name(path: &str) -> String {
+    let path = path.strip_suffix("/mod.rs").unwrap_or(path);
+    let start = name_of(path)
+        .split(|c: char| !c.is_ascii_alphanumeric() && c != '_')
+        .next();
+    let name = start.unwrap_or_default().to_lowercase();
+    let is_reserved = ["self", "super", "crate", "std", "core", "rand"].contains(&&*name);
+    match name.starts_with(|c: char| c.is_ascii_alphabetic()) && !is_reserved {
+        true => name,
+        false => format!("work_{name}"),
+    }
+}
+
+fn mentions_from_root(text: &str, module: &str) -> bool {
+    let mut statements = text
+        .split(';')
+        .filter(|s| s.contains("crate::") || s.contains("super::"));
+    statements.any(|s| {
+        s.split(|c: char| !c.is_alphanumeric() && c != '_')
+            .any(|w| w == module)
+    })
+}
+
+fn declared_modules(text: &str) -> Vec<&str> {
+    Syntax::parse(text)
+        .modules()
+        .iter()
+        .map(|module| module.name)
+        .collect()
+}
+
+fn impl_names(text: &str) -> Vec<String> {
+    Syntax::parse(text)
+        .trait_impls()
+        .into_iter()
+        .map(|item| item.name)
+        .collect()
+}
+
+/// The way to `path` from inside `folder`.
+fn relative(path: &str, folder: &str) -> String {
+    match path.strip_prefix(folder) {
+        Some(inside) => inside.to_owned(),
+        None => format!(
+            "../{}",
+            relative(path, folder_of(folder.trim_end_matches('/')))
+        ),
+    }
+}

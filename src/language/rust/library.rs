@@ -1,0 +1,34 @@
+//! The root of the library that students' code links with. It is not part of the grader.
+//!
+//! It makes `rand::rng()` and the order of a `HashSet` follow the seed, by standing in for
+//! the C library's `getrandom`. That works on Linux; elsewhere they stay unrepeatable.
+
+mod driver;
+
+use std::sync::atomic::{AtomicU64, Ordering};
+
+pub use driver::{Call, Data, serve, trap};
+
+static NEXT_SEED: AtomicU64 = AtomicU64::new(0);
+
+fn reseed(seed: u64) {
+    // The first use of `rng()` draws a seed of its own, which must not depend on earlier calls.
+    let mut rng = rand::rng();
+    NEXT_SEED.store(seed << 16, Ordering::Relaxed);
+    let _ = rng.reseed();
+}
+
+/// # Safety
+/// `buffer` points to `length` writable bytes.
+#[cfg(target_os = "linux")]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn getrandom(buffer: *mut u8, length: usize, _flags: u32) -> isize {
+    use rand::{Rng, SeedableRng};
+
+    let mut rng = rand_pcg::Pcg32::seed_from_u64(NEXT_SEED.fetch_add(1, Ordering::Relaxed));
+    for offset in 0..length {
+        // SAFETY: `offset` is less than `length`.
+        unsafe { buffer.add(offset).write(rng.next_u32() as u8) };
+    }
+    length as isize
+}

@@ -1,0 +1,28 @@
+//! An autograder and REPL for programming courses.
+//!
+//! The command line is the interface; `docs/architecture.md` maps the code.
+
+// Shared by everything.
+mod error;
+mod files;
+mod text;
+
+// Stages, which never import a front end.
+mod audit;
+mod exercise;
+mod language;
+mod play;
+mod report;
+mod runner;
+mod sandbox;
+mod submission;
+
+// Front ends.
+mod cli;
+mod repl;
+mod terminal;
+
+#[path = "../exercises/mod.rs"]
+mod bundled;
+
+pub use cli::main;

@@ -1,0 +1,78 @@
+//! Playing an exercise's game on a program. Nothing here prints: front ends show a `View`.
+
+mod session;
+mod table;
+
+use serde::Serialize;
+
+pub use session::Session;
+pub use table::{Stop, Table, number};
+
+use crate::report::Explanation;
+use crate::text::Text;
+
+pub struct Command {
+    pub name: &'static str,
+    /// As `help` shows them, such as "[HOLE]".
+    pub arguments: &'static str,
+    pub help: &'static str,
+}
+
+impl Command {
+    pub fn usage(&self) -> String {
+        format!("{} {}", self.name, self.arguments)
+            .trim_end()
+            .to_owned()
+    }
+
+    /// What to say when it is given the wrong arguments.
+    pub fn misuse(&self) -> String {
+        format!("type it as `{}`, to {}.", self.usage(), self.help)
+    }
+}
+
+/// The state of a game. It calls the program only with calls that stand on their own, so
+/// that any move can be played again on a fresh process.
+pub trait Game {
+    fn commands(&self) -> &'static [Command];
+
+    /// Plays one of [`Self::commands`]. After an `Err` this copy of the game is thrown away.
+    fn play(&mut self, command: &str, arguments: &[&str], table: &mut Table) -> Result<(), Stop>;
+
+    /// The move that `step` makes.
+    fn step(&self) -> String;
+
+    /// The commands that are most useful now.
+    fn next(&self) -> Vec<&'static str>;
+
+    fn board(&self) -> Text;
+
+    /// What the board shows, as data.
+    fn state(&self) -> serde_json::Value;
+
+    fn copy(&self) -> Box<dyn Game>;
+}
+
+#[derive(Serialize)]
+pub struct View {
+    pub seed: u64,
+    pub moves: Vec<String>,
+    /// How many moves are waiting for `step`.
+    pub queued: usize,
+    pub board: Text,
+    pub state: serde_json::Value,
+    pub happened: Happened,
+    pub next: Vec<&'static str>,
+}
+
+/// What one move led to.
+#[derive(Clone, Default, Serialize)]
+pub struct Happened {
+    pub said: Text,
+    /// What the program printed.
+    pub printed: String,
+    /// Where the program did something that a correct one would not.
+    pub breaches: Vec<Explanation>,
+    /// The program gave no answer, so the move was not made.
+    pub halted: bool,
+}

@@ -1,0 +1,238 @@
+//! A game in progress: a seed and a list of moves. Everything else follows by replaying them.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use super::{Command, Game, Happened, Stop, Table, View};
+use crate::error::{Error, Result};
+use crate::exercise::Exercise;
+use crate::language::Program;
+use crate::runner::{Choices, Conversation};
+use crate::text::{Tag, Text};
+
+pub struct Session {
+    exercise: Arc<Exercise>,
+    program: Arc<Program>,
+    seed: u64,
+    position: Position,
+    /// Moves that `step` will make: a failing case, or moves that were undone.
+    queued: VecDeque<Move>,
+    /// How many of those had been played, until new code halted on the first of them.
+    stalled: usize,
+}
+
+#[derive(Clone)]
+struct Move {
+    line: String,
+}
+
+/// Where some moves lead.
+struct Position {
+    moves: Vec<Move>,
+    game: Box<dyn Game>,
+    happened: Happened,
+}
+
+impl Session {
+    pub fn new(exercise: Arc<Exercise>, program: Program, seed: u64) -> Self {
+        Self {
+            position: Position::start(&exercise),
+            exercise,
+            program: Arc::new(program),
+            seed,
+            queued: VecDeque::new(),
+            stalled: 0,
+        }
+    }
+
+    pub fn commands(&self) -> &'static [Command] {
+        self.position.game.commands()
+    }
+
+    pub fn view(&self) -> View {
+        let Position {
+            moves,
+            game,
+            happened,
+        } = &self.position;
+        View {
+            seed: self.seed,
+            moves: moves.iter().map(|made| made.line.clone()).collect(),
+            queued: self.queued.len(),
+            board: game.board(),
+            state: game.state(),
+            happened: happened.clone(),
+            next: game.next(),
+        }
+    }
+
+    /// Makes a move. One that is refused or halts changes nothing.
+    pub fn play(&mut self, line: &str) -> Result<View> {
+        let before = self.position.moves.len();
+        self.make(Move {
+            line: line.to_owned(),
+        })?;
+        if self.position.moves.len() > before {
+            match self.queued.pop_front() {
+                Some(next) if next.line == line => {}
+                _ => self.queued.clear(),
+            }
+            self.stalled = 0;
+        }
+        Ok(self.view())
+    }
+
+    /// Makes the next queued move, or else the game's natural next move.
+    pub fn step(&mut self) -> Result<View> {
+        let queued = self.queued.front().map(|next| next.line.clone());
+        self.play(&queued.unwrap_or_else(|| self.position.game.step()))
+    }
+
+    pub fn undo(&mut self) -> Result<View> {
+        let mut moves = self.position.moves.clone();
+        let undone = moves
+            .pop()
+            .ok_or(Error::input("there is no move to undo."))?;
+        let unplayed = self.replay(moves)?;
+        self.position.happened = Happened {
+            said: Text::with_commands(&format!("Took back `{}`.\n", undone.line)),
+            ..Happened::default()
+        };
+        self.queued = unplayed
+            .into_iter()
+            .chain([undone])
+            .chain(self.queued.drain(..))
+            .collect();
+        self.stalled = 0;
+        Ok(self.view())
+    }
+
+    /// Starts again from `seed`, with `moves` waiting for `step`.
+    pub fn reset(&mut self, seed: u64, moves: &[String]) -> View {
+        self.seed = seed;
+        self.position = Position::start(&self.exercise);
+        self.queued = moves
+            .iter()
+            .map(|line| Move { line: line.clone() })
+            .collect();
+        self.stalled = 0;
+        self.view()
+    }
+
+    /// Changes the program, and plays the moves so far on it.
+    pub fn reload(&mut self, program: Program) -> Result<View> {
+        let previous = std::mem::replace(&mut self.program, Arc::new(program));
+        let stalled = self.queued.iter().take(self.stalled);
+        let moves = self.position.moves.iter().chain(stalled).cloned().collect();
+        let unplayed = self
+            .replay(moves)
+            .inspect_err(|_| self.program = previous)?;
+        let later = self.queued.split_off(self.stalled);
+        self.stalled = unplayed.len();
+        self.queued = unplayed.into_iter().chain(later).collect();
+        Ok(self.view())
+    }
+
+    fn make(&mut self, next: Move) -> Result<()> {
+        let mut program = Conversation::new(&self.program, self.exercise.manifest.limits);
+        match self
+            .position
+            .advance(next, &self.exercise, self.seed, &mut program)
+        {
+            Ok(()) | Err(Stop::Halted) => Ok(()),
+            Err(stop) => Err(error(stop)),
+        }
+    }
+
+    /// Plays `moves` from the start, and returns those that the program could not get through.
+    fn replay(&mut self, moves: Vec<Move>) -> Result<Vec<Move>> {
+        let mut program = Conversation::new(&self.program, self.exercise.manifest.limits);
+        let mut position = Position::start(&self.exercise);
+        let mut first_breach = None;
+        let mut unplayed = Vec::new();
+        for (index, next) in moves.iter().enumerate() {
+            if let Some(breach) = position.happened.breaches.first() {
+                first_breach.get_or_insert(format!("Move {index} went wrong: {}", breach.summary));
+            }
+            match position.advance(next.clone(), &self.exercise, self.seed, &mut program) {
+                Ok(()) => continue,
+                Err(Stop::Halted) => unplayed = moves[index..].to_vec(),
+                // The game has taken another turn, in which the later moves mean nothing.
+                Err(Stop::Refused(_)) => {}
+                Err(stop) => return Err(error(stop)),
+            }
+            break;
+        }
+        if let Some(breach) = first_breach {
+            position.happened.said.line(Tag::Bad.of(breach));
+        }
+        self.position = position;
+        Ok(unplayed)
+    }
+}
+
+impl Position {
+    fn start(exercise: &Exercise) -> Self {
+        Self {
+            moves: Vec::new(),
+            game: (exercise.module.game)(),
+            happened: Happened::default(),
+        }
+    }
+
+    fn advance(
+        &mut self,
+        next: Move,
+        exercise: &Exercise,
+        seed: u64,
+        program: &mut Conversation,
+    ) -> Result<(), Stop> {
+        let words: Vec<&str> = next.line.split_whitespace().collect();
+        let (command, arguments) = words
+            .split_first()
+            .ok_or(Stop::Refused("type a move.".into()))?;
+        let mut game = self.game.copy();
+        let mut table = Table {
+            choices: Choices::seeded(seed, &format!("move {}", self.moves.len())),
+            program,
+            manifest: &exercise.manifest,
+            happened: Happened::default(),
+        };
+        let outcome = match game.play(command, arguments, &mut table) {
+            Err(Stop::Misused) => Err(Stop::Refused(usage(game.commands(), command))),
+            outcome => outcome,
+        };
+        match outcome {
+            Ok(()) => {
+                (self.game, self.happened) = (game, table.happened);
+                self.moves.push(next);
+            }
+            Err(Stop::Halted) => {
+                self.happened = Happened {
+                    halted: true,
+                    said: Text::default(),
+                    ..table.happened
+                };
+            }
+            Err(_) => {}
+        }
+        outcome
+    }
+}
+
+fn usage(commands: &[Command], name: &str) -> String {
+    match commands.iter().find(|command| command.name == name) {
+        Some(command) => command.misuse(),
+        None => format!("`{name}` is no move in this game."),
+    }
+}
+
+fn error(stop: Stop) -> Error {
+    match stop {
+        Stop::Refused(why) => Error::Input(why),
+        Stop::Machine(cause) => Error::Machine(cause),
+        Stop::Misused | Stop::Halted | Stop::Interrupted => {
+            Error::input("stopped. Nothing has changed.")
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! The REPL: a thin loop that reads lines, from a terminal or a pipe, and prints the replies.
+
+mod commands;
+mod desk;
+mod editor;
+mod marks;
+mod screen;
+mod shell;
+
+use std::io::{self, BufRead, IsTerminal, Read};
+use std::path::PathBuf;
+
+use crate::error::{Error, Result};
+use crate::exercise::Exercise;
+use crate::{files, sandbox, terminal};
+use editor::Editor;
+use shell::Shell;
+
+const MOST_BYTES_IN_A_LINE: u64 = 64 << 10;
+
+/// Opens on an exercise, and on a student's code for it, if they are given.
+pub fn run(opening: Option<(Exercise, Option<PathBuf>)>, seed: Option<u64>) -> Result<()> {
+    let mut shell = Shell::new(opening, seed)?;
+    terminal::print(&shell.welcome())?;
+    if io::stdin().is_terminal() {
+        converse(&mut shell)
+    } else {
+        follow_script(&mut shell)
+    }
+}
+
+fn converse(shell: &mut Shell) -> Result<()> {
+    let mut editor = Editor::new()?;
+    // Without the handler, Ctrl-C still works: it ends the REPL.
+    let _ = ctrlc::set_handler(|| sandbox::set_interrupted(true));
+    while !shell.is_finished() {
+        let Some(line) = editor.read(shell)? else {
+            break;
+        };
+        sandbox::set_interrupted(false);
+        let reply = shell.execute(&line);
+        terminal::end_progress();
+        terminal::print(&reply)?;
+    }
+    Ok(())
+}
+
+/// Echoes each line after its prompt, so that the output reads as a session does.
+fn follow_script(shell: &mut Shell) -> Result<()> {
+    let mut script = io::stdin().lock();
+    while !shell.is_finished() {
+        let mut bytes = Vec::new();
+        let read = (&mut script)
+            .take(MOST_BYTES_IN_A_LINE)
+            .read_until(b'\n', &mut bytes);
+        match read.map_err(|cause| Error::cannot_read("standard input".as_ref(), &cause))? as u64 {
+            0 => break,
+            MOST_BYTES_IN_A_LINE => {
+                return Err(Error::input(
+                    "a line of the script is over 64 KiB. Break it up.",
+                ));
+            }
+            _ => {}
+        }
+        for line in files::decode(&bytes).lines() {
+            terminal::print(&(shell.prompt() + line + "\n"))?;
+            let reply = shell.execute(line);
+            terminal::end_progress();
+            terminal::print(&reply)?;
+        }
+    }
+    Ok(())
+}

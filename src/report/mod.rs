@@ -1,0 +1,207 @@
+//! The result of marking, as plain data that survives a round trip through JSON.
+
+pub mod junit;
+pub mod text;
+
+use serde::{Deserialize, Serialize};
+
+use crate::exercise::{Check, Manifest, Marks, Part};
+use crate::language::Diagnostic;
+use crate::runner::{Transcript, Work};
+use crate::text::{Text, harmless};
+
+pub const FORMAT: u32 = 1;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Report {
+    pub format: u32,
+    pub exercise: String,
+    pub title: String,
+    /// The exercise's version.
+    pub version: String,
+    pub language: String,
+    pub seed: u64,
+    pub score: Marks,
+    pub max: Marks,
+    pub parts: Vec<PartReport>,
+    pub checks: Vec<CheckReport>,
+    pub diagnostics: Vec<Diagnostic>,
+    pub notes: Vec<String>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct PartReport {
+    pub id: String,
+    pub title: String,
+    pub score: Marks,
+    pub max: Marks,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct CheckReport {
+    pub id: String,
+    pub part: String,
+    pub claim: String,
+    pub status: Status,
+    pub score: Marks,
+    pub max: Marks,
+    /// What went wrong, why it was not run, or a remark. It may be empty.
+    pub message: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub failure: Option<Failure>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Status {
+    Passed,
+    Failed,
+    /// A check that it needs has failed, or the part is missing.
+    NotRun,
+    /// A provisional score that a person should confirm.
+    Review,
+    /// The grader's fault.
+    Error,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Failure {
+    #[serde(flatten)]
+    pub explanation: Explanation,
+    /// The smallest input found that breaks the claim.
+    pub input: Text,
+    /// A command that repeats the check.
+    pub replay: Option<String>,
+    /// Whether the input failed again on its own, in a fresh process.
+    pub repeatable: bool,
+    /// The moves that bring it about in the exercise's game.
+    pub moves: Vec<String>,
+    pub transcript: Transcript,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Explanation {
+    pub summary: String,
+    pub expected: Text,
+    pub actual: Text,
+    /// The name of the mistake, where it was recognised.
+    pub mistake: Option<String>,
+    /// From a nudge to more detail.
+    pub hints: Vec<String>,
+}
+
+impl Report {
+    pub fn new(manifest: &Manifest, work: &Work, seed: u64, checks: Vec<CheckReport>) -> Self {
+        let parts = manifest.parts.iter().filter_map(|part| {
+            let own = || checks.iter().filter(|check| check.part == part.id());
+            own().next().map(|_| PartReport {
+                id: part.id().to_owned(),
+                title: part.title.clone(),
+                score: own().map(|check| check.score).sum(),
+                max: own().map(|check| check.max).sum(),
+            })
+        });
+        let program = work.program.iter();
+        Self {
+            format: FORMAT,
+            exercise: manifest.name.clone(),
+            title: manifest.title.clone(),
+            version: manifest.version.clone(),
+            language: work
+                .language
+                .map_or("text", |language| language.id())
+                .to_owned(),
+            seed,
+            score: checks.iter().map(|check| check.score).sum(),
+            max: checks.iter().map(|check| check.max).sum(),
+            parts: parts.collect(),
+            diagnostics: program
+                .clone()
+                .flat_map(|p| p.diagnostics.clone())
+                .collect(),
+            notes: program.flat_map(|program| program.notes.clone()).collect(),
+            checks,
+        }
+    }
+
+    pub fn checks_of<'a>(&'a self, part: &'a PartReport) -> impl Iterator<Item = &'a CheckReport> {
+        self.checks.iter().filter(|check| check.part == part.id)
+    }
+
+    pub fn is_success(&self) -> bool {
+        self.checks.iter().all(|check| check.status.is_success())
+    }
+
+    /// What went wrong with the grader or its machine, if anything did.
+    pub fn fault(&self) -> Option<&str> {
+        let check = self
+            .checks
+            .iter()
+            .find(|check| check.status == Status::Error)?;
+        Some(&check.message)
+    }
+}
+
+impl Status {
+    pub fn is_success(self) -> bool {
+        matches!(self, Self::Passed | Self::Review)
+    }
+}
+
+impl CheckReport {
+    /// A report with no marks, for one of the methods below to complete.
+    pub fn new(part: &Part, check: &Check) -> Self {
+        Self {
+            id: check.id().to_owned(),
+            part: part.id().to_owned(),
+            claim: check.claim.clone(),
+            status: Status::NotRun,
+            score: Marks::ZERO,
+            max: check.marks,
+            message: String::new(),
+            failure: None,
+        }
+    }
+
+    pub fn passed(mut self, note: Option<String>) -> Self {
+        self.score = self.max;
+        self.with(Status::Passed, &note.unwrap_or_default())
+    }
+
+    pub fn failed(self, failure: Failure) -> Self {
+        let mut report = self.with(Status::Failed, &failure.explanation.summary);
+        report.failure = Some(failure);
+        report
+    }
+
+    pub fn not_run(self, why: impl AsRef<str>) -> Self {
+        self.with(Status::NotRun, why.as_ref())
+    }
+
+    pub fn error(self, cause: &str) -> Self {
+        self.with(Status::Error, cause)
+    }
+
+    fn with(self, status: Status, message: &str) -> Self {
+        let message = harmless(message);
+        Self {
+            status,
+            message,
+            ..self
+        }
+    }
+}
+
+impl From<Explanation> for Failure {
+    /// A failure that no particular input causes.
+    fn from(explanation: Explanation) -> Self {
+        Self {
+            explanation,
+            input: Text::default(),
+            replay: None,
+            repeatable: true,
+            moves: Vec::new(),
+            transcript: Transcript::new(),
+        }
+    }
+}

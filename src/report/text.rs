@@ -1,0 +1,192 @@
+//! A report as a person reads it.
+
+use super::{CheckReport, Explanation, Failure, PartReport, Report, Status};
+use crate::exercise::Marks;
+use crate::language;
+use crate::text::{Tag, Text, WIDTH, words};
+
+const MOST_DIAGNOSTICS: usize = 5;
+const MOST_PRINTED_LINES: usize = 6;
+const INDENT: &str = "    ";
+
+pub fn render(report: &Report) -> Text {
+    let mut text = heading(report) + "\n" + diagnostics(report);
+    for part in &report.parts {
+        text.line(Text::from("\n") + part_line(part));
+        for check in report.checks_of(part) {
+            text += check_line(check) + details(report, check);
+        }
+    }
+    text + "\n" + notes(report) + total(report)
+}
+
+pub fn heading(report: &Report) -> Text {
+    let language = language::name_of(&report.language);
+    let language = language.map_or(String::new(), |name| format!(" · {name}"));
+    let about = format!(
+        " · version {}{language} · seed {}",
+        report.version, report.seed
+    );
+    Tag::Strong.of(&report.title) + Tag::Faint.of(about)
+}
+
+pub fn diagnostics(report: &Report) -> Text {
+    let mut text = Text::default();
+    for diagnostic in report.diagnostics.iter().take(MOST_DIAGNOSTICS) {
+        let (first, rest) = diagnostic
+            .rendered
+            .split_once('\n')
+            .unwrap_or((&diagnostic.rendered, ""));
+        text += Text::from("\n") + Tag::Bad.of(first) + "\n" + Text::from(rest).beside("");
+    }
+    if let Some(more @ 1..) = report.diagnostics.len().checked_sub(MOST_DIAGNOSTICS) {
+        text.line(format!(
+            "\n… and {}.",
+            words::count(more, "more compile error")
+        ));
+    }
+    text
+}
+
+pub fn part_line(part: &PartReport) -> Text {
+    let marks = marks(part.score, part.max);
+    let title = Tag::Strong.of(format!("{}: {} ", part.id, part.title));
+    title.padded(WIDTH.saturating_sub(marks.width())) + marks
+}
+
+pub fn check_line(check: &CheckReport) -> Text {
+    let label = format!(" {}/{} ", check.score, check.max);
+    let claim = Text::with_commands(&check.claim) + Tag::Faint.of(format!(" [{}]", check.id));
+    claim.wrapped_beside(Text::from("  ") + symbol(check.status) + label)
+}
+
+pub fn symbol(status: Status) -> Text {
+    match status {
+        Status::Passed => Tag::Good.of("✓"),
+        Status::Failed => Tag::Bad.of("✗"),
+        Status::NotRun => Tag::Faint.of("-"),
+        Status::Review => Tag::Caution.of("?"),
+        Status::Error => Tag::Bad.of("!"),
+    }
+}
+
+pub fn marks(score: Marks, max: Marks) -> Text {
+    let tag = if score == max {
+        Tag::Good
+    } else {
+        Tag::Caution
+    };
+    tag.of(format!("{score}/{max}"))
+}
+
+/// What stands under a check's claim. A mistake that has been explained is only referred to.
+fn details(report: &Report, check: &CheckReport) -> Text {
+    let earlier = report
+        .checks
+        .iter()
+        .take_while(|other| other.id != check.id);
+    let mut earlier = earlier.filter(|other| other.part == check.part);
+    match earlier.find(|other| is_same_mistake(other, check)) {
+        Some(first) => prose(Tag::Faint.of(format!("The same cause as {}.", first.id))),
+        None => check_details(check),
+    }
+}
+
+fn is_same_mistake(one: &CheckReport, other: &CheckReport) -> bool {
+    let (Some(first), Some(second)) = (&one.failure, &other.failure) else {
+        return false;
+    };
+    let (first, second) = (&first.explanation, &second.explanation);
+    match first.mistake {
+        Some(_) => first.mistake == second.mistake,
+        None => first.summary == second.summary && first.actual == second.actual,
+    }
+}
+
+pub fn check_details(check: &CheckReport) -> Text {
+    let message = Text::with_commands(&check.message);
+    match (&check.failure, check.status) {
+        (Some(failure), _) => failure_details(failure),
+        (_, Status::NotRun) => prose(Tag::Faint.of(format!("Not run. {}", check.message))),
+        (_, Status::Error) => {
+            prose(Tag::Bad.of("Not marked, through no fault of yours: ") + message)
+        }
+        _ if message.is_empty() => message,
+        _ => field("note", &message),
+    }
+}
+
+fn failure_details(failure: &Failure) -> Text {
+    let printed = failure
+        .transcript
+        .last()
+        .map_or("", |exchange| &exchange.printed);
+    let mut text = explained(&failure.explanation, &failure.input, printed);
+    if let Some(command) = &failure.replay {
+        text += block("replay", &Tag::Command.of(command));
+    }
+    if !failure.repeatable {
+        let why = "This input did not fail again on its own, so a replay may differ. \
+                   Does the code use the clock, or keep something from one call to the next?";
+        text += field("note", &why.into());
+    }
+    text
+}
+
+/// A mistake: what happened, on what input, and the first hint.
+pub fn explained(explanation: &Explanation, input: &Text, printed: &str) -> Text {
+    let hint = explanation
+        .hints
+        .first()
+        .map(|hint| Text::with_commands(hint));
+    prose(Text::with_commands(&explanation.summary))
+        + block("input", input)
+        + block("expected", &explanation.expected)
+        + block("actual", &explanation.actual)
+        + printed_block(printed)
+        + field("hint", &hint.unwrap_or_default())
+}
+
+pub fn printed_block(printed: &str) -> Text {
+    let lines: Vec<&str> = printed.trim_end().lines().collect();
+    let mut shown = Text::default();
+    for line in lines.iter().take(MOST_PRINTED_LINES) {
+        shown.line(words::clipped(line, 200));
+    }
+    if lines.len() > MOST_PRINTED_LINES {
+        shown.line(Tag::Faint.of("…"));
+    }
+    block("printed", &shown)
+}
+
+pub fn notes(report: &Report) -> Text {
+    let notes = report.notes.iter().map(|note| Text::with_commands(note));
+    Text::join(
+        notes.map(|note| note.wrapped_beside(Tag::Caution.of("note: "))),
+        "",
+    )
+}
+
+pub fn total(report: &Report) -> Text {
+    let remark = match report.fault() {
+        Some(_) => " so far; some checks could not be marked",
+        None => "",
+    };
+    Tag::Strong.of("Score: ") + marks(report.score, report.max) + remark + "\n"
+}
+
+fn prose(text: Text) -> Text {
+    text.wrapped_beside(INDENT)
+}
+
+fn field(name: &str, text: &Text) -> Text {
+    text.wrapped_beside(label(name))
+}
+
+fn block(name: &str, text: &Text) -> Text {
+    text.beside(label(name))
+}
+
+fn label(name: &str) -> Text {
+    Tag::Faint.of(format!("{INDENT}{name:<10}"))
+}

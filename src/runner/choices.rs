@@ -1,0 +1,98 @@
+//! The only source of randomness for generators: a stream of numbers that can be recorded,
+//! made smaller and played back. So no generator needs a shrinker of its own.
+
+use std::ops::RangeInclusive;
+
+use rand::{Rng, SeedableRng};
+use rand_pcg::Pcg64;
+use sha2::{Digest, Sha256};
+
+pub struct Choices {
+    source: Source,
+    made: Vec<u64>,
+}
+
+enum Source {
+    Random(Pcg64),
+    /// Once it runs out, every choice is 0.
+    Recorded(std::vec::IntoIter<u64>),
+}
+
+impl Choices {
+    /// Each `purpose` has a stream of its own, so that adding one changes no other.
+    pub fn seeded(seed: u64, purpose: &str) -> Self {
+        let hash = Sha256::new()
+            .chain_update(seed.to_le_bytes())
+            .chain_update(purpose);
+        Self {
+            source: Source::Random(Pcg64::from_seed(hash.finalize().into())),
+            made: Vec::new(),
+        }
+    }
+
+    pub fn recorded(choices: Vec<u64>) -> Self {
+        Self {
+            source: Source::Recorded(choices.into_iter()),
+            made: Vec::new(),
+        }
+    }
+
+    /// The choices made since this was last called.
+    pub fn take_record(&mut self) -> Vec<u64> {
+        std::mem::take(&mut self.made)
+    }
+
+    /// A number from 0 to `bound - 1`. It shrinks towards 0.
+    pub fn below(&mut self, bound: usize) -> usize {
+        let bound = bound.max(1) as u64;
+        let choice = match &mut self.source {
+            // Our bounds are so small that the bias of `%` is below one in a billion.
+            Source::Random(rng) => rng.next_u64() % bound,
+            Source::Recorded(choices) => choices.next().unwrap_or(0).min(bound - 1),
+        };
+        self.made.push(choice);
+        choice as usize
+    }
+
+    /// It shrinks towards the start of the range.
+    pub fn between(&mut self, range: RangeInclusive<usize>) -> usize {
+        range.start() + self.below(range.end() - range.start() + 1)
+    }
+
+    /// A seed for the program's own generator.
+    pub fn seed(&mut self) -> u32 {
+        self.below(i32::MAX as usize) as u32
+    }
+
+    /// Takes an item out of `items`. It shrinks towards the first.
+    pub fn take_from<T>(&mut self, items: &mut Vec<T>) -> T {
+        items.remove(self.below(items.len()))
+    }
+
+    /// Whether to add one more item to a list of `typical` length. Asking before each item,
+    /// rather than choosing a length, lets the shrinker delete items from the middle.
+    pub fn one_more(&mut self, typical: usize) -> bool {
+        self.below(typical + 1) > 0
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn draw(mut choices: Choices) -> [usize; 6] {
+        std::array::from_fn(|_| choices.below(1000))
+    }
+
+    #[test]
+    fn a_stream_depends_on_its_seed_and_its_purpose_alone() {
+        assert_eq!(draw(Choices::seeded(1, "a")), draw(Choices::seeded(1, "a")));
+        assert_ne!(draw(Choices::seeded(1, "a")), draw(Choices::seeded(2, "a")));
+        assert_ne!(draw(Choices::seeded(1, "a")), draw(Choices::seeded(1, "b")));
+    }
+
+    #[test]
+    fn a_recording_is_kept_in_range_and_ends_in_zeros() {
+        assert_eq!(draw(Choices::recorded(vec![7, 5000])), [7, 999, 0, 0, 0, 0]);
+    }
+}

@@ -1,0 +1,78 @@
+//! Putting what a scenario found into words, with the manifest's hints.
+
+use super::scenario::{Judged, Trouble};
+use super::{Halt, Request};
+use crate::exercise::{Check, Part};
+use crate::report::{CheckReport, Explanation, Failure};
+
+pub fn report(
+    part: &Part,
+    check: &Check,
+    method: &str,
+    judged: Judged,
+    request: &Request,
+) -> CheckReport {
+    let blank = CheckReport::new(part, check);
+    match judged.halt() {
+        Some(Halt::Machine { cause }) => return blank.error(cause),
+        Some(Halt::Interrupted) => return blank.error("Marking was interrupted."),
+        _ => {}
+    }
+    let evidence = match judged {
+        Judged::Passed { note } => return blank.passed(note),
+        Judged::CutShort(halt) => return blank.not_run(halt.summary(method)),
+        Judged::Failed(evidence) => *evidence,
+    };
+    let explanation = explain(Some((part, check)), method, &evidence.trouble);
+    if matches!(&evidence.trouble, Trouble::Halt(halt) if !halt.depends_on_input()) {
+        return blank.failed(Failure::from(explanation));
+    }
+    blank.failed(Failure {
+        explanation,
+        input: evidence.input,
+        replay: Some((request.replay)(check.id())),
+        repeatable: evidence.repeatable,
+        moves: evidence.moves,
+        transcript: evidence.transcript,
+    })
+}
+
+/// Says what went wrong in `method`, with the hints for that very mistake where it is known.
+pub fn explain(declared: Option<(&Part, &Check)>, method: &str, trouble: &Trouble) -> Explanation {
+    let mut explanation = Explanation::default();
+    match trouble {
+        Trouble::Fault(fault) => {
+            explanation.summary = fault.summary.clone();
+            explanation.expected = fault.expected.clone();
+            explanation.actual = fault.actual.clone();
+            explanation.mistake = fault.mistake.map(str::to_owned);
+        }
+        Trouble::Halt(halt) => {
+            explanation.summary = halt.summary(method);
+            explanation.mistake = declared.and_then(|(part, _)| mistake_behind(part, halt));
+            explanation.hints.extend(halt.advice().map(str::to_owned));
+        }
+    }
+    let Some((part, check)) = declared else {
+        return explanation;
+    };
+    match explanation
+        .mistake
+        .as_ref()
+        .and_then(|name| part.mistakes.get(name))
+    {
+        Some(mistake) => explanation.hints = mistake.hints.clone(),
+        None if matches!(trouble, Trouble::Halt(Halt::NotBuilt { .. })) => {}
+        None => explanation.hints.extend(check.hints.iter().cloned()),
+    }
+    explanation
+}
+
+fn mistake_behind(part: &Part, halt: &Halt) -> Option<String> {
+    let Halt::Panicked { message, .. } = halt else {
+        return None;
+    };
+    let mut mistakes = part.mistakes.iter();
+    let known = mistakes.find(|(_, known)| known.panics.iter().any(|sign| message.contains(sign)));
+    known.map(|(name, _)| name.clone())
+}

@@ -1,0 +1,103 @@
+//! The ways in which a call can end without a value, and how each is explained.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case", tag = "kind")]
+pub enum Halt {
+    /// It reached a `todo!()`.
+    Unwritten {
+        at: Option<String>,
+    },
+    NotBuilt {
+        error: String,
+    },
+    Panicked {
+        message: String,
+        at: Option<String>,
+    },
+    Exited {
+        code: i32,
+    },
+    Crashed {
+        signal: i32,
+    },
+    StackOverflow,
+    OutOfMemory,
+    TooSlow,
+    Stuck,
+    TooMuchOutput,
+    ReplyTooLong,
+    Garbled,
+    /// Ctrl-C.
+    Interrupted,
+    /// The grader or its machine is at fault.
+    Machine {
+        cause: String,
+    },
+}
+
+impl Halt {
+    /// A sentence about what happened to `method`.
+    pub fn summary(&self, method: &str) -> String {
+        let place =
+            |at: &Option<String>| at.as_ref().map_or(String::new(), |at| format!(" at {at}"));
+        let happened = match self {
+            Self::Unwritten { at: Some(at) } => {
+                format!("is not written yet: there is a todo! at {at}.")
+            }
+            Self::Unwritten { at: None } => "is not written yet.".into(),
+            Self::NotBuilt { error } => format!("cannot run, because of a compile error: {error}"),
+            Self::Panicked { message, at } => format!("panicked{}: {message}", place(at)),
+            Self::Exited { code } => format!("ended the whole program with exit({code})."),
+            Self::Crashed { signal } => format!("crashed the program (signal {signal})."),
+            Self::StackOverflow => "caused a stack overflow.".into(),
+            Self::OutOfMemory => "ran out of memory.".into(),
+            Self::TooSlow => "was too slow, and was stopped.".into(),
+            Self::Stuck => "was stuck waiting, and was stopped.".into(),
+            Self::TooMuchOutput => "printed too much output, and was stopped.".into(),
+            Self::ReplyTooLong => "gave a result of more than 4 MiB.".into(),
+            Self::Garbled => "gave a result that cannot be read.".into(),
+            Self::Interrupted => "was interrupted.".into(),
+            Self::Machine { cause } => return cause.clone(),
+        };
+        format!("`{method}` {happened}")
+    }
+
+    /// Advice that holds for this kind of halt in any exercise.
+    pub fn advice(&self) -> Option<&'static str> {
+        Some(match self {
+            Self::Panicked { .. } => "Follow that line by hand, using the input shown.",
+            Self::Exited { .. } => "Use `return` to finish early. `exit` ends the whole program.",
+            Self::Crashed { .. } => "Look at any `unsafe` code, and at calls to `abort`.",
+            Self::StackOverflow => {
+                "A function calls itself for ever. Does every input reach a base case?"
+            }
+            Self::OutOfMemory | Self::ReplyTooLong => {
+                "Look for a loop that adds to a list or a string and never ends."
+            }
+            Self::TooSlow => "Look for a loop whose condition never becomes false.",
+            Self::Stuck => "Take out any sleeping, and any waiting for a lock or a thread.",
+            Self::TooMuchOutput => "Look for a print inside a loop that never ends.",
+            Self::Garbled => "Print only with `println!` and `eprintln!`.",
+            _ => return None,
+        })
+    }
+
+    /// Whether it took so long to find that it is neither shrunk nor risked a second time.
+    pub fn is_costly(&self) -> bool {
+        matches!(
+            self,
+            Self::TooSlow
+                | Self::Stuck
+                | Self::TooMuchOutput
+                | Self::OutOfMemory
+                | Self::ReplyTooLong
+        )
+    }
+
+    /// Whether the input matters to it.
+    pub fn depends_on_input(&self) -> bool {
+        !matches!(self, Self::Unwritten { .. } | Self::NotBuilt { .. })
+    }
+}

@@ -1,0 +1,20 @@
+//! Running seeded scenarios on a program, and judging its replies.
+
+mod choices;
+mod conversation;
+mod feedback;
+mod halt;
+mod mark;
+mod scenario;
+mod shrink;
+mod transcript;
+mod trials;
+
+pub use choices::Choices;
+pub use conversation::Conversation;
+pub use feedback::explain;
+pub use halt::Halt;
+pub use mark::{Marker, Request, Work};
+pub use scenario::{Fault, Scenario, Trouble, Verdict};
+pub use transcript::Transcript;
+pub use trials::{Case, Trials};

@@ -1,0 +1,108 @@
+//! What the runner asks of a scenario, and what it gets back.
+
+use super::{Conversation, Halt, Transcript};
+use crate::text::Text;
+
+/// Seeded calls to one process, and the checks that judge the replies.
+pub trait Scenario: Sync {
+    /// The student's method that it exercises.
+    fn method(&self) -> &str;
+
+    fn checks(&self) -> Vec<&str>;
+
+    /// One result for each of [`Self::checks`], in their order.
+    fn run(&self, program: &mut Conversation, seed: u64) -> Vec<Judged>;
+}
+
+/// How a reply is wrong.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Fault {
+    /// A sentence about this very reply.
+    pub summary: String,
+    /// The name of a mistake in the manifest.
+    pub mistake: Option<&'static str>,
+    pub expected: Text,
+    pub actual: Text,
+}
+
+/// What a check makes of all the replies together.
+pub enum Verdict {
+    Right,
+    /// Right, with something worth knowing.
+    Note(String),
+    Wrong(Fault),
+}
+
+pub enum Judged {
+    Passed {
+        note: Option<String>,
+    },
+    Failed(Box<Evidence>),
+    /// The scenario halted, and an earlier check reports that.
+    CutShort(Halt),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Trouble {
+    Fault(Fault),
+    Halt(Halt),
+}
+
+/// A failure, with the smallest input known to cause it.
+pub struct Evidence {
+    pub trouble: Trouble,
+    pub input: Text,
+    /// The moves that bring the failure about in the game.
+    pub moves: Vec<String>,
+    pub transcript: Transcript,
+    /// Whether a fresh process failed in the same way.
+    pub repeatable: bool,
+}
+
+impl Fault {
+    pub fn new(summary: impl Into<String>) -> Self {
+        Self {
+            summary: summary.into(),
+            ..Self::default()
+        }
+    }
+
+    pub fn mistake(self, mistake: impl Into<Option<&'static str>>) -> Self {
+        let mistake = mistake.into();
+        Self { mistake, ..self }
+    }
+
+    pub fn showing(self, (expected, actual): (impl Into<Text>, impl Into<Text>)) -> Self {
+        Self {
+            expected: expected.into(),
+            actual: actual.into(),
+            ..self
+        }
+    }
+}
+
+impl Judged {
+    pub fn halt(&self) -> Option<&Halt> {
+        match self {
+            Self::Failed(evidence) => match &evidence.trouble {
+                Trouble::Halt(halt) => Some(halt),
+                Trouble::Fault(_) => None,
+            },
+            Self::CutShort(halt) => Some(halt),
+            Self::Passed { .. } => None,
+        }
+    }
+}
+
+impl Trouble {
+    /// Shrinking must not drift from one mistake to another.
+    pub fn is_like(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Fault(one), Self::Fault(other)) => one.mistake == other.mistake,
+            (Self::Halt(Halt::Panicked { at: one, .. }), Self::Halt(Halt::Panicked { at, .. })) => {
+                one == at
+            }
+            (one, other) => one == other,
+        }
+    }
+}

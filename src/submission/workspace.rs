@@ -1,0 +1,107 @@
+//! The folder that `grader start` writes, which remembers its exercise.
+
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Error, Result};
+use crate::exercise::{Exercise, parse_toml};
+use crate::files;
+use crate::language::Language;
+
+const MARKER: &str = "grader.toml";
+
+pub struct Workspace {
+    pub folder: PathBuf,
+    marker: Marker,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Marker {
+    format: u32,
+    exercise: String,
+    /// Where the exercise lies, unless it is bundled.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    path: Option<PathBuf>,
+}
+
+impl Workspace {
+    /// The workspace that the current folder is in.
+    pub fn current() -> Result<Option<Self>> {
+        let here = std::env::current_dir().map_err(|e| Error::cannot_read(Path::new("."), &e))?;
+        let mut folders = here.ancestors();
+        folders
+            .find_map(|folder| Self::at(folder).transpose())
+            .transpose()
+    }
+
+    pub fn at(folder: &Path) -> Result<Option<Self>> {
+        let path = folder.join(MARKER);
+        if !path.is_file() {
+            return Ok(None);
+        }
+        let bytes = std::fs::read(&path).map_err(|cause| Error::cannot_read(&path, &cause))?;
+        Ok(Some(Self {
+            folder: folder.to_owned(),
+            marker: parse_toml(&files::decode(&bytes), &path)?,
+        }))
+    }
+
+    /// Writes a new workspace, unless that would replace a file.
+    pub fn create(folder: &Path, exercise: &Exercise, language: &dyn Language) -> Result<()> {
+        let mut files = language.starter(exercise)?;
+        files.insert("README.md", exercise.file("README.md")?);
+        files.insert(MARKER, marker_for(exercise)?);
+        let exists = |path: &&str| folder.join(path).symlink_metadata().is_ok();
+        if let Some(taken) = files.paths().find(exists) {
+            return Err(Error::input(format!(
+                "{} already exists, and starting would overwrite it. \
+                 Carry on working there, or name a new folder.",
+                folder.join(taken).display()
+            )));
+        }
+        files
+            .write_into(folder)
+            .map_err(|cause| Error::cannot_write(folder, &cause))
+    }
+
+    pub fn exercise_name(&self) -> &str {
+        &self.marker.exercise
+    }
+
+    pub fn exercise(&self) -> Result<Exercise> {
+        let Some(path) = &self.marker.path else {
+            return Exercise::bundled(self.exercise_name());
+        };
+        let path = self.folder.join(path);
+        if !path.exists() {
+            return Err(Error::input(format!(
+                "this workspace's exercise is no longer at {}. Correct `path` in {}.",
+                path.display(),
+                self.folder.join(MARKER).display()
+            )));
+        }
+        Exercise::read(&path)
+    }
+}
+
+fn marker_for(exercise: &Exercise) -> Result<String> {
+    let absolute = |path: &PathBuf| {
+        path.canonicalize()
+            .map_err(|e| Error::cannot_read(path, &e))
+    };
+    let marker = Marker {
+        format: 1,
+        exercise: exercise.name().to_owned(),
+        path: exercise.path.as_ref().map(absolute).transpose()?,
+    };
+    let toml = toml::to_string(&marker).map_err(|cause| {
+        Error::input(format!(
+            "cannot record the exercise's path ({cause}). Rename its folder."
+        ))
+    })?;
+    Ok(format!(
+        "# Tells `grader` which exercise this folder is for.\n{toml}"
+    ))
+}

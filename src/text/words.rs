@@ -1,0 +1,85 @@
+//! Small helpers for writing sentences.
+
+use std::fmt::Display;
+
+/// "1 card", "2 cards".
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// "a, b and c", where `last` is "and".
+pub fn list(items: impl IntoIterator<Item = impl Display>, last: &str) -> String {
+    let items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
+    match items.split_last() {
+        None => String::new(),
+        Some((only, [])) => only.clone(),
+        Some((end, start)) => format!("{} {last} {end}", start.join(", ")),
+    }
+}
+
+/// "1 2 3".
+pub fn spaced(items: impl IntoIterator<Item = impl Display>) -> String {
+    let items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
+    items.join(" ")
+}
+
+/// The first `most` characters, and "…" if there were more.
+pub fn clipped(text: &str, most: usize) -> String {
+    match text.char_indices().nth(most) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}
+
+/// The name that `typed` was most likely meant to be.
+pub fn nearest<'a>(typed: &str, names: &[&'a str]) -> Option<&'a str> {
+    let typed = clipped(typed, 60).to_lowercase();
+    let distance = |name: &str| strsim::damerau_levenshtein(&typed, name);
+    let close = |name: &&str| {
+        distance(name) <= name.len().div_ceil(3).min(3)
+            || (typed.len() >= 3 && (name.contains(&typed) || typed.starts_with(name)))
+    };
+    let candidates = names.iter().copied().filter(close);
+    candidates.min_by_key(|name| distance(name))
+}
+
+/// "Did you mean `a`?", or failing that "Choose from a, b or c."
+pub fn suggestion(typed: &str, names: &[&str]) -> String {
+    match nearest(typed, names) {
+        Some(name) => format!("Did you mean `{name}`?"),
+        None => format!("Choose from {}.", list(names, "or")),
+    }
+}
+
+/// `word` as it must be typed in a shell.
+pub fn shell_word(word: &str) -> String {
+    let is_safe =
+        |c: char| c.is_alphanumeric() || "_-./:".contains(c) || std::path::is_separator(c);
+    if !word.is_empty() && word.chars().all(is_safe) {
+        word.to_owned()
+    } else if cfg!(windows) {
+        format!("\"{word}\"")
+    } else {
+        format!("'{}'", word.replace('\'', r"'\''"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_close_name_is_suggested() {
+        let names = ["wheel", "road", "race"];
+        assert_eq!(nearest("Wheels", &names), Some("wheel"));
+        assert_eq!(nearest("raod", &names), Some("road"));
+        assert_eq!(nearest("chess", &names), None);
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn a_path_stays_one_word_in_a_shell() {
+        assert_eq!(shell_word("work/wheel.rs"), "work/wheel.rs");
+        assert_eq!(shell_word("Jo's $(work)"), r"'Jo'\''s $(work)'");
+    }
+}
