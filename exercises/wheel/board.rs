@@ -1,6 +1,6 @@
 //! Drawing the wheel as a ring of 40 slots, clockwise from the top left.
 
-use super::cards::{CARDS, Card, colour_of};
+use super::cards::{CARDS, Card, Colour, colour_of};
 use crate::text::{Tag, Text};
 
 const ACROSS: usize = 14;
@@ -24,10 +24,10 @@ pub fn draw(cards: &[Card], pointer: usize, middle: &Text) -> Text {
 
 /// "21r": the id, and a letter that tells the colour where there is none.
 pub fn label(card: &Card) -> Text {
-    let letter = match card.colour.as_str() {
-        "red" => 'r',
-        "blue" => 'b',
-        _ => 'k',
+    let letter = match card.colour {
+        Colour::Red => 'r',
+        Colour::Blue => 'b',
+        Colour::Black => 'k',
     };
     card.tinted(format!("{:>2}{letter}", card.id.clamp(0, 99)))
 }

@@ -8,28 +8,36 @@ use crate::text::{Tag, Text};
 
 pub const CARDS: usize = 40;
 
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Colour {
+    Red,
+    Blue,
+    Black,
+}
+
 /// A card as a program reports it, which may be no real card at all.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Card {
     pub id: i64,
-    pub colour: String,
+    pub colour: Colour,
     pub prize: i64,
 }
 
 /// The colour of card `number`, which is also the colour of place `number`.
-pub fn colour_of(number: usize) -> &'static str {
+pub fn colour_of(number: usize) -> Colour {
     match number % 10 {
-        0 => "black",
-        2 | 4 | 6 | 8 => "blue",
-        _ => "red",
+        0 => Colour::Black,
+        2 | 4 | 6 | 8 => Colour::Blue,
+        _ => Colour::Red,
     }
 }
 
 pub fn prize_of(id: usize) -> usize {
     match colour_of(id) {
-        "black" => id * 200,
-        "blue" => id * 100,
-        _ => id * 10,
+        Colour::Black => id * 200,
+        Colour::Blue => id * 100,
+        Colour::Red => id * 10,
     }
 }
 
@@ -37,7 +45,7 @@ impl Card {
     pub fn real(id: usize) -> Self {
         Self {
             id: id as i64,
-            colour: colour_of(id).to_owned(),
+            colour: colour_of(id),
             prize: prize_of(id) as i64,
         }
     }
@@ -56,10 +64,10 @@ impl Card {
 
     /// `label` in this card's colour.
     pub fn tinted(&self, label: impl fmt::Display) -> Text {
-        match self.colour.as_str() {
-            "red" => Tag::Red.of(label),
-            "blue" => Tag::Blue.of(label),
-            _ => Tag::Black.of(label),
+        match self.colour {
+            Colour::Red => Tag::Red.of(label),
+            Colour::Blue => Tag::Blue.of(label),
+            Colour::Black => Tag::Black.of(label),
         }
     }
 }
@@ -71,5 +79,15 @@ impl fmt::Display for Card {
             "ID: {}, Color: {}, Prize Amount: ${}",
             self.id, self.colour, self.prize
         )
+    }
+}
+
+impl fmt::Display for Colour {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Red => "red",
+            Self::Blue => "blue",
+            Self::Black => "black",
+        })
     }
 }

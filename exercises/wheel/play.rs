@@ -214,7 +214,7 @@ impl WheelGame {
             .position(|other| *other == card)
             .unwrap_or(0);
         let is_repeat = contest.shown[player].contains(&id);
-        let spins = Text::from(format!("Player {} spins ", player + 1)) + card.tinted(&card);
+        let spins = Text::from(format!("Player {} spins ", player + 1)) + card.tinted(card);
         table.say(if is_repeat {
             spins + Tag::Caution.of(": a repeat, so spin again")
         } else {

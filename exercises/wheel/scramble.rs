@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::cards::{CARDS, Card, colour_of};
+use super::cards::{CARDS, Card, Colour, colour_of};
 use crate::runner::{Case, Conversation, Fault, Halt, Scenario, Trials, Verdict};
 use crate::text::{Tag, Text, diff, words};
 
@@ -39,7 +39,7 @@ impl Case for NewWheel {
         }
         let reply: Reply = program.call("new_wheel", json!({"seed": self.seed}))?;
         // One card too many is enough to judge by.
-        Ok(reply.cards.iter().take(CARDS + 1).cloned().collect())
+        Ok(reply.cards.iter().take(CARDS + 1).copied().collect())
     }
 
     fn input(&self) -> Text {
@@ -151,7 +151,7 @@ pub fn right_colours(wheel: &[Card]) -> Result<(), Fault> {
         Some("index-for-id")
     } else if wrong
         .iter()
-        .all(|&i| colour_of(i + 1) != "red" && wheel[i].colour != "red")
+        .all(|&i| colour_of(i + 1) != Colour::Red && wheel[i].colour != Colour::Red)
     {
         Some("black-as-blue")
     } else {
@@ -218,7 +218,7 @@ fn why_stuck(stuck: &[usize]) -> Option<&'static str> {
     } else if stuck.iter().all(|id| [1, 2, 10].contains(id)) {
         Some("first-never-moves")
     } else {
-        ["red", "blue", "black"]
+        [Colour::Red, Colour::Blue, Colour::Black]
             .into_iter()
             .any(whole_colour)
             .then_some("colour-left-out")

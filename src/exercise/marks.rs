@@ -37,15 +37,13 @@ impl Serialize for Marks {
 
 impl<'de> Deserialize<'de> for Marks {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let hundredths = f64::deserialize(deserializer).map(|marks| marks * 100.0);
-        match hundredths {
-            Ok(n) if (0.0..=1e8).contains(&n) && (n - n.round()).abs() < 1e-6 => {
-                Ok(Self(n.round() as u64))
-            }
-            _ => Err(de::Error::custom(
-                "marks are a number from 0 to 1000000 with at most two decimals, such as 2 or 0.5",
-            )),
+        let hundredths = f64::deserialize(deserializer)? * 100.0;
+        if (0.0..=1e8).contains(&hundredths) && (hundredths - hundredths.round()).abs() < 1e-6 {
+            return Ok(Self(hundredths.round() as u64));
         }
+        Err(de::Error::custom(
+            "marks are a number from 0 to 1000000 with at most two decimals, such as 2 or 0.5",
+        ))
     }
 }
 

@@ -14,6 +14,14 @@ use crate::text::words;
 /// The newest version of the TOML formats that this grader reads.
 const FORMAT: u32 = 1;
 
+const JARGON: [(&str, &str); 5] = [
+    ("expected u64", "expected a whole number"),
+    ("expected u32", "expected a whole number"),
+    ("expected a nonzero u32", "expected a whole number above 0"),
+    ("expected f64", "expected a number"),
+    ("expected a sequence", "expected a list in [square brackets]"),
+];
+
 /// Parses any of our TOML files, each of which starts with `format = 1`.
 pub fn parse_toml<T: DeserializeOwned>(source: &str, path: &Path) -> Result<T> {
     #[derive(Deserialize)]
@@ -115,7 +123,10 @@ impl Source<'_> {
     }
 
     fn explain(&self, cause: &toml::de::Error) -> Error {
-        let message = cause.message().trim().replace('\n', "; ");
+        let mut message = cause.message().trim().replace('\n', "; ");
+        for (jargon, plain) in JARGON {
+            message = message.replace(jargon, plain);
+        }
         let quoted: Vec<&str> = message.split('`').skip(1).step_by(2).collect();
         let problem = match quoted.split_first() {
             Some((key, known)) if message.starts_with("unknown field") => {

@@ -31,10 +31,6 @@ impl Files {
         self.0.keys().map(String::as_str)
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
     /// The files inside `folder`, named from there.
     pub fn under(&self, folder: &str) -> Self {
         let prefix = format!("{folder}/");

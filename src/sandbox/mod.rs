@@ -122,7 +122,9 @@ impl Process {
 
     fn wait(&mut self) -> Ending {
         let ending = self.watchdog.wait();
-        if is_full(&self.printed, self.limits) {
+        // A loop of tiny prints runs out of time before it fills the file.
+        let is_flood = ending == Ending::TooSlow && size(&self.printed) > self.limits.output_bytes / 64;
+        if is_flood || size(&self.printed) >= self.limits.output_bytes {
             Ending::TooMuchOutput
         } else {
             ending
@@ -130,8 +132,6 @@ impl Process {
     }
 }
 
-fn is_full(printed: &File, limits: Limits) -> bool {
-    printed
-        .metadata()
-        .is_ok_and(|file| file.len() >= limits.output_bytes)
+fn size(file: &File) -> u64 {
+    file.metadata().map_or(0, |file| file.len())
 }

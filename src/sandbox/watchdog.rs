@@ -11,7 +11,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::platform::{self, Probe};
-use super::{Ending, Limits, is_full, is_interrupted};
+use super::{Ending, Limits, is_interrupted, size};
 
 const TICK: Duration = Duration::from_millis(10);
 /// All of a child's exchanges together may take this many times the limit for one.
@@ -108,7 +108,7 @@ fn watch(watched: &Weak<Mutex<Watched>>, probe: &Probe, printed: &File, limits: 
         } else if probe.is_blocked() {
             used.blocked += TICK;
         }
-        watched.verdict = match is_full(printed, limits) {
+        watched.verdict = match size(printed) >= limits.output_bytes {
             true => Some(Ending::TooMuchOutput),
             false => verdict(before, used, limits.time),
         };

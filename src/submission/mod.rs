@@ -12,6 +12,8 @@ use crate::files::{self, Files};
 use crate::language::{self, Language};
 use crate::text::words;
 
+const EMPTY: &str = " (empty)";
+
 #[derive(Clone, PartialEq)]
 pub struct Sources {
     pub files: Files,
@@ -40,9 +42,7 @@ impl Sources {
 }
 
 fn described((path, text): (&str, &str)) -> String {
-    let remark = if text.trim().is_empty() {
-        " (empty)"
-    } else {
+    let remark = if text.trim().is_empty() { EMPTY } else {
         ""
     };
     format!("{path}{remark}")
@@ -53,6 +53,8 @@ fn nothing_to_mark(path: &Path, names: &[String], exercise: &Exercise) -> Error 
     let wanted = words::list(languages.iter().map(|language| language.name()), "or");
     let holds = match names {
         [] => "is empty".to_owned(),
+        [only] if path.is_file() && only.ends_with(EMPTY) => "is empty".to_owned(),
+        [only] if path.ends_with(only) => "is not source code".to_owned(),
         [_, _, _, rest @ ..] if rest.len() > 1 => {
             format!(
                 "holds only {} and {} other files",

@@ -31,7 +31,7 @@ const FLAGS: [&str; 9] = [
     "-Cstrip=symbols",
     "-Cdebug-assertions=on",
     "-Cembed-bitcode=no",
-    "-Ccodegen-units=2",
+    "-Ccodegen-units=4",
 ];
 
 pub enum Compiled {

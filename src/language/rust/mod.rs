@@ -6,6 +6,7 @@ mod build;
 mod compile;
 pub mod driver;
 mod layout;
+mod locate;
 mod syntax;
 mod toolchain;
 

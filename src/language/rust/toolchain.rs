@@ -1,10 +1,11 @@
-//! Finding `rustc`, and building once the libraries that every submission links with.
+//! The compiler, and the libraries that are built once for every submission to link with.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 use std::sync::OnceLock;
 
+use super::locate;
 use crate::error::{Error, Result};
 use crate::files::Files;
 use crate::language::cache::{self, Shelf};
@@ -34,9 +35,8 @@ impl Toolchain {
 
     fn find() -> Result<Self> {
         let shelf = Shelf::open("rust-libraries")?;
-        let rustc = real_rustc(shelf.path())?;
-        let built = rustc.metadata().and_then(|file| file.modified());
-        let compiler = format!("{} {:?}", rustc.display(), built.ok());
+        let rustc = locate::rustc(shelf.path())?;
+        let compiler = locate::stamp(&rustc);
         let project = project();
         let key = cache::key(project.iter().map(|(_, text)| text).chain([&*compiler]));
         // Building takes seconds, so a second grader waits for the first instead of repeating it.
@@ -50,27 +50,6 @@ impl Toolchain {
     pub fn library(&self, name: &str) -> PathBuf {
         self.libraries.join(format!("lib{name}.rlib"))
     }
-}
-
-/// Looks past rustup's proxy, which costs time on every run and obeys a student's
-/// `rust-toolchain.toml`.
-fn real_rustc(neutral_folder: &Path) -> Result<PathBuf> {
-    let mut asked = Command::new("rustc");
-    let answer = asked
-        .args(["--print", "sysroot"])
-        .current_dir(neutral_folder)
-        .output();
-    let sysroot = answer.ok().filter(|answer| answer.status.success());
-    let sysroot = sysroot.map(|answer| String::from_utf8_lossy(&answer.stdout).trim().to_owned());
-    let name = format!("rustc{}", std::env::consts::EXE_SUFFIX);
-    let rustc = sysroot.map(|sysroot| Path::new(&sysroot).join("bin").join(name));
-    rustc.filter(|rustc| rustc.is_file()).ok_or_else(|| {
-        Error::Machine(
-            "no working Rust compiler (`rustc`) is on the PATH. \
-             Install Rust from https://rustup.rs and open a new terminal."
-                .into(),
-        )
-    })
 }
 
 /// The grader's own lock file pins the versions, so that a seed means the same everywhere.

@@ -4,25 +4,26 @@ use std::cmp::Ordering;
 
 use rand::prelude::*;
 
-use super::api::{Game, PrizeCard, Random, Scramble, Student, Wheel};
+use super::api::{Color, Game, PrizeCard, Random, Scramble, Student, Wheel};
 
 const HAND_SIZE: usize = 5;
 
 impl Scramble for Student {
-    fn scramble(mut cards: Vec<PrizeCard>, rng: &mut Random) -> Vec<PrizeCard> {
-        // The wheel starts with the right colour in every place, and swapping two cards of
-        // one colour keeps it so.
-        for place in 0..cards.len() {
-            let mut partners = Vec::new();
-            for other in place..cards.len() {
-                if cards[other].get_color() == cards[place].get_color() {
-                    partners.push(other);
+    fn scramble(cards: Vec<PrizeCard>, rng: &mut Random) -> Vec<PrizeCard> {
+        // The wheel starts with the right colour in every place, so it is enough to shuffle
+        // the cards of each colour among their own places.
+        let mut wheel = cards.clone();
+        for color in [Color::Red, Color::Blue, Color::Black] {
+            let mut pile = cards.clone();
+            pile.retain(|card| card.get_color() == color);
+            pile.shuffle(rng);
+            for card in &mut wheel {
+                if card.get_color() == color {
+                    *card = pile.remove(0);
                 }
             }
-            let partner = partners[rng.random_range(0..partners.len())];
-            cards.swap(place, partner);
         }
-        cards
+        wheel
     }
 }
 

@@ -1,0 +1,98 @@
+use insta::assert_snapshot;
+
+use crate::support::*;
+
+/// The first failure of each of an exercise's wrong samples that is one file of code.
+pub fn feedback_on_wrong_samples(exercise: &str) -> String {
+    let folder = repository(&format!("exercises/{exercise}/samples/wrong"));
+    let names = std::fs::read_dir(folder)
+        .unwrap()
+        .map(|entry| entry.unwrap().file_name());
+    let mut names: Vec<String> = names.filter_map(|name| name.into_string().ok()).collect();
+    names.retain(|name| name.ends_with(".rs"));
+    names.sort();
+    let feedback = names.iter().map(|name| {
+        let scratch =
+            Scratch::new().with(name, wrong_sample(exercise, name.trim_end_matches(".rs")));
+        format!(
+            "# {name}\n{}\n",
+            first_failure(&scratch.run(&["check", exercise, name]))
+        )
+    });
+    feedback.collect()
+}
+
+#[test]
+fn each_wheel_mistake_gets_its_own_feedback() {
+    assert_snapshot!(feedback_on_wrong_samples("wheel"));
+}
+
+#[test]
+fn full_marks_can_come_with_a_note() {
+    let code = read("exercises/wheel/samples/right/forty-swaps.rs");
+    assert_snapshot!(mark("wheel", &code, &[]));
+}
+
+#[test]
+fn the_stub_says_what_is_left_to_write() {
+    assert_snapshot!(mark(
+        "wheel",
+        &read("exercises/wheel/rust/stub/src/wheel.rs"),
+        &[]
+    ));
+}
+
+#[test]
+fn a_generated_failure_is_shrunk_to_the_smallest_cards() {
+    let code = edited(
+        &solution("wheel"),
+        "hand.push(card);",
+        "hand.push(card); assert!(card.get_id() != 33);",
+    );
+    assert_snapshot!(first_failure(&mark(
+        "wheel",
+        &code,
+        &["--only", "game.winner"]
+    )));
+}
+
+#[test]
+fn the_replay_command_repeats_the_failure() {
+    let scratch = Scratch::new().with("work.rs", wrong_sample("wheel", "picks-without-removing"));
+    let first = scratch.run(&["check", "wheel", "work.rs", "--seed", "7"]);
+    let replay = first
+        .stdout
+        .lines()
+        .find_map(|line| line.trim().strip_prefix("replay    grader "));
+    let again = scratch.run(&replay.unwrap().split(' ').collect::<Vec<_>>());
+    assert_eq!(first_failure(&again), first_failure(&first));
+}
+
+#[test]
+fn a_failure_that_needs_earlier_calls_says_so() {
+    let counter = "static CALLS: std::sync::Mutex<u32> = std::sync::Mutex::new(0); \
+                   *CALLS.lock().unwrap() += 1; if *CALLS.lock().unwrap() == 9 { return vec![]; }";
+    let code = starting_with(&solution("wheel"), "scramble", counter);
+    assert_snapshot!(first_failure(&mark("wheel", &code, &[])));
+}
+
+#[test]
+fn a_compile_error_in_a_body_costs_only_what_reaches_it() {
+    let code = starting_with(&solution("wheel"), "total", "\nlet count: u32 = \"five\";");
+    assert_snapshot!(mark("wheel", &code, &[]));
+}
+
+#[test]
+fn errors_of_every_round_are_got_round() {
+    let code = starting_with(&solution("wheel"), "total", "let x = ;");
+    let code = starting_with(&code, "report", "let s = String::new(); drop(s); drop(s);");
+    let report = mark("wheel", &code, &["--format", "json"]).json();
+    assert_eq!(report["score"], 5);
+    assert_eq!(report["diagnostics"].as_array().unwrap().len(), 2);
+}
+
+#[test]
+fn a_compile_error_outside_a_body_fails_everything_at_its_own_line() {
+    let code = format!("\ncompile_error!(\"unfinished\");\n{}", solution("wheel"));
+    assert_snapshot!(mark("wheel", &code, &[]));
+}

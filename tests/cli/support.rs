@@ -1,0 +1,194 @@
+//! A scratch folder to run the grader in.
+
+use std::fmt;
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+pub struct Scratch(TempDir);
+
+pub struct Run {
+    pub code: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+pub fn repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+pub fn read(path: &str) -> String {
+    fs::read_to_string(repository(path)).unwrap()
+}
+
+pub fn solution(exercise: &str) -> String {
+    read(&format!(
+        "exercises/{exercise}/rust/solution/src/{exercise}.rs"
+    ))
+}
+
+pub fn wrong_sample(exercise: &str, name: &str) -> String {
+    read(&format!("exercises/{exercise}/samples/wrong/{name}.rs"))
+}
+
+/// `text` with its first `from` replaced, which must be there.
+pub fn edited(text: &str, from: &str, to: &str) -> String {
+    assert!(text.contains(from), "{from:?} is not in the text");
+    text.replacen(from, to, 1)
+}
+
+/// `code` with `statement` at the start of the function `name`, on the same line.
+pub fn starting_with(code: &str, name: &str, statement: &str) -> String {
+    let function = code.find(&format!("fn {name}(")).unwrap();
+    let body = function + code[function..].find('{').unwrap() + 1;
+    format!("{} {statement}{}", &code[..body], &code[body..])
+}
+
+/// Marks one file of code, in the given format.
+pub fn mark(exercise: &str, code: &str, flags: &[&str]) -> Run {
+    let file = format!("{exercise}.rs");
+    Scratch::new()
+        .with(&file, code)
+        .run(&[&["check", exercise, &file], flags].concat())
+}
+
+impl Scratch {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn path(&self, path: &str) -> PathBuf {
+        self.0.path().join(path)
+    }
+
+    pub fn with(self, path: &str, content: impl AsRef<[u8]>) -> Self {
+        self.write(path, content);
+        self
+    }
+
+    pub fn write(&self, path: &str, content: impl AsRef<[u8]>) {
+        let path = self.path(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, content).unwrap();
+    }
+
+    pub fn read(&self, path: &str) -> String {
+        fs::read_to_string(self.path(path)).unwrap()
+    }
+
+    pub fn edit(&self, path: &str, from: &str, to: &str) {
+        self.write(path, edited(&self.read(path), from, to));
+    }
+
+    /// Copies a folder of the repository here.
+    pub fn with_copy(self, from: &str, to: &str) -> Self {
+        fs::read_dir(repository(from))
+            .unwrap()
+            .fold(self, |scratch, entry| {
+                let name = entry.unwrap().file_name().into_string().unwrap();
+                let (from, to) = (format!("{from}/{name}"), format!("{to}/{name}"));
+                match repository(&from).is_dir() {
+                    true => scratch.with_copy(&from, &to),
+                    false => scratch.with(&to, read(&from)),
+                }
+            })
+    }
+
+    pub fn with_zip(self, path: &str, files: &[(&str, &str)]) -> Self {
+        let mut zip = zip::ZipWriter::new(fs::File::create(self.path(path)).unwrap());
+        for (name, text) in files {
+            zip.start_file(*name, zip::write::SimpleFileOptions::default())
+                .unwrap();
+            zip.write_all(text.as_bytes()).unwrap();
+        }
+        zip.finish().unwrap();
+        self
+    }
+
+    /// Tests share one build cache, and nothing else.
+    pub fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_grader"));
+        command.args(arguments).current_dir(self.path(""));
+        command.env(
+            "GRADER_CACHE",
+            Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"),
+        );
+        command.env("GRADER_DATA", self.path(".data"));
+        command.env_remove("CLICOLOR_FORCE").env_remove("NO_COLOR");
+        command
+    }
+
+    pub fn run(&self, arguments: &[&str]) -> Run {
+        Run::of(&mut self.command(arguments), "")
+    }
+
+    pub fn run_in(&self, folder: &str, arguments: &[&str]) -> Run {
+        Run::of(self.command(arguments).current_dir(self.path(folder)), "")
+    }
+
+    pub fn json(&self, arguments: &[&str]) -> Value {
+        self.run(&[arguments, &["--format", "json"]].concat())
+            .json()
+    }
+}
+
+impl Run {
+    pub fn of(command: &mut Command, input: &str) -> Self {
+        let piped = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
+        let mut child = piped.spawn().unwrap();
+        let _ = child.stdin.take().unwrap().write_all(input.as_bytes());
+        let output = child.wait_with_output().unwrap();
+        Self {
+            code: output.status.code().unwrap(),
+            stdout: String::from_utf8(output.stdout).unwrap(),
+            stderr: String::from_utf8(output.stderr).unwrap(),
+        }
+    }
+
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.stdout).unwrap_or_else(|_| panic!("not JSON: {self}"))
+    }
+}
+
+impl fmt::Display for Run {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for line in self.stdout.lines() {
+            writeln!(f, "{}", line.trim_end())?;
+        }
+        write!(f, "{}[exit {}]", self.stderr, self.code)
+    }
+}
+
+/// The ids of a JSON report's checks that have this status.
+pub fn with_status<'a>(report: &'a Value, status: &str) -> Vec<&'a str> {
+    let checks = report["checks"].as_array().unwrap().iter();
+    checks
+        .filter(|check| check["status"] == status)
+        .map(|check| check["id"].as_str().unwrap())
+        .collect()
+}
+
+/// What a text report says about the first check that failed.
+pub fn first_failure(run: &Run) -> String {
+    let mut lines = run
+        .stdout
+        .lines()
+        .skip_while(|line| !line.starts_with("  ✗"));
+    let claim = lines
+        .next()
+        .unwrap_or_else(|| panic!("nothing failed: {run}"));
+    let details = lines.take_while(|line| line.is_empty() || line.starts_with("    "));
+    let text: String = [claim]
+        .into_iter()
+        .chain(details)
+        .map(|line| format!("{}\n", line.trim_end()))
+        .collect();
+    text.trim_end().to_owned() + "\n"
+}
