@@ -1,10 +1,13 @@
 //! The exercises that are linked into the grader.
 
+mod pegs;
+mod race;
+mod road;
 mod wheel;
 
 use crate::exercise::Module;
 
-static ALL: [&Module; 1] = [&wheel::MODULE];
+static ALL: [&Module; 4] = [&wheel::MODULE, &road::MODULE, &pegs::MODULE, &race::MODULE];
 
 pub fn find(name: &str) -> Option<&'static Module> {
     ALL.into_iter().find(|module| module.name == name)

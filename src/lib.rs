@@ -16,6 +16,7 @@ mod report;
 mod runner;
 mod sandbox;
 mod submission;
+mod written;
 
 // Front ends.
 mod cli;

@@ -13,8 +13,8 @@ use crate::error::Result;
 use crate::exercise::{Exercise, Snapshot};
 use crate::runner::{Case, Fault, Scenario, Trials};
 
-/// Together the five checks play 200 generated games.
-const GAMES: usize = 40;
+/// Together the five checks play 1,000 generated games.
+const GAMES: usize = 200;
 
 pub const SNAPSHOTS: [Snapshot; 2] = [
     Snapshot {

@@ -12,6 +12,7 @@ mod script;
 use include_dir::include_dir;
 
 use crate::exercise::Module;
+use crate::language::Profile;
 
 pub static MODULE: Module = Module {
     name: "wheel",
@@ -23,7 +24,8 @@ pub static MODULE: Module = Module {
             .collect())
     },
     snapshots: &game::SNAPSHOTS,
-    game: || Box::new(play::WheelGame::default()),
+    game: |_| Box::new(play::WheelGame::default()),
+    game_profile: Profile::Quick,
     serve_reference: rust::adapter::serve,
 };
 

@@ -4,7 +4,6 @@ use super::{Kind, Row};
 use crate::error::{Error, Result};
 use crate::exercise::{Exercise, Snapshot};
 use crate::files;
-use crate::language;
 use crate::runner::{Conversation, Halt, Work};
 use crate::submission::Sources;
 
@@ -56,11 +55,7 @@ pub fn update(exercise: &mut Exercise) -> Result<Vec<String>> {
 
 /// Each snapshot's name, and the reference's output for it or why there is none.
 fn take(exercise: &Exercise) -> Result<Vec<(&'static str, Result<String, String>)>> {
-    let language = language::offered_by(exercise)
-        .first()
-        .map_or("rust", |first| first.id());
-    let files = exercise.files.under(&format!("{language}/solution"));
-    let program = Work::build(exercise, &Sources { files })?.program;
+    let program = Work::build(exercise, &Sources::solution(exercise))?.program;
     let taken = exercise.module.snapshots.iter().map(|snapshot| {
         let Some(program) = &program else {
             return Ok((snapshot.name, Err("There is no reference solution.".into())));

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::Marks;
+use super::{Band, Correction, Gap, Marks, Point, Reveal, SourceRule};
 use crate::error::{Error, Result};
 use crate::text::words;
 
@@ -22,6 +22,11 @@ pub struct Manifest {
     pub seed: u64,
     #[serde(default)]
     pub limits: Limits,
+    #[serde(default)]
+    pub reveal: Reveal,
+    /// Groups of words that mean the same, for the patterns of prose points.
+    #[serde(default)]
+    pub words: BTreeMap<String, String>,
     #[serde(rename = "part")]
     pub parts: Vec<Part>,
 }
@@ -41,6 +46,9 @@ pub struct Limits {
 pub struct Part {
     pub id: Spanned<String>,
     pub title: String,
+    /// The functions of the solution that are the model answer, as `name` or `Type::name`.
+    #[serde(default)]
+    pub functions: Vec<String>,
     #[serde(rename = "check")]
     pub checks: Vec<Check>,
     /// Advice for each mistake that the part's checks can recognise.
@@ -55,12 +63,22 @@ pub struct Check {
     /// A true sentence about a correct program.
     pub claim: String,
     pub marks: Marks,
-    /// Earlier checks that must pass before this one can earn marks.
+    /// Earlier checks that must pass before this one can earn marks. `a|b` means either.
     #[serde(default)]
     pub needs: Vec<Spanned<String>>,
     /// From a nudge to more detail, for a failure that is no known mistake.
     #[serde(default)]
     pub hints: Vec<String>,
+    pub source: Option<SourceRule>,
+    /// Where the paper allows pseudocode in place of code, what shows that it earns this mark.
+    #[serde(default)]
+    pub pseudocode: Vec<String>,
+    pub gap: Option<Gap>,
+    pub correction: Option<Correction>,
+    #[serde(default, rename = "point")]
+    pub points: Vec<Point>,
+    #[serde(default, rename = "band")]
+    pub bands: Vec<Band>,
 }
 
 #[derive(Clone, Deserialize)]
@@ -94,6 +112,22 @@ impl Manifest {
         self.checks().map(|(_, check)| check.marks).sum()
     }
 
+    pub fn takes_writing(&self) -> bool {
+        self.parts.iter().any(Part::takes_writing)
+    }
+
+    /// The checks `listed`, and all that they need.
+    pub fn with_needs<'a>(&'a self, listed: &[&'a str]) -> Vec<&'a str> {
+        let mut needed = listed.to_vec();
+        let checks: Vec<_> = self.checks().collect();
+        for (_, check) in checks.into_iter().rev() {
+            if needed.contains(&check.id()) {
+                needed.extend(check.needs().flatten());
+            }
+        }
+        needed
+    }
+
     /// The id of every part and check.
     pub fn ids(&self) -> Vec<&str> {
         let mut ids: Vec<&str> = self.parts.iter().map(Part::id).collect();
@@ -121,6 +155,13 @@ impl Manifest {
 }
 
 impl Part {
+    /// Whether it can be answered in `answers.md`.
+    pub fn takes_writing(&self) -> bool {
+        self.checks
+            .iter()
+            .any(|check| check.is_written() || !check.pseudocode.is_empty())
+    }
+
     pub fn id(&self) -> &str {
         self.id.get_ref()
     }
@@ -131,7 +172,14 @@ impl Check {
         self.id.get_ref()
     }
 
-    pub fn needs(&self) -> impl Iterator<Item = &str> {
-        self.needs.iter().map(|id| id.get_ref().as_str())
+    /// For each need, the checks of which one must pass.
+    pub fn needs(&self) -> impl Iterator<Item = Vec<&str>> {
+        self.needs
+            .iter()
+            .map(|need| need.get_ref().split('|').collect())
+    }
+
+    pub fn is_written(&self) -> bool {
+        self.gap.is_some() || self.correction.is_some() || !self.points.is_empty()
     }
 }

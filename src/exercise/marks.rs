@@ -11,6 +11,10 @@ pub struct Marks(u64);
 
 impl Marks {
     pub const ZERO: Self = Self(0);
+
+    pub fn whole(marks: usize) -> Self {
+        Self((marks as u64).saturating_mul(100))
+    }
 }
 
 impl Sum for Marks {

@@ -3,6 +3,7 @@
 mod manifest;
 mod marks;
 mod module;
+mod questions;
 mod validate;
 
 use std::path::{Path, PathBuf};
@@ -10,6 +11,7 @@ use std::path::{Path, PathBuf};
 pub use manifest::{Check, Limits, Manifest, Part};
 pub use marks::Marks;
 pub use module::{Module, Snapshot};
+pub use questions::{Band, Construct, Correction, Gap, Point, Reveal, SourceRule};
 pub use validate::parse_toml;
 
 use crate::bundled;

@@ -5,8 +5,9 @@ use include_dir::Dir;
 use super::Exercise;
 use crate::error::Result;
 use crate::files::{Files, decode};
+use crate::language::Profile;
 use crate::play::Game;
-use crate::runner::{Conversation, Halt, Scenario};
+use crate::runner::{Choices, Conversation, Halt, Scenario};
 
 pub struct Module {
     /// What `module = "…"` in a manifest selects it by.
@@ -14,7 +15,9 @@ pub struct Module {
     pub folder: Dir<'static>,
     pub scenarios: fn(&Exercise) -> Result<Vec<Box<dyn Scenario>>>,
     pub snapshots: &'static [Snapshot],
-    pub game: fn() -> Box<dyn Game>,
+    pub game: fn(&mut Choices) -> Box<dyn Game>,
+    /// How a student's code is built for the game.
+    pub game_profile: Profile,
     /// Answers calls on standard input with the Rust reference solution.
     pub serve_reference: fn(),
 }

@@ -19,7 +19,10 @@ const JARGON: [(&str, &str); 5] = [
     ("expected u32", "expected a whole number"),
     ("expected a nonzero u32", "expected a whole number above 0"),
     ("expected f64", "expected a number"),
-    ("expected a sequence", "expected a list in [square brackets]"),
+    (
+        "expected a sequence",
+        "expected a list in [square brackets]",
+    ),
 ];
 
 /// Parses any of our TOML files, each of which starts with `format = 1`.
@@ -108,13 +111,13 @@ impl Source<'_> {
             if earlier.contains(&check.id()) {
                 return Err(twice(&check.id));
             }
-            for need in &check.needs {
-                if !earlier.contains(&need.get_ref().as_str()) {
-                    let fix = match words::nearest(need.get_ref(), &earlier) {
+            for (need, any_of) in check.needs.iter().zip(check.needs()) {
+                if let Some(id) = any_of.iter().find(|id| !earlier.contains(id)) {
+                    let fix = match words::nearest(id, &earlier) {
                         Some(id) => format!("Did you mean `{id}`?"),
                         None => "Name a check that stands above this one.".to_owned(),
                     };
-                    return Err(self.at(need, &format!("`{need}` is not an earlier check. {fix}")));
+                    return Err(self.at(need, &format!("`{id}` is not an earlier check. {fix}")));
                 }
             }
             earlier.push(check.id());

@@ -1,12 +1,15 @@
 //! Turning sources into a program that answers calls.
 
 mod cache;
+mod outline;
 pub mod rust;
 
 use std::path::PathBuf;
 use std::process::Command;
 
 use serde::{Deserialize, Serialize};
+
+pub use outline::Outline;
 
 use crate::error::{Error, Result};
 use crate::exercise::Exercise;
@@ -31,7 +34,17 @@ pub trait Language: Sync {
     fn starter(&self, exercise: &Exercise) -> Result<Files>;
 
     /// Code that does not compile is no `Error`: it gives a program whose calls say so.
-    fn build(&self, exercise: &Exercise, sources: &Sources) -> Result<Program>;
+    fn build(&self, exercise: &Exercise, sources: &Sources, profile: Profile) -> Result<Program>;
+
+    fn outline(&self, exercise: &Exercise, sources: &Sources) -> Result<Outline>;
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Profile {
+    /// Quick to build, for marking.
+    Quick,
+    /// Quick to run, for racing.
+    Optimised,
 }
 
 pub fn offered_by(exercise: &Exercise) -> Vec<&'static dyn Language> {

@@ -11,6 +11,9 @@ pub use table::{Stop, Table, number};
 use crate::report::Explanation;
 use crate::text::Text;
 
+/// Is shown the boards that pass while a move goes on, such as the frames of a race.
+pub type Audience<'a> = &'a mut dyn FnMut(&Text);
+
 pub struct Command {
     pub name: &'static str,
     /// As `help` shows them, such as "[HOLE]".
@@ -73,6 +76,6 @@ pub struct Happened {
     pub printed: String,
     /// Where the program did something that a correct one would not.
     pub breaches: Vec<Explanation>,
-    /// The program gave no answer, so the move was not made.
-    pub halted: bool,
+    /// The game is as it was: the command only looked, or the program gave no answer.
+    pub unmoved: bool,
 }

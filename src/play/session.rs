@@ -3,7 +3,9 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use super::{Command, Game, Happened, Stop, Table, View};
+use serde_json::Value;
+
+use super::{Audience, Command, Game, Happened, Stop, Table, View};
 use crate::error::{Error, Result};
 use crate::exercise::Exercise;
 use crate::language::Program;
@@ -24,6 +26,8 @@ pub struct Session {
 #[derive(Clone)]
 struct Move {
     line: String,
+    /// The outcome of whatever in it cannot be repeated.
+    memory: Option<Value>,
 }
 
 /// Where some moves lead.
@@ -36,7 +40,7 @@ struct Position {
 impl Session {
     pub fn new(exercise: Arc<Exercise>, program: Program, seed: u64) -> Self {
         Self {
-            position: Position::start(&exercise),
+            position: Position::start(&exercise, seed),
             exercise,
             program: Arc::new(program),
             seed,
@@ -67,11 +71,9 @@ impl Session {
     }
 
     /// Makes a move. One that is refused or halts changes nothing.
-    pub fn play(&mut self, line: &str) -> Result<View> {
+    pub fn play(&mut self, line: &str, audience: Audience) -> Result<View> {
         let before = self.position.moves.len();
-        self.make(Move {
-            line: line.to_owned(),
-        })?;
+        self.make(Move::new(line), audience)?;
         if self.position.moves.len() > before {
             match self.queued.pop_front() {
                 Some(next) if next.line == line => {}
@@ -83,9 +85,12 @@ impl Session {
     }
 
     /// Makes the next queued move, or else the game's natural next move.
-    pub fn step(&mut self) -> Result<View> {
+    pub fn step(&mut self, audience: Audience) -> Result<View> {
         let queued = self.queued.front().map(|next| next.line.clone());
-        self.play(&queued.unwrap_or_else(|| self.position.game.step()))
+        self.play(
+            &queued.unwrap_or_else(|| self.position.game.step()),
+            audience,
+        )
     }
 
     pub fn undo(&mut self) -> Result<View> {
@@ -110,11 +115,8 @@ impl Session {
     /// Starts again from `seed`, with `moves` waiting for `step`.
     pub fn reset(&mut self, seed: u64, moves: &[String]) -> View {
         self.seed = seed;
-        self.position = Position::start(&self.exercise);
-        self.queued = moves
-            .iter()
-            .map(|line| Move { line: line.clone() })
-            .collect();
+        self.position = Position::start(&self.exercise, self.seed);
+        self.queued = moves.iter().map(|line| Move::new(line)).collect();
         self.stalled = 0;
         self.view()
     }
@@ -133,11 +135,11 @@ impl Session {
         Ok(self.view())
     }
 
-    fn make(&mut self, next: Move) -> Result<()> {
+    fn make(&mut self, next: Move, audience: Audience) -> Result<()> {
         let mut program = Conversation::new(&self.program, self.exercise.manifest.limits);
         match self
             .position
-            .advance(next, &self.exercise, self.seed, &mut program)
+            .advance(next, &self.exercise, self.seed, &mut program, audience)
         {
             Ok(()) | Err(Stop::Halted) => Ok(()),
             Err(stop) => Err(error(stop)),
@@ -147,14 +149,20 @@ impl Session {
     /// Plays `moves` from the start, and returns those that the program could not get through.
     fn replay(&mut self, moves: Vec<Move>) -> Result<Vec<Move>> {
         let mut program = Conversation::new(&self.program, self.exercise.manifest.limits);
-        let mut position = Position::start(&self.exercise);
+        let mut position = Position::start(&self.exercise, self.seed);
         let mut first_breach = None;
         let mut unplayed = Vec::new();
         for (index, next) in moves.iter().enumerate() {
             if let Some(breach) = position.happened.breaches.first() {
                 first_breach.get_or_insert(format!("Move {index} went wrong: {}", breach.summary));
             }
-            match position.advance(next.clone(), &self.exercise, self.seed, &mut program) {
+            match position.advance(
+                next.clone(),
+                &self.exercise,
+                self.seed,
+                &mut program,
+                &mut |_| (),
+            ) {
                 Ok(()) => continue,
                 Err(Stop::Halted) => unplayed = moves[index..].to_vec(),
                 // The game has taken another turn, in which the later moves mean nothing.
@@ -171,11 +179,20 @@ impl Session {
     }
 }
 
+impl Move {
+    fn new(line: &str) -> Self {
+        Self {
+            line: line.to_owned(),
+            memory: None,
+        }
+    }
+}
+
 impl Position {
-    fn start(exercise: &Exercise) -> Self {
+    fn start(exercise: &Exercise, seed: u64) -> Self {
         Self {
             moves: Vec::new(),
-            game: (exercise.module.game)(),
+            game: (exercise.module.game)(&mut Choices::seeded(seed, "start")),
             happened: Happened::default(),
         }
     }
@@ -186,6 +203,7 @@ impl Position {
         exercise: &Exercise,
         seed: u64,
         program: &mut Conversation,
+        audience: Audience,
     ) -> Result<(), Stop> {
         let words: Vec<&str> = next.line.split_whitespace().collect();
         let (command, arguments) = words
@@ -197,19 +215,31 @@ impl Position {
             program,
             manifest: &exercise.manifest,
             happened: Happened::default(),
+            memory: next.memory.clone(),
+            is_move: true,
+            audience,
         };
         let outcome = match game.play(command, arguments, &mut table) {
             Err(Stop::Misused) => Err(Stop::Refused(usage(game.commands(), command))),
             outcome => outcome,
         };
         match outcome {
+            Ok(()) if !table.is_move => {
+                self.happened = Happened {
+                    unmoved: true,
+                    ..table.happened
+                }
+            }
             Ok(()) => {
                 (self.game, self.happened) = (game, table.happened);
-                self.moves.push(next);
+                self.moves.push(Move {
+                    memory: table.memory,
+                    ..next
+                });
             }
             Err(Stop::Halted) => {
                 self.happened = Happened {
-                    halted: true,
+                    unmoved: true,
                     said: Text::default(),
                     ..table.happened
                 };

@@ -2,10 +2,15 @@
 
 use std::ops::RangeInclusive;
 
-use super::Happened;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use super::{Audience, Happened};
 use crate::exercise::Manifest;
+use crate::report::Explanation;
 use crate::runner::{Case, Choices, Conversation, Fault, Halt, Trouble, explain};
-use crate::text::Text;
+use crate::text::{Tag, Text};
 
 pub struct Table<'a, 'p> {
     /// A stream of its own for this move, from the session's seed.
@@ -13,6 +18,10 @@ pub struct Table<'a, 'p> {
     pub program: &'a mut Conversation<'p>,
     pub(super) manifest: &'a Manifest,
     pub(super) happened: Happened,
+    /// What [`Self::once`] recorded when this move was first made.
+    pub(super) memory: Option<Value>,
+    pub(super) is_move: bool,
+    pub(super) audience: Audience<'a>,
 }
 
 /// Why a move was not made.
@@ -41,6 +50,54 @@ impl Table<'_, '_> {
         self.answer(subject, result)
     }
 
+    /// Like [`Self::run`], for a game that can go on without a method that is not written yet.
+    pub fn run_if_written<C: Case>(
+        &mut self,
+        subject: Subject,
+        case: &C,
+    ) -> Result<Option<C::Seen>, Stop> {
+        match case.run(self.program) {
+            Err(Halt::Unwritten { .. }) => {
+                let method = subject.1;
+                let note = Tag::Caution.of(format!(
+                    "`{method}` is not written yet, so a correct program stands in."
+                ));
+                if !self.happened.said.to_string().contains(&note.to_string()) {
+                    self.say(note);
+                }
+                Ok(None)
+            }
+            result => self.answer(subject, result).map(Some),
+        }
+    }
+
+    /// Does something that cannot be repeated, such as timing. A replay gets the same result.
+    pub fn once<T: Serialize + DeserializeOwned>(
+        &mut self,
+        act: impl FnOnce(&mut Self) -> Result<T, Stop>,
+    ) -> Result<T, Stop> {
+        if let Some(result) = self
+            .memory
+            .as_ref()
+            .and_then(|memory| T::deserialize(memory).ok())
+        {
+            return Ok(result);
+        }
+        let result = act(self)?;
+        self.memory = serde_json::to_value(&result).ok();
+        Ok(result)
+    }
+
+    /// Shows a board while the move is still going on.
+    pub fn show(&mut self, frame: &Text) {
+        (self.audience)(frame);
+    }
+
+    /// This command only looks at the game, so there is nothing to undo or to draw again.
+    pub fn only_look(&mut self) {
+        self.is_move = false;
+    }
+
     /// Takes the result of a call to the program.
     pub fn answer<T>(&mut self, subject: Subject, result: Result<T, Halt>) -> Result<T, Stop> {
         self.happened.printed += self.program.printed();
@@ -60,14 +117,26 @@ impl Table<'_, '_> {
         self.record(subject, &Trouble::Fault(fault));
     }
 
+    /// Points out the fault in `verdict`, if it has one.
+    pub fn judge(&mut self, subject: Subject, verdict: Result<(), Fault>) {
+        if let Err(fault) = verdict {
+            self.breach(subject, fault);
+        }
+    }
+
+    /// A long move may break one rule many times, which is said once.
     fn record(&mut self, (check, method): Subject, trouble: &Trouble) {
         let declared = self
             .manifest
             .checks()
             .find(|(_, declared)| declared.id() == check);
-        self.happened
-            .breaches
-            .push(explain(declared, method, trouble));
+        let breach = explain(declared, method, trouble);
+        let is_same = |earlier: &Explanation| {
+            earlier.hints == breach.hints && earlier.mistake == breach.mistake
+        };
+        if !self.happened.breaches.iter().any(is_same) {
+            self.happened.breaches.push(breach);
+        }
     }
 }
 

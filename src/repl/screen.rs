@@ -6,7 +6,7 @@ use crate::text::{Tag, Text};
 
 pub fn game(view: &View) -> Text {
     let happened = &view.happened;
-    let mut text = if happened.halted {
+    let mut text = if happened.unmoved {
         Text::default()
     } else {
         view.board.clone()

@@ -128,11 +128,11 @@ impl Shell {
                 desk.pick_up_edits()?;
                 match (name, arguments) {
                     ("show", []) => desk.session.view(),
-                    ("step", []) => desk.session.step()?,
+                    ("step", []) => desk.session.step(&mut |_| ())?,
                     ("undo", []) => desk.session.undo()?,
                     _ if desk.session.commands().iter().any(|own| own.name == name) => desk
                         .session
-                        .play(&[&[name], arguments].concat().join(" "))?,
+                        .play(&[&[name], arguments].concat().join(" "), &mut |_| ())?,
                     _ => return Err(Error::Input(command.misuse())),
                 }
             }

@@ -49,6 +49,16 @@ pub struct CheckReport {
     pub message: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub failure: Option<Failure>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub points: Vec<PointReport>,
+}
+
+/// Feedback on prose. A point that was missed is not given away.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case", tag = "status")]
+pub enum PointReport {
+    Earned { point: String, sentence: String },
+    Missed { prompt: String },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -119,7 +129,11 @@ impl Report {
                 .clone()
                 .flat_map(|p| p.diagnostics.clone())
                 .collect(),
-            notes: program.flat_map(|program| program.notes.clone()).collect(),
+            notes: program
+                .flat_map(|program| &program.notes)
+                .chain(&work.answers.notes)
+                .cloned()
+                .collect(),
             checks,
         }
     }
@@ -143,6 +157,17 @@ impl Report {
 }
 
 impl Status {
+    /// Orders verdicts on one check, from the one that overrules all others.
+    pub fn leniency(self) -> u8 {
+        match self {
+            Self::Error => 0,
+            Self::Failed => 1,
+            Self::NotRun => 2,
+            Self::Review => 3,
+            Self::Passed => 4,
+        }
+    }
+
     pub fn is_success(self) -> bool {
         matches!(self, Self::Passed | Self::Review)
     }
@@ -160,6 +185,7 @@ impl CheckReport {
             max: check.marks,
             message: String::new(),
             failure: None,
+            points: Vec::new(),
         }
     }
 
@@ -172,6 +198,11 @@ impl CheckReport {
         let mut report = self.with(Status::Failed, &failure.explanation.summary);
         report.failure = Some(failure);
         report
+    }
+
+    pub fn for_review(mut self, score: Marks, message: &str) -> Self {
+        self.score = score;
+        self.with(Status::Review, message)
     }
 
     pub fn not_run(self, why: impl AsRef<str>) -> Self {
@@ -214,6 +245,9 @@ mod tests {
     fn a_format_1_report_survives_a_round_trip() {
         let stored = include_str!("../../fixtures/reports/format-1.json");
         let report: Report = serde_json::from_str(stored).unwrap();
-        assert_eq!(serde_json::to_string_pretty(&report).unwrap(), stored.trim_end());
+        assert_eq!(
+            serde_json::to_string_pretty(&report).unwrap(),
+            stored.trim_end()
+        );
     }
 }

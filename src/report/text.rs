@@ -1,6 +1,6 @@
 //! A report as a person reads it.
 
-use super::{CheckReport, Explanation, Failure, PartReport, Report, Status};
+use super::{CheckReport, Explanation, Failure, PartReport, PointReport, Report, Status};
 use crate::exercise::Marks;
 use crate::language;
 use crate::text::{Tag, Text, WIDTH, words};
@@ -87,6 +87,7 @@ fn details(report: &Report, check: &CheckReport) -> Text {
         .take_while(|other| other.id != check.id);
     let mut earlier = earlier.filter(|other| other.part == check.part);
     match earlier.find(|other| is_same_mistake(other, check)) {
+        Some(_) if check.status == Status::NotRun => Text::default(),
         Some(first) => prose(Tag::Faint.of(format!("The same cause as {}.", first.id))),
         None => check_details(check),
     }
@@ -94,7 +95,9 @@ fn details(report: &Report, check: &CheckReport) -> Text {
 
 fn is_same_mistake(one: &CheckReport, other: &CheckReport) -> bool {
     let (Some(first), Some(second)) = (&one.failure, &other.failure) else {
-        return false;
+        return one.status == Status::NotRun
+            && other.status == Status::NotRun
+            && one.message == other.message;
     };
     let (first, second) = (&first.explanation, &second.explanation);
     match first.mistake {
@@ -111,8 +114,22 @@ pub fn check_details(check: &CheckReport) -> Text {
         (_, Status::Error) => {
             prose(Tag::Bad.of("Not marked, through no fault of yours: ") + message)
         }
+        (_, Status::Review) => {
+            let points = check.points.iter().map(point);
+            prose(Tag::Caution.of("Provisional. ") + message) + Text::join(points, "")
+        }
         _ if message.is_empty() => message,
         _ => field("note", &message),
+    }
+}
+
+fn point(point: &PointReport) -> Text {
+    match point {
+        PointReport::Earned { point, sentence } => {
+            field("point", &Tag::Good.of(point))
+                + field("", &Tag::Faint.of(format!("\"{sentence}\"")))
+        }
+        PointReport::Missed { prompt } => field("think", &Text::with_commands(prompt)),
     }
 }
 
@@ -170,6 +187,13 @@ pub fn notes(report: &Report) -> Text {
 pub fn total(report: &Report) -> Text {
     let remark = match report.fault() {
         Some(_) => " so far; some checks could not be marked",
+        None if report
+            .checks
+            .iter()
+            .any(|check| check.status == Status::Review) =>
+        {
+            ", with provisional marks (?) for a teacher to confirm"
+        }
         None => "",
     };
     Tag::Strong.of("Score: ") + marks(report.score, report.max) + remark + "\n"

@@ -64,6 +64,11 @@ impl Choices {
         self.below(i32::MAX as usize) as u32
     }
 
+    /// It shrinks towards the first.
+    pub fn pick<T: Clone>(&mut self, items: &[T]) -> T {
+        items[self.below(items.len())].clone()
+    }
+
     /// Takes an item out of `items`. It shrinks towards the first.
     pub fn take_from<T>(&mut self, items: &mut Vec<T>) -> T {
         items.remove(self.below(items.len()))
@@ -73,6 +78,21 @@ impl Choices {
     /// rather than choosing a length, lets the shrinker delete items from the middle.
     pub fn one_more(&mut self, typical: usize) -> bool {
         self.below(typical + 1) > 0
+    }
+
+    /// A list of at least `least` items, and typically `more` besides.
+    pub fn list<T>(
+        &mut self,
+        least: usize,
+        more: usize,
+        mut item: impl FnMut(&mut Self) -> T,
+    ) -> Vec<T> {
+        let mut items = Vec::new();
+        // The choice is made for the first items too, so that any item can take their place.
+        while (self.one_more(more) || items.len() < least) && items.len() < least + 10 * more {
+            items.push(item(self));
+        }
+        items
     }
 }
 

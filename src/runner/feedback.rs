@@ -20,6 +20,7 @@ pub fn report(
     }
     let evidence = match judged {
         Judged::Passed { note } => return blank.passed(note),
+        Judged::Unsure(why) => return blank.for_review(check.marks, &why),
         Judged::CutShort(halt) => return blank.not_run(halt.summary(method)),
         Judged::Failed(evidence) => *evidence,
     };
@@ -45,7 +46,7 @@ pub fn explain(declared: Option<(&Part, &Check)>, method: &str, trouble: &Troubl
             explanation.summary = fault.summary.clone();
             explanation.expected = fault.expected.clone();
             explanation.actual = fault.actual.clone();
-            explanation.mistake = fault.mistake.map(str::to_owned);
+            explanation.mistake = fault.mistake.clone();
         }
         Trouble::Halt(halt) => {
             explanation.summary = halt.summary(method);

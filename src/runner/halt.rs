@@ -96,6 +96,11 @@ impl Halt {
         )
     }
 
+    /// Whether it says anything about the program.
+    pub fn is_the_programs(&self) -> bool {
+        !matches!(self, Self::Interrupted | Self::Machine { .. })
+    }
+
     /// Whether the input matters to it.
     pub fn depends_on_input(&self) -> bool {
         !matches!(self, Self::Unwritten { .. } | Self::NotBuilt { .. })

@@ -1,23 +1,17 @@
-//! From a submission to its report.
+//! From a built submission to its report.
 
 use std::collections::HashMap;
 
 use rayon::prelude::*;
 
-use super::{Conversation, Halt, Scenario, feedback};
-use crate::error::{Error, Result};
+use super::scenario::{Judged, Trouble};
+use super::{Conversation, Halt, Scenario, Work, explain, feedback, source_rules};
+use crate::error::Result;
 use crate::exercise::{Check, Exercise, Part};
-use crate::language::rust::Rust;
-use crate::language::{Language, Launch, Program};
+use crate::language::Program;
 use crate::report::{CheckReport, Report, Status};
-use crate::submission::Sources;
 use crate::text::words;
-
-/// A submission, built once and ready to be marked on any seed.
-pub struct Work {
-    pub language: Option<&'static dyn Language>,
-    pub program: Option<Program>,
-}
+use crate::written::Examiner;
 
 pub struct Request<'a> {
     pub seed: u64,
@@ -30,26 +24,7 @@ pub struct Request<'a> {
 pub struct Marker<'a> {
     exercise: &'a Exercise,
     scenarios: Vec<Box<dyn Scenario>>,
-}
-
-impl Work {
-    /// A machine that cannot build the code still gets a report, in which the checks say so.
-    pub fn build(exercise: &Exercise, sources: &Sources) -> Result<Self> {
-        let language = sources.language(exercise);
-        let program = match language.map(|language| language.build(exercise, sources)) {
-            Some(Err(Error::Machine(cause))) => Some(Program::new(Launch::Unavailable(cause))),
-            built => built.transpose()?,
-        };
-        Ok(Self { language, program })
-    }
-
-    /// The reference solution that is linked into the grader.
-    pub fn reference(exercise: &Exercise) -> Result<Self> {
-        Ok(Self {
-            language: Some(&Rust),
-            program: Some(Program::reference(exercise)?),
-        })
-    }
+    examiner: Examiner<'a>,
 }
 
 impl<'a> Marker<'a> {
@@ -60,95 +35,110 @@ impl<'a> Marker<'a> {
             .flat_map(|scenario| scenario.checks())
             .collect();
         for (_, check) in exercise.manifest.checks() {
-            if !known.contains(&check.id()) {
+            if !check.is_written() && check.source.is_none() && !known.contains(&check.id()) {
                 let (module, id) = (exercise.module.name, check.id());
                 let fix = words::suggestion(id, &known);
                 let problem = format!("the module `{module}` has no check `{id}`. {fix}");
                 return Err(exercise.error_at(&check.id, &problem));
             }
         }
+        let examiner = Examiner::new(exercise)?;
         Ok(Self {
             exercise,
             scenarios,
+            examiner,
         })
     }
 
     pub fn mark(&self, work: &Work, request: &Request) -> Result<Report> {
         let manifest = &self.exercise.manifest;
         let listed = manifest.select(request.only)?;
-        let needed = self.with_needs(&listed);
+        let needed = manifest.with_needs(&listed);
         let parts = manifest.parts.par_iter();
-        let mut judged: HashMap<String, CheckReport> = parts
-            .flat_map_iter(|part| self.run_part(part, &needed, work, request))
-            .map(|check| (check.id.clone(), check))
+        let judged: Vec<_> = parts
+            .flat_map_iter(|part| self.mark_part(part, &needed, work, request))
             .collect();
 
         let mut checks: Vec<CheckReport> = Vec::new();
-        for (part, check) in manifest
-            .checks()
-            .filter(|(_, check)| needed.contains(&check.id()))
-        {
-            let unmet = checks.iter().find(|earlier| {
-                check.needs().any(|need| need == earlier.id) && !earlier.status.is_success()
-            });
-            let blank = CheckReport::new(part, check);
-            let own = judged.remove(check.id());
-            checks.push(match (unmet, own) {
-                (Some(need), _) if need.status == Status::Error => blank.error(&need.message),
-                (Some(need), _) => blank.not_run(format!("It needs {} to pass first.", need.id)),
-                (None, Some(own)) => own,
-                (None, None) => blank.not_run("No code was handed in."),
-            });
+        for (part, check, own) in judged {
+            checks.push(unmet_need(part, check, &own, &checks).unwrap_or(own));
         }
         checks.retain(|check| listed.contains(&check.id.as_str()));
         Ok(Report::new(manifest, work, request.seed, checks))
     }
 
-    fn with_needs(&self, listed: &[&'a str]) -> Vec<&'a str> {
-        let mut needed = listed.to_vec();
-        let checks: Vec<_> = self.exercise.manifest.checks().collect();
-        for (_, check) in checks.into_iter().rev() {
-            if needed.contains(&check.id()) {
-                needed.extend(check.needs());
-            }
-        }
-        needed
-    }
-
-    /// Runs a part's scenarios in order, each in a fresh process.
-    fn run_part(
+    /// Judges each needed check on its own, in the manifest's order.
+    fn mark_part(
         &self,
-        part: &Part,
+        part: &'a Part,
         needed: &[&str],
         work: &Work,
         request: &Request,
+    ) -> Vec<(&'a Part, &'a Check, CheckReport)> {
+        let checks: Vec<&Check> = part
+            .checks
+            .iter()
+            .filter(|c| needed.contains(&c.id()))
+            .collect();
+        let ran = work
+            .program
+            .iter()
+            .flat_map(|program| self.run(part, &checks, program, request));
+        let mut ran: Vec<CheckReport> = ran.collect();
+        // Where several scenarios judge one check, the first of the worst verdicts stands.
+        ran.sort_by_key(|report| report.status.leniency());
+        let answer = work.answers.to(part);
+
+        let reports = checks.into_iter().map(|check| {
+            if check.is_written() {
+                return (part, check, self.examiner.mark(part, check, answer));
+            }
+            let blank = CheckReport::new(part, check);
+            let by_code = match ran.iter().find(|report| report.id == check.id()) {
+                _ if work.program.is_none() => blank.not_run("No code was handed in."),
+                report => with_source_rule(
+                    part,
+                    check,
+                    work,
+                    report.cloned().unwrap_or(blank.passed(None)),
+                ),
+            };
+            (
+                part,
+                check,
+                crate::written::or_pseudocode(part, check, answer, by_code),
+            )
+        });
+        reports.collect()
+    }
+
+    /// Runs the scenarios that judge `checks`, in order, each in a fresh process.
+    fn run(
+        &self,
+        part: &Part,
+        checks: &[&Check],
+        program: &Program,
+        request: &Request,
     ) -> Vec<CheckReport> {
-        let Some(program) = &work.program else {
-            return Vec::new();
-        };
-        let find = |id: &str| {
-            part.checks
-                .iter()
-                .find(|c| c.id() == id && needed.contains(&id))
-        };
-        let mut reports: Vec<CheckReport> = Vec::new();
+        let mut reports = Vec::new();
         // For each method that is too costly to call again, the check that says why.
         let mut abandoned: HashMap<&str, &str> = HashMap::new();
         for scenario in &self.scenarios {
-            let checks: Vec<Option<&Check>> = scenario.checks().into_iter().map(find).collect();
-            if checks.iter().all(Option::is_none) {
+            let (method, ids) = (scenario.method(), scenario.checks());
+            let find = |id: &&str| checks.iter().copied().find(|check| check.id() == *id);
+            let judging: Vec<Option<&Check>> = ids.iter().map(find).collect();
+            if judging.iter().all(Option::is_none) {
                 continue;
             }
-            let method = scenario.method();
             if let Some(first) = abandoned.get(method) {
                 let why = format!("`{method}` had to be stopped in {first}.");
-                let checks = checks.into_iter().flatten();
+                let checks = judging.into_iter().flatten();
                 reports.extend(checks.map(|check| CheckReport::new(part, check).not_run(&why)));
                 continue;
             }
             let mut conversation = Conversation::new(program, self.exercise.manifest.limits);
-            let results = scenario.run(&mut conversation, request.seed);
-            for ((id, check), judged) in scenario.checks().into_iter().zip(checks).zip(results) {
+            let results: Vec<Judged> = scenario.run(&mut conversation, request.seed);
+            for ((id, check), judged) in ids.into_iter().zip(judging).zip(results) {
                 if judged.halt().is_some_and(Halt::is_costly) {
                     abandoned.entry(method).or_insert(id);
                 }
@@ -159,4 +149,59 @@ impl<'a> Marker<'a> {
         }
         reports
     }
+}
+
+/// A broken rule is the best explanation of a failure, unless the code could not run at all.
+fn with_source_rule(part: &Part, check: &Check, work: &Work, ran: CheckReport) -> CheckReport {
+    let cannot_run = ran
+        .failure
+        .as_ref()
+        .is_some_and(|failure| failure.replay.is_none());
+    let Some(rule) = check
+        .source
+        .as_ref()
+        .filter(|_| !cannot_run && ran.status != Status::Error)
+    else {
+        return ran;
+    };
+    match source_rules::judge(rule, &work.outline) {
+        Ok(()) => ran,
+        Err(fault) => {
+            let explanation = explain(Some((part, check)), &rule.function, &Trouble::Fault(fault));
+            CheckReport::new(part, check).failed(explanation.into())
+        }
+    }
+}
+
+/// The report for a check that may not earn marks, because of what it needs.
+fn unmet_need(
+    part: &Part,
+    check: &Check,
+    own: &CheckReport,
+    earlier: &[CheckReport],
+) -> Option<CheckReport> {
+    let unmet = check.needs().find_map(|any_of| {
+        let needs: Vec<_> = earlier
+            .iter()
+            .filter(|need| any_of.contains(&need.id.as_str()))
+            .collect();
+        (!needs.iter().any(|need| need.status.is_success())).then_some(needs)
+    })?;
+    let blank = CheckReport::new(part, check);
+    Some(
+        match unmet.iter().find(|need| need.status == Status::Error) {
+            Some(need) => blank.error(&need.message),
+            // "No code was handed in" says more than a need does.
+            None if own.status == Status::NotRun
+                && own.message == unmet[0].message
+                && unmet[0].failure.is_none() =>
+            {
+                own.clone()
+            }
+            None => {
+                let ids = words::list(unmet.iter().map(|need| &need.id), "or");
+                blank.not_run(format!("It needs {ids} to pass first."))
+            }
+        },
+    )
 }

@@ -7,14 +7,17 @@ mod halt;
 mod mark;
 mod scenario;
 mod shrink;
+mod source_rules;
 mod transcript;
 mod trials;
+mod work;
 
 pub use choices::Choices;
 pub use conversation::Conversation;
 pub use feedback::explain;
 pub use halt::Halt;
-pub use mark::{Marker, Request, Work};
+pub use mark::{Marker, Request};
 pub use scenario::{Fault, Scenario, Trouble, Verdict};
 pub use transcript::Transcript;
 pub use trials::{Case, Trials};
+pub use work::Work;

@@ -20,7 +20,7 @@ pub struct Fault {
     /// A sentence about this very reply.
     pub summary: String,
     /// The name of a mistake in the manifest.
-    pub mistake: Option<&'static str>,
+    pub mistake: Option<String>,
     pub expected: Text,
     pub actual: Text,
 }
@@ -30,6 +30,8 @@ pub enum Verdict {
     Right,
     /// Right, with something worth knowing.
     Note(String),
+    /// There is no evidence against it, so the marks stand until a person has looked.
+    Unsure(String),
     Wrong(Fault),
 }
 
@@ -37,6 +39,7 @@ pub enum Judged {
     Passed {
         note: Option<String>,
     },
+    Unsure(String),
     Failed(Box<Evidence>),
     /// The scenario halted, and an earlier check reports that.
     CutShort(Halt),
@@ -68,7 +71,7 @@ impl Fault {
     }
 
     pub fn mistake(self, mistake: impl Into<Option<&'static str>>) -> Self {
-        let mistake = mistake.into();
+        let mistake = mistake.into().map(str::to_owned);
         Self { mistake, ..self }
     }
 
@@ -89,7 +92,7 @@ impl Judged {
                 Trouble::Fault(_) => None,
             },
             Self::CutShort(halt) => Some(halt),
-            Self::Passed { .. } => None,
+            Self::Passed { .. } | Self::Unsure(_) => None,
         }
     }
 }

@@ -101,7 +101,7 @@ mod tests {
     use crate::runner::Choices;
 
     fn list(choices: &mut Choices) -> Vec<usize> {
-        std::iter::from_fn(|| choices.one_more(20).then(|| choices.below(1000))).collect()
+        choices.list(0, 20, |choices| choices.below(1000))
     }
 
     fn smallest(seed: u64, fails: impl Fn(&[usize]) -> bool) -> Vec<usize> {

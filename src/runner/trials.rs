@@ -190,6 +190,7 @@ impl<C: Case> Judge<C> {
         match verdict {
             Verdict::Right => Judged::Passed { note: None },
             Verdict::Note(note) => Judged::Passed { note: Some(note) },
+            Verdict::Unsure(why) => Judged::Unsure(why),
             Verdict::Wrong(fault) => Judged::Failed(Box::new(Evidence {
                 input: Text::default(),
                 ..evidence(example, Trouble::Fault(fault), Vec::new())

@@ -123,7 +123,8 @@ impl Process {
     fn wait(&mut self) -> Ending {
         let ending = self.watchdog.wait();
         // A loop of tiny prints runs out of time before it fills the file.
-        let is_flood = ending == Ending::TooSlow && size(&self.printed) > self.limits.output_bytes / 64;
+        let is_flood =
+            ending == Ending::TooSlow && size(&self.printed) > self.limits.output_bytes / 64;
         if is_flood || size(&self.printed) >= self.limits.output_bytes {
             Ending::TooMuchOutput
         } else {

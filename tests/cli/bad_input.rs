@@ -70,7 +70,7 @@ fn a_broken_exercise_is_shown_at_its_line() {
         ),
         ("exercise.toml", "id = \"game.tie\"", "id = \"game.winner\""),
         ("exercise.toml", "id = \"game.tie\"", "id = \"game.tied\""),
-        ("game.rs", "GAMES: usize = 40", "GAMES: usize = 4"),
+        ("game.rs", "GAMES: usize = 200", "GAMES: usize = 4"),
     ];
     let lines = faults.map(|(file, from, to)| {
         let scratch = Scratch::new()

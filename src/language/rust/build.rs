@@ -12,22 +12,22 @@ use super::toolchain::DRIVER;
 use crate::error::Result;
 use crate::exercise::Exercise;
 use crate::files::Files;
-use crate::language::{Diagnostic, Launch, Program};
+use crate::language::{Diagnostic, Launch, Profile, Program};
 
 /// The compiler finds errors in rounds: syntax, then names and types, then borrowing.
 const MOST_ROUNDS: usize = 5;
 
-pub fn build(exercise: &Exercise, files: &Files) -> Result<Program> {
+pub fn build(exercise: &Exercise, files: &Files, profile: Profile) -> Result<Program> {
     let mut layout = Layout::new(exercise, files)?;
     let Some(edited_api) = layout.edited_api.take() else {
-        return build_with_traps(exercise, layout);
+        return build_with_traps(exercise, layout, profile);
     };
     let api = layout.api_path();
-    let mut supplied = build_with_traps(exercise, layout.clone())?;
+    let mut supplied = build_with_traps(exercise, layout.clone(), profile)?;
     if !supplied.diagnostics.is_empty() {
         // The code may lean on something that the student added to the API.
         layout.files.insert(api, edited_api);
-        let mut edited = build_with_traps(exercise, layout)?;
+        let mut edited = build_with_traps(exercise, layout, profile)?;
         if damage(&edited) < damage(&supplied) {
             edited
                 .notes
@@ -48,11 +48,11 @@ fn damage(program: &Program) -> (bool, usize) {
     )
 }
 
-fn build_with_traps(exercise: &Exercise, mut layout: Layout) -> Result<Program> {
+fn build_with_traps(exercise: &Exercise, mut layout: Layout, profile: Profile) -> Result<Program> {
     let mut program = Program::new(Launch::NotBuilt);
     let mut completed = false;
     for _ in 0..MOST_ROUNDS {
-        let errors = match compile(&layout)? {
+        let errors = match compile(&layout, profile)? {
             Compiled::Errors(errors) => errors,
             Compiled::Program(path) => {
                 let arguments = Vec::new();

@@ -11,7 +11,7 @@ use super::layout::Layout;
 use super::toolchain::{CRATES, DRIVER, Toolchain};
 use crate::error::{Error, Result};
 use crate::language::cache::{self, Shelf};
-use crate::language::{Diagnostic, bare_command};
+use crate::language::{Diagnostic, Profile, bare_command};
 use crate::sandbox::{Ending, Limits, Process};
 use crate::text::words;
 
@@ -68,19 +68,28 @@ struct Expansion {
     span: Span,
 }
 
-pub fn compile(layout: &Layout) -> Result<Compiled> {
+pub fn compile(layout: &Layout, profile: Profile) -> Result<Compiled> {
     let toolchain = Toolchain::get()?;
     let shelf = Shelf::open("rust-programs")?;
+    let optimise = if profile == Profile::Optimised {
+        "-Copt-level=2"
+    } else {
+        "-Copt-level=0"
+    };
     let libraries = toolchain.libraries.to_string_lossy();
     let sources = layout.files.iter().flat_map(|(path, text)| [path, text]);
-    let key = cache::key(sources.chain(FLAGS).chain([&*libraries, &layout.root]));
+    let key = cache::key(
+        sources
+            .chain(FLAGS)
+            .chain([optimise, &libraries, &layout.root]),
+    );
 
     let is_whole = |entry: &Path| program_in(entry).is_file() || entry.join(ERRORS).is_file();
     let entry = shelf.entry(&key, is_whole, |draft| {
         let work = draft.join("work");
         let unusable = |cause| shelf.unusable(&cause);
         layout.files.write_into(&work).map_err(unusable)?;
-        if let Some(errors) = run(rustc(toolchain, layout, draft, &work))? {
+        if let Some(errors) = run(rustc(toolchain, layout, optimise, draft, &work))? {
             fs::write(draft.join(ERRORS), errors).map_err(unusable)?;
         }
         fs::remove_dir_all(work).map_err(unusable)
@@ -95,7 +104,13 @@ fn program_in(entry: &Path) -> PathBuf {
     entry.join(format!("program{}", std::env::consts::EXE_SUFFIX))
 }
 
-fn rustc(toolchain: &Toolchain, layout: &Layout, draft: &Path, work: &Path) -> Command {
+fn rustc(
+    toolchain: &Toolchain,
+    layout: &Layout,
+    optimise: &str,
+    draft: &Path,
+    work: &Path,
+) -> Command {
     let mut rustc = bare_command(&toolchain.rustc);
     // What it takes to find and run the linker.
     for name in [
@@ -117,11 +132,12 @@ fn rustc(toolchain: &Toolchain, layout: &Layout, draft: &Path, work: &Path) -> C
         .arg(&toolchain.libraries);
     for name in CRATES.iter().map(|(name, _)| *name).chain([DRIVER]) {
         rustc.arg(format!(
-            "--extern={name}={}",
+            "--extern={}={}",
+            name.replace('-', "_"),
             toolchain.library(name).display()
         ));
     }
-    rustc.arg("--").arg(&layout.root);
+    rustc.args([optimise, "--", &layout.root]);
     rustc
 }
 

@@ -37,6 +37,7 @@ macro_rules! data {
 }
 data!(
     bool,
+    i32,
     u32,
     u64,
     i64,
@@ -60,6 +61,15 @@ impl Call {
     pub fn numbers(&self, key: &str) -> Vec<i64> {
         let items = self.input[key].as_array().into_iter().flatten();
         items.filter_map(Value::as_i64).collect()
+    }
+
+    pub fn text(&self, key: &str) -> String {
+        self.input[key].as_str().unwrap_or_default().to_owned()
+    }
+
+    pub fn texts(&self, key: &str) -> Vec<String> {
+        let items = self.input[key].as_array().into_iter().flatten();
+        items.filter_map(Value::as_str).map(str::to_owned).collect()
     }
 
     /// Sets one field of the reply.

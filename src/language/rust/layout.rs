@@ -53,6 +53,11 @@ impl Layout {
         self.beside_root("api.rs")
     }
 
+    /// Whether `path` is the student's own code, and part of the crate.
+    pub fn is_students_module(&self, path: &str) -> bool {
+        self.reached.contains(path) && name_of(path) != "api.rs"
+    }
+
     /// Whether `path` is a file of the grader's that the student has never seen.
     pub fn is_generated(path: &str) -> bool {
         [ADAPTER, GENERATED_ROOT, UNWRITTEN].contains(&name_of(path))
@@ -298,7 +303,7 @@ fn is_module(path: &str) -> bool {
 }
 
 /// `wheel` for `wheel.rs`, `wheel/mod.rs`, `wheel-1.rs` and `Wheel (2).rs`.
-fn module_name(path: &str) -> String {
+pub fn module_name(path: &str) -> String {
     let path = path.strip_suffix("/mod.rs").unwrap_or(path);
     let start = name_of(path)
         .split(|c: char| !c.is_ascii_alphanumeric() && c != '_')

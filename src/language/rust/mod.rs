@@ -7,10 +7,11 @@ mod compile;
 pub mod driver;
 mod layout;
 mod locate;
+pub mod outline;
 mod syntax;
 mod toolchain;
 
-use super::{Language, Program};
+use super::{Language, Outline, Profile, Program};
 use crate::error::Result;
 use crate::exercise::Exercise;
 use crate::files::Files;
@@ -40,8 +41,21 @@ impl Language for Rust {
         Ok(files)
     }
 
-    fn build(&self, exercise: &Exercise, sources: &Sources) -> Result<Program> {
-        build::build(exercise, &sources.files)
+    fn build(&self, exercise: &Exercise, sources: &Sources, profile: Profile) -> Result<Program> {
+        build::build(exercise, &sources.files, profile)
+    }
+
+    fn outline(&self, exercise: &Exercise, sources: &Sources) -> Result<Outline> {
+        let layout = layout::Layout::new(exercise, &sources.files)?;
+        let own = sources
+            .files
+            .iter()
+            .filter(|(path, _)| layout.is_students_module(path));
+        let functions =
+            own.flat_map(|(path, text)| outline::functions(path, &layout::module_name(path), text));
+        Ok(Outline {
+            functions: functions.collect(),
+        })
     }
 }
 

@@ -36,6 +36,10 @@ impl<'a> Syntax<'a> {
         Self { text, tree }
     }
 
+    pub fn root(&self) -> Node<'_> {
+        self.tree.root_node()
+    }
+
     pub fn modules(&self) -> Vec<ModuleItem<'a>> {
         let items = self.top_level("mod_item").into_iter();
         let modules = items.map(|item| ModuleItem {
@@ -93,12 +97,12 @@ impl<'a> Syntax<'a> {
         preamble(item).any(|node| self.text_of(node).starts_with("#[path"))
     }
 
-    fn field(&self, node: Node, name: &str) -> &'a str {
+    pub fn field(&self, node: Node, name: &str) -> &'a str {
         node.child_by_field_name(name)
             .map_or("", |field| self.text_of(field))
     }
 
-    fn text_of(&self, node: Node) -> &'a str {
+    pub fn text_of(&self, node: Node) -> &'a str {
         self.text.get(node.byte_range()).unwrap_or_default()
     }
 }
@@ -120,7 +124,7 @@ fn preamble(item: Node<'_>) -> impl Iterator<Item = Node<'_>> {
 }
 
 /// `root` and everything in it, parents first. It does not recurse, so any nesting is safe.
-fn descendants(root: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+pub fn descendants(root: Node<'_>) -> impl Iterator<Item = Node<'_>> {
     let mut cursor = root.walk();
     std::iter::successors(Some(root), move |_| {
         if !cursor.goto_first_child() {

@@ -11,7 +11,11 @@ use crate::files::Files;
 use crate::language::cache::{self, Shelf};
 
 /// The crates that a student may use, with the versions that their Cargo.toml asks for.
-pub const CRATES: [(&str, &str); 2] = [("rand", "0.10"), ("rand_pcg", "0.10")];
+pub const CRATES: [(&str, &str); 3] = [
+    ("num-bigint", "0.5"),
+    ("rand", "0.10"),
+    ("rand_pcg", "0.10"),
+];
 pub const DRIVER: &str = "grader_driver";
 
 /// Lists the libraries of a cache entry, a file name to a line.
@@ -48,7 +52,8 @@ impl Toolchain {
     }
 
     pub fn library(&self, name: &str) -> PathBuf {
-        self.libraries.join(format!("lib{name}.rlib"))
+        self.libraries
+            .join(format!("lib{}.rlib", name.replace('-', "_")))
     }
 }
 

@@ -1,0 +1,232 @@
+//! Peg solitaire in the REPL.
+
+use serde_json::json;
+
+use super::board::{HOLES, USUAL_START};
+use super::clicks::Clicks;
+use super::rules::{Click, Kind, Position, State};
+use super::wiring::{self, FORWARDS, Forward, NewGame, START};
+use super::{checks, draw, solver};
+use crate::play::{Command, Game, Stop, Table, number};
+use crate::text::{Tag, Text, words};
+
+const COMMANDS: &[Command] = &[
+    Command {
+        name: "click",
+        arguments: "HOLE | X Y",
+        help: "click a hole from 1 to 15, or a point in pixels",
+    },
+    Command {
+        name: "start",
+        arguments: "[HOLE]",
+        help: "start a new game with that hole open",
+    },
+    Command {
+        name: "hint",
+        arguments: "",
+        help: "ask the solver for the best click",
+    },
+    Command {
+        name: "solve",
+        arguments: "",
+        help: "let the solver play to the end",
+    },
+];
+
+#[derive(Clone)]
+pub struct PegsGame {
+    open: usize,
+    position: Position,
+}
+
+impl Default for PegsGame {
+    fn default() -> Self {
+        Self {
+            open: USUAL_START,
+            position: Position::new(USUAL_START),
+        }
+    }
+}
+
+impl Game for PegsGame {
+    fn commands(&self) -> &'static [Command] {
+        COMMANDS
+    }
+
+    fn play(&mut self, command: &str, arguments: &[&str], table: &mut Table) -> Result<(), Stop> {
+        let hole = |word| number(word, "a hole", HOLES);
+        let pixel = |word: &str| {
+            word.trim_matches(['(', ',', ')']).parse().map_err(|_| {
+                Stop::Refused(format!(
+                    "`{word}` is no number of pixels. Hole 1 is at `click 266 86`."
+                ))
+            })
+        };
+        match (command, arguments) {
+            ("start", []) => self.start(self.open, table),
+            ("start", [open]) => self.start(hole(open)?, table),
+            ("click", [target]) => self.narrated_click(Click::on(hole(target)?), table),
+            ("click", [x, y]) => self.narrated_click(
+                Click {
+                    x: pixel(x)?,
+                    y: pixel(y)?,
+                },
+                table,
+            ),
+            ("hint", []) => self.hint(table),
+            ("solve", []) => self.solve(table),
+            _ => Err(Stop::Misused),
+        }
+    }
+
+    fn step(&self) -> String {
+        solver::best_click(self.position)
+            .map_or("start".into(), |click| format!("click {}", click.typed()))
+    }
+
+    fn next(&self) -> Vec<&'static str> {
+        match self.position.state {
+            State::GameOver => vec!["click HOLE", "start"],
+            _ => vec!["click HOLE", "hint", "solve"],
+        }
+    }
+
+    fn board(&self) -> Text {
+        draw::large(self.position)
+    }
+
+    fn state(&self) -> serde_json::Value {
+        let pegs: Vec<_> = HOLES
+            .map(|hole| solver::colour(self.position.board, hole))
+            .collect();
+        json!({"position": self.position, "pegs": pegs})
+    }
+
+    fn copy(&self) -> Box<dyn Game> {
+        Box::new(self.clone())
+    }
+}
+
+impl PegsGame {
+    fn start(&mut self, open: usize, table: &mut Table) -> Result<(), Stop> {
+        *self = Self {
+            open,
+            position: Position::new(open),
+        };
+        table.say(format!("A new game, with hole {open} open."));
+        if let Some(started) = table.run_if_written(START, &NewGame(open))? {
+            table.judge(START, wiring::starts_right(&NewGame(open), &started));
+        }
+        Ok(())
+    }
+
+    /// Says whether the program was right. If not, the game goes on from the right position.
+    fn click(&mut self, click: Click, table: &mut Table) -> Result<bool, Stop> {
+        let before = self.position;
+        let clicks = Clicks::at(self.open, before, click);
+        let forward = Forward(clicks.clone());
+        let forwarded = table.run_if_written(FORWARDS, &forward)?;
+        let subject = (checks::check_for(before.kind(click)), before.state.name());
+        let result = table
+            .run_if_written(subject, &clicks)?
+            .unwrap_or(before.after(click));
+
+        let wiring = forwarded.and_then(|seen| wiring::only_forwards(&forward, &seen).err());
+        let state = checks::right_result(&clicks, &result).err();
+        self.position = if state.is_none() {
+            result
+        } else {
+            before.after(click)
+        };
+        let breach = state
+            .map(|fault| (subject, fault))
+            .or(wiring.map(|fault| (FORWARDS, fault)));
+        Ok(breach
+            .map(|(subject, fault)| table.breach(subject, fault))
+            .is_none())
+    }
+
+    fn narrated_click(&mut self, click: Click, table: &mut Table) -> Result<(), Stop> {
+        let before = self.position;
+        let is_right = self.click(click, table)?;
+        let outcome = match (before.jump(click), self.position.state) {
+            (Some(jump), _) => format!(
+                "it jumps from {} over {} to {}",
+                jump.from, jump.over, jump.to
+            ),
+            _ if self.position == before => why_nothing(before.kind(click)).to_owned(),
+            (_, State::SecondClick { selected }) => {
+                let landings = before.board.jumps_from(selected).map(|jump| jump.to);
+                format!(
+                    "selected. Now click where it lands: {}",
+                    words::list(landings, "or")
+                )
+            }
+            _ if before.state == State::GameOver => "a new game starts".to_owned(),
+            _ => "the selection is cancelled".to_owned(),
+        };
+        let who = if is_right {
+            "Clicked"
+        } else {
+            "In a correct program, a click on"
+        };
+        table.say(format!("{who} {click}: {outcome}."));
+        if before.jump(click).is_some() {
+            self.announce_end(table);
+        }
+        Ok(())
+    }
+
+    fn hint(&self, table: &mut Table) -> Result<(), Stop> {
+        table.only_look();
+        let click = solver::best_click(self.position).ok_or_else(game_is_over)?;
+        let fewest = solver::fewest_pegs(self.position.after(click).board);
+        let advice = format!(
+            "`click {}` leads to the best ending from here: {} left.",
+            click.typed(),
+            words::count(fewest, "peg")
+        );
+        table.say(Text::with_commands(&advice));
+        Ok(())
+    }
+
+    fn solve(&mut self, table: &mut Table) -> Result<(), Stop> {
+        solver::best_click(self.position).ok_or_else(game_is_over)?;
+        let mut jumps = Vec::new();
+        while let Some(click) = solver::best_click(self.position) {
+            jumps.extend(
+                self.position
+                    .jump(click)
+                    .map(|jump| format!("{}→{}", jump.from, jump.to)),
+            );
+            if !self.click(click, table)? {
+                break;
+            }
+        }
+        table.say(format!("The solver's jumps: {}", jumps.join(" ")));
+        self.announce_end(table);
+        Ok(())
+    }
+
+    fn announce_end(&self, table: &mut Table) {
+        match (self.position.state, self.position.board.pegs()) {
+            (State::GameOver, 1) => table.say(Tag::Good.of("One peg is left. That is a win!")),
+            (State::GameOver, pegs) => {
+                table.say(format!("No jump is left, and {pegs} pegs remain."))
+            }
+            _ => {}
+        }
+    }
+}
+
+fn why_nothing(kind: Kind) -> &'static str {
+    match kind {
+        Kind::FirstStray => "nothing happens, as there is no peg there that can jump",
+        Kind::SecondStray => "nothing happens, as the selected peg cannot land there",
+        _ => "nothing happens. An empty hole starts a new game",
+    }
+}
+
+fn game_is_over() -> Stop {
+    Stop::Refused("the game is over. Type `start` for a new one, or `undo`.".into())
+}

@@ -1,0 +1,154 @@
+//! The checks of part `fibonacci`.
+
+use num_bigint::BigUint;
+use serde::Deserialize;
+use serde_json::json;
+
+use super::racers::{FIBONACCIS, Racer};
+use crate::exercise::Snapshot;
+use crate::runner::{Case, Conversation, Fault, Halt, Scenario, Trials};
+use crate::text::{Text, diff, words};
+
+/// F(46) is the last to fit in 32 signed bits.
+const LAST_SMALL: usize = 46;
+/// Plain recursion takes about F(n) calls.
+const LAST_RECURSIVE: usize = 20;
+
+pub const SNAPSHOTS: [Snapshot; 1] = [Snapshot {
+    name: "fibonacci",
+    take: landmarks,
+}];
+
+pub fn scenarios() -> Vec<Box<dyn Scenario>> {
+    let mut scenarios = Vec::new();
+    for racer in FIBONACCIS {
+        let of = move |n: usize| Calculation { racer, n };
+        let (usual, edges) = (
+            Trials::of(racer.method),
+            Trials::of(racer.method).scripted([0, 1].map(of)),
+        );
+        let (usual, edges) = match racer.name {
+            "recursion" => (usual.scripted((2..=LAST_RECURSIVE).map(of)), edges),
+            _ => (
+                usual.scripted((2..=LAST_SMALL).map(of)),
+                // These pass the limits of 32, 64 and 128 bits.
+                edges
+                    .scripted((LAST_SMALL + 1..=190).map(of))
+                    .generated(10, move |c| of(c.between(191..=2_000))),
+            ),
+        };
+        scenarios.push(usual.check(racer.check(), is_right).boxed());
+        if racer.name == "matrix" {
+            let sizes = Trials::of(racer.method).scripted([64, 127, 1_000, 1_023].map(of));
+            scenarios.push(sizes.check(racer.check(), squares_repeatedly).boxed());
+        }
+        scenarios.push(edges.check(racer.check() + ".edges", is_right).boxed());
+    }
+    scenarios
+}
+
+#[derive(Clone)]
+pub struct Calculation {
+    pub racer: Racer,
+    pub n: usize,
+}
+
+#[derive(Deserialize)]
+pub struct Calculated {
+    pub value: String,
+    pub operations: u64,
+    /// How many times two matrices were multiplied.
+    products: usize,
+}
+
+impl Case for Calculation {
+    type Seen = Calculated;
+
+    fn run(&self, program: &mut Conversation) -> Result<Calculated, Halt> {
+        program.call("fibonacci", json!({"racer": self.racer.name, "n": self.n}))
+    }
+
+    fn input(&self) -> Text {
+        format!("n = {}", self.n).into()
+    }
+
+    fn moves(&self) -> Vec<String> {
+        vec![format!("try {} {}", self.racer.name, self.n)]
+    }
+}
+
+pub fn is_right(case: &Calculation, result: &Calculated) -> Result<(), Fault> {
+    let (n, expected) = (case.n, fibonacci(case.n));
+    if result.value == expected {
+        return Ok(());
+    }
+    let is_neighbour = [n.saturating_sub(1), n + 1]
+        .into_iter()
+        .any(|n| result.value == fibonacci(n));
+    let mistake = match n {
+        0 => Some("starts-at-one"),
+        _ if is_neighbour => Some("off-by-one"),
+        _ => (n > LAST_SMALL).then_some("overflow"),
+    };
+    Err(Fault::new(format!("F({n}) is wrong."))
+        .mistake(mistake)
+        .showing(diff::outputs(&expected, &result.value)))
+}
+
+/// Squaring takes from one to two products for each binary digit of n. Twice that is allowed.
+pub fn squares_repeatedly(case: &Calculation, result: &Calculated) -> Result<(), Fault> {
+    let digits = case.n.max(1).ilog2() as usize + 1;
+    let (summary, mistake) = match result.products {
+        products if products > 4 * digits => {
+            ("It multiplies matrices far too often.", "no-squaring")
+        }
+        products if products + 3 < digits => {
+            ("It does not find its answer with `Matrix`.", "no-matrix")
+        }
+        _ => return Ok(()),
+    };
+    let expected = format!(
+        "about {} to {} products of matrices",
+        digits - 1,
+        2 * digits
+    );
+    Err(Fault::new(summary)
+        .mistake(mistake)
+        .showing((expected, words::count(result.products, "product"))))
+}
+
+/// By doubling, which no racer uses: F(2k) = F(k)·(2F(k+1) − F(k)), and F(2k+1) = F(k)² + F(k+1)².
+fn fibonacci(n: usize) -> String {
+    let (mut low, mut high) = (BigUint::ZERO, BigUint::from(1_u8));
+    for digit in (0..usize::BITS - n.leading_zeros()).rev() {
+        let (even, odd) = (&low * (&high * 2_u8 - &low), &low * &low + &high * &high);
+        (low, high) = if n >> digit & 1 == 1 {
+            (odd.clone(), even + odd)
+        } else {
+            (even, odd)
+        };
+    }
+    low.to_string()
+}
+
+/// The values on either side of each limit of a machine integer, as the matrix racer gives them.
+fn landmarks(program: &mut Conversation) -> Result<String, Halt> {
+    let lines = [0, 1, 2, 46, 47, 92, 93, 94, 186, 187].map(|n| {
+        let result = Calculation {
+            racer: FIBONACCIS[3],
+            n,
+        }
+        .run(program)?;
+        Ok(format!("F({n}) = {}\n", result.value))
+    });
+    lines.into_iter().collect()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_graders_own_values_are_the_known_ones() {
+        let values = [0, 1, 2, 10, 92].map(super::fibonacci);
+        assert_eq!(values, ["0", "1", "1", "55", "7540113804746346429"]);
+    }
+}

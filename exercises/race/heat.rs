@@ -1,0 +1,283 @@
+//! Running one race fairly: the same input for all, one racer at a time, in alternating rounds.
+
+use std::num::NonZeroU32;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::fibonacci::{self, Calculated, Calculation};
+use super::racers::{Mode, Racer};
+use super::sorting::{self, Sorting};
+use crate::runner::{Case, Choices, Conversation, Fault, Halt};
+
+/// A racer may take this many times the limit for a call that is marked.
+pub const PATIENCE: NonZeroU32 = NonZeroU32::new(2).expect("2 is not 0");
+/// A short run is repeated until it lasts this long, in nanoseconds.
+const SHORTEST_TIMING: f64 = 2e6;
+/// Times closer than this ratio cannot be told apart.
+const NOISE: f64 = 1.1;
+
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Judge {
+    Time,
+    Operations,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Lane {
+    #[default]
+    Waiting,
+    Running,
+    Finished {
+        /// There is no count for a racer that went past the budget but was still in time.
+        operations: Option<u64>,
+        /// For one run, in each round, shortest first.
+        nanoseconds: Vec<f64>,
+    },
+    DidNotFinish,
+    Unwritten,
+    Disqualified(String),
+}
+
+pub struct Heat {
+    pub mode: Mode,
+    pub size: usize,
+    pub judge: Judge,
+    items: Vec<i64>,
+}
+
+#[derive(Deserialize)]
+struct Measured {
+    operations: u64,
+    #[serde(default)]
+    nanoseconds: f64,
+}
+
+impl Heat {
+    pub fn new(mode: Mode, size: usize, judge: Judge, choices: &mut Choices) -> Self {
+        let length = if mode == Mode::Sorting { size } else { 0 };
+        let items = (0..length)
+            .map(|_| choices.below(1_000_000) as i64)
+            .collect();
+        Self {
+            mode,
+            size,
+            judge,
+            items,
+        }
+    }
+
+    /// `watch` sees the lanes whenever one changes. A wrong result comes back with its fault.
+    pub fn run(
+        &self,
+        mut program: Conversation,
+        watch: &mut dyn FnMut(&[Lane]),
+    ) -> Result<(Vec<Lane>, Vec<(Racer, Fault)>), Halt> {
+        let program = &mut program;
+        let mut lanes = vec![Lane::Waiting; 4];
+        let mut faults = Vec::new();
+        for (index, racer) in self.mode.racers().into_iter().enumerate() {
+            lanes[index] = Lane::Running;
+            watch(&lanes);
+            program.restart();
+            lanes[index] = match self.qualify(racer, program) {
+                Ok(Ok(operations)) => Lane::Finished {
+                    operations,
+                    nanoseconds: Vec::new(),
+                },
+                Ok(Err(fault)) => {
+                    faults.push((racer, fault));
+                    Lane::Disqualified("wrong result".into())
+                }
+                Err(halt) => stopped(halt)?,
+            };
+        }
+        if self.judge == Judge::Time {
+            watch(&lanes);
+            self.time_all(&mut lanes, program)?;
+        }
+        Ok((lanes, faults))
+    }
+
+    /// Checks the racer's result, and counts its operations.
+    fn qualify(
+        &self,
+        racer: Racer,
+        program: &mut Conversation,
+    ) -> Result<Result<Option<u64>, Fault>, Halt> {
+        // The budget, unlike a time limit, stops a racer at the same point on every machine.
+        let count = |program: &mut Conversation| match self.mode {
+            Mode::Sorting => self.measure(
+                "count_sort",
+                racer,
+                json!({"most_operations": 60_000_000}),
+                program,
+            ),
+            Mode::Fibonacci => self.measure(
+                "fibonacci",
+                racer,
+                json!({"most_operations": 3_000_000}),
+                program,
+            ),
+        };
+        let counted = if self.judge == Judge::Operations {
+            Some(count(program)?)
+        } else {
+            None
+        };
+        Ok(match self.mode {
+            Mode::Sorting => {
+                let case = Sorting {
+                    racer,
+                    items: self.items.clone(),
+                };
+                let verdict = sorting::is_sorted(&case, &case.run(program)?);
+                let counted =
+                    counted.or_else(|| verdict.is_ok().then(|| count(program).ok()).flatten());
+                verdict.map(|()| counted.map(|counted| counted.operations))
+            }
+            Mode::Fibonacci => {
+                let case = Calculation {
+                    racer,
+                    n: self.size,
+                };
+                let result: Calculated = case.run(program)?;
+                fibonacci::is_right(&case, &result).map(|()| Some(result.operations))
+            }
+        })
+    }
+
+    /// The first round finds out how many repeats each racer needs, and warms it up.
+    fn time_all(&self, lanes: &mut [Lane], program: &mut Conversation) -> Result<(), Halt> {
+        let call = if self.mode == Mode::Sorting {
+            "time_sort"
+        } else {
+            "time_fibonacci"
+        };
+        let mut estimates = [f64::MAX; 4];
+        for round in 0..8 {
+            for ((racer, lane), estimate) in self
+                .mode
+                .racers()
+                .into_iter()
+                .zip(&mut *lanes)
+                .zip(&mut estimates)
+            {
+                let Lane::Finished { nanoseconds, .. } = lane else {
+                    continue;
+                };
+                if nanoseconds.iter().sum::<f64>() > 3e8 {
+                    continue;
+                }
+                let repeats = (SHORTEST_TIMING / *estimate).ceil().clamp(1.0, 20_000.0);
+                match self.measure(call, racer, json!({"repeats": repeats as u64}), program) {
+                    Ok(measured) => {
+                        *estimate = measured.nanoseconds.max(1.0) / repeats;
+                        if round > 0 || *estimate > SHORTEST_TIMING {
+                            nanoseconds.push(*estimate);
+                            nanoseconds.sort_by(f64::total_cmp);
+                        }
+                    }
+                    Err(halt) => *lane = stopped(halt)?,
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn measure(
+        &self,
+        call: &str,
+        racer: Racer,
+        mut input: Value,
+        program: &mut Conversation,
+    ) -> Result<Measured, Halt> {
+        (input["racer"], input["n"], input["items"]) =
+            (racer.name.into(), self.size.into(), json!(self.items));
+        let measured = program.call(call, input);
+        program.take_transcript();
+        measured
+    }
+}
+
+/// The lane of a racer that gave no result, unless that is no fault of its own.
+fn stopped(halt: Halt) -> Result<Lane, Halt> {
+    Ok(match halt {
+        _ if !halt.is_the_programs() => return Err(halt),
+        Halt::Unwritten { .. } => Lane::Unwritten,
+        Halt::NotBuilt { .. } => Lane::Disqualified("does not compile".into()),
+        Halt::Panicked { message, .. } if message != "too many operations" => {
+            Lane::Disqualified("panicked".into())
+        }
+        _ => Lane::DidNotFinish,
+    })
+}
+
+impl Lane {
+    /// The best and the typical cost of a racer that finished.
+    pub fn cost(&self) -> Option<(f64, f64)> {
+        match self {
+            Self::Finished {
+                nanoseconds: times, ..
+            } if !times.is_empty() => Some((times[0], times[times.len() / 2])),
+            Self::Finished { operations, .. } => {
+                operations.map(|count| (count as f64, count as f64))
+            }
+            _ => None,
+        }
+    }
+}
+
+/// The lanes that nobody clearly beat. More than one is a dead heat.
+///
+/// On time, a racer beats another if even its typical run is clearly shorter than the other's best.
+pub fn leaders(lanes: &[Lane], judge: Judge) -> Vec<usize> {
+    let margin = if judge == Judge::Time { NOISE } else { 1.0 };
+    let lowest_typical = lanes
+        .iter()
+        .filter_map(Lane::cost)
+        .map(|(_, typical)| typical)
+        .fold(f64::MAX, f64::min);
+    let is_unbeaten = |lane: &Lane| {
+        lane.cost()
+            .is_some_and(|(best, _)| best <= lowest_typical * margin)
+    };
+    (0..lanes.len())
+        .filter(|index| is_unbeaten(&lanes[*index]))
+        .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn timed(nanoseconds: &[f64]) -> Lane {
+        Lane::Finished {
+            operations: None,
+            nanoseconds: nanoseconds.to_vec(),
+        }
+    }
+
+    #[test]
+    fn a_difference_within_the_noise_is_a_dead_heat() {
+        let leader = timed(&[100.0, 104.0, 190.0]);
+        let with = |rival: Lane| leaders(&[Lane::DidNotFinish, leader.clone(), rival], Judge::Time);
+        assert_eq!(with(timed(&[110.0, 140.0, 150.0])), [1, 2]);
+        assert_eq!(with(timed(&[120.0, 121.0, 122.0])), [1]);
+    }
+
+    #[test]
+    fn one_operation_fewer_wins_and_nobody_wins_if_nobody_finishes() {
+        let counted = |count| Lane::Finished {
+            operations: Some(count),
+            nanoseconds: Vec::new(),
+        };
+        assert_eq!(
+            leaders(&[counted(1_001), counted(1_000)], Judge::Operations),
+            [1]
+        );
+        assert!(leaders(&[Lane::Unwritten, Lane::DidNotFinish], Judge::Operations).is_empty());
+    }
+}

@@ -1,0 +1,278 @@
+//! Road Rage in the REPL: the paper's game loop, on the program's `Prize` and `Character`.
+
+use serde_json::json;
+
+use super::character::{ATTRIBUTES, Character, NewCharacter};
+use super::prizes::{self, Prize, Storing};
+use super::spaces::{Road, SPACES};
+use super::updates::{self, Updates};
+use crate::play::{Command, Game, Stop, Table, number};
+use crate::runner::Choices;
+use crate::text::{Tag, Text, words};
+
+const COMMANDS: &[Command] = &[
+    Command {
+        name: "roll",
+        arguments: "[1-4]",
+        help: "move along the road",
+    },
+    Command {
+        name: "play",
+        arguments: "",
+        help: "roll until the end of the road",
+    },
+    Command {
+        name: "display",
+        arguments: "",
+        help: "run displayRoad, which lists every space",
+    },
+    Command {
+        name: "new",
+        arguments: "[NAME]",
+        help: "call the constructor, and go back to the start",
+    },
+    Command {
+        name: "prize",
+        arguments: "TYPE VALUE",
+        help: "call update_values",
+    },
+    Command {
+        name: "name",
+        arguments: "NAME",
+        help: "call get_name on a prize with this name",
+    },
+    Command {
+        name: "store",
+        arguments: "[full]",
+        help: "call store_prize on an empty or a full array",
+    },
+];
+
+#[derive(Clone)]
+pub struct RoadGame {
+    road: Road,
+    character: Character,
+    /// Whether the program's constructor has been called yet.
+    is_set_up: bool,
+}
+
+impl Game for RoadGame {
+    fn commands(&self) -> &'static [Command] {
+        COMMANDS
+    }
+
+    fn play(&mut self, command: &str, arguments: &[&str], table: &mut Table) -> Result<(), Stop> {
+        match (command, arguments) {
+            ("roll" | "play", _) if self.is_over() => Err(Stop::Refused(
+                "this is the end of the road. Type `new` to walk it again.".into(),
+            )),
+            ("roll", []) => self.roll(table.choices.between(1..=4), true, table),
+            ("roll", [moves]) => self.roll(number(moves, "a roll", 1..=4)?, true, table),
+            ("play", []) => {
+                while !self.is_over() {
+                    self.roll(table.choices.between(1..=4), false, table)?;
+                }
+                Ok(())
+            }
+            ("display", []) => self.display(table),
+            ("new", []) => self.construct("Jamal", table),
+            ("new", name) => self.construct(&words::clipped(&name.join(" "), 30), table),
+            ("prize", [kind, value]) => {
+                self.apply(
+                    kind,
+                    number(value, "a prize's value", 0..=100_000)? as i64,
+                    table,
+                )?;
+                table.say(self.amounts());
+                Ok(())
+            }
+            ("name", [_, ..]) => {
+                let prize = Prize::new(&arguments.join(" "), "money", 25);
+                let name = name_of(&prize, table)?;
+                table.say(format!("get_name() on {prize} gives {name:?}."));
+                Ok(())
+            }
+            ("store", [] | ["full"]) => store(!arguments.is_empty(), true, table),
+            _ => Err(Stop::Misused),
+        }
+    }
+
+    fn step(&self) -> String {
+        self.next()[0].to_owned()
+    }
+
+    fn next(&self) -> Vec<&'static str> {
+        if self.is_over() {
+            vec!["new", "display"]
+        } else {
+            vec!["roll", "play", "display"]
+        }
+    }
+
+    fn board(&self) -> Text {
+        let Character {
+            name,
+            money,
+            experience,
+            position,
+        } = &self.character;
+        let status = format!(" · position {position} · money {money} · experience {experience}   ");
+        let key = Tag::Caution.of('$')
+            + Tag::Faint.of(" money  ")
+            + Tag::Blue.of('*')
+            + Tag::Faint.of(" experience");
+        let initial = name
+            .chars()
+            .next()
+            .filter(char::is_ascii_alphabetic)
+            .unwrap_or('@');
+        self.road.draw(*position as usize, initial) + Tag::Strong.of(name) + status + key + "\n"
+    }
+
+    fn state(&self) -> serde_json::Value {
+        json!({"road": self.road, "character": self.character})
+    }
+
+    fn copy(&self) -> Box<dyn Game> {
+        Box::new(self.clone())
+    }
+}
+
+/// After a breach the game goes on from the right values, so that each fault shows only once.
+impl RoadGame {
+    pub fn new(choices: &mut Choices) -> Self {
+        Self {
+            road: Road::new(choices),
+            character: Character::new("Jamal"),
+            is_set_up: false,
+        }
+    }
+
+    fn is_over(&self) -> bool {
+        self.character.position >= SPACES as u64
+    }
+
+    fn construct(&mut self, name: &str, table: &mut Table) -> Result<(), Stop> {
+        (self.character, self.is_set_up) = (Character::new(name), true);
+        let case = NewCharacter {
+            name: name.to_owned(),
+        };
+        let Some(made) = table.run_if_written(("1c-i.builds", "Character::new"), &case)? else {
+            return Ok(());
+        };
+        for (check, judge) in ATTRIBUTES {
+            table.judge((check, "Character::new"), judge(&case, &made));
+        }
+        Ok(())
+    }
+
+    fn roll(&mut self, moves: usize, tells_roll: bool, table: &mut Table) -> Result<(), Stop> {
+        if !self.is_set_up {
+            let character = self.character.clone();
+            self.construct(&character.name, table)?;
+            store(false, false, table)?;
+            self.character = character;
+        }
+        self.character.position += moves as u64;
+        let position = self.character.position;
+        if tells_roll {
+            table.say(format!(
+                "{} rolls {moves}, and moves to position {position}.",
+                self.character.name
+            ));
+        }
+        if let Some(prize) = self.road.prize_at(position as usize).cloned() {
+            self.apply(&prize.kind, prize.value, table)?;
+            let name = name_of(&prize, table)?;
+            table.say(Tag::Good.of(format!(
+                "Congratulations you are in position {position} and found {name}"
+            )));
+            table.say(self.amounts());
+        }
+        if self.is_over() {
+            table.say(Tag::Strong.of("You reached the end of the road"));
+        }
+        Ok(())
+    }
+
+    fn apply(&mut self, kind: &str, value: i64, table: &mut Table) -> Result<(), Stop> {
+        let case = Updates {
+            start: self.character.clone(),
+            prizes: vec![(kind.to_owned(), value)],
+        };
+        let check = format!(
+            "1c-ii.{}",
+            if ["money", "experience"].contains(&kind) {
+                kind
+            } else {
+                "other"
+            }
+        );
+        let subject = (&*check, "update_values");
+        let seen = table.run_if_written(subject, &case)?.unwrap_or_default();
+        for step in case.steps(&seen) {
+            table.judge(
+                subject,
+                updates::adds_its_value(&step).and_then(|()| updates::leaves_the_rest(&step)),
+            );
+        }
+        self.character = self.character.after(kind, value);
+        Ok(())
+    }
+
+    fn amounts(&self) -> String {
+        format!(
+            "Money = {} and experience = {}",
+            self.character.money, self.character.experience
+        )
+    }
+
+    /// In four columns, so that it fits on one screen.
+    fn display(&self, table: &mut Table) -> Result<(), Stop> {
+        table.only_look();
+        let mut columns = vec![Text::default(); 4];
+        for space in 0..SPACES {
+            let content = match self.road.prize_at(space) {
+                Some(prize) => Tag::Good.of(words::clipped(&name_of(prize, table)?, 9)),
+                None => Tag::Faint.of("empty"),
+            };
+            columns[space / 13].line(Text::from(format!("Space {space:<3}")) + content);
+        }
+        let joined = (1..4).fold(columns[0].clone(), |left, index| {
+            left.next_to(&columns[index], 20 * index)
+        });
+        table.say(Text::join(joined.lines(), "\n"));
+        Ok(())
+    }
+}
+
+fn name_of(prize: &Prize, table: &mut Table) -> Result<String, Stop> {
+    let subject = ("1b-i.name", "get_name");
+    let Some(seen) = table.run_if_written(subject, prize)? else {
+        return Ok(prize.name.clone());
+    };
+    table.judge(subject, prizes::returns_the_name(prize, &seen));
+    Ok(words::clipped(&seen.name, 60))
+}
+
+fn store(is_full: bool, tells: bool, table: &mut Table) -> Result<(), Stop> {
+    let case = Storing { is_full };
+    let Some(changes) = table.run_if_written(("1b-ii.stored", "store_prize"), &case)? else {
+        return Ok(());
+    };
+    for (index, prize) in changes.iter().filter(|_| tells) {
+        table.say(format!(
+            "all_prizes[{index}] is now {}.",
+            prize.as_ref().map_or("empty".into(), Prize::to_string)
+        ));
+    }
+    table.judge(
+        ("1b-ii.values", "store_prize"),
+        prizes::stores_the_box(&case, &changes),
+    );
+    table.judge(
+        ("1b-ii.index", "store_prize"),
+        prizes::stores_only_at_3(&case, &changes),
+    );
+    Ok(())
+}

@@ -1,0 +1,84 @@
+//! What a check in `exercise.toml` can declare in place of, or beside, a module's scenario.
+
+use serde::Deserialize;
+use toml::Spanned;
+
+/// When a student may see the mark scheme's points and the model answer.
+#[derive(Clone, Copy, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Reveal {
+    Always,
+    #[default]
+    AfterAttempt,
+    Never,
+}
+
+/// One numbered gap.
+#[derive(Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Gap {
+    /// The line that it is in, with `___` in its place.
+    pub line: Spanned<String>,
+    pub accept: Vec<String>,
+}
+
+/// One faulty line to find and correct.
+#[derive(Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Correction {
+    pub line: usize,
+    pub faulty: String,
+    pub accept: Vec<String>,
+}
+
+/// A point of a prose answer or an essay.
+#[derive(Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Point {
+    /// The point, as the mark scheme words it.
+    pub says: String,
+    /// Leads towards it without giving it away.
+    pub prompt: String,
+    /// The side of an essay that it belongs to.
+    pub strand: Option<String>,
+    /// A sentence that matches one of these makes the point,
+    pub any: Vec<Spanned<String>>,
+    /// unless it matches one of these too.
+    #[serde(default)]
+    pub unless: Vec<Spanned<String>>,
+}
+
+/// A level of an essay. Bands are listed from the lowest.
+#[derive(Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Band {
+    /// The lowest mark and the highest.
+    pub marks: [usize; 2],
+    /// How many points it takes to reach the band.
+    pub points: usize,
+    /// Strands in which a point must be made. `a|b` means either.
+    #[serde(default)]
+    pub needs: Vec<Spanned<String>>,
+}
+
+/// A rule about how a function is written. It covers the functions that it calls too.
+#[derive(Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SourceRule {
+    /// `name`, or `Type::name`.
+    pub function: String,
+    /// Library methods and types that it must not use. A final `*` stands for any ending.
+    #[serde(default)]
+    pub forbid: Vec<String>,
+    pub require: Option<Construct>,
+    /// The mistake whose hints a breach gets.
+    pub mistake: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Construct {
+    ForLoop,
+    WhileLoop,
+    Recursion,
+}

@@ -1,0 +1,105 @@
+//! Reading the functions of a Rust file, and the names that they use.
+
+use tree_sitter::Node;
+
+use super::syntax::{Syntax, descendants};
+use crate::exercise::Construct;
+use crate::language::outline::{Function, How, Use};
+
+/// A macro counts as a function, since a loop or a call may be written in one.
+pub fn functions(path: &str, module: &str, text: &str) -> Vec<Function> {
+    let syntax = Syntax::parse(text);
+    let is_function = |node: &Node| matches!(node.kind(), "function_item" | "macro_definition");
+    let functions = descendants(syntax.root()).filter(is_function).map(|node| {
+        let enclosing = |kind: &str| {
+            std::iter::successors(node.parent(), Node::parent).find(|outer| outer.kind() == kind)
+        };
+        let is_member = |outer: &Node| Some(*outer) == node.parent().and_then(|list| list.parent());
+        let owner = enclosing("impl_item")
+            .filter(is_member)
+            .map(|item| syntax.field(item, "type"));
+        let parameters = node.child_by_field_name("parameters");
+        let tokens = tokens(&syntax, node.child_by_field_name("body").unwrap_or(node));
+        let indent = " ".repeat(node.start_position().column);
+        Function {
+            name: syntax.field(node, "name").to_owned(),
+            owner: owner.map(bare_type),
+            module: enclosing("mod_item")
+                .map_or(module, |item| syntax.field(item, "name"))
+                .to_owned(),
+            is_method: parameters
+                .and_then(|list| list.named_child(0))
+                .is_some_and(|first| first.kind() == "self_parameter"),
+            file: path.to_owned(),
+            line: node.start_position().row + 1,
+            text: syntax.text_of(node).replace(&format!("\n{indent}"), "\n"),
+            uses: (0..tokens.len())
+                .filter_map(|index| use_at(&tokens, index))
+                .collect(),
+            loops: tokens
+                .iter()
+                .filter_map(|(token, _)| loop_of(token))
+                .collect(),
+        }
+    });
+    functions.collect()
+}
+
+/// The text and line of each token. Tokens, unlike expressions, exist inside macros too.
+fn tokens<'a>(syntax: &Syntax<'a>, body: Node) -> Vec<(&'a str, usize)> {
+    let mut skip_to = 0;
+    let mut tokens = Vec::new();
+    for node in descendants(body) {
+        let kind = node.kind();
+        if kind.ends_with("comment") || kind.ends_with("string_literal") || kind == "char_literal" {
+            skip_to = skip_to.max(node.end_byte());
+        } else if node.child_count() == 0 && node.start_byte() >= skip_to {
+            tokens.push((syntax.text_of(node), node.start_position().row + 1));
+        }
+    }
+    tokens
+}
+
+fn use_at(tokens: &[(&str, usize)], index: usize) -> Option<Use> {
+    let near = |offset: isize| {
+        index
+            .checked_add_signed(offset)
+            .and_then(|i| tokens.get(i))
+            .map_or("", |t| t.0)
+    };
+    let (name, line) = tokens[index];
+    if !name.starts_with(|c: char| c.is_alphabetic() || c == '_') {
+        return None;
+    }
+    let is_called = matches!(near(1), "(" | "!") || (near(1), near(2)) == ("::", "<");
+    let how = match near(-1) {
+        "fn" | "macro_rules!" => return None,
+        "." if is_called => How::Method,
+        // `<Type as Trait>::name`
+        "::" if near(-2) == ">" && near(-4) == "as" => How::Qualified(near(-5).to_owned()),
+        "::" => How::Qualified(near(-2).to_owned()),
+        _ if is_called => How::Called,
+        // `.map(name)`
+        "(" if near(1) == ")" && near(-3) == "." => How::Called,
+        _ => How::Mentioned,
+    };
+    Some(Use {
+        name: name.to_owned(),
+        how,
+        line,
+    })
+}
+
+fn loop_of(token: &str) -> Option<Construct> {
+    match token {
+        "for" => Some(Construct::ForLoop),
+        "while" => Some(Construct::WhileLoop),
+        _ => None,
+    }
+}
+
+/// `Bubble` for `api::Bubble<T>`.
+fn bare_type(written: &str) -> String {
+    let path = written.split('<').next().unwrap_or(written);
+    path.rsplit("::").next().unwrap_or(path).to_owned()
+}

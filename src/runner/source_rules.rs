@@ -1,0 +1,125 @@
+//! Judging how a function is written: what it must not use, and what it must.
+
+use super::Fault;
+use crate::exercise::{Construct, SourceRule};
+use crate::language::Outline;
+
+/// A function that cannot be found, such as one that a macro writes, breaks no rule.
+pub fn judge(rule: &SourceRule, outline: &Outline) -> Result<(), Fault> {
+    let functions = outline.reachable(&rule.function);
+    let Some(start) = functions.first() else {
+        return Ok(());
+    };
+    let breach = |what: String| Fault {
+        mistake: rule.mistake.clone(),
+        ..Fault::new(format!("`{}` {what}.", rule.function))
+    };
+    let is_forbidden = |name: &str| {
+        let mut forbidden = rule.forbid.iter();
+        forbidden.any(|rule| {
+            rule.strip_suffix('*')
+                .map_or(rule == name, |start| name.starts_with(start))
+        })
+    };
+    for function in &functions {
+        let mut uses = function.uses.iter();
+        if let Some(used) = uses.find(|used| is_forbidden(&used.name) && outline.is_foreign(used)) {
+            let (name, file, line) = (&used.name, &function.file, used.line);
+            return Err(breach(format!(
+                "uses the library's `{name}` at {file}:{line}"
+            )));
+        }
+    }
+    let Some(required) = rule.require else {
+        return Ok(());
+    };
+    let is_met = functions.iter().any(|function| match required {
+        Construct::Recursion => outline.is_recursive(function),
+        _ => function.loops.contains(&required),
+    });
+    let lack = match required {
+        Construct::ForLoop => "has no `for` loop",
+        Construct::WhileLoop => "has no `while` loop",
+        Construct::Recursion => "uses no recursion",
+    };
+    if is_met {
+        Ok(())
+    } else {
+        Err(breach(format!("at {}:{} {lack}", start.file, start.line)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::language::rust::outline::functions;
+
+    fn holds(rule: &str, code: &str) -> bool {
+        let rule: SourceRule = toml::from_str(&format!("function = 'A::f'\n{rule}")).unwrap();
+        let functions = functions("a.rs", "a", code);
+        judge(&rule, &Outline { functions }).is_ok()
+    }
+
+    #[test]
+    fn a_forbidden_call_is_found_wherever_it_can_run() {
+        for code in [
+            "impl T for A { fn f(v: V) { v . sort () } }",
+            "impl T for api::A { fn f() { m::g() } } mod m { fn g() { dbg!(v.sort()) } }",
+            "impl T for A { fn f() { <B as T>::f() } } impl T for B { fn f() { v.sort() } }",
+            "macro_rules! s { ($v:expr) => { $v.sort() } } impl T for A { fn f() { s!(v) } }",
+            "impl T for A { fn f() { std::collections::BinaryHeap::from(v) } }",
+        ] {
+            assert!(!holds("forbid = ['sort', 'BinaryHeap']", code), "{code}");
+        }
+    }
+
+    #[test]
+    fn comments_strings_and_the_students_own_names_break_no_rule() {
+        for code in [
+            "impl T for A { fn f() { /* v.sort() */ println!(\"v.sort()\"); r#\"v.sort()\"# } }",
+            "impl T for A { fn f() { let sort = 1; Self::sort(); sort(v) } } fn sort() {}",
+            "impl T for A { fn f() { Mine(v).sort() } } impl Mine { fn sort(&mut self) {} }",
+            "impl T for A { fn f() {} } impl T for B { fn f() { v.sort() } }",
+            "impl T for A { fn f() { a::g() } } mod a { fn g() {} } mod b { fn g() { v.sort() } }",
+        ] {
+            assert!(holds("forbid = ['sort']", code), "{code}");
+        }
+    }
+
+    #[test]
+    fn recursion_may_be_direct_mutual_or_in_a_helper() {
+        for (code, recurses) in [
+            ("impl T for A { fn f(n: N) { Self::f(n) } }", true),
+            (
+                "impl T for A { fn f() { fn go() { [1].map(go) } go() } }",
+                true,
+            ),
+            (
+                "impl T for A { fn f() { g() } } fn g() { h() } fn h() { g() }",
+                true,
+            ),
+            (
+                "impl T for A { fn f() { B::f() } } impl T for B { fn f() {} }",
+                false,
+            ),
+            (
+                "impl T for A { fn f() { fn go() {} go(); \"Self::f()\" } } // f()",
+                false,
+            ),
+        ] {
+            assert_eq!(holds("require = 'recursion'", code), recurses, "{code}");
+        }
+    }
+
+    #[test]
+    fn a_loop_in_a_comment_is_no_loop() {
+        assert!(holds(
+            "require = 'for-loop'",
+            "impl T for A { fn f() { for _ in v {} } }"
+        ));
+        assert!(!holds(
+            "require = 'for-loop'",
+            "impl T for A { fn f() { /* for */ while a {} } }"
+        ));
+    }
+}

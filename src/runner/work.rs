@@ -1,0 +1,61 @@
+//! A submission that has been built and read, ready to be marked on any seed.
+
+use crate::error::{Error, Result};
+use crate::exercise::Exercise;
+use crate::language::rust::Rust;
+use crate::language::{Language, Launch, Outline, Profile, Program};
+use crate::submission::Sources;
+use crate::written::Answers;
+
+#[derive(Default)]
+pub struct Work {
+    pub language: Option<&'static dyn Language>,
+    pub program: Option<Program>,
+    pub outline: Outline,
+    pub answers: Answers,
+}
+
+impl Work {
+    /// A machine that cannot build the code still gets a report, in which the checks say so.
+    pub fn build(exercise: &Exercise, sources: &Sources) -> Result<Self> {
+        let language = sources.language(exercise);
+        let mut work = Self::read(exercise, sources, language)?;
+        work.program =
+            match language.map(|language| language.build(exercise, sources, Profile::Quick)) {
+                Some(Err(Error::Machine(cause))) => Some(Program::new(Launch::Unavailable(cause))),
+                built => built.transpose()?,
+            };
+        Ok(work)
+    }
+
+    /// The reference solution that is linked into the grader.
+    pub fn reference(exercise: &Exercise) -> Result<Self> {
+        Ok(Self {
+            program: Some(Program::reference(exercise)?),
+            ..Self::read(exercise, &Sources::solution(exercise), Some(&Rust))?
+        })
+    }
+
+    fn read(
+        exercise: &Exercise,
+        sources: &Sources,
+        language: Option<&'static dyn Language>,
+    ) -> Result<Self> {
+        let has_rules = exercise
+            .manifest
+            .checks()
+            .any(|(_, check)| check.source.is_some());
+        let outline = language
+            .filter(|_| has_rules)
+            .map(|language| language.outline(exercise, sources));
+        let answers = sources
+            .answers(exercise)?
+            .map(|(_, text)| Answers::read(text, &exercise.manifest));
+        Ok(Self {
+            language,
+            program: None,
+            outline: outline.transpose()?.unwrap_or_default(),
+            answers: answers.unwrap_or_default(),
+        })
+    }
+}

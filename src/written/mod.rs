@@ -1,0 +1,140 @@
+//! Marking written answers: gaps, line corrections, point-marked prose and banded essays.
+
+mod answers;
+mod corrections;
+mod gaps;
+mod headings;
+mod pattern;
+mod prose;
+mod sentences;
+mod tokens;
+mod vocabulary;
+
+use std::collections::HashMap;
+
+pub use answers::Answers;
+pub use headings::label;
+
+use crate::error::Result;
+use crate::exercise::{Check, Exercise, Marks, Part};
+use crate::report::{CheckReport, Explanation, Status};
+use crate::text::words;
+use prose::Scheme;
+
+/// An exercise's written questions, ready to mark with.
+pub struct Examiner<'a> {
+    schemes: HashMap<&'a str, Scheme<'a>>,
+}
+
+impl<'a> Examiner<'a> {
+    pub fn new(exercise: &'a Exercise) -> Result<Self> {
+        let mut schemes = HashMap::new();
+        for (part, check) in exercise.manifest.checks() {
+            let kinds = [
+                check.gap.is_some(),
+                check.correction.is_some(),
+                !check.points.is_empty(),
+            ];
+            if kinds.into_iter().filter(|declared| *declared).count() > 1 {
+                let problem = "a check is a gap, a correction or points. Keep one of them.";
+                return Err(exercise.error_at(&check.id, problem));
+            }
+            if let Some(gap) = check
+                .gap
+                .as_ref()
+                .filter(|gap| !gap.line.get_ref().contains(gaps::BLANK))
+            {
+                return Err(
+                    exercise.error_at(&gap.line, "this line has no gap. Put ___ in its place.")
+                );
+            }
+            if !check.points.is_empty() {
+                schemes.insert(check.id(), Scheme::new(exercise, part, check)?);
+            }
+        }
+        Ok(Self { schemes })
+    }
+
+    pub fn mark(&self, part: &Part, check: &Check, answer: Option<&str>) -> CheckReport {
+        let blank = CheckReport::new(part, check);
+        let Some(answer) = answer else {
+            return blank.not_run(format!(
+                "There is no answer under {} in answers.md.",
+                label(part.id())
+            ));
+        };
+        let verdict = match (&check.gap, &check.correction) {
+            (Some(_), _) => gaps::judge(part, check, answer),
+            (_, Some(correction)) => corrections::judge(part, correction, answer),
+            _ => return self.schemes[check.id()].mark(blank, answer),
+        };
+        match verdict {
+            Ok(()) => blank.passed(None),
+            Err(summary) => {
+                let hints = check.hints.clone();
+                blank.failed(
+                    Explanation {
+                        summary,
+                        hints,
+                        ..Explanation::default()
+                    }
+                    .into(),
+                )
+            }
+        }
+    }
+}
+
+/// The section of the brief whose heading names `part`, without that heading.
+pub fn question(exercise: &Exercise, part: &Part) -> Option<String> {
+    let names_part = |line: &str| {
+        let line = line.replacen("Part ", "", 1);
+        let mut numbers = headings::candidates(&line, false)
+            .into_iter()
+            .map(|number| number.key);
+        let keys: Vec<String> = exercise
+            .manifest
+            .parts
+            .iter()
+            .map(|other| headings::key(other.id()))
+            .collect();
+        headings::level(&line) > 0
+            && numbers.find(|key| keys.contains(key)) == Some(headings::key(part.id()))
+    };
+    let mut lines = exercise
+        .files
+        .get("README.md")?
+        .lines()
+        .skip_while(|line| !names_part(line));
+    let level = headings::level(lines.next()?);
+    let body = lines.take_while(|line| !(1..=level).contains(&headings::level(line)));
+    Some(body.collect::<Vec<_>>().join("\n").trim().to_owned())
+}
+
+/// Where the paper allows pseudocode and the code has not earned the mark, a person decides.
+pub fn or_pseudocode(
+    part: &Part,
+    check: &Check,
+    answer: Option<&str>,
+    by_code: CheckReport,
+) -> CheckReport {
+    let is_open = matches!(by_code.status, Status::Failed | Status::NotRun);
+    let Some(answer) = answer.filter(|_| is_open && !check.pseudocode.is_empty()) else {
+        return by_code;
+    };
+    let found = tokens::find_pseudocode(answer, &check.pseudocode);
+    let (score, message) = match found {
+        Some(line) => (
+            check.marks,
+            format!(
+                "Your pseudocode seems to do this: {}",
+                words::clipped(&line, 100)
+            ),
+        ),
+        None => (
+            Marks::ZERO,
+            "This was not found in your pseudocode.".to_owned(),
+        ),
+    };
+    CheckReport::new(part, check).for_review(score, &message)
+}
