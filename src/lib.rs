@@ -13,6 +13,7 @@ mod exercise;
 mod language;
 mod play;
 mod report;
+mod reveal;
 mod runner;
 mod sandbox;
 mod submission;
@@ -20,6 +21,7 @@ mod written;
 
 // Front ends.
 mod cli;
+mod progress;
 mod repl;
 mod terminal;
 

@@ -56,14 +56,21 @@ impl Board {
     }
 
     pub fn jumps(self) -> impl Iterator<Item = Jump> {
-        let is_open = move |jump: &Jump| {
-            self.has_peg(jump.from) && self.has_peg(jump.over) && !self.has_peg(jump.to)
-        };
-        JUMPS.iter().copied().filter(is_open)
+        self.open_among(&JUMPS)
     }
 
     pub fn jumps_from(self, hole: usize) -> impl Iterator<Item = Jump> {
-        self.jumps().filter(move |jump| jump.from == hole)
+        let jumps: &[Jump] = if self.has_peg(hole) { &JUMPS } else { &[] };
+        let [start, end] = [hole, hole.saturating_add(1)]
+            .map(|hole| jumps.partition_point(|jump| jump.from < hole));
+        self.open_among(&jumps[start..end])
+    }
+
+    fn open_among(self, jumps: &'static [Jump]) -> impl Iterator<Item = Jump> {
+        jumps.iter().copied().filter(move |jump| {
+            let pegs = 1 << jump.from | 1 << jump.over;
+            self.0 & (pegs | 1 << jump.to) == pegs
+        })
     }
 
     pub fn is_over(self) -> bool {

@@ -5,7 +5,7 @@ use super::draw;
 use super::rules::{Click, Kind, Position, State};
 use super::solver;
 use crate::exercise::Snapshot;
-use crate::runner::{Case, Conversation, Fault, Halt, Scenario, Trials};
+use crate::runner::{Case, Conversation, Fault, Halt, Scenarios, Trials};
 
 /// Each part has at least 1,000 generated clicks.
 const CLICKS: usize = 250;
@@ -47,11 +47,10 @@ pub const SNAPSHOTS: [Snapshot; 1] = [Snapshot {
     take: best_game,
 }];
 
-pub fn scenarios() -> Vec<Box<dyn Scenario>> {
+pub fn scenarios() -> Scenarios {
     let scenarios = CHECKS.into_iter().map(|(id, kinds, judge)| {
-        let scripted: Vec<Clicks> = clicks::shortest(kinds).collect();
-        Trials::of(scripted[0].position.state.name())
-            .scripted(scripted)
+        Trials::of(kinds[0].state())
+            .scripted(clicks::shortest(kinds).cloned())
             .generated(CLICKS, |choices| clicks::random(kinds, choices))
             .check(id, judge)
             .boxed()

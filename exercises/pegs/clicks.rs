@@ -56,11 +56,11 @@ static SHORTEST: LazyLock<Vec<(Kind, Clicks)>> = LazyLock::new(|| {
     found
 });
 
-pub fn shortest(kinds: &[Kind]) -> impl Iterator<Item = Clicks> {
+pub fn shortest(kinds: &[Kind]) -> impl Iterator<Item = &'static Clicks> {
     SHORTEST
         .iter()
         .filter(|(kind, _)| kinds.contains(kind))
-        .map(|(_, clicks)| clicks.clone())
+        .map(|(_, clicks)| clicks)
 }
 
 /// A random game, cut off at a click of one of the `kinds`, somewhere in its hit box.
@@ -69,8 +69,9 @@ pub fn random(kinds: &[Kind], choices: &mut Choices) -> Clicks {
     let mut latest = None;
     loop {
         let position = clicks.position;
+        let is_in_state = position.state.name() == kinds[0].state();
         let fitting: Vec<Click> = Click::all()
-            .filter(|c| kinds.contains(&position.kind(*c)))
+            .filter(|click| is_in_state && kinds.contains(&position.kind(*click)))
             .collect();
         if !fitting.is_empty() {
             latest = Some(Clicks {
@@ -86,7 +87,8 @@ pub fn random(kinds: &[Kind], choices: &mut Choices) -> Clicks {
             onward => clicks = clicks.then(choices.pick(onward)),
         }
     }
-    let found = latest.unwrap_or_else(|| choices.pick(&shortest(kinds).collect::<Vec<_>>()));
+    let found =
+        latest.unwrap_or_else(|| choices.pick(&shortest(kinds).collect::<Vec<_>>()).clone());
     Clicks {
         last: nudged(found.last, choices),
         ..found

@@ -46,21 +46,33 @@ pub struct Click {
 /// Every click is of one kind, and every kind has its check.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Kind {
-    // In the first-click state.
     OnlyJump,
     OnlyJumpEnds,
     SelectOfTwo,
     SelectOfMore,
     FirstStray,
-    // In the second-click state.
     LandingOfTwo,
     LandingOfMore,
     LandingEnds,
     SecondStray,
-    // In the game-over state.
     EmptyHole,
     Peg,
     OffTheHoles,
+}
+
+impl Kind {
+    /// The name of the state in which such a click is made.
+    pub fn state(self) -> &'static str {
+        use Kind::*;
+        let state = match self {
+            OnlyJump | OnlyJumpEnds | SelectOfTwo | SelectOfMore | FirstStray => State::FirstClick,
+            LandingOfTwo | LandingOfMore | LandingEnds | SecondStray => {
+                State::SecondClick { selected: 0 }
+            }
+            EmptyHole | Peg | OffTheHoles => State::GameOver,
+        };
+        state.name()
+    }
 }
 
 impl Click {

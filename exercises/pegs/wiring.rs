@@ -26,7 +26,7 @@ pub fn scenarios() -> [Box<dyn Scenario>; 2] {
             .check(START.0, starts_right)
             .boxed(),
         Trials::of(FORWARDS.1)
-            .scripted(clicks::shortest(&kinds).map(Forward))
+            .scripted(clicks::shortest(&kinds).cloned().map(Forward))
             .check(FORWARDS.0, only_forwards)
             .boxed(),
     ]
@@ -79,7 +79,9 @@ pub fn only_forwards(Forward(clicks): &Forward, seen: &Forwarded) -> Result<(), 
     } else {
         words::list(heard, "and")
     };
-        Err(Fault::new("The current state should get the click, once and unchanged.").mistake(seen.heard.is_empty().then_some("logic-in-pegs"))
+    Err(
+        Fault::new("The current state should get the click, once and unchanged.")
+            .mistake(seen.heard.is_empty().then_some("logic-in-pegs"))
             .showing((format!("({x}, {y})"), heard)),
     )
 }

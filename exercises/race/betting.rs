@@ -5,13 +5,13 @@
 use serde::Deserialize;
 use serde_json::json;
 
-use crate::runner::{Case, Choices, Conversation, Fault, Halt, Scenario, Trials};
+use crate::runner::{Case, Choices, Conversation, Fault, Halt, Scenarios, Trials};
 use crate::text::Text;
 
 pub const START: i64 = 500;
 const SEQUENCES: usize = 250;
 
-pub fn scenarios() -> Vec<Box<dyn Scenario>> {
+pub fn scenarios() -> Scenarios {
     let first = |amount, is_right| Bets::default().then(Bet { amount, is_right });
     let limits = [0, -1, START + 1, 1, START]
         .into_iter()

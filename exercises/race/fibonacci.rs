@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::racers::{FIBONACCIS, Racer};
 use crate::exercise::Snapshot;
-use crate::runner::{Case, Conversation, Fault, Halt, Scenario, Trials};
+use crate::runner::{Case, Conversation, Fault, Halt, Scenarios, Trials};
 use crate::text::{Text, diff, words};
 
 /// F(46) is the last to fit in 32 signed bits.
@@ -19,7 +19,7 @@ pub const SNAPSHOTS: [Snapshot; 1] = [Snapshot {
     take: landmarks,
 }];
 
-pub fn scenarios() -> Vec<Box<dyn Scenario>> {
+pub fn scenarios() -> Scenarios {
     let mut scenarios = Vec::new();
     for racer in FIBONACCIS {
         let of = move |n: usize| Calculation { racer, n };

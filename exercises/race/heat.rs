@@ -48,6 +48,12 @@ pub struct Heat {
     items: Vec<i64>,
 }
 
+pub struct Results {
+    pub lanes: Vec<Lane>,
+    /// What is wrong with each wrong result.
+    pub faults: Vec<(Racer, Fault)>,
+}
+
 #[derive(Deserialize)]
 struct Measured {
     operations: u64,
@@ -69,12 +75,12 @@ impl Heat {
         }
     }
 
-    /// `watch` sees the lanes whenever one changes. A wrong result comes back with its fault.
+    /// `watch` sees the lanes whenever one changes.
     pub fn run(
         &self,
         mut program: Conversation,
         watch: &mut dyn FnMut(&[Lane]),
-    ) -> Result<(Vec<Lane>, Vec<(Racer, Fault)>), Halt> {
+    ) -> Result<Results, Halt> {
         let program = &mut program;
         let mut lanes = vec![Lane::Waiting; 4];
         let mut faults = Vec::new();
@@ -98,7 +104,7 @@ impl Heat {
             watch(&lanes);
             self.time_all(&mut lanes, program)?;
         }
-        Ok((lanes, faults))
+        Ok(Results { lanes, faults })
     }
 
     /// Checks the racer's result, and counts its operations.

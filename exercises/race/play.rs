@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::betting::{Bet, START};
-use super::heat::{self, Heat, Judge, Lane};
+use super::heat::{self, Heat, Judge, Lane, Results};
 use super::racers::{FIBONACCIS, Mode, Racer, SORTS};
 use super::{lanes, try_out};
 use crate::play::{Command, Game, Stop, Table, number};
@@ -110,6 +110,16 @@ impl Game for RaceGame {
         Ok(())
     }
 
+    fn arguments(&self, command: &str) -> Vec<&'static str> {
+        let racers = [SORTS, FIBONACCIS]
+            .concat()
+            .into_iter()
+            .map(|racer| racer.name);
+        racers
+            .filter(|_| command == "pick" || command == "try")
+            .collect()
+    }
+
     fn step(&self) -> String {
         "race".into()
     }
@@ -203,7 +213,7 @@ impl RaceGame {
     fn run(&self, heat: &Heat, table: &mut Table) -> Result<Vec<Lane>, Stop> {
         let program = table.program.more_patient(heat::PATIENCE);
         let result = heat.run(program, &mut |lanes| table.show(&self.frame(lanes, 0.0)));
-        let (lanes, faults) = table.answer(("", "race"), result)?;
+        let Results { lanes, faults } = table.answer(("", "race"), result)?;
         for (racer, fault) in faults {
             table.breach((&racer.check(), racer.method), fault);
         }

@@ -5,13 +5,13 @@ use serde_json::json;
 
 use super::identity::{self, Algorithm};
 use super::racers::{Racer, SORTS};
-use crate::runner::{Case, Choices, Conversation, Fault, Halt, Scenario, Trials, Verdict};
+use crate::runner::{Case, Choices, Conversation, Fault, Halt, Scenarios, Trials, Verdict};
 use crate::text::{Text, diff, words};
 
 /// For each sort, both of different numbers and of any numbers.
 const LISTS: usize = 150;
 
-pub fn scenarios() -> Vec<Box<dyn Scenario>> {
+pub fn scenarios() -> Scenarios {
     let scenarios = SORTS.into_iter().flat_map(|racer| {
         let list = move |items: Vec<i64>| Sorting { racer, items };
         [

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::prizes::any_name;
-use crate::runner::{Case, Conversation, Fault, Halt, Scenario, Trials};
+use crate::runner::{Case, Conversation, Fault, Halt, Scenarios, Trials};
 use crate::text::{Text, words};
 
 type Judge = fn(&NewCharacter, &Character) -> Result<(), Fault>;
@@ -24,7 +24,7 @@ pub const ATTRIBUTES: [(&str, Judge); 4] = [
     }),
 ];
 
-pub fn scenarios() -> Vec<Box<dyn Scenario>> {
+pub fn scenarios() -> Scenarios {
     let trials = Trials::of("Character::new")
         .scripted(["Jamal", "Mary Jane"].map(|name| NewCharacter {
             name: name.to_owned(),

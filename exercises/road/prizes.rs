@@ -5,12 +5,12 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use crate::runner::{Case, Choices, Conversation, Fault, Halt, Scenario, Trials};
+use crate::runner::{Case, Choices, Conversation, Fault, Halt, Scenarios, Trials};
 use crate::text::{Text, diff};
 
 pub const BOX_INDEX: usize = 3;
 
-pub fn scenarios() -> Vec<Box<dyn Scenario>> {
+pub fn scenarios() -> Scenarios {
     vec![
         Trials::of("get_name")
             .scripted([Prize::the_box(), Prize::new("Old map", "experience", 5)])

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::character::{Character, Characters};
 use crate::exercise::Snapshot;
-use crate::runner::{Case, Choices, Conversation, Fault, Halt, Scenario, Trials};
+use crate::runner::{Case, Choices, Conversation, Fault, Halt, Scenarios, Trials};
 use crate::text::Text;
 
 const SEQUENCES: usize = 250;
@@ -17,7 +17,7 @@ pub const SNAPSHOTS: [Snapshot; 1] = [Snapshot {
     take: the_papers_examples,
 }];
 
-pub fn scenarios() -> Vec<Box<dyn Scenario>> {
+pub fn scenarios() -> Scenarios {
     let sequences = |id: &str,
                      kinds: &'static [&'static str],
                      example: i64,
@@ -35,7 +35,9 @@ pub fn scenarios() -> Vec<Box<dyn Scenario>> {
         sequences("1c-ii.experience", &[EXPERIENCE], 5, adds_its_value),
         Trials::of("update_values")
             .scripted([Updates::of(&[(MONEY, 10), (EXPERIENCE, 10)])])
-            .check("1c-ii.selects", tells_the_types_apart)
+            .check("1c-ii.selects", |updates, seen| {
+                tells_the_types_apart(updates, seen)
+            })
             .boxed(),
         sequences("1c-ii.separate", &[MONEY, EXPERIENCE], 10, leaves_the_rest),
         sequences("1c-ii.other", &OTHER_TYPES, 9, leaves_the_rest),
@@ -182,7 +184,7 @@ pub fn leaves_the_rest(step: &Step) -> Result<(), Fault> {
 }
 
 /// The examiner's point for the selection itself: the two types do not have the same effect.
-fn tells_the_types_apart(updates: &Updates, seen: &Vec<Character>) -> Result<(), Fault> {
+fn tells_the_types_apart(updates: &Updates, seen: &[Character]) -> Result<(), Fault> {
     let changed = |step: Step| {
         (
             step.before.money != step.after.money,

@@ -11,7 +11,7 @@ use super::games::{
 use super::script::{Played, SAMPLE_RUNS, Script, squashed};
 use crate::error::Result;
 use crate::exercise::{Exercise, Snapshot};
-use crate::runner::{Case, Fault, Scenario, Trials};
+use crate::runner::{Case, Fault, Scenarios, Trials};
 
 /// Together the five checks play 1,000 generated games.
 const GAMES: usize = 200;
@@ -27,7 +27,7 @@ pub const SNAPSHOTS: [Snapshot; 2] = [
     },
 ];
 
-pub fn scenarios(exercise: &Exercise) -> Result<Vec<Box<dyn Scenario>>> {
+pub fn scenarios(exercise: &Exercise) -> Result<Scenarios> {
     let mut snapshots = Vec::new();
     for (script, (name, _)) in Script::sample_runs().into_iter().zip(SAMPLE_RUNS) {
         snapshots.push((script, exercise.snapshot(name)?.to_owned()));

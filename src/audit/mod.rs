@@ -117,10 +117,7 @@ fn sample_row(exercise: &Exercise, marker: &Marker, sample: &Sample, plan: &Plan
             only: plan.only,
             replay: &|_| String::new(),
         };
-        let report = marker.mark(&work, &request)?;
-        if let Some(cause) = report.fault() {
-            return Err(Error::Machine(cause.to_owned()));
-        }
+        let report = marker.mark(&work, &request)?.unless_faulty()?;
         (row.score, row.max) = (Some(report.score), Some(report.max));
         row.fails = fails(&report);
         if let Some(problem) = problem(sample, &report) {

@@ -30,6 +30,12 @@ pub enum Command {
   grader check wheel work.zip    mark one submission
   grader check exercises/wheel   audit an exercise folder")]
     Check(Check),
+    /// Mark the workspace again at each save
+    #[command(after_help = "Example:\n  grader watch")]
+    Watch(WorkToMark),
+    /// Zip the workspace for handing in, and mark that zip
+    #[command(after_help = "Example:\n  grader pack --out jo-wheel.zip")]
+    Pack(Pack),
     /// Play the games and step through your own code
     #[command(after_help = "Example:\n  grader repl wheel")]
     Repl(Repl),
@@ -77,6 +83,23 @@ pub struct Check {
     /// Rewrite the snapshots from the reference solution's output
     #[arg(long, conflicts_with = "submission", help_heading = "Audit")]
     pub update_snapshots: bool,
+}
+
+#[derive(Args)]
+pub struct WorkToMark {
+    /// A workspace, a bundled name or an exercise folder [default: the workspace that you are in]
+    pub exercise: Option<String>,
+    /// A file or a folder
+    pub submission: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Pack {
+    #[command(flatten)]
+    pub work: WorkToMark,
+    /// Where to write the zip [default: EXERCISE-handin.zip in the workspace]
+    #[arg(long, value_name = "PATH")]
+    pub out: Option<PathBuf>,
 }
 
 #[derive(Args, Default)]

@@ -6,6 +6,7 @@ use super::arguments::{Check, Format};
 use super::{Exit, Target, audit, print_json};
 use crate::error::{Error, Result};
 use crate::exercise::Exercise;
+use crate::progress::Progress;
 use crate::report::{Report, Status, junit, text};
 use crate::runner::{Marker, Request, Work};
 use crate::submission::Sources;
@@ -35,7 +36,14 @@ pub fn run(arguments: &Check) -> Result<Exit> {
         Some(_) if arguments.seeds.is_some() || arguments.update_snapshots => Err(Error::input(
             "`--seeds` and `--update-snapshots` are for audits. Add `--audit`, or leave them out.",
         )),
-        Some(path) => show(&mark(&exercise, &path, arguments)?, arguments.format),
+        Some(path) => {
+            let report = mark(&exercise, &path, arguments)?;
+            // Only a whole marking of one's own workspace is one's progress.
+            if arguments.submission.is_none() && arguments.only.is_none() {
+                Progress::record(&path, &report);
+            }
+            show(&report, arguments.format)
+        }
     }
 }
 

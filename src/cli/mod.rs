@@ -4,8 +4,10 @@ mod arguments;
 mod audit;
 mod check;
 mod list;
+mod pack;
 mod start;
 mod target;
+mod watch;
 
 use std::process::ExitCode;
 
@@ -49,6 +51,8 @@ pub fn main() -> ExitCode {
 fn run(command: Option<Command>) -> Result<Exit> {
     match command.unwrap_or(Command::Repl(Default::default())) {
         Command::Check(arguments) => return check::run(&arguments),
+        Command::Pack(arguments) => return pack::run(&arguments),
+        Command::Watch(arguments) => watch::run(&arguments)?,
         Command::List { format } => list::run(format)?,
         Command::Start(arguments) => start::run(&arguments)?,
         Command::Repl(arguments) => {

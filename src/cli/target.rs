@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::error::Result;
+use super::arguments::WorkToMark;
+use crate::error::{Error, Result};
 use crate::exercise::Exercise;
 use crate::submission::Workspace;
 
@@ -29,6 +30,14 @@ impl Target {
             exercise,
             submission,
         }))
+    }
+
+    /// For a command that is of no use without a student's work.
+    pub fn with_work(named: &WorkToMark) -> Result<(Exercise, PathBuf)> {
+        let target = Self::find(named.exercise.as_deref(), named.submission.clone())?;
+        target.and_then(|target| Some((target.exercise, target.submission?))).ok_or(Error::input(
+            "this folder is not in a workspace. Go into yours, or make one with `grader start EXERCISE`.",
+        ))
     }
 
     fn of(workspace: Workspace) -> Result<Self> {

@@ -12,6 +12,13 @@ pub struct Marks(u64);
 impl Marks {
     pub const ZERO: Self = Self(0);
 
+    /// How many of `steps` these marks fill out of `all`, rounded down.
+    pub fn share_of(self, all: Self, steps: usize) -> usize {
+        (self.0.min(all.0) * steps as u64)
+            .checked_div(all.0)
+            .unwrap_or(0) as usize
+    }
+
     pub fn whole(marks: usize) -> Self {
         Self((marks as u64).saturating_mul(100))
     }

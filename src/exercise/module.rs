@@ -7,13 +7,13 @@ use crate::error::Result;
 use crate::files::{Files, decode};
 use crate::language::Profile;
 use crate::play::Game;
-use crate::runner::{Choices, Conversation, Halt, Scenario};
+use crate::runner::{Choices, Conversation, Halt, Scenarios};
 
 pub struct Module {
     /// What `module = "…"` in a manifest selects it by.
     pub name: &'static str,
     pub folder: Dir<'static>,
-    pub scenarios: fn(&Exercise) -> Result<Vec<Box<dyn Scenario>>>,
+    pub scenarios: fn(&Exercise) -> Result<Scenarios>,
     pub snapshots: &'static [Snapshot],
     pub game: fn(&mut Choices) -> Box<dyn Game>,
     /// How a student's code is built for the game.

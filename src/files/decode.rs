@@ -11,7 +11,7 @@ pub fn decode(bytes: &[u8]) -> String {
 }
 
 /// A byte-order mark overrules this guess.
-fn guess(bytes: &[u8]) -> &'static Encoding {
+pub fn guess(bytes: &[u8]) -> &'static Encoding {
     let zeros = |first: usize| {
         bytes
             .iter()

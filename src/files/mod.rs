@@ -1,6 +1,7 @@
 //! A tree of decoded text files in memory, read from a file, a folder or a zip.
 
 mod decode;
+mod original;
 mod read;
 
 use std::collections::BTreeMap;
@@ -8,7 +9,8 @@ use std::io::{self, Write};
 use std::path::Path;
 
 pub use decode::decode;
-pub use read::read;
+pub use original::Original;
+pub use read::{is_clutter, read};
 
 /// Paths are relative and use `/` on every system.
 #[derive(Clone, Debug, Default, PartialEq)]

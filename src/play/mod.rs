@@ -42,6 +42,11 @@ pub trait Game {
     /// Plays one of [`Self::commands`]. After an `Err` this copy of the game is thrown away.
     fn play(&mut self, command: &str, arguments: &[&str], table: &mut Table) -> Result<(), Stop>;
 
+    /// The names that `command` takes, for completion.
+    fn arguments(&self, _command: &str) -> Vec<&'static str> {
+        Vec::new()
+    }
+
     /// The move that `step` makes.
     fn step(&self) -> String;
 
@@ -60,8 +65,10 @@ pub trait Game {
 pub struct View {
     pub seed: u64,
     pub moves: Vec<String>,
-    /// How many moves are waiting for `step`.
-    pub queued: usize,
+    /// The moves that are waiting for `step`.
+    pub queued: Vec<String>,
+    /// The first of the moves so far at which the program went wrong, and how.
+    pub first_breach: Option<String>,
     pub board: Text,
     pub state: serde_json::Value,
     pub happened: Happened,

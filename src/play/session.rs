@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::exercise::Exercise;
 use crate::language::Program;
 use crate::runner::{Choices, Conversation};
-use crate::text::{Tag, Text};
+use crate::text::Text;
 
 pub struct Session {
     exercise: Arc<Exercise>,
@@ -35,6 +35,7 @@ struct Position {
     moves: Vec<Move>,
     game: Box<dyn Game>,
     happened: Happened,
+    first_breach: Option<String>,
 }
 
 impl Session {
@@ -53,16 +54,22 @@ impl Session {
         self.position.game.commands()
     }
 
+    pub fn arguments(&self, command: &str) -> Vec<&'static str> {
+        self.position.game.arguments(command)
+    }
+
     pub fn view(&self) -> View {
         let Position {
             moves,
             game,
             happened,
+            first_breach,
         } = &self.position;
         View {
             seed: self.seed,
             moves: moves.iter().map(|made| made.line.clone()).collect(),
-            queued: self.queued.len(),
+            queued: self.queued.iter().map(|next| next.line.clone()).collect(),
+            first_breach: first_breach.clone(),
             board: game.board(),
             state: game.state(),
             happened: happened.clone(),
@@ -84,13 +91,26 @@ impl Session {
         Ok(self.view())
     }
 
-    /// Makes the next queued move, or else the game's natural next move.
-    pub fn step(&mut self, audience: Audience) -> Result<View> {
-        let queued = self.queued.front().map(|next| next.line.clone());
-        self.play(
-            &queued.unwrap_or_else(|| self.position.game.step()),
-            audience,
-        )
+    /// Makes the next queued move, or else the game's natural next move, up to `most` times.
+    /// It stops early where the program goes wrong or the game can go no further.
+    pub fn steps(&mut self, most: usize, audience: Audience) -> Result<View> {
+        let mut said = Text::default();
+        for step in 0..most {
+            let queued = self.queued.front().map(|next| next.line.clone());
+            match self.play(
+                &queued.unwrap_or_else(|| self.position.game.step()),
+                audience,
+            ) {
+                Err(error) if step == 0 => return Err(error),
+                Err(_) => break,
+                Ok(view) => said += view.happened.said,
+            }
+            if !self.position.happened.breaches.is_empty() {
+                break;
+            }
+        }
+        self.position.happened.said = said;
+        Ok(self.view())
     }
 
     pub fn undo(&mut self) -> Result<View> {
@@ -150,12 +170,8 @@ impl Session {
     fn replay(&mut self, moves: Vec<Move>) -> Result<Vec<Move>> {
         let mut program = Conversation::new(&self.program, self.exercise.manifest.limits);
         let mut position = Position::start(&self.exercise, self.seed);
-        let mut first_breach = None;
         let mut unplayed = Vec::new();
         for (index, next) in moves.iter().enumerate() {
-            if let Some(breach) = position.happened.breaches.first() {
-                first_breach.get_or_insert(format!("Move {index} went wrong: {}", breach.summary));
-            }
             match position.advance(
                 next.clone(),
                 &self.exercise,
@@ -171,9 +187,19 @@ impl Session {
             }
             break;
         }
-        if let Some(breach) = first_breach {
-            position.happened.said.line(Tag::Bad.of(breach));
-        }
+        let halt = position
+            .happened
+            .breaches
+            .first()
+            .filter(|_| !unplayed.is_empty());
+        let halt = halt.map(|breach| {
+            format!(
+                "Move {} cannot be made: {}",
+                position.moves.len() + 1,
+                breach.summary
+            )
+        });
+        position.first_breach = position.first_breach.or(halt);
         self.position = position;
         Ok(unplayed)
     }
@@ -193,6 +219,7 @@ impl Position {
         Self {
             moves: Vec::new(),
             game: (exercise.module.game)(&mut Choices::seeded(seed, "start")),
+            first_breach: None,
             happened: Happened::default(),
         }
     }
@@ -232,6 +259,11 @@ impl Position {
             }
             Ok(()) => {
                 (self.game, self.happened) = (game, table.happened);
+                if let Some(breach) = self.happened.breaches.first() {
+                    let number = self.moves.len() + 1;
+                    self.first_breach
+                        .get_or_insert(format!("Move {number} goes wrong: {}", breach.summary));
+                }
                 self.moves.push(Move {
                     memory: table.memory,
                     ..next

@@ -1,5 +1,6 @@
 //! The commands that every exercise has, and `help`.
 
+use super::desk::Desk;
 use crate::play::Command;
 use crate::text::{Tag, Text};
 
@@ -12,7 +13,11 @@ const fn command(name: &'static str, arguments: &'static str, help: &'static str
 }
 
 pub const PLAYING: &[Command] = &[
-    command("step", "[TIMES]", "make the next move for you"),
+    command(
+        "step",
+        "[TIMES|all]",
+        "make the next move, or the next of a replay",
+    ),
     command("undo", "", "take back the last move"),
     command("reset", "", "start the game again"),
     command(
@@ -28,23 +33,99 @@ pub const PLAYING: &[Command] = &[
     ),
 ];
 
-pub const MARKS: &[Command] = &[
-    command("brief", "", "read the task"),
-    command("check", "[PART]", "mark your work"),
+const MARKS: &[Command] = &[
+    command("brief", "[PART]", "read the task"),
+    command("check", "[PART|CHECK]", "mark your work"),
+    command(
+        "replay",
+        "[CHECK]",
+        "load a failing case, to step through on your code",
+    ),
+    command("hint", "[CHECK]", "get a nudge; ask again for more"),
+    command(
+        "scheme",
+        "[PART]",
+        "see the points that you have earned and missed",
+    ),
+    command("answer", "PART", "see the model answer"),
 ];
 
-pub const GENERAL: &[Command] = &[
-    command("open", "EXERCISE [CODE]", "go to another exercise"),
+const QUIZ: &[Command] = &[command(
+    "quiz",
+    "[QUESTION]",
+    "answer a question, and have it marked and saved",
+)];
+
+const GENERAL: &[Command] = &[
+    command(
+        "open",
+        "EXERCISE [PATH]",
+        "go to an exercise, and to your work on it",
+    ),
+    command(
+        "begin",
+        "[EXERCISE]",
+        "write a folder to do your own work in",
+    ),
+    command("status", "", "see your marks for every exercise"),
     command("help", "[COMMAND]", "list the commands, or explain one"),
     command("quit", "", "leave"),
 ];
 
-pub fn all(game: &'static [Command]) -> impl Iterator<Item = &'static Command> {
-    [game, PLAYING, MARKS, GENERAL].into_iter().flatten()
+/// The commands that can be used now, the game's own first.
+pub fn all(desk: Option<&Desk>) -> Vec<&'static Command> {
+    for_exercise(desk).into_iter().chain(GENERAL).collect()
 }
 
-pub fn help(commands: impl Iterator<Item = &'static Command>) -> Text {
-    let lines =
-        commands.map(|command| Tag::Command.of(command.usage()).padded(24) + command.help + "\n");
-    Text::join(lines, "")
+fn for_exercise(desk: Option<&Desk>) -> Vec<&'static Command> {
+    let Some(desk) = desk else {
+        return Vec::new();
+    };
+    let quiz = if desk.exercise.manifest.takes_writing() {
+        QUIZ
+    } else {
+        &[]
+    };
+    [desk.session.commands(), PLAYING, MARKS, quiz]
+        .into_iter()
+        .flatten()
+        .collect()
+}
+
+/// Whether it is a command that needs an open exercise.
+pub fn needs_an_exercise(name: &str) -> bool {
+    [PLAYING, MARKS, QUIZ]
+        .into_iter()
+        .flatten()
+        .any(|command| command.name == name)
+}
+
+/// The command that another common word stands for.
+pub fn usual_name(name: &str) -> &str {
+    match name {
+        "exit" | "q" => "quit",
+        "?" | "h" => "help",
+        "list" | "ls" => "status",
+        "next" | "s" => "step",
+        "back" => "undo",
+        "restart" => "reset",
+        "displayroad" => "display",
+        _ => name,
+    }
+}
+
+/// In an exercise the general commands get one line, so that it all fits on one screen.
+pub fn help(desk: Option<&Desk>) -> Text {
+    if desk.is_none() {
+        return Text::join(GENERAL.iter().map(explained), "");
+    }
+    let general = GENERAL
+        .iter()
+        .map(|command| Tag::Command.of(command.usage()));
+    Text::join(for_exercise(desk).into_iter().map(explained), "")
+        + Text::join(general, " · ").wrapped()
+}
+
+pub fn explained(command: &Command) -> Text {
+    Text::from(command.help).wrapped_beside(Tag::Command.of(command.usage()).padded(24))
 }

@@ -1,14 +1,73 @@
-//! Marks, as the REPL shows them.
+//! `check` and `brief`.
 
 use super::desk::Desk;
+use super::hints::Hints;
+use super::reply::Reply;
 use crate::error::Result;
-use crate::report::text;
-use crate::text::{Tag, Text};
+use crate::progress::Progress;
+use crate::report::{Report, summary, text};
+use crate::text::{Tag, Text, markdown};
+use crate::written;
 
-pub fn check(desk: &mut Desk, only: Option<&str>) -> Result<Text> {
-    let report = text::render(&desk.mark(only)?);
-    Ok(match desk.code_path() {
-        Some(_) => report,
-        None => report + Tag::Caution.of("These are the reference solution's marks, not yours.\n"),
-    })
+pub fn check(desk: &mut Desk, arguments: &[&str]) -> Result<Reply> {
+    let only = desk.id(arguments)?;
+    let Some(report) = desk.mark(only.as_deref())? else {
+        let warning = Tag::Caution
+            .of("You have no work open. These are the reference solution's marks, not yours.\n");
+        let report = desk.mark_reference(only.as_deref())?;
+        return Ok(
+            Reply::new(warning + summary::parts(&report) + text::total(&report))
+                .offering(["begin", "brief", "scheme"]),
+        );
+    };
+    if only.is_some() {
+        return Ok(follow_up(desk, &report, text::body(&report)));
+    }
+    // An earlier run's marks are worth a word only if they differ.
+    let stored = desk
+        .work
+        .as_ref()
+        .and_then(|work| Progress::record(work, &report));
+    let previous = desk
+        .last_report
+        .replace(report.clone())
+        .or(stored.filter(|stored| !stored.has_same_marks(&report)));
+    Ok(follow_up(
+        desk,
+        &report,
+        summary::render(&report, previous.as_ref()),
+    ))
+}
+
+/// Points `hint` at the first thing to mend, and offers the commands that help with it.
+pub fn follow_up(desk: &mut Desk, report: &Report, text: Text) -> Reply {
+    let check = report.first_to_mend();
+    desk.hints = check.map(|check| Hints::after_report(&desk.exercise, check));
+    let Some(check) = check else {
+        return Reply::new(text).offering(["scheme", "status", "show"]);
+    };
+    let is_written = desk
+        .part(&[&check.part])
+        .ok()
+        .flatten()
+        .is_some_and(|part| part.checks.iter().any(|check| check.is_written()));
+    let first = match &check.failure {
+        _ if is_written => format!("quiz {}", check.part),
+        Some(failure) if !failure.moves.is_empty() => format!("replay {}", check.id),
+        _ => format!("brief {}", check.part),
+    };
+    Reply::new(text)
+        .offering([first])
+        .offering(["hint", "scheme", "check"])
+}
+
+pub fn brief(desk: &Desk, arguments: &[&str]) -> Result<Reply> {
+    let section = desk
+        .part(arguments)?
+        .and_then(|part| written::question(&desk.exercise, part));
+    Ok(Reply::new(markdown::render(
+        section
+            .as_deref()
+            .unwrap_or(desk.exercise.file("README.md")?),
+    )))
 }

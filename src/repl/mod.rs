@@ -1,10 +1,16 @@
 //! The REPL: a thin loop that reads lines, from a terminal or a pipe, and prints the replies.
 
 mod commands;
+mod completion;
 mod desk;
 mod editor;
+mod hints;
+mod lobby;
 mod marks;
-mod screen;
+mod playing;
+mod quiz;
+mod reply;
+mod scheme;
 mod shell;
 
 use std::io::{self, BufRead, IsTerminal, Read};
@@ -12,21 +18,28 @@ use std::path::PathBuf;
 
 use crate::error::{Error, Result};
 use crate::exercise::Exercise;
-use crate::{files, sandbox, terminal};
-use editor::Editor;
+use crate::terminal::{self, Animation};
+use crate::text::Text;
+use crate::{files, sandbox};
+use editor::{Editor, Input};
 use shell::Shell;
 
 const MOST_BYTES_IN_A_LINE: u64 = 64 << 10;
 
-/// Opens on an exercise, and on a student's code for it, if they are given.
+/// Opens on an exercise, and on a student's work for it, if they are given.
 pub fn run(opening: Option<(Exercise, Option<PathBuf>)>, seed: Option<u64>) -> Result<()> {
     let mut shell = Shell::new(opening, seed)?;
-    terminal::print(&shell.welcome())?;
+    terminal::print(&shell.welcome()?)?;
     if io::stdin().is_terminal() {
-        converse(&mut shell)
+        converse(&mut shell)?;
     } else {
-        follow_script(&mut shell)
+        follow_script(&mut shell)?;
     }
+    // An answer that was still being typed is not lost.
+    if shell.is_taking_an_answer() {
+        answer(&mut shell, "")?;
+    }
+    Ok(())
 }
 
 fn converse(shell: &mut Shell) -> Result<()> {
@@ -34,13 +47,13 @@ fn converse(shell: &mut Shell) -> Result<()> {
     // Without the handler, Ctrl-C still works: it ends the REPL.
     let _ = ctrlc::set_handler(|| sandbox::set_interrupted(true));
     while !shell.is_finished() {
-        let Some(line) = editor.read(shell)? else {
-            break;
-        };
+        let input = editor.read(shell)?;
         sandbox::set_interrupted(false);
-        let reply = shell.execute(&line);
-        terminal::end_progress();
-        terminal::print(&reply)?;
+        match input {
+            Input::Lines(lines) => lines.split('\n').try_for_each(|line| answer(shell, line))?,
+            Input::Interrupted => terminal::print(&shell.interrupt())?,
+            Input::End => break,
+        }
     }
     Ok(())
 }
@@ -64,10 +77,16 @@ fn follow_script(shell: &mut Shell) -> Result<()> {
         }
         for line in files::decode(&bytes).lines() {
             terminal::print(&(shell.prompt() + line + "\n"))?;
-            let reply = shell.execute(line);
-            terminal::end_progress();
-            terminal::print(&reply)?;
+            answer(shell, line)?;
         }
     }
     Ok(())
+}
+
+fn answer(shell: &mut Shell, line: &str) -> Result<()> {
+    let mut animation = Animation::default();
+    let reply: Text = shell.execute(line, &mut |frame| animation.show(frame));
+    drop(animation);
+    terminal::end_progress();
+    terminal::print(&reply)
 }

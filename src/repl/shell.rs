@@ -1,16 +1,21 @@
-//! Carrying out one line.
+//! Carrying out one line. Nothing here prints, and a line that is refused changes nothing.
 
 use std::path::PathBuf;
 
 use super::desk::Desk;
-use super::{commands, marks, screen};
+use super::quiz::{self, Draft};
+use super::reply::{Reply, next_line};
+use super::{commands, hints, lobby, marks, playing, scheme};
+use crate::bundled;
 use crate::error::{Error, Result};
 use crate::exercise::Exercise;
-use crate::play::{Command, View};
+use crate::play::{Audience, Command};
 use crate::text::{Tag, Text, words};
 
 pub struct Shell {
-    desk: Option<Desk>,
+    pub desk: Option<Desk>,
+    /// While there is one, lines are its text and not commands.
+    draft: Option<Draft>,
     seed: Option<u64>,
     finished: bool,
 }
@@ -18,10 +23,11 @@ pub struct Shell {
 impl Shell {
     pub fn new(opening: Option<(Exercise, Option<PathBuf>)>, seed: Option<u64>) -> Result<Self> {
         let desk = opening
-            .map(|(exercise, code)| Desk::new(exercise, code, seed))
+            .map(|(exercise, work)| Desk::new(exercise, work, seed))
             .transpose()?;
         Ok(Self {
             desk,
+            draft: None,
             seed,
             finished: false,
         })
@@ -31,112 +37,206 @@ impl Shell {
         self.finished
     }
 
-    pub fn welcome(&self) -> Text {
-        match &self.desk {
-            Some(desk) => {
-                let title = Tag::Strong.of(&desk.exercise.manifest.title);
-                title + "\n" + screen::game(&desk.session.view()) + self.next()
-            }
-            None => self.next(),
-        }
+    pub fn is_taking_an_answer(&self) -> bool {
+        self.draft.is_some()
+    }
+
+    pub fn welcome(&mut self) -> Result<Text> {
+        let reply = match &mut self.desk {
+            Some(desk) => lobby::greeting(desk),
+            None => lobby::status(None)?
+                .after(Tag::Strong.of("Welcome to grader. Which exercise shall we open?\n")),
+        };
+        Ok(self.finish(reply))
     }
 
     pub fn prompt(&self) -> Text {
-        match &self.desk {
-            Some(desk) => {
-                let code = if desk.plays_own_code() {
-                    "your code"
-                } else {
-                    "reference"
-                };
-                Tag::Strong.of(desk.exercise.name()) + format!(" ({code})> ")
+        match (&self.desk, &self.draft) {
+            (Some(desk), Some(draft)) => {
+                Tag::Strong.of(draft.label(desk))
+                    + if draft.is_empty() {
+                        " answer> "
+                    } else {
+                        "    ...> "
+                    }
             }
-            None => Tag::Strong.of("grader") + "> ",
+            (Some(desk), None) if desk.plays_own_code() => {
+                Tag::Strong.of(desk.exercise.name()) + Tag::Caution.of(" (your code)") + "> "
+            }
+            (Some(desk), None) => Tag::Strong.of(desk.exercise.name()) + " (reference)> ",
+            (None, _) => Tag::Strong.of("grader") + "> ",
         }
     }
 
-    pub fn execute(&mut self, line: &str) -> Text {
-        let words: Vec<&str> = line.split_whitespace().collect();
-        let Some((name, arguments)) = words.split_first() else {
-            return Text::default();
+    /// Ctrl-C at the prompt.
+    pub fn interrupt(&mut self) -> Text {
+        let words = match self.draft.take() {
+            Some(_) => "Left the question. Nothing was saved.",
+            None => "Type `quit` to leave.",
         };
-        match self.dispatch(&name.to_lowercase(), arguments) {
-            Ok(reply) if self.finished => reply,
-            Ok(reply) => reply + self.next(),
-            Err(error) => {
-                Text::with_commands(&error.to_string()).wrapped_beside(Tag::Bad.of("error: "))
-            }
-        }
+        self.finish(Reply::saying(words))
     }
 
-    fn commands(&self) -> impl Iterator<Item = &'static Command> + use<> {
-        commands::all(
-            self.desk
-                .as_ref()
-                .map_or(&[], |desk| desk.session.commands()),
-        )
+    pub fn execute(&mut self, line: &str, audience: Audience) -> Text {
+        let outcome = match self.draft.take() {
+            Some(draft) => self.take_answer(draft, line, audience),
+            None if line.trim().is_empty() || line.trim_start().starts_with('#') => {
+                return Text::default();
+            }
+            None => self.command(line, audience),
+        };
+        let error = |error: Error| {
+            Text::with_commands(&error.to_string()).wrapped_beside(Tag::Bad.of("error: "))
+        };
+        self.finish(outcome.unwrap_or_else(|refused| Reply::new(error(refused))))
     }
 
-    fn next(&self) -> Text {
-        match &self.desk {
-            Some(desk) => screen::next(&[desk.session.view().next, vec!["check", "help"]].concat()),
-            None => screen::next(&["open wheel", "help"]),
+    /// Adds the commands that are most useful now.
+    fn finish(&self, mut reply: Reply) -> Text {
+        if self.finished || self.draft.is_some() {
+            return reply.text;
         }
-    }
-
-    fn dispatch(&mut self, name: &str, arguments: &[&str]) -> Result<Text> {
-        let names: Vec<&str> = self.commands().map(|command| command.name).collect();
-        let command = self
-            .commands()
-            .find(|command| command.name == name)
-            .ok_or_else(|| {
-                Error::input(format!(
-                    "there is no command `{name}`. {}",
-                    words::suggestion(name, &names)
-                ))
-            })?;
-        match (name, arguments) {
-            ("help", _) => return Ok(commands::help(self.commands())),
-            ("quit", _) => {
-                self.finished = true;
-                return Ok(Text::default());
-            }
-            ("open", [exercise, code @ ..]) => {
-                let code = code.first().map(PathBuf::from);
-                self.desk = Some(Desk::new(Exercise::open(exercise)?, code, self.seed)?);
-                return Ok(Text::default());
-            }
-            _ => {}
-        }
-        let desk = self
-            .desk
-            .as_mut()
-            .ok_or(Error::input("open an exercise first: `open wheel`."))?;
-        let seed = desk.session.view().seed;
-        let view: View = match (name, arguments) {
-            ("brief", []) => return Ok(desk.exercise.file("README.md")?.into()),
-            ("check", [] | [_]) => return marks::check(desk, arguments.first().copied()),
-            ("seed", []) => return Ok(format!("The seed is {seed}.\n").into()),
-            ("seed", [seed]) => desk.session.reset(
-                seed.parse().map_err(|_| Error::Input(command.misuse()))?,
-                &[],
-            ),
-            ("reset", []) => desk.session.reset(seed, &[]),
-            ("use", ["mine"]) => desk.use_own_code()?,
-            ("use", ["reference"]) => desk.use_reference()?,
-            _ => {
-                desk.pick_up_edits()?;
-                match (name, arguments) {
-                    ("show", []) => desk.session.view(),
-                    ("step", []) => desk.session.step(&mut |_| ())?,
-                    ("undo", []) => desk.session.undo()?,
-                    _ if desk.session.commands().iter().any(|own| own.name == name) => desk
-                        .session
-                        .play(&[&[name], arguments].concat().join(" "), &mut |_| ())?,
-                    _ => return Err(Error::Input(command.misuse())),
+        if reply.next.is_empty() {
+            reply = match &self.desk {
+                Some(desk) => {
+                    let view = desk.session.view();
+                    let quiz = desk.exercise.manifest.takes_writing().then_some("quiz");
+                    let step = (!view.queued.is_empty()).then_some("step");
+                    let marks = if desk.work.is_some() {
+                        "check"
+                    } else {
+                        "brief"
+                    };
+                    reply
+                        .offering(step)
+                        .offering(view.next)
+                        .offering(quiz)
+                        .offering([marks])
                 }
-            }
-        };
-        Ok(screen::game(&view))
+                None => reply.offering(bundled::names().iter().map(|name| format!("open {name}"))),
+            };
+        }
+        reply.text + next_line(&reply.next)
     }
+
+    /// An empty line ends the answer. Before it has begun, a few words are commands still.
+    fn take_answer(&mut self, mut draft: Draft, line: &str, audience: Audience) -> Result<Reply> {
+        let word = line.trim().to_lowercase();
+        let outcome = match commands::usual_name(&word) {
+            "" => return draft.hand_in(self.desk()?),
+            "skip" | "quiz" if draft.is_empty() => return self.command("quiz", audience),
+            "stop" | "cancel" if draft.is_empty() => return Ok(Reply::default()),
+            "quit" | "check" | "scheme" | "status" | "help" if draft.is_empty() => {
+                return self.command(line, audience);
+            }
+            "hint" if draft.is_empty() => hints::hint(self.desk()?, &[]),
+            _ => draft.add(line).map(|()| Reply::default()),
+        };
+        self.draft = Some(draft);
+        outcome
+    }
+
+    fn command(&mut self, line: &str, audience: Audience) -> Result<Reply> {
+        let words: Vec<&str> = line.split_whitespace().collect();
+        // The brief says `grader check`, so people type that here too.
+        let words = words
+            .strip_prefix(&["grader"])
+            .filter(|rest| !rest.is_empty())
+            .unwrap_or(&words);
+        let (typed, arguments) = (words[0].to_lowercase(), &words[1..]);
+        if bundled::find(&typed).is_some() && self.named(&typed).is_err() {
+            return self.sit_at(lobby::open(&typed, arguments, self.seed)?);
+        }
+        let command = self.named(commands::usual_name(&typed))?;
+        match (command.name, arguments) {
+            ("help", []) => Ok(Reply::new(commands::help(self.desk.as_ref()))),
+            ("help", [name]) => Ok(Reply::new(commands::explained(
+                self.named(commands::usual_name(&name.to_lowercase()))?,
+            ))),
+            ("quit", []) => {
+                self.finished = true;
+                Ok(Reply::default())
+            }
+            ("status", []) => lobby::status(self.desk.as_ref()),
+            ("open", [name, path @ ..]) => self.sit_at(lobby::open(name, path, self.seed)?),
+            ("begin", [name]) => self.sit_at(lobby::begin(Exercise::open(name)?, self.seed)?),
+            ("begin", []) => {
+                let exercise = Exercise::clone(&self.desk()?.exercise);
+                self.sit_at(lobby::begin(exercise, self.seed)?)
+            }
+            ("help" | "quit" | "status" | "open" | "begin", _) => {
+                Err(Error::Input(command.misuse()))
+            }
+            ("quiz", _) => {
+                let (reply, draft) = quiz::ask(self.desk()?, arguments)?;
+                self.draft = Some(draft);
+                Ok(reply)
+            }
+            _ => in_exercise(self.desk()?, command, arguments, audience),
+        }
+    }
+
+    fn named(&self, name: &str) -> Result<&'static Command> {
+        let available = commands::all(self.desk.as_ref());
+        if let Some(command) = available.iter().find(|command| command.name == name) {
+            return Ok(command);
+        }
+        if self.desk.is_none() && commands::needs_an_exercise(name) {
+            return Err(no_exercise());
+        }
+        let names: Vec<&str> = available
+            .iter()
+            .map(|command| command.name)
+            .chain(bundled::names())
+            .collect();
+        let fix = match words::nearest(name, &names) {
+            _ if name == "start" => "Did you mean `begin`?".to_owned(),
+            Some(name) => format!("Did you mean `{name}`?"),
+            None => "Type `help` to see them all.".to_owned(),
+        };
+        Err(Error::input(format!(
+            "there is no command `{}` here. {fix}",
+            words::clipped(name, 40)
+        )))
+    }
+
+    fn desk(&mut self) -> Result<&mut Desk> {
+        self.desk.as_mut().ok_or_else(no_exercise)
+    }
+
+    fn sit_at(&mut self, desk: Desk) -> Result<Reply> {
+        Ok(lobby::greeting(self.desk.insert(desk)))
+    }
+}
+
+fn in_exercise(
+    desk: &mut Desk,
+    command: &Command,
+    arguments: &[&str],
+    audience: Audience,
+) -> Result<Reply> {
+    // A game's own `hint` gives way while there is a mistake to be helped with.
+    let is_games = desk
+        .session
+        .commands()
+        .iter()
+        .any(|own| own.name == command.name);
+    match command.name {
+        "hint" if !is_games || !arguments.is_empty() || desk.hints.is_some() => {
+            hints::hint(desk, arguments)
+        }
+        "brief" => marks::brief(desk, arguments),
+        "check" => marks::check(desk, arguments),
+        "replay" => playing::replay(desk, arguments),
+        "scheme" => scheme::scheme(desk, arguments),
+        "answer" => scheme::answer(desk, arguments),
+        _ => playing::run(desk, command, arguments, audience),
+    }
+}
+
+fn no_exercise() -> Error {
+    Error::input(format!(
+        "open an exercise first, as in `open {}`.",
+        bundled::names()[0]
+    ))
 }

@@ -37,7 +37,7 @@ pub fn render(report: &Report) -> String {
         ],
         cases: report.checks_of(part).map(test_case).collect(),
         output: match index {
-            0 => (text::diagnostics(report) + text::notes(report)).to_string(),
+            0 => (text::diagnostics(&report.diagnostics, 50) + text::notes(report)).to_string(),
             _ => String::new(),
         },
     });

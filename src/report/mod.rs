@@ -1,10 +1,12 @@
 //! The result of marking, as plain data that survives a round trip through JSON.
 
 pub mod junit;
+pub mod summary;
 pub mod text;
 
 use serde::{Deserialize, Serialize};
 
+use crate::error::{Error, Result};
 use crate::exercise::{Check, Manifest, Marks, Part};
 use crate::language::Diagnostic;
 use crate::runner::{Transcript, Work};
@@ -47,6 +49,13 @@ pub struct CheckReport {
     pub max: Marks,
     /// What went wrong, why it was not run, or a remark. It may be empty.
     pub message: String,
+    /// Whether the code or the answer that it judges has not been written at all.
+    #[serde(
+        default,
+        rename = "missing",
+        skip_serializing_if = "std::ops::Not::not"
+    )]
+    pub is_missing: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub failure: Option<Failure>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -154,6 +163,14 @@ impl Report {
             .find(|check| check.status == Status::Error)?;
         Some(&check.message)
     }
+
+    /// For where marks that are incomplete are of no use.
+    pub fn unless_faulty(self) -> Result<Self> {
+        match self.fault() {
+            Some(cause) => Err(Error::Machine(cause.to_owned())),
+            None => Ok(self),
+        }
+    }
 }
 
 impl Status {
@@ -184,6 +201,7 @@ impl CheckReport {
             score: Marks::ZERO,
             max: check.marks,
             message: String::new(),
+            is_missing: false,
             failure: None,
             points: Vec::new(),
         }
@@ -207,6 +225,18 @@ impl CheckReport {
 
     pub fn not_run(self, why: impl AsRef<str>) -> Self {
         self.with(Status::NotRun, why.as_ref())
+    }
+
+    pub fn missing(self, what: impl AsRef<str>) -> Self {
+        Self {
+            is_missing: true,
+            ..self.not_run(what)
+        }
+    }
+
+    /// Whether the student has had a go at it.
+    pub fn is_attempted(&self) -> bool {
+        !self.is_missing && self.status != Status::NotRun
     }
 
     pub fn error(self, cause: &str) -> Self {

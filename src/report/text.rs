@@ -2,7 +2,7 @@
 
 use super::{CheckReport, Explanation, Failure, PartReport, PointReport, Report, Status};
 use crate::exercise::Marks;
-use crate::language;
+use crate::language::{self, Diagnostic};
 use crate::text::{Tag, Text, WIDTH, words};
 
 const MOST_DIAGNOSTICS: usize = 5;
@@ -10,14 +10,20 @@ const MOST_PRINTED_LINES: usize = 6;
 const INDENT: &str = "    ";
 
 pub fn render(report: &Report) -> Text {
-    let mut text = heading(report) + "\n" + diagnostics(report);
-    for part in &report.parts {
-        text.line(Text::from("\n") + part_line(part));
-        for check in report.checks_of(part) {
-            text += check_line(check) + details(report, check);
-        }
-    }
-    text + "\n" + notes(report) + total(report)
+    heading(report) + "\n\n" + body(report) + "\n" + notes(report) + total(report)
+}
+
+/// The compiler's errors, and every check.
+pub fn body(report: &Report) -> Text {
+    let parts = report.parts.iter().map(|part| {
+        let checks = report
+            .checks_of(part)
+            .map(|check| check_line(check) + details(report, check));
+        part_line(part) + "\n" + Text::join(checks, "")
+    });
+    let errors =
+        Some(diagnostics(&report.diagnostics, MOST_DIAGNOSTICS)).filter(|text| !text.is_empty());
+    Text::join(errors.into_iter().chain(parts), "\n")
 }
 
 pub fn heading(report: &Report) -> Text {
@@ -30,18 +36,19 @@ pub fn heading(report: &Report) -> Text {
     Tag::Strong.of(&report.title) + Tag::Faint.of(about)
 }
 
-pub fn diagnostics(report: &Report) -> Text {
-    let mut text = Text::default();
-    for diagnostic in report.diagnostics.iter().take(MOST_DIAGNOSTICS) {
+/// The first `most` errors, as the compiler wrote them.
+pub fn diagnostics(all: &[Diagnostic], most: usize) -> Text {
+    let shown = all.iter().take(most).map(|diagnostic| {
         let (first, rest) = diagnostic
             .rendered
             .split_once('\n')
             .unwrap_or((&diagnostic.rendered, ""));
-        text += Text::from("\n") + Tag::Bad.of(first) + "\n" + Text::from(rest).beside("");
-    }
-    if let Some(more @ 1..) = report.diagnostics.len().checked_sub(MOST_DIAGNOSTICS) {
+        Tag::Bad.of(first) + "\n" + Text::from(rest).beside("")
+    });
+    let mut text = Text::join(shown, "\n");
+    if let Some(more @ 1..) = all.len().checked_sub(most) {
         text.line(format!(
-            "\n… and {}.",
+            "… and {}.",
             words::count(more, "more compile error")
         ));
     }
@@ -56,7 +63,10 @@ pub fn part_line(part: &PartReport) -> Text {
 
 pub fn check_line(check: &CheckReport) -> Text {
     let label = format!(" {}/{} ", check.score, check.max);
-    let claim = Text::with_commands(&check.claim) + Tag::Faint.of(format!(" [{}]", check.id));
+    let mut claim = Text::with_commands(&check.claim);
+    if check.status != Status::Passed {
+        claim += Tag::Faint.of(format!(" [{}]", check.id));
+    }
     claim.wrapped_beside(Text::from("  ") + symbol(check.status) + label)
 }
 

@@ -15,7 +15,7 @@ pub fn report(
     let blank = CheckReport::new(part, check);
     match judged.halt() {
         Some(Halt::Machine { cause }) => return blank.error(cause),
-        Some(Halt::Interrupted) => return blank.error("Marking was interrupted."),
+        Some(Halt::Interrupted) => return blank.error("stopped. Nothing was marked."),
         _ => {}
     }
     let evidence = match judged {
@@ -26,7 +26,11 @@ pub fn report(
     };
     let explanation = explain(Some((part, check)), method, &evidence.trouble);
     if matches!(&evidence.trouble, Trouble::Halt(halt) if !halt.depends_on_input()) {
-        return blank.failed(Failure::from(explanation));
+        let is_missing = matches!(evidence.trouble, Trouble::Halt(Halt::Unwritten { .. }));
+        return CheckReport {
+            is_missing,
+            ..blank.failed(Failure::from(explanation))
+        };
     }
     blank.failed(Failure {
         explanation,

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use rayon::prelude::*;
 
 use super::scenario::{Judged, Trouble};
-use super::{Conversation, Halt, Scenario, Work, explain, feedback, source_rules};
+use super::{Conversation, Halt, Scenarios, Work, explain, feedback, source_rules};
 use crate::error::Result;
 use crate::exercise::{Check, Exercise, Part};
 use crate::language::Program;
@@ -23,7 +23,7 @@ pub struct Request<'a> {
 
 pub struct Marker<'a> {
     exercise: &'a Exercise,
-    scenarios: Vec<Box<dyn Scenario>>,
+    scenarios: Scenarios,
     examiner: Examiner<'a>,
 }
 
@@ -95,7 +95,7 @@ impl<'a> Marker<'a> {
             }
             let blank = CheckReport::new(part, check);
             let by_code = match ran.iter().find(|report| report.id == check.id()) {
-                _ if work.program.is_none() => blank.not_run("No code was handed in."),
+                _ if work.program.is_none() => blank.missing("No code was handed in."),
                 report => with_source_rule(
                     part,
                     check,
@@ -191,10 +191,11 @@ fn unmet_need(
     Some(
         match unmet.iter().find(|need| need.status == Status::Error) {
             Some(need) => blank.error(&need.message),
-            // "No code was handed in" says more than a need does.
-            None if own.status == Status::NotRun
-                && own.message == unmet[0].message
-                && unmet[0].failure.is_none() =>
+            // That it has not been written says more than a need does, unless the need has just said so.
+            None if own.is_missing
+                && unmet
+                    .iter()
+                    .all(|need| need.message != own.message || need.failure.is_none()) =>
             {
                 own.clone()
             }

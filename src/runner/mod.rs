@@ -17,7 +17,7 @@ pub use conversation::Conversation;
 pub use feedback::explain;
 pub use halt::Halt;
 pub use mark::{Marker, Request};
-pub use scenario::{Fault, Scenario, Trouble, Verdict};
+pub use scenario::{Fault, Scenario, Scenarios, Trouble, Verdict};
 pub use transcript::Transcript;
 pub use trials::{Case, Trials};
 pub use work::Work;

@@ -3,6 +3,8 @@
 use super::{Conversation, Halt, Transcript};
 use crate::text::Text;
 
+pub type Scenarios = Vec<Box<dyn Scenario>>;
+
 /// Seeded calls to one process, and the checks that judge the replies.
 pub trait Scenario: Sync {
     /// The student's method that it exercises.

@@ -14,7 +14,7 @@ use crate::text::words;
 
 const EMPTY: &str = " (empty)";
 
-#[derive(Clone, PartialEq)]
+#[derive(Clone, Default, PartialEq)]
 pub struct Sources {
     pub files: Files,
 }

@@ -1,6 +1,7 @@
 //! Text tagged by meaning. Front ends choose the colours.
 
 pub mod diff;
+pub mod markdown;
 pub mod words;
 mod wrap;
 

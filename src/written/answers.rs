@@ -21,7 +21,7 @@ pub struct Section {
     pub lines: Range<usize>,
     /// What follows the number on the heading's own line.
     pub rest: String,
-    pub rest_is_title: bool,
+    rest_is_title: bool,
     strength: Strength,
 }
 
@@ -62,22 +62,29 @@ impl Answers {
 
 impl Section {
     fn answer(&self, lines: &[Line], part: Option<&Part>) -> String {
+        let body = self.body(lines);
+        match part.map_or(!self.rest_is_title, |part| {
+            self.has_answer_in_heading(lines, part)
+        }) {
+            true => format!("{}\n{body}", self.rest).trim().to_owned(),
+            false => body,
+        }
+    }
+
+    /// The rest of a marked heading is a title, unless there is no other answer and it is not the part's.
+    pub fn has_answer_in_heading(&self, lines: &[Line], part: &Part) -> bool {
+        let is_own_title = headings::key(&self.rest).starts_with(&headings::key(&part.title));
+        let is_title = self.rest_is_title && (is_own_title || !is_blank(&self.body(lines)));
+        !self.rest.is_empty() && !is_title
+    }
+
+    fn body(&self, lines: &[Line]) -> String {
         let body = lines[self.lines.clone()]
             .iter()
             .skip(1)
             .map(|line| line.text.trim_end());
         let body: Vec<&str> = body.filter(|line| !is_rule(line)).collect();
-        let body = body.join("\n").trim_matches('\n').to_owned();
-        let is_title = self.rest_is_title
-            && part.is_none_or(|part| {
-                !is_blank(&body)
-                    || headings::key(&self.rest).starts_with(&headings::key(&part.title))
-            });
-        if is_title || self.rest.is_empty() {
-            body
-        } else {
-            format!("{}\n{body}", self.rest).trim_end().to_owned()
-        }
+        body.join("\n").trim_matches('\n').to_owned()
     }
 }
 

@@ -46,6 +46,11 @@ pub fn key(text: &str) -> String {
         .collect()
 }
 
+/// Whether `typed` is a way of writing `id`, as `Q1 (b) iii` is of `1b-iii`.
+pub fn is_same_number(id: &str, typed: &str) -> bool {
+    key(id) == key(without_prefix(typed))
+}
+
 /// How many `#`s the line starts with.
 pub fn level(line: &str) -> usize {
     line.trim_start().chars().take_while(|c| *c == '#').count()

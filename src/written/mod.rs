@@ -6,6 +6,7 @@ mod gaps;
 mod headings;
 mod pattern;
 mod prose;
+mod save;
 mod sentences;
 mod tokens;
 mod vocabulary;
@@ -13,7 +14,8 @@ mod vocabulary;
 use std::collections::HashMap;
 
 pub use answers::Answers;
-pub use headings::label;
+pub use headings::{is_same_number, label};
+pub use save::with_answer;
 
 use crate::error::Result;
 use crate::exercise::{Check, Exercise, Marks, Part};
@@ -58,7 +60,7 @@ impl<'a> Examiner<'a> {
     pub fn mark(&self, part: &Part, check: &Check, answer: Option<&str>) -> CheckReport {
         let blank = CheckReport::new(part, check);
         let Some(answer) = answer else {
-            return blank.not_run(format!(
+            return blank.missing(format!(
                 "There is no answer under {} in answers.md.",
                 label(part.id())
             ));

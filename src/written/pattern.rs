@@ -49,8 +49,13 @@ impl Pattern {
                 }
             }
             // A negator that reaches one term may well reach the later ones.
-            let after_denial = terms.iter_mut().skip_while(|term| term.denied == Some(false)).skip(1);
-            after_denial.filter(|term| term.denied == Some(false)).for_each(|term| term.denied = None);
+            let after_denial = terms
+                .iter_mut()
+                .skip_while(|term| term.denied == Some(false))
+                .skip(1);
+            after_denial
+                .filter(|term| term.denied == Some(false))
+                .for_each(|term| term.denied = None);
             if terms.is_empty() {
                 return Err("this pattern has an empty side. Put a word there.".into());
             }

@@ -220,8 +220,12 @@ fn check_strands(exercise: &Exercise, check: &Check) -> Result<()> {
 /// An answer in which hardly a word joins the others together, or whose items are single words.
 fn is_keyword_list(sentences: &[Sentence]) -> bool {
     let words: usize = sentences.iter().map(Sentence::length).sum();
-    let items = sentences.iter().flat_map(|sentence| sentence.text.split([',', ';', '/']));
-    let items = items.filter(|item| item.contains(char::is_alphanumeric)).count();
+    let items = sentences
+        .iter()
+        .flat_map(|sentence| sentence.text.split([',', ';', '/']));
+    let items = items
+        .filter(|item| item.contains(char::is_alphanumeric))
+        .count();
     sentences.iter().map(Sentence::glue).sum::<usize>() * 12 < words || words * 10 < items * 17
 }
 

@@ -1,0 +1,110 @@
+//! `grader pack`.
+
+use std::io::{self, Cursor, Write};
+use std::path::Path;
+
+use zip::write::{SimpleFileOptions, ZipWriter};
+
+use super::arguments::Pack;
+use super::{Exit, Target};
+use crate::error::{Error, Result};
+use crate::exercise::Exercise;
+use crate::files::{self, Files};
+use crate::report::{Report, summary, text};
+use crate::runner::{Marker, Request, Work};
+use crate::submission::Sources;
+use crate::terminal;
+use crate::text::{Tag, Text, words};
+
+pub fn run(arguments: &Pack) -> Result<Exit> {
+    let (exercise, work) = Target::with_work(&arguments.work)?;
+    let name = format!("{}-handin.zip", exercise.name());
+    let zip = arguments.out.clone().unwrap_or_else(|| {
+        if work.is_dir() {
+            work.join(name)
+        } else {
+            work.with_file_name(name)
+        }
+    });
+    if !zip
+        .extension()
+        .is_some_and(|ending| ending.eq_ignore_ascii_case("zip"))
+    {
+        return Err(Error::input(format!(
+            "{} would not be known for a zip. End its name with .zip.",
+            zip.display()
+        )));
+    }
+    let packed = worth_packing(&Sources::read(&work, &exercise)?, &exercise)?;
+    write_zip(&zip, &packed).map_err(|cause| Error::cannot_write(&zip, &cause))?;
+    let contents = words::list(packed.paths(), "and");
+    terminal::print(
+        &(Tag::Strong.of(format!("Packed {}", terminal::nearby(&zip)))
+            + format!(", with {contents}."))
+        .wrapped(),
+    )?;
+
+    terminal::progress("Marking the zip…");
+    let work = Work::build(&exercise, &Sources::read(&zip, &exercise)?)?;
+    let request = Request {
+        seed: exercise.manifest.seed,
+        only: None,
+        replay: &|_| String::new(),
+    };
+    let report = Marker::new(&exercise)?
+        .mark(&work, &request)?
+        .unless_faulty()?;
+    terminal::end_progress();
+    let marks = summary::parts(&report) + text::notes(&report) + text::total(&report);
+    terminal::print(
+        &(Text::from("\nThese are the marks of that zip:\n") + marks + "\n" + missing(&report)),
+    )?;
+    Ok(Exit::from_success(report.is_success()))
+}
+
+/// The code, the answers, the project file, and any text that the code may include.
+fn worth_packing(sources: &Sources, exercise: &Exercise) -> Result<Files> {
+    let language = sources.language(exercise);
+    let answers = sources.answers(exercise)?.map(|(path, _)| path);
+    let is_wanted = |(path, _): &(&str, &str)| {
+        language.is_some_and(|language| language.owns(path))
+            || Some(*path) == answers
+            || *path == "Cargo.toml"
+            || path.starts_with("src/")
+    };
+    Ok(sources.files.iter().filter(is_wanted).collect())
+}
+
+fn write_zip(path: &Path, contents: &Files) -> io::Result<()> {
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, text) in contents.iter() {
+        zip.start_file(name, SimpleFileOptions::default())?;
+        zip.write_all(text.as_bytes())?;
+    }
+    files::replace(path, zip.finish()?.get_ref())
+}
+
+fn missing(report: &Report) -> Text {
+    let mut reasons: Vec<String> = report
+        .diagnostics
+        .iter()
+        .map(|error| format!("It does not compile: {}", error.headline()))
+        .collect();
+    for check in report.checks.iter().filter(|check| check.is_missing) {
+        if !reasons.contains(&check.message) {
+            reasons.push(check.message.clone());
+        }
+    }
+    let advice = if report.is_success() {
+        ""
+    } else {
+        " `grader check` explains the marks that are lost."
+    };
+    if reasons.is_empty() {
+        return (Tag::Good.of("Nothing is missing.") + Text::with_commands(advice)).wrapped();
+    }
+    let lines = reasons
+        .iter()
+        .map(|reason| Text::with_commands(reason).wrapped_beside("  - "));
+    Tag::Caution.of("Still missing:\n") + Text::join(lines, "")
+}

@@ -1,0 +1,62 @@
+//! What is kept between runs for the person at the keyboard: their last marks, and their history.
+//!
+//! None of it is needed, so a failure to read or write it is passed over.
+
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use crate::files;
+use crate::report::Report;
+
+const FORMAT: u64 = 1;
+
+/// The last full marking of a student's own work on one exercise.
+#[derive(Serialize, Deserialize)]
+pub struct Progress {
+    format: u64,
+    pub work: PathBuf,
+    pub report: Report,
+}
+
+impl Progress {
+    pub fn load(exercise: &str) -> Option<Self> {
+        let progress: Self = serde_json::from_slice(&std::fs::read(path(exercise)?).ok()?).ok()?;
+        (progress.format == FORMAT).then_some(progress)
+    }
+
+    /// Keeps `report`, and returns the one before it if that was for the same work.
+    pub fn record(work: &Path, report: &Report) -> Option<Report> {
+        let (path, work) = (path(&report.exercise)?, work.canonicalize().ok()?);
+        let previous = Self::load(&report.exercise).filter(|previous| previous.work == work);
+        if report.fault().is_none() && !is_newer(&path) {
+            let progress = Self {
+                format: FORMAT,
+                work,
+                report: report.clone(),
+            };
+            let _ = std::fs::create_dir_all(path.parent()?);
+            let _ = files::replace(&path, &serde_json::to_vec(&progress).ok()?);
+        }
+        previous.map(|previous| previous.report)
+    }
+}
+
+pub fn folder() -> Option<PathBuf> {
+    let chosen = std::env::var_os("GRADER_DATA").filter(|path| !path.is_empty());
+    chosen
+        .map(PathBuf::from)
+        .or_else(|| Some(dirs::data_local_dir()?.join("grader")))
+}
+
+fn path(exercise: &str) -> Option<PathBuf> {
+    Some(folder()?.join("progress").join(format!("{exercise}.json")))
+}
+
+/// A newer grader's file is left for that grader.
+fn is_newer(path: &Path) -> bool {
+    let stored = std::fs::read(path)
+        .ok()
+        .and_then(|bytes| serde_json::from_slice(&bytes).ok());
+    stored.is_some_and(|stored: serde_json::Value| stored["format"].as_u64() > Some(FORMAT))
+}

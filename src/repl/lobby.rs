@@ -1,0 +1,105 @@
+//! Getting about: `status`, `open` and `begin`.
+
+use std::path::{Path, PathBuf};
+
+use super::desk::Desk;
+use super::playing;
+use super::reply::Reply;
+use crate::error::{Error, Result};
+use crate::exercise::Exercise;
+use crate::progress::Progress;
+use crate::report::text::marks;
+use crate::submission::Workspace;
+use crate::text::{Tag, Text};
+use crate::{bundled, language, terminal};
+
+const BAR: usize = 20;
+
+/// The marks that each exercise had when it was last checked.
+pub fn status(desk: Option<&Desk>) -> Result<Reply> {
+    let mut exercises = Exercise::all_bundled()?;
+    if let Some(open) = desk.map(|desk| &*desk.exercise) {
+        match exercises
+            .iter_mut()
+            .find(|exercise| exercise.name() == open.name())
+        {
+            Some(bundled) => *bundled = open.clone(),
+            None => exercises.push(open.clone()),
+        }
+    }
+    let mut text = Text::default();
+    for exercise in &exercises {
+        let manifest = &exercise.manifest;
+        let line = Tag::Command.of(&manifest.name).padded(7)
+            + " "
+            + Text::from(&manifest.title).padded(30);
+        text.line(
+            line + match Progress::load(&manifest.name).map(|progress| progress.report) {
+                Some(report) => {
+                    let done = report.score.share_of(report.max, BAR);
+                    Tag::Good.of("█".repeat(done))
+                        + Tag::Faint.of("░".repeat(BAR - done))
+                        + " "
+                        + marks(report.score, report.max)
+                }
+                None => Tag::Faint.of(format!("not checked yet ({} marks)", manifest.max())),
+            },
+        );
+    }
+    Ok(Reply::new(text).offering(
+        exercises
+            .iter()
+            .map(|exercise| format!("open {}", exercise.name())),
+    ))
+}
+
+/// With no path, it finds the student's workspace: nearby, or where it was last checked.
+pub fn open(name: &str, path: &[&str], seed: Option<u64>) -> Result<Desk> {
+    if !path.is_empty() {
+        let path = path.join(" ");
+        return Desk::new(
+            Exercise::open(name)?,
+            Some(path.trim_matches(['"', '\'']).into()),
+            seed,
+        );
+    }
+    let here = Workspace::current()?.map(|workspace| workspace.folder);
+    let beside = here.as_ref().map(|folder| folder.with_file_name(name));
+    let remembered = bundled::find(name)
+        .and_then(|_| Progress::load(name))
+        .map(|progress| progress.work);
+    for folder in [Some(PathBuf::from(name)), here, beside, remembered]
+        .into_iter()
+        .flatten()
+    {
+        let is_wanted =
+            |workspace: &Workspace| folder == Path::new(name) || workspace.exercise_name() == name;
+        if let Some(workspace) = Workspace::at(&folder)?.filter(is_wanted) {
+            return Desk::new(workspace.exercise()?, Some(workspace.folder), seed);
+        }
+    }
+    Desk::new(Exercise::open(name)?, None, seed)
+}
+
+/// Writes a workspace in the current folder, or beside the workspace that it is in.
+pub fn begin(exercise: Exercise, seed: Option<u64>) -> Result<Desk> {
+    let language = language::offered_by(&exercise).first().copied();
+    let language = language.ok_or(Error::input(
+        "this exercise has no starter. Restore its stub folder.",
+    ))?;
+    let folder = Workspace::current()?.map_or(exercise.name().into(), |here| {
+        here.folder.with_file_name(exercise.name())
+    });
+    Workspace::create(&folder, &exercise, language)?;
+    Desk::new(exercise, Some(folder), seed)
+}
+
+pub fn greeting(desk: &mut Desk) -> Reply {
+    let whose = match &desk.work {
+        Some(work) => format!("your work is in {}", terminal::nearby(work)),
+        None => "playing on a correct program; `begin` gives you a starter".to_owned(),
+    };
+    let heading =
+        Tag::Strong.of(&desk.exercise.manifest.title) + " · " + Text::with_commands(&whose);
+    playing::shown(desk, &desk.session.view()).after(heading.wrapped())
+}

@@ -1,0 +1,147 @@
+//! `quiz`: ask a question, take the answer, save it and mark it.
+
+use super::desk::Desk;
+use super::hints::Hints;
+use super::reply::Reply;
+use crate::error::{Error, Result};
+use crate::exercise::Part;
+use crate::files::Original;
+use crate::report::text;
+use crate::terminal;
+use crate::text::{Tag, Text, markdown};
+use crate::written::{self, Answers, label};
+
+const MOST_BYTES: usize = 64 << 10;
+
+/// An answer that is being typed.
+pub struct Draft {
+    /// The index of its part.
+    question: usize,
+    text: String,
+}
+
+/// Asks the question named, or else the next one.
+pub fn ask(desk: &mut Desk, arguments: &[&str]) -> Result<(Reply, Draft)> {
+    let exercise = desk.exercise.clone();
+    let parts = &exercise.manifest.parts;
+    let named = desk
+        .part(arguments)?
+        .and_then(|named| parts.iter().position(|part| part.id() == named.id()));
+    let question = named.unwrap_or(
+        desk.last_question
+            .map_or(0, |last| (last + 1) % parts.len()),
+    );
+    let part = &parts[question];
+    desk.answers_path()?;
+    let saved = saved_answer(desk, part)?;
+    desk.last_question = Some(question);
+    desk.hints = part.checks.first().map(Hints::for_check);
+
+    let heading = format!(
+        "Question {} of {}: {} {}",
+        question + 1,
+        parts.len(),
+        label(part.id()),
+        part.title
+    );
+    let mut text = Tag::Strong.of(heading)
+        + "\n"
+        + markdown::render(&written::question(&exercise, part).unwrap_or_default());
+    if let Some(saved) = &saved {
+        text += Tag::Faint
+            .of(saved)
+            .wrapped_beside(Tag::Faint.of("so far: "));
+    }
+    let how = match (
+        part.takes_writing(),
+        part.functions.is_empty(),
+        saved.is_some(),
+    ) {
+        (false, ..) => "Write this in your code and save it. Then press Enter to have it marked.",
+        (true, false, _) => {
+            "Press Enter to have your code marked, or type pseudocode and then an empty line."
+        }
+        (true, true, false) => {
+            "Type your answer, and then an empty line. Or type `skip` or `hint`."
+        }
+        (true, true, true) => {
+            "Type a new answer, and then an empty line. Or just press Enter to keep this one."
+        }
+    };
+    Ok((
+        Reply::new(text + Text::with_commands(how).wrapped()),
+        Draft {
+            question,
+            text: String::new(),
+        },
+    ))
+}
+
+impl Draft {
+    pub fn label(&self, desk: &Desk) -> String {
+        label(desk.exercise.manifest.parts[self.question].id())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.text.is_empty()
+    }
+
+    pub fn add(&mut self, line: &str) -> Result<()> {
+        if self.text.len() + line.len() > MOST_BYTES {
+            return Err(Error::input(
+                "an answer may be at most 64 KiB. Finish this one with an empty line.",
+            ));
+        }
+        self.text += &format!("{}\n", line.trim_end());
+        Ok(())
+    }
+
+    /// Saves the answer, if one was typed, and marks the question.
+    pub fn hand_in(&self, desk: &mut Desk) -> Result<Reply> {
+        let exercise = desk.exercise.clone();
+        let part = &exercise.manifest.parts[self.question];
+        let notice = match (self.is_empty(), part.takes_writing()) {
+            (true, _) => Text::default(),
+            (false, false) => {
+                Tag::Caution.of("This question is marked from your code, so that was not saved.\n")
+            }
+            (false, true) => self.save(desk, part)?,
+        };
+        let next = [
+            "quiz".to_owned(),
+            format!("quiz {}", part.id()),
+            format!("answer {}", part.id()),
+            "hint".into(),
+        ];
+        let Some(report) = desk.mark(Some(part.id()))? else {
+            return Ok(Reply::saying("There is nothing to mark yet.")
+                .offering(["quiz", "begin"])
+                .after(notice));
+        };
+        desk.hints = report
+            .first_to_mend()
+            .map(|check| Hints::after_report(&exercise, check));
+        Ok(Reply::new(notice + text::body(&report)).offering(next))
+    }
+
+    /// The file is read afresh, so that an edit made while the answer was being typed is kept.
+    fn save(&self, desk: &Desk, part: &Part) -> Result<Text> {
+        let path = desk.answers_path()?;
+        let original = Original::read(&path).map_err(|cause| Error::cannot_read(&path, &cause))?;
+        let text = written::with_answer(&original.text, &desk.exercise.manifest, part, &self.text).ok_or_else(|| {
+            Error::input(format!("that answer would not read back from {}, so it was not saved. Write it there yourself.", path.display()))
+        })?;
+        original
+            .replace(&path, &text)
+            .map_err(|cause| Error::cannot_write(&path, &cause))?;
+        Ok(Tag::Faint.of(format!("Saved in {}.\n", terminal::nearby(&path))))
+    }
+}
+
+fn saved_answer(desk: &Desk, part: &Part) -> Result<Option<String>> {
+    let sources = desk.sources()?.unwrap_or_default();
+    let answers = sources
+        .answers(&desk.exercise)?
+        .map(|(_, text)| Answers::read(text, &desk.exercise.manifest));
+    Ok(answers.and_then(|answers| answers.to(part).map(str::to_owned)))
+}

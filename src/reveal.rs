@@ -1,0 +1,63 @@
+//! The model answers, and when a student may see them. Every front end asks here.
+
+use crate::error::Result;
+use crate::exercise::{Exercise, Part, Reveal};
+use crate::report::Report;
+use crate::submission::Sources;
+use crate::text::{Text, markdown};
+use crate::written::Answers;
+
+/// Whether [`refusal`] needs a report in order to decide.
+pub fn depends_on_work(exercise: &Exercise) -> bool {
+    exercise.manifest.reveal == Reveal::AfterAttempt
+}
+
+/// Why the part's points and model answer may not be shown, in words that follow "It is".
+pub fn refusal(exercise: &Exercise, part: &Part, report: Option<&Report>) -> Option<String> {
+    let mut checks = report.iter().flat_map(|report| &report.checks);
+    match exercise.manifest.reveal {
+        Reveal::Always => None,
+        Reveal::AfterAttempt
+            if checks.any(|check| check.part == part.id() && check.is_attempted()) =>
+        {
+            None
+        }
+        Reveal::AfterAttempt => Some(format!("shown once you have had a go at {}", part.id())),
+        Reveal::Never => Some("not shown for this exercise".to_owned()),
+    }
+}
+
+/// The part's section of the solution's `answers.md`, or its functions and their helpers.
+pub fn model_answer(exercise: &Exercise, part: &Part) -> Result<Text> {
+    let solution = Sources::solution(exercise);
+    let answers = solution
+        .answers(exercise)?
+        .map(|(_, text)| Answers::read(text, &exercise.manifest));
+    if let Some(answer) = answers.as_ref().and_then(|answers| answers.to(part)) {
+        return Ok(markdown::render(answer));
+    }
+    let outline = solution
+        .language(exercise)
+        .map(|language| language.outline(exercise, &solution));
+    let outline = outline.transpose()?.unwrap_or_default();
+    let mut shown: Vec<String> = Vec::new();
+    for function in part
+        .functions
+        .iter()
+        .flat_map(|name| outline.reachable(name))
+    {
+        let owner = function
+            .owner
+            .as_ref()
+            .map_or(String::new(), |owner| format!("// {owner}\n"));
+        let code = format!("{owner}{}\n", function.text);
+        if !shown.contains(&code) {
+            shown.push(code);
+        }
+    }
+    Ok(if shown.is_empty() {
+        "This exercise has none.\n".into()
+    } else {
+        shown.join("\n").into()
+    })
+}
