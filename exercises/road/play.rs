@@ -66,14 +66,9 @@ impl Game for RoadGame {
             ("roll" | "play", _) if self.is_over() => Err(Stop::Refused(
                 "this is the end of the road. Type `new` to walk it again.".into(),
             )),
-            ("roll", []) => self.roll(table.choices.between(1..=4), true, table),
-            ("roll", [moves]) => self.roll(number(moves, "a roll", 1..=4)?, true, table),
-            ("play", []) => {
-                while !self.is_over() {
-                    self.roll(table.choices.between(1..=4), false, table)?;
-                }
-                Ok(())
-            }
+            ("roll", []) => self.roll(table.choices.between(1..=4), table),
+            ("roll", [moves]) => self.roll(number(moves, "a roll", 1..=4)?, table),
+            ("play", []) => self.roll_to_the_end(table),
             ("display", []) => self.display(table),
             ("new", []) => self.construct("Jamal", table),
             ("new", name) => self.construct(&words::clipped(&name.join(" "), 30), table),
@@ -166,21 +161,53 @@ impl RoadGame {
         Ok(())
     }
 
-    fn roll(&mut self, moves: usize, tells_roll: bool, table: &mut Table) -> Result<(), Stop> {
+    /// The game's first move makes the character and the prizes.
+    fn set_up(&mut self, table: &mut Table) -> Result<(), Stop> {
         if !self.is_set_up {
             let character = self.character.clone();
             self.construct(&character.name, table)?;
             store(false, false, table)?;
             self.character = character;
         }
+        Ok(())
+    }
+
+    fn roll(&mut self, moves: usize, table: &mut Table) -> Result<(), Stop> {
+        self.set_up(table)?;
         self.character.position += moves as u64;
-        let position = self.character.position;
-        if tells_roll {
-            table.say(format!(
-                "{} rolls {moves}, and moves to position {position}.",
-                self.character.name
-            ));
+        let Character { name, position, .. } = &self.character;
+        table.say(format!(
+            "{name} rolls {moves}, and moves to position {position}."
+        ));
+        self.arrive(table)
+    }
+
+    /// Positions with nothing on them share a line.
+    fn roll_to_the_end(&mut self, table: &mut Table) -> Result<(), Stop> {
+        self.set_up(table)?;
+        let mut passed = Vec::new();
+        while !self.is_over() {
+            self.character.position += table.choices.between(1..=4) as u64;
+            passed.push(self.character.position);
+            if self.is_over()
+                || self
+                    .road
+                    .prize_at(self.character.position as usize)
+                    .is_some()
+            {
+                table.say(format!(
+                    "{} moves to {}.",
+                    self.character.name,
+                    words::list(passed.drain(..), "and")
+                ));
+                self.arrive(table)?;
+            }
         }
+        Ok(())
+    }
+
+    fn arrive(&mut self, table: &mut Table) -> Result<(), Stop> {
+        let position = self.character.position;
         if let Some(prize) = self.road.prize_at(position as usize).cloned() {
             self.apply(&prize.kind, prize.value, table)?;
             let name = name_of(&prize, table)?;

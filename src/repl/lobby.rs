@@ -97,7 +97,7 @@ pub fn begin(exercise: Exercise, seed: Option<u64>) -> Result<Desk> {
 pub fn greeting(desk: &mut Desk) -> Reply {
     let whose = match &desk.work {
         Some(work) => format!("your work is in {}", terminal::nearby(work)),
-        None => "playing on a correct program; `begin` gives you a starter".to_owned(),
+        None => "type `begin` to write your own code".to_owned(),
     };
     let heading =
         Tag::Strong.of(&desk.exercise.manifest.title) + " · " + Text::with_commands(&whose);

@@ -14,6 +14,8 @@ use crate::text::words::{clipped, count, suggestion};
 
 /// So many words in a row from the question have been copied from it.
 const COPIED: usize = 6;
+/// A sentence of no more words than this may not make sense alone.
+const FRAGMENT: usize = 6;
 const MOST_PROMPTS: usize = 4;
 
 pub struct Scheme<'a> {
@@ -64,6 +66,7 @@ impl<'a> Scheme<'a> {
             .filter(|s| !is_list && !is_keywords(s))
             .map(|s| self.read(s))
             .collect();
+        let own = with_fragments_joined(own);
         let earned: Vec<Option<&Sentence>> = (self.patterns.iter())
             .map(|(any, unless)| {
                 let has = |patterns: &[Pattern], sentence: &Sentence| {
@@ -183,6 +186,22 @@ impl<'a> Scheme<'a> {
     }
 }
 
+/// A point may be spread over a sentence and a fragment, as in "Taken? Pick again." and in
+/// pseudocode. Such pairs are tried after the single sentences.
+fn with_fragments_joined(mut sentences: Vec<Sentence>) -> Vec<Sentence> {
+    let pairs = sentences
+        .windows(2)
+        .filter(|pair| pair.iter().any(|sentence| sentence.length() <= FRAGMENT));
+    let joined: Vec<Sentence> = pairs
+        .map(|pair| Sentence {
+            text: format!("{} {}", pair[0].text, pair[1].text),
+            words: [&pair[0].words[..], &pair[1].words].concat(),
+        })
+        .collect();
+    sentences.extend(joined);
+    sentences
+}
+
 fn reaches(band: &Band, made: &[&Point]) -> bool {
     let is_touched = |strand: &str| {
         made.iter()
@@ -224,7 +243,7 @@ fn is_keyword_list(sentences: &[Sentence]) -> bool {
         .iter()
         .flat_map(|sentence| sentence.text.split([',', ';', '/']));
     let items = items
-        .filter(|item| item.contains(char::is_alphanumeric))
+        .filter(|item| item.contains(char::is_alphanumeric) && !item.ends_with('?'))
         .count();
     sentences.iter().map(Sentence::glue).sum::<usize>() * 12 < words || words * 10 < items * 17
 }

@@ -171,17 +171,25 @@ pub fn words(text: &str) -> Vec<String> {
     spaced.split_whitespace().flat_map(long_form).collect()
 }
 
-/// For each word, whether a negator reaches it. "Not only" and "does not stop" deny nothing.
+/// For each word, whether a negator reaches it. "Not only", "nothing stops" and
+/// "if it is not" deny nothing.
 fn denials(words: &[String]) -> Vec<bool> {
     let mut reach: usize = 0;
-    let denied = words.iter().map(|word| {
+    let denied = words.iter().enumerate().map(|(index, word)| {
         if CLAUSE_BREAKS.split_whitespace().any(|end| end == word) || word == "only" {
             reach = 0;
         }
         let is_denied = reach > 0;
         reach = match word.as_str() {
+            "not"
+                if words[index.saturating_sub(3)..index]
+                    .iter()
+                    .any(|word| word == "if") =>
+            {
+                0
+            }
             word if NEGATORS.contains(&word) => REACH,
-            "stop" | "prevent" => 0,
+            "stop" | "stops" | "prevent" | "prevents" | "against" => 0,
             _ => reach.saturating_sub(1),
         };
         is_denied
