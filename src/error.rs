@@ -31,9 +31,9 @@ impl Error {
     pub fn cannot_write(path: &Path, cause: &io::Error) -> Self {
         let path = path.display();
         match cause.kind() {
-            io::ErrorKind::StorageFull => Self::Machine(format!(
-                "cannot write {path}: the disk is full. Free some space."
-            )),
+            io::ErrorKind::StorageFull => {
+                Self::Machine(format!("cannot write {path}: the disk is full. Free some space."))
+            }
             _ => Self::Input(format!(
                 "cannot write {path}: {cause}. Choose a place that you can write to."
             )),

@@ -30,11 +30,7 @@ impl Progress {
         let (path, work) = (path(&report.exercise)?, work.canonicalize().ok()?);
         let previous = Self::load(&report.exercise).filter(|previous| previous.work == work);
         if report.fault().is_none() && !is_newer(&path) {
-            let progress = Self {
-                format: FORMAT,
-                work,
-                report: report.clone(),
-            };
+            let progress = Self { format: FORMAT, work, report: report.clone() };
             let _ = std::fs::create_dir_all(path.parent()?);
             let _ = files::replace(&path, &serde_json::to_vec(&progress).ok()?);
         }
@@ -44,9 +40,7 @@ impl Progress {
 
 pub fn folder() -> Option<PathBuf> {
     let chosen = std::env::var_os("GRADER_DATA").filter(|path| !path.is_empty());
-    chosen
-        .map(PathBuf::from)
-        .or_else(|| Some(dirs::data_local_dir()?.join("grader")))
+    chosen.map(PathBuf::from).or_else(|| Some(dirs::data_local_dir()?.join("grader")))
 }
 
 fn path(exercise: &str) -> Option<PathBuf> {
@@ -55,8 +49,6 @@ fn path(exercise: &str) -> Option<PathBuf> {
 
 /// A newer grader's file is left for that grader.
 fn is_newer(path: &Path) -> bool {
-    let stored = std::fs::read(path)
-        .ok()
-        .and_then(|bytes| serde_json::from_slice(&bytes).ok());
+    let stored = std::fs::read(path).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
     stored.is_some_and(|stored: serde_json::Value| stored["format"].as_u64() > Some(FORMAT))
 }

@@ -30,34 +30,20 @@ pub fn refusal(exercise: &Exercise, part: &Part, report: Option<&Report>) -> Opt
 /// The part's section of the solution's `answers.md`, or its functions and their helpers.
 pub fn model_answer(exercise: &Exercise, part: &Part) -> Result<Text> {
     let solution = Sources::solution(exercise);
-    let answers = solution
-        .answers(exercise)?
-        .map(|(_, text)| Answers::read(text, &exercise.manifest));
+    let answers =
+        solution.answers(exercise)?.map(|(_, text)| Answers::read(text, &exercise.manifest));
     if let Some(answer) = answers.as_ref().and_then(|answers| answers.to(part)) {
         return Ok(markdown::render(answer));
     }
-    let outline = solution
-        .language(exercise)
-        .map(|language| language.outline(exercise, &solution));
+    let outline = solution.language(exercise).map(|language| language.outline(exercise, &solution));
     let outline = outline.transpose()?.unwrap_or_default();
     let mut shown: Vec<String> = Vec::new();
-    for function in part
-        .functions
-        .iter()
-        .flat_map(|name| outline.reachable(name))
-    {
-        let owner = function
-            .owner
-            .as_ref()
-            .map_or(String::new(), |owner| format!("// {owner}\n"));
+    for function in part.functions.iter().flat_map(|name| outline.reachable(name)) {
+        let owner = function.owner.as_ref().map_or(String::new(), |owner| format!("// {owner}\n"));
         let code = format!("{owner}{}\n", function.text);
         if !shown.contains(&code) {
             shown.push(code);
         }
     }
-    Ok(if shown.is_empty() {
-        "This exercise has none.\n".into()
-    } else {
-        shown.join("\n").into()
-    })
+    Ok(if shown.is_empty() { "This exercise has none.\n".into() } else { shown.join("\n").into() })
 }

@@ -37,15 +37,8 @@ pub fn has_colour() -> bool {
 
 /// Where there is no screen to clear, a blank line parts the old from the new.
 pub fn clear_screen() {
-    let _ = write!(
-        io::stdout(),
-        "{}",
-        if has_cursor(&io::stdout()) {
-            "\x1b[H\x1b[2J"
-        } else {
-            "\n"
-        }
-    );
+    let _ =
+        write!(io::stdout(), "{}", if has_cursor(&io::stdout()) { "\x1b[H\x1b[2J" } else { "\n" });
 }
 
 /// Frames that replace one another, and are gone when it is dropped. A pipe is shown none.
@@ -70,11 +63,7 @@ impl Animation {
 
     fn erase(&mut self) {
         if self.lines > 0 {
-            let _ = write!(
-                io::stdout(),
-                "\r\x1b[{}A\x1b[J",
-                std::mem::take(&mut self.lines)
-            );
+            let _ = write!(io::stdout(), "\r\x1b[{}A\x1b[J", std::mem::take(&mut self.lines));
         }
     }
 }

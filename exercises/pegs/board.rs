@@ -21,11 +21,7 @@ pub static JUMPS: LazyLock<Vec<Jump>> = LazyLock::new(|| {
         let directions = [(-1, -1), (-1, 0), (0, -1), (0, 1), (1, 0), (1, 1)].into_iter();
         directions.filter_map(move |(down, across)| {
             let along = |steps: i32| hole(row + steps * down, column + steps * across);
-            Some(Jump {
-                from: along(0)?,
-                over: along(1)?,
-                to: along(2)?,
-            })
+            Some(Jump { from: along(0)?, over: along(1)?, to: along(2)? })
         })
     });
     jumps.collect()

@@ -16,24 +16,12 @@ type Judge = fn(&Clicks, &Position) -> Result<(), Fault>;
 const CHECKS: [(&str, &[Kind], Judge); 14] = [
     ("first-click.jump", &[Kind::OnlyJump], right_result),
     ("first-click.select", &[Kind::SelectOfTwo], right_result),
-    (
-        "first-click.select-many",
-        &[Kind::SelectOfMore],
-        right_result,
-    ),
+    ("first-click.select-many", &[Kind::SelectOfMore], right_result),
     ("first-click.last-jump", &[Kind::OnlyJumpEnds], right_result),
     ("first-click.elsewhere", &[Kind::FirstStray], right_result),
     ("second-click.jump", &[Kind::LandingOfTwo], right_board),
-    (
-        "second-click.every-landing",
-        &[Kind::LandingOfMore],
-        right_board,
-    ),
-    (
-        "second-click.goes-on",
-        &[Kind::LandingOfTwo, Kind::LandingOfMore],
-        right_state,
-    ),
+    ("second-click.every-landing", &[Kind::LandingOfMore], right_board),
+    ("second-click.goes-on", &[Kind::LandingOfTwo, Kind::LandingOfMore], right_state),
     ("second-click.last-jump", &[Kind::LandingEnds], right_result),
     ("second-click.elsewhere", &[Kind::SecondStray], right_result),
     ("game-over.new-board", &[Kind::EmptyHole], right_board),
@@ -42,10 +30,7 @@ const CHECKS: [(&str, &[Kind], Judge); 14] = [
     ("game-over.elsewhere", &[Kind::OffTheHoles], right_result),
 ];
 
-pub const SNAPSHOTS: [Snapshot; 1] = [Snapshot {
-    name: "best-game",
-    take: best_game,
-}];
+pub const SNAPSHOTS: [Snapshot; 1] = [Snapshot { name: "best-game", take: best_game }];
 
 pub fn scenarios() -> Scenarios {
     let scenarios = CHECKS.into_iter().map(|(id, kinds, judge)| {
@@ -60,10 +45,7 @@ pub fn scenarios() -> Scenarios {
 
 /// The first check that judges this kind of click.
 pub fn check_for(kind: Kind) -> &'static str {
-    CHECKS
-        .iter()
-        .find(|(_, kinds, _)| kinds.contains(&kind))
-        .map_or("", |(id, ..)| id)
+    CHECKS.iter().find(|(_, kinds, _)| kinds.contains(&kind)).map_or("", |(id, ..)| id)
 }
 
 pub fn right_result(clicks: &Clicks, result: &Position) -> Result<(), Fault> {
@@ -72,10 +54,7 @@ pub fn right_result(clicks: &Clicks, result: &Position) -> Result<(), Fault> {
     }
     let expected = clicks.position.after(clicks.last);
     let (summary, mistake) = diagnose(clicks.position, clicks.last, expected, *result);
-    let boards = (
-        draw::small(expected, *result),
-        draw::small(*result, expected),
-    );
+    let boards = (draw::small(expected, *result), draw::small(*result, expected));
     Err(Fault::new(summary).mistake(mistake).showing(boards))
 }
 
@@ -101,10 +80,9 @@ fn diagnose(
     if actual.board != expected.board {
         let is_unchanged = actual.board == before.board;
         let summary = match (before.jump(click), kind) {
-            (Some(jump), _) => format!(
-                "The peg in hole {} should jump to hole {}.",
-                jump.from, jump.to
-            ),
+            (Some(jump), _) => {
+                format!("The peg in hole {} should jump to hole {}.", jump.from, jump.to)
+            }
             (_, Kind::EmptyHole) => format!("A new game should start, with {click} open."),
             _ => "The board should not change.".to_owned(),
         };
@@ -132,13 +110,7 @@ fn diagnose(
         }
         _ => None,
     };
-    (
-        format!(
-            "The state should be {}, but is {}.",
-            expected.state, actual.state
-        ),
-        mistake,
-    )
+    (format!("The state should be {}, but is {}.", expected.state, actual.state), mistake)
 }
 
 /// The solver's best game from the usual start, and then a new game, as the program plays them.
@@ -155,9 +127,5 @@ fn best_game(program: &mut Conversation) -> Result<String, Halt> {
             break;
         }
     }
-    Ok(text
-        .to_string()
-        .lines()
-        .map(|line| format!("{}\n", line.trim_end()))
-        .collect())
+    Ok(text.to_string().lines().map(|line| format!("{}\n", line.trim_end())).collect())
 }

@@ -32,35 +32,21 @@ static SHORTEST: LazyLock<Vec<(Kind, Clicks)>> = LazyLock::new(|| {
         let position = clicks.position;
         // Stray clicks are alike everywhere, so the opening has enough of them.
         let tries_all = clicks.earlier.len() <= 4 || position.state == State::GameOver;
-        let candidates = if tries_all {
-            Click::all().collect()
-        } else {
-            useful(position)
-        };
+        let candidates = if tries_all { Click::all().collect() } else { useful(position) };
         for last in candidates {
             if situations.insert(situation(position, last)) {
-                found.push((
-                    position.kind(last),
-                    Clicks {
-                        last,
-                        ..clicks.clone()
-                    },
-                ));
+                found.push((position.kind(last), Clicks { last, ..clicks.clone() }));
             }
         }
-        let onward = useful(position)
-            .into_iter()
-            .filter(|click| visited.insert(position.after(*click)));
+        let onward =
+            useful(position).into_iter().filter(|click| visited.insert(position.after(*click)));
         queue.extend(onward.map(|click| clicks.clone().then(click)));
     }
     found
 });
 
 pub fn shortest(kinds: &[Kind]) -> impl Iterator<Item = &'static Clicks> {
-    SHORTEST
-        .iter()
-        .filter(|(kind, _)| kinds.contains(kind))
-        .map(|(_, clicks)| clicks)
+    SHORTEST.iter().filter(|(kind, _)| kinds.contains(kind)).map(|(_, clicks)| clicks)
 }
 
 /// A random game, cut off at a click of one of the `kinds`, somewhere in its hit box.
@@ -74,10 +60,7 @@ pub fn random(kinds: &[Kind], choices: &mut Choices) -> Clicks {
             .filter(|click| is_in_state && kinds.contains(&position.kind(*click)))
             .collect();
         if !fitting.is_empty() {
-            latest = Some(Clicks {
-                last: choices.pick(&fitting),
-                ..clicks.clone()
-            });
+            latest = Some(Clicks { last: choices.pick(&fitting), ..clicks.clone() });
             if !choices.one_more(4) {
                 break;
             }
@@ -89,10 +72,7 @@ pub fn random(kinds: &[Kind], choices: &mut Choices) -> Clicks {
     }
     let found =
         latest.unwrap_or_else(|| choices.pick(&shortest(kinds).collect::<Vec<_>>()).clone());
-    Clicks {
-        last: nudged(found.last, choices),
-        ..found
-    }
+    Clicks { last: nudged(found.last, choices), ..found }
 }
 
 /// Moves a hit within its hole, and a miss to just outside one.
@@ -103,26 +83,16 @@ fn nudged(click: Click, choices: &mut Choices) -> Click {
         return Click { x, y };
     }
     let near = Click::on(choices.between(HOLES));
-    let (x, y) = choices.pick(&[
-        (REACH + 1, 0),
-        (-REACH - 1, 0),
-        (0, REACH + 1),
-        (0, -REACH - 1),
-    ]);
-    Click {
-        x: near.x + x,
-        y: near.y + y,
-    }
+    let (x, y) = choices.pick(&[(REACH + 1, 0), (-REACH - 1, 0), (0, REACH + 1), (0, -REACH - 1)]);
+    Click { x: near.x + x, y: near.y + y }
 }
 
 /// The clicks that move a game on.
 fn useful(position: Position) -> Vec<Click> {
     let mut holes: Vec<usize> = match position.state {
-        State::SecondClick { selected } => position
-            .board
-            .jumps_from(selected)
-            .map(|jump| jump.to)
-            .collect(),
+        State::SecondClick { selected } => {
+            position.board.jumps_from(selected).map(|jump| jump.to).collect()
+        }
         _ => position.board.jumps().map(|jump| jump.from).collect(),
     };
     holes.dedup();
@@ -136,22 +106,14 @@ fn situation(position: Position, click: Click) -> (Kind, [usize; 4]) {
     let details = match (kind, position.jump(click)) {
         (Kind::OnlyJumpEnds | Kind::LandingEnds, Some(jump)) => [jump.from, board.pegs(), 0, 0],
         (_, Some(jump)) => {
-            let rank = board
-                .jumps_from(jump.from)
-                .take_while(|other| *other != jump)
-                .count();
+            let rank = board.jumps_from(jump.from).take_while(|other| *other != jump).count();
             [jump.from, jump.to, position.choices(jump.from), rank]
         }
         (Kind::EmptyHole | Kind::Peg, _) => [hole, board.pegs().min(3), 0, 0],
         (Kind::OffTheHoles, _) => [board.pegs(), 0, 0, 0],
         _ => {
             let has_landing = board.jumps().any(|jump| jump.to == hole);
-            [
-                hole,
-                board.has_peg(hole).into(),
-                position.choices(hole),
-                has_landing.into(),
-            ]
+            [hole, board.has_peg(hole).into(), position.choices(hole), has_landing.into()]
         }
     };
     (kind, details)
@@ -164,12 +126,7 @@ impl Clicks {
 
     /// One click in a game that is already going on.
     pub fn at(open: usize, position: Position, last: Click) -> Self {
-        Self {
-            open,
-            earlier: Vec::new(),
-            position,
-            last,
-        }
+        Self { open, earlier: Vec::new(), position, last }
     }
 
     fn then(mut self, click: Click) -> Self {
@@ -206,15 +163,9 @@ impl Case for Clicks {
     }
 
     fn moves(&self) -> Vec<String> {
-        let clicks = self
-            .earlier
-            .iter()
-            .chain([&self.last])
-            .map(|click| format!("click {}", click.typed()));
-        [format!("start {}", self.open)]
-            .into_iter()
-            .chain(clicks)
-            .collect()
+        let clicks =
+            self.earlier.iter().chain([&self.last]).map(|click| format!("click {}", click.typed()));
+        [format!("start {}", self.open)].into_iter().chain(clicks).collect()
     }
 }
 
@@ -234,14 +185,7 @@ mod tests {
 
     #[test]
     fn a_win_is_scripted_by_each_kind_of_jump_that_can_give_one() {
-        let fewest = |kind| {
-            shortest(&[kind])
-                .map(|c| c.position.after(c.last).board.pegs())
-                .min()
-        };
-        assert_eq!(
-            (fewest(Kind::OnlyJumpEnds), fewest(Kind::LandingEnds)),
-            (Some(1), Some(2))
-        );
+        let fewest = |kind| shortest(&[kind]).map(|c| c.position.after(c.last).board.pegs()).min();
+        assert_eq!((fewest(Kind::OnlyJumpEnds), fewest(Kind::LandingEnds)), (Some(1), Some(2)));
     }
 }

@@ -9,11 +9,7 @@ use crate::text::{Tag, Text};
 pub fn small(position: Position, other: Position) -> Text {
     let board = triangle(4, |hole| {
         let has_peg = position.board.has_peg(hole);
-        let face = if has_peg {
-            format!("{hole:>2}")
-        } else {
-            " ·".to_owned()
-        };
+        let face = if has_peg { format!("{hole:>2}") } else { " ·".to_owned() };
         match has_peg == other.board.has_peg(hole) {
             true => format!(" {face} ").into(),
             false => Tag::Caution.of(format!("[{face}]")),
@@ -55,12 +51,7 @@ pub fn large(position: Position) -> Text {
         Tag::Red.of("r") + " red: cannot jump",
         Tag::Purple.of("P") + " purple: can jump",
         Tag::Green.of("G") + " green: starts the best line",
-        if selected == 0 {
-            "· empty"
-        } else {
-            "· empty   * landing hole   [ ] selected"
-        }
-        .into(),
+        if selected == 0 { "· empty" } else { "· empty   * landing hole   [ ] selected" }.into(),
     ];
     triangle.next_to(&Text::join(key, "\n"), 36)
 }

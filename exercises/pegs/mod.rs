@@ -17,12 +17,7 @@ use crate::language::Profile;
 pub static MODULE: Module = Module {
     name: "pegs",
     folder: include_dir!("$CARGO_MANIFEST_DIR/exercises/pegs"),
-    scenarios: |_| {
-        Ok(wiring::scenarios()
-            .into_iter()
-            .chain(checks::scenarios())
-            .collect())
-    },
+    scenarios: |_| Ok(wiring::scenarios().into_iter().chain(checks::scenarios()).collect()),
     snapshots: &checks::SNAPSHOTS,
     game: |_| Box::new(play::PegsGame::default()),
     game_profile: Profile::Quick,

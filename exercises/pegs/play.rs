@@ -16,21 +16,9 @@ const COMMANDS: &[Command] = &[
         arguments: "HOLE | X Y",
         help: "click a hole from 1 to 15, or a point in pixels",
     },
-    Command {
-        name: "start",
-        arguments: "[HOLE]",
-        help: "start a new game with that hole open",
-    },
-    Command {
-        name: "hint",
-        arguments: "",
-        help: "ask the solver for the best click",
-    },
-    Command {
-        name: "solve",
-        arguments: "",
-        help: "let the solver play to the end",
-    },
+    Command { name: "start", arguments: "[HOLE]", help: "start a new game with that hole open" },
+    Command { name: "hint", arguments: "", help: "ask the solver for the best click" },
+    Command { name: "solve", arguments: "", help: "let the solver play to the end" },
 ];
 
 #[derive(Clone)]
@@ -41,10 +29,7 @@ pub struct PegsGame {
 
 impl Default for PegsGame {
     fn default() -> Self {
-        Self {
-            open: USUAL_START,
-            position: Position::new(USUAL_START),
-        }
+        Self { open: USUAL_START, position: Position::new(USUAL_START) }
     }
 }
 
@@ -66,13 +51,7 @@ impl Game for PegsGame {
             ("start", []) => self.start(self.open, table),
             ("start", [open]) => self.start(hole(open)?, table),
             ("click", [target]) => self.narrated_click(Click::on(hole(target)?), table),
-            ("click", [x, y]) => self.narrated_click(
-                Click {
-                    x: pixel(x)?,
-                    y: pixel(y)?,
-                },
-                table,
-            ),
+            ("click", [x, y]) => self.narrated_click(Click { x: pixel(x)?, y: pixel(y)? }, table),
             ("hint", []) => self.hint(table),
             ("solve", []) => self.solve(table),
             _ => Err(Stop::Misused),
@@ -96,9 +75,7 @@ impl Game for PegsGame {
     }
 
     fn state(&self) -> serde_json::Value {
-        let pegs: Vec<_> = HOLES
-            .map(|hole| solver::colour(self.position.board, hole))
-            .collect();
+        let pegs: Vec<_> = HOLES.map(|hole| solver::colour(self.position.board, hole)).collect();
         json!({"position": self.position, "pegs": pegs})
     }
 
@@ -109,10 +86,7 @@ impl Game for PegsGame {
 
 impl PegsGame {
     fn start(&mut self, open: usize, table: &mut Table) -> Result<(), Stop> {
-        *self = Self {
-            open,
-            position: Position::new(open),
-        };
+        *self = Self { open, position: Position::new(open) };
         table.say(format!("A new game, with hole {open} open."));
         if let Some(started) = table.run_if_written(START, &NewGame(open))? {
             table.judge(START, wiring::starts_right(&NewGame(open), &started));
@@ -127,49 +101,31 @@ impl PegsGame {
         let forward = Forward(clicks.clone());
         let forwarded = table.run_if_written(FORWARDS, &forward)?;
         let subject = (checks::check_for(before.kind(click)), before.state.name());
-        let result = table
-            .run_if_written(subject, &clicks)?
-            .unwrap_or(before.after(click));
+        let result = table.run_if_written(subject, &clicks)?.unwrap_or(before.after(click));
 
         let wiring = forwarded.and_then(|seen| wiring::only_forwards(&forward, &seen).err());
         let state = checks::right_result(&clicks, &result).err();
-        self.position = if state.is_none() {
-            result
-        } else {
-            before.after(click)
-        };
-        let breach = state
-            .map(|fault| (subject, fault))
-            .or(wiring.map(|fault| (FORWARDS, fault)));
-        Ok(breach
-            .map(|(subject, fault)| table.breach(subject, fault))
-            .is_none())
+        self.position = if state.is_none() { result } else { before.after(click) };
+        let breach = state.map(|fault| (subject, fault)).or(wiring.map(|fault| (FORWARDS, fault)));
+        Ok(breach.map(|(subject, fault)| table.breach(subject, fault)).is_none())
     }
 
     fn narrated_click(&mut self, click: Click, table: &mut Table) -> Result<(), Stop> {
         let before = self.position;
         let is_right = self.click(click, table)?;
         let outcome = match (before.jump(click), self.position.state) {
-            (Some(jump), _) => format!(
-                "it jumps from {} over {} to {}",
-                jump.from, jump.over, jump.to
-            ),
+            (Some(jump), _) => {
+                format!("it jumps from {} over {} to {}", jump.from, jump.over, jump.to)
+            }
             _ if self.position == before => why_nothing(before.kind(click)).to_owned(),
             (_, State::SecondClick { selected }) => {
                 let landings = before.board.jumps_from(selected).map(|jump| jump.to);
-                format!(
-                    "selected. Now click where it lands: {}",
-                    words::list(landings, "or")
-                )
+                format!("selected. Now click where it lands: {}", words::list(landings, "or"))
             }
             _ if before.state == State::GameOver => "a new game starts".to_owned(),
             _ => "the selection is cancelled".to_owned(),
         };
-        let who = if is_right {
-            "Clicked"
-        } else {
-            "In a correct program, a click on"
-        };
+        let who = if is_right { "Clicked" } else { "In a correct program, a click on" };
         table.say(format!("{who} {click}: {outcome}."));
         if before.jump(click).is_some() {
             self.announce_end(table);
@@ -194,11 +150,8 @@ impl PegsGame {
         solver::best_click(self.position).ok_or_else(game_is_over)?;
         let mut jumps = Vec::new();
         while let Some(click) = solver::best_click(self.position) {
-            jumps.extend(
-                self.position
-                    .jump(click)
-                    .map(|jump| format!("{}→{}", jump.from, jump.to)),
-            );
+            jumps
+                .extend(self.position.jump(click).map(|jump| format!("{}→{}", jump.from, jump.to)));
             if !self.click(click, table)? {
                 break;
             }

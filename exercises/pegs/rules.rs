@@ -107,10 +107,7 @@ impl Click {
 
 impl Position {
     pub fn new(open: usize) -> Self {
-        Self {
-            board: Board::new(open),
-            state: State::FirstClick,
-        }
+        Self { board: Board::new(open), state: State::FirstClick }
     }
 
     /// The jump that `click` must take, if any.
@@ -127,9 +124,7 @@ impl Position {
 
     pub fn kind(self, click: Click) -> Kind {
         let hole = click.hole();
-        let ends = self
-            .jump(click)
-            .map(|jump| self.board.after(jump).is_over());
+        let ends = self.jump(click).map(|jump| self.board.after(jump).is_over());
         match (self.state, ends) {
             (State::FirstClick, Some(false)) => Kind::OnlyJump,
             (State::FirstClick, Some(true)) => Kind::OnlyJumpEnds,
@@ -156,11 +151,7 @@ impl Position {
     pub fn after(self, click: Click) -> Self {
         if let Some(jump) = self.jump(click) {
             let board = self.board.after(jump);
-            let state = if board.is_over() {
-                State::GameOver
-            } else {
-                State::FirstClick
-            };
+            let state = if board.is_over() { State::GameOver } else { State::FirstClick };
             return Self { board, state };
         }
         match (self.kind(click), click.hole()) {

@@ -14,10 +14,7 @@ static FEWEST: LazyLock<Vec<u8>> = LazyLock::new(|| {
     boards.sort_by_key(|board| board.pegs());
     let mut fewest = vec![0; boards.len()];
     for board in boards {
-        let best = board
-            .jumps()
-            .map(|jump| fewest[index(board.after(jump))])
-            .min();
+        let best = board.jumps().map(|jump| fewest[index(board.after(jump))]).min();
         fewest[index(board)] = best.unwrap_or(board.pegs() as u8);
     }
     fewest
@@ -56,13 +53,11 @@ pub fn best_click(position: Position) -> Option<Click> {
 pub fn colour(board: Board, hole: usize) -> Option<Colour> {
     let is_best =
         || board.pegs() < 14 && best(board, board.jumps()).is_some_and(|jump| jump.from == hole);
-    board
-        .has_peg(hole)
-        .then(|| match board.jumps_from(hole).next() {
-            None => Colour::Red,
-            Some(_) if is_best() => Colour::Green,
-            Some(_) => Colour::Purple,
-        })
+    board.has_peg(hole).then(|| match board.jumps_from(hole).next() {
+        None => Colour::Red,
+        Some(_) if is_best() => Colour::Green,
+        Some(_) => Colour::Purple,
+    })
 }
 
 fn index(board: Board) -> usize {
@@ -85,9 +80,7 @@ mod tests {
         let counts =
             after.reduce(|a, b| [a[0] + b[0], a[1] + b[1], a[2].max(b[2]), a[3].min(b[3])]);
         let pegs = board.pegs();
-        *seen
-            .entry(board)
-            .or_insert(counts.unwrap_or([usize::from(pegs == 1), 1, pegs, pegs]))
+        *seen.entry(board).or_insert(counts.unwrap_or([usize::from(pegs == 1), 1, pegs, pegs]))
     }
 
     /// Wins and games are as Bill Butler and Dan O'Brien have published them.
@@ -104,11 +97,7 @@ mod tests {
             for open in holes {
                 let mut seen = HashMap::new();
                 let [wins, games, most_left, _] = count(Board::new(*open), &mut seen);
-                assert_eq!(
-                    [wins, games, most_left, seen.len()],
-                    expected,
-                    "hole {open}"
-                );
+                assert_eq!([wins, games, most_left, seen.len()], expected, "hole {open}");
                 reachable.extend(seen.into_keys());
             }
         }
@@ -123,19 +112,11 @@ mod tests {
         }
         for (&board, &[.., fewest]) in &seen {
             assert_eq!(fewest_pegs(board), fewest);
-            let green: Vec<usize> = HOLES
-                .filter(|hole| colour(board, *hole) == Some(Colour::Green))
-                .collect();
-            assert_eq!(
-                green.len(),
-                usize::from(board.pegs() < 14 && !board.is_over())
-            );
+            let green: Vec<usize> =
+                HOLES.filter(|hole| colour(board, *hole) == Some(Colour::Green)).collect();
+            assert_eq!(green.len(), usize::from(board.pegs() < 14 && !board.is_over()));
             for peg in green {
-                assert!(
-                    board
-                        .jumps_from(peg)
-                        .any(|jump| seen[&board.after(jump)][3] == fewest)
-                );
+                assert!(board.jumps_from(peg).any(|jump| seen[&board.after(jump)][3] == fewest));
             }
         }
     }

@@ -14,12 +14,7 @@ pub const START: (&str, &str) = ("first-click.start", "Pegs::new");
 pub const FORWARDS: (&str, &str) = ("first-click.forwards", "Pegs::mouse_clicked");
 
 pub fn scenarios() -> [Box<dyn Scenario>; 2] {
-    let kinds = [
-        Kind::OnlyJump,
-        Kind::SelectOfTwo,
-        Kind::FirstStray,
-        Kind::OffTheHoles,
-    ];
+    let kinds = [Kind::OnlyJump, Kind::SelectOfTwo, Kind::FirstStray, Kind::OffTheHoles];
     [
         Trials::of(START.1)
             .scripted([USUAL_START].into_iter().chain(HOLES).map(NewGame))
@@ -53,10 +48,7 @@ pub fn starts_right(&NewGame(open): &NewGame, actual: &Position) -> Result<(), F
     if *actual == expected {
         return Ok(());
     }
-    let boards = (
-        draw::small(expected, *actual),
-        draw::small(*actual, expected),
-    );
+    let boards = (draw::small(expected, *actual), draw::small(*actual, expected));
     Err(Fault::new(format!("`Pegs::new({open})` does not give a new game.")).showing(boards))
 }
 
@@ -74,16 +66,11 @@ pub fn only_forwards(Forward(clicks): &Forward, seen: &Forwarded) -> Result<(), 
         .chunks(2)
         .take(3)
         .map(|click| format!("({})", words::spaced(click).replace(' ', ", ")));
-    let heard = if seen.heard.is_empty() {
-        "no click".to_owned()
-    } else {
-        words::list(heard, "and")
-    };
-    Err(
-        Fault::new("The current state should get the click, once and unchanged.")
-            .mistake(seen.heard.is_empty().then_some("logic-in-pegs"))
-            .showing((format!("({x}, {y})"), heard)),
-    )
+    let heard =
+        if seen.heard.is_empty() { "no click".to_owned() } else { words::list(heard, "and") };
+    Err(Fault::new("The current state should get the click, once and unchanged.")
+        .mistake(seen.heard.is_empty().then_some("logic-in-pegs"))
+        .showing((format!("({x}, {y})"), heard)))
 }
 
 impl Case for NewGame {

@@ -17,23 +17,14 @@ pub fn scenarios() -> Scenarios {
         .into_iter()
         .flat_map(|amount| [first(amount, true), first(amount, false)]);
     let broke = Bets {
-        earlier: vec![Bet {
-            amount: START,
-            is_right: false,
-        }],
-        last: Bet {
-            amount: 1,
-            is_right: true,
-        },
+        earlier: vec![Bet { amount: START, is_right: false }],
+        last: Bet { amount: 1, is_right: true },
     };
     let ordinary = |id: &str, is_right: bool| {
         Trials::of("settle")
             .scripted([first(150, is_right)])
             .generated(SEQUENCES, move |choices| {
-                Bets::random(choices, |c, points| Bet {
-                    amount: inside(c, points),
-                    is_right,
-                })
+                Bets::random(choices, |c, points| Bet { amount: inside(c, points), is_right })
             })
             .check(id, settles_right)
             .boxed()
@@ -52,9 +43,7 @@ pub fn scenarios() -> Scenarios {
             .boxed(),
         Trials::of("is_game_over")
             .scripted([0, 1, START].map(Holding))
-            .generated(SEQUENCES, |choices| {
-                Holding(Bets::random(choices, near_a_limit).points())
-            })
+            .generated(SEQUENCES, |choices| Holding(Bets::random(choices, near_a_limit).points()))
             .check("betting.over", is_over_at_zero)
             .boxed(),
     ]
@@ -81,14 +70,7 @@ impl Bet {
         } else {
             self.amount.saturating_neg()
         };
-        Settled {
-            accepted,
-            points: if accepted {
-                points.saturating_add(change)
-            } else {
-                points
-            },
-        }
+        Settled { accepted, points: if accepted { points.saturating_add(change) } else { points } }
     }
 
     fn pick(self) -> &'static str {
@@ -102,21 +84,9 @@ fn inside(choices: &mut Choices, points: i64) -> i64 {
 }
 
 fn near_a_limit(choices: &mut Choices, points: i64) -> Bet {
-    let amount = choices.pick(&[
-        0,
-        1,
-        -1,
-        points,
-        points + 1,
-        points * 2,
-        -points,
-        START,
-        START + 1,
-    ]);
-    Bet {
-        amount,
-        is_right: choices.one_more(1),
-    }
+    let amount =
+        choices.pick(&[0, 1, -1, points, points + 1, points * 2, -points, START, START + 1]);
+    Bet { amount, is_right: choices.one_more(1) }
 }
 
 /// A game in which the model settles the `earlier` bets, and the program the `last`.
@@ -132,10 +102,7 @@ impl Bets {
         while bets.earlier.len() < 12 && choices.one_more(3) {
             // At least 3 points stay, so that there is room for a bet between the limits.
             let amount = choices.between(1..=(bets.points() as usize - 3).max(1)) as i64;
-            bets.earlier.push(Bet {
-                amount,
-                is_right: bets.points() == 3 || choices.one_more(1),
-            });
+            bets.earlier.push(Bet { amount, is_right: bets.points() == 3 || choices.one_more(1) });
         }
         let last = last(choices, bets.points());
         bets.then(last)
@@ -146,16 +113,11 @@ impl Bets {
     }
 
     fn points(&self) -> i64 {
-        self.earlier
-            .iter()
-            .fold(START, |points, bet| bet.settle(points).points)
+        self.earlier.iter().fold(START, |points, bet| bet.settle(points).points)
     }
 
     fn wager(&self) -> Wager {
-        Wager {
-            points: self.points(),
-            bet: self.last,
-        }
+        Wager { points: self.points(), bet: self.last }
     }
 }
 
@@ -184,8 +146,7 @@ impl Case for Bets {
 
     fn moves(&self) -> Vec<String> {
         let bets = self.earlier.iter().chain([&self.last]);
-        bets.map(|bet| format!("try bet {} {}", bet.amount, bet.pick()))
-            .collect()
+        bets.map(|bet| format!("try bet {} {}", bet.amount, bet.pick())).collect()
     }
 }
 
@@ -212,14 +173,9 @@ impl Wager {
             _ => ("A wrong pick costs the wrong amount.", None),
         };
         let shown = |settled: Settled| {
-            format!(
-                "returns {}, with {} points",
-                settled.accepted, settled.points
-            )
+            format!("returns {}, with {} points", settled.accepted, settled.points)
         };
-        Err(Fault::new(summary)
-            .mistake(mistake)
-            .showing((shown(expected), shown(*actual))))
+        Err(Fault::new(summary).mistake(mistake).showing((shown(expected), shown(*actual))))
     }
 }
 
@@ -263,9 +219,7 @@ impl Case for NewWallet {
         struct Reply {
             points: i64,
         }
-        program
-            .call("new_wallet", json!({}))
-            .map(|reply: Reply| reply.points)
+        program.call("new_wallet", json!({})).map(|reply: Reply| reply.points)
     }
 
     fn input(&self) -> Text {
@@ -297,9 +251,7 @@ impl Case for Holding {
         struct Reply {
             over: bool,
         }
-        program
-            .call("is_game_over", json!({"points": self.0}))
-            .map(|reply: Reply| reply.over)
+        program.call("is_game_over", json!({"points": self.0})).map(|reply: Reply| reply.over)
     }
 
     fn input(&self) -> Text {

@@ -14,19 +14,14 @@ const LAST_SMALL: usize = 46;
 /// Plain recursion takes about F(n) calls.
 const LAST_RECURSIVE: usize = 20;
 
-pub const SNAPSHOTS: [Snapshot; 1] = [Snapshot {
-    name: "fibonacci",
-    take: landmarks,
-}];
+pub const SNAPSHOTS: [Snapshot; 1] = [Snapshot { name: "fibonacci", take: landmarks }];
 
 pub fn scenarios() -> Scenarios {
     let mut scenarios = Vec::new();
     for racer in FIBONACCIS {
         let of = move |n: usize| Calculation { racer, n };
-        let (usual, edges) = (
-            Trials::of(racer.method),
-            Trials::of(racer.method).scripted([0, 1].map(of)),
-        );
+        let (usual, edges) =
+            (Trials::of(racer.method), Trials::of(racer.method).scripted([0, 1].map(of)));
         let (usual, edges) = match racer.name {
             "recursion" => (usual.scripted((2..=LAST_RECURSIVE).map(of)), edges),
             _ => (
@@ -82,9 +77,8 @@ pub fn is_right(case: &Calculation, result: &Calculated) -> Result<(), Fault> {
     if result.value == expected {
         return Ok(());
     }
-    let is_neighbour = [n.saturating_sub(1), n + 1]
-        .into_iter()
-        .any(|n| result.value == fibonacci(n));
+    let is_neighbour =
+        [n.saturating_sub(1), n + 1].into_iter().any(|n| result.value == fibonacci(n));
     let mistake = match n {
         0 => Some("starts-at-one"),
         _ if is_neighbour => Some("off-by-one"),
@@ -107,11 +101,7 @@ pub fn squares_repeatedly(case: &Calculation, result: &Calculated) -> Result<(),
         }
         _ => return Ok(()),
     };
-    let expected = format!(
-        "about {} to {} products of matrices",
-        digits - 1,
-        2 * digits
-    );
+    let expected = format!("about {} to {} products of matrices", digits - 1, 2 * digits);
     Err(Fault::new(summary)
         .mistake(mistake)
         .showing((expected, words::count(result.products, "product"))))
@@ -122,11 +112,7 @@ fn fibonacci(n: usize) -> String {
     let (mut low, mut high) = (BigUint::ZERO, BigUint::from(1_u8));
     for digit in (0..usize::BITS - n.leading_zeros()).rev() {
         let (even, odd) = (&low * (&high * 2_u8 - &low), &low * &low + &high * &high);
-        (low, high) = if n >> digit & 1 == 1 {
-            (odd.clone(), even + odd)
-        } else {
-            (even, odd)
-        };
+        (low, high) = if n >> digit & 1 == 1 { (odd.clone(), even + odd) } else { (even, odd) };
     }
     low.to_string()
 }
@@ -134,11 +120,7 @@ fn fibonacci(n: usize) -> String {
 /// The values on either side of each limit of a machine integer, as the matrix racer gives them.
 fn landmarks(program: &mut Conversation) -> Result<String, Halt> {
     let lines = [0, 1, 2, 46, 47, 92, 93, 94, 186, 187].map(|n| {
-        let result = Calculation {
-            racer: FIBONACCIS[3],
-            n,
-        }
-        .run(program)?;
+        let result = Calculation { racer: FIBONACCIS[3], n }.run(program)?;
         Ok(format!("F({n}) = {}\n", result.value))
     });
     lines.into_iter().collect()

@@ -64,15 +64,8 @@ struct Measured {
 impl Heat {
     pub fn new(mode: Mode, size: usize, judge: Judge, choices: &mut Choices) -> Self {
         let length = if mode == Mode::Sorting { size } else { 0 };
-        let items = (0..length)
-            .map(|_| choices.below(1_000_000) as i64)
-            .collect();
-        Self {
-            mode,
-            size,
-            judge,
-            items,
-        }
+        let items = (0..length).map(|_| choices.below(1_000_000) as i64).collect();
+        Self { mode, size, judge, items }
     }
 
     /// `watch` sees the lanes whenever one changes.
@@ -89,10 +82,7 @@ impl Heat {
             watch(&lanes);
             program.restart();
             lanes[index] = match self.qualify(racer, program) {
-                Ok(Ok(operations)) => Lane::Finished {
-                    operations,
-                    nanoseconds: Vec::new(),
-                },
+                Ok(Ok(operations)) => Lane::Finished { operations, nanoseconds: Vec::new() },
                 Ok(Err(fault)) => {
                     faults.push((racer, fault));
                     Lane::Disqualified("wrong result".into())
@@ -115,40 +105,24 @@ impl Heat {
     ) -> Result<Result<Option<u64>, Fault>, Halt> {
         // The budget, unlike a time limit, stops a racer at the same point on every machine.
         let count = |program: &mut Conversation| match self.mode {
-            Mode::Sorting => self.measure(
-                "count_sort",
-                racer,
-                json!({"most_operations": 60_000_000}),
-                program,
-            ),
-            Mode::Fibonacci => self.measure(
-                "fibonacci",
-                racer,
-                json!({"most_operations": 3_000_000}),
-                program,
-            ),
+            Mode::Sorting => {
+                self.measure("count_sort", racer, json!({"most_operations": 60_000_000}), program)
+            }
+            Mode::Fibonacci => {
+                self.measure("fibonacci", racer, json!({"most_operations": 3_000_000}), program)
+            }
         };
-        let counted = if self.judge == Judge::Operations {
-            Some(count(program)?)
-        } else {
-            None
-        };
+        let counted = if self.judge == Judge::Operations { Some(count(program)?) } else { None };
         Ok(match self.mode {
             Mode::Sorting => {
-                let case = Sorting {
-                    racer,
-                    items: self.items.clone(),
-                };
+                let case = Sorting { racer, items: self.items.clone() };
                 let verdict = sorting::is_sorted(&case, &case.run(program)?);
                 let counted =
                     counted.or_else(|| verdict.is_ok().then(|| count(program).ok()).flatten());
                 verdict.map(|()| counted.map(|counted| counted.operations))
             }
             Mode::Fibonacci => {
-                let case = Calculation {
-                    racer,
-                    n: self.size,
-                };
+                let case = Calculation { racer, n: self.size };
                 let result: Calculated = case.run(program)?;
                 fibonacci::is_right(&case, &result).map(|()| Some(result.operations))
             }
@@ -157,19 +131,11 @@ impl Heat {
 
     /// The first round finds out how many repeats each racer needs, and warms it up.
     fn time_all(&self, lanes: &mut [Lane], program: &mut Conversation) -> Result<(), Halt> {
-        let call = if self.mode == Mode::Sorting {
-            "time_sort"
-        } else {
-            "time_fibonacci"
-        };
+        let call = if self.mode == Mode::Sorting { "time_sort" } else { "time_fibonacci" };
         let mut estimates = [f64::MAX; 4];
         for round in 0..8 {
-            for ((racer, lane), estimate) in self
-                .mode
-                .racers()
-                .into_iter()
-                .zip(&mut *lanes)
-                .zip(&mut estimates)
+            for ((racer, lane), estimate) in
+                self.mode.racers().into_iter().zip(&mut *lanes).zip(&mut estimates)
             {
                 let Lane::Finished { nanoseconds, .. } = lane else {
                     continue;
@@ -225,9 +191,9 @@ impl Lane {
     /// The best and the typical cost of a racer that finished.
     pub fn cost(&self) -> Option<(f64, f64)> {
         match self {
-            Self::Finished {
-                nanoseconds: times, ..
-            } if !times.is_empty() => Some((times[0], times[times.len() / 2])),
+            Self::Finished { nanoseconds: times, .. } if !times.is_empty() => {
+                Some((times[0], times[times.len() / 2]))
+            }
             Self::Finished { operations, .. } => {
                 operations.map(|count| (count as f64, count as f64))
             }
@@ -241,18 +207,11 @@ impl Lane {
 /// On time, a racer beats another if even its typical run is clearly shorter than the other's best.
 pub fn leaders(lanes: &[Lane], judge: Judge) -> Vec<usize> {
     let margin = if judge == Judge::Time { NOISE } else { 1.0 };
-    let lowest_typical = lanes
-        .iter()
-        .filter_map(Lane::cost)
-        .map(|(_, typical)| typical)
-        .fold(f64::MAX, f64::min);
-    let is_unbeaten = |lane: &Lane| {
-        lane.cost()
-            .is_some_and(|(best, _)| best <= lowest_typical * margin)
-    };
-    (0..lanes.len())
-        .filter(|index| is_unbeaten(&lanes[*index]))
-        .collect()
+    let lowest_typical =
+        lanes.iter().filter_map(Lane::cost).map(|(_, typical)| typical).fold(f64::MAX, f64::min);
+    let is_unbeaten =
+        |lane: &Lane| lane.cost().is_some_and(|(best, _)| best <= lowest_typical * margin);
+    (0..lanes.len()).filter(|index| is_unbeaten(&lanes[*index])).collect()
 }
 
 #[cfg(test)]
@@ -260,10 +219,7 @@ mod tests {
     use super::*;
 
     fn timed(nanoseconds: &[f64]) -> Lane {
-        Lane::Finished {
-            operations: None,
-            nanoseconds: nanoseconds.to_vec(),
-        }
+        Lane::Finished { operations: None, nanoseconds: nanoseconds.to_vec() }
     }
 
     #[test]
@@ -276,14 +232,8 @@ mod tests {
 
     #[test]
     fn one_operation_fewer_wins_and_nobody_wins_if_nobody_finishes() {
-        let counted = |count| Lane::Finished {
-            operations: Some(count),
-            nanoseconds: Vec::new(),
-        };
-        assert_eq!(
-            leaders(&[counted(1_001), counted(1_000)], Judge::Operations),
-            [1]
-        );
+        let counted = |count| Lane::Finished { operations: Some(count), nanoseconds: Vec::new() };
+        assert_eq!(leaders(&[counted(1_001), counted(1_000)], Judge::Operations), [1]);
         assert!(leaders(&[Lane::Unwritten, Lane::DidNotFinish], Judge::Operations).is_empty());
     }
 }

@@ -42,9 +42,7 @@ pub fn recognise(items: &[usize], compared: &[usize], library: &[Vec<usize>]) ->
 
 /// Comparing an item with itself, or the same two again at once, says nothing.
 fn pairs(compared: &[usize]) -> Vec<Pair> {
-    let pairs = compared
-        .chunks_exact(2)
-        .map(|pair| (pair[0].min(pair[1]), pair[0].max(pair[1])));
+    let pairs = compared.chunks_exact(2).map(|pair| (pair[0].min(pair[1]), pair[0].max(pair[1])));
     let mut pairs: Vec<Pair> = pairs.filter(|(a, b)| a != b).collect();
     pairs.dedup();
     pairs
@@ -58,25 +56,17 @@ fn smaller_sides_of_ordered_joins(n: usize, trace: &[Pair]) -> Option<Vec<usize>
     let mut sides = Vec::new();
     for &(a, b) in trace {
         if group_of[a] != group_of[b] {
-            let members = |item: usize| {
-                (0..n)
-                    .filter(|i| group_of[*i] == group_of[item])
-                    .collect::<Vec<_>>()
-            };
+            let members =
+                |item: usize| (0..n).filter(|i| group_of[*i] == group_of[item]).collect::<Vec<_>>();
             let (left, right) = (members(a), members(b));
             // A group's order is known exactly when each item has met the next larger one.
-            let is_ordered = |group: &[usize]| {
-                group
-                    .windows(2)
-                    .all(|next| known.contains(&(next[0], next[1])))
-            };
+            let is_ordered =
+                |group: &[usize]| group.windows(2).all(|next| known.contains(&(next[0], next[1])));
             if !is_ordered(&left) || !is_ordered(&right) {
                 return None;
             }
             sides.push(left.len().min(right.len()));
-            right
-                .into_iter()
-                .for_each(|item| group_of[item] = group_of[a]);
+            right.into_iter().for_each(|item| group_of[item] = group_of[a]);
         }
         known.insert((a, b));
     }
@@ -88,16 +78,12 @@ fn smaller_sides_of_ordered_joins(n: usize, trace: &[Pair]) -> Option<Vec<usize>
 fn only_compares_neighbours(items: &[usize], trace: &[Pair]) -> bool {
     const MOST_FOLLOWED: usize = 8;
     let mut places = vec![0; items.len()];
-    items
-        .iter()
-        .enumerate()
-        .for_each(|(place, item)| places[*item] = place as u8);
+    items.iter().enumerate().for_each(|(place, item)| places[*item] = place as u8);
     let mut possible = vec![places];
     for &(small, large) in trace {
         let mut next = Vec::new();
-        for places in possible
-            .into_iter()
-            .filter(|places| places[small].abs_diff(places[large]) == 1)
+        for places in
+            possible.into_iter().filter(|places| places[small].abs_diff(places[large]) == 1)
         {
             if places[large] < places[small] {
                 let mut swapped = places.clone();
@@ -139,13 +125,8 @@ fn finds_extreme_after_extreme(n: usize, mut trace: &[Pair]) -> bool {
 }
 
 impl Algorithm {
-    pub const ALL: [Self; 5] = [
-        Self::Library,
-        Self::Bubble,
-        Self::Insertion,
-        Self::Selection,
-        Self::Merge,
-    ];
+    pub const ALL: [Self; 5] =
+        [Self::Library, Self::Bubble, Self::Insertion, Self::Selection, Self::Merge];
 
     pub fn name(self) -> &'static str {
         match self {

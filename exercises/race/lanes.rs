@@ -26,32 +26,21 @@ pub fn draw(mode: Mode, pick: Racer, lanes: &[Lane], progress: f64) -> Text {
             name + "|"
                 + track
                 + "| "
-                + if is_moving {
-                    Text::default()
-                } else {
-                    figures(lane, mode)
-                },
+                + if is_moving { Text::default() } else { figures(lane, mode) },
         );
     }
     text
 }
 
 fn figures(lane: &Lane, mode: Mode) -> Text {
-    let unit = if mode == Mode::Sorting {
-        "comparisons"
-    } else {
-        "operations"
-    };
+    let unit = if mode == Mode::Sorting { "comparisons" } else { "operations" };
     match lane {
         Lane::Waiting => Text::default(),
         Lane::Running => Tag::Faint.of("warming up…"),
         Lane::DidNotFinish => Tag::Caution.of("did not finish"),
         Lane::Unwritten => Tag::Caution.of("not written yet"),
         Lane::Disqualified(why) => Tag::Bad.of(format!("disqualified: {why}")),
-        Lane::Finished {
-            operations,
-            nanoseconds,
-        } => {
+        Lane::Finished { operations, nanoseconds } => {
             let time = nanoseconds
                 .get(nanoseconds.len() / 2)
                 .map(|time| format!("{:>8} ", duration(*time)));
@@ -63,10 +52,8 @@ fn figures(lane: &Lane, mode: Mode) -> Text {
 
 fn duration(nanoseconds: f64) -> String {
     let units = [(1e9, "s"), (1e6, "ms"), (1e3, "µs")];
-    let (size, unit) = units
-        .into_iter()
-        .find(|(size, _)| nanoseconds >= *size)
-        .unwrap_or((1.0, "ns"));
+    let (size, unit) =
+        units.into_iter().find(|(size, _)| nanoseconds >= *size).unwrap_or((1.0, "ns"));
     let amount = nanoseconds / size;
     format!("{amount:.*} {unit}", usize::from(amount < 100.0))
 }

@@ -19,14 +19,10 @@ pub static MODULE: Module = Module {
     name: "race",
     folder: include_dir!("$CARGO_MANIFEST_DIR/exercises/race"),
     scenarios: |_| {
-        Ok([
-            sorting::scenarios(),
-            fibonacci::scenarios(),
-            betting::scenarios(),
-        ]
-        .into_iter()
-        .flatten()
-        .collect())
+        Ok([sorting::scenarios(), fibonacci::scenarios(), betting::scenarios()]
+            .into_iter()
+            .flatten()
+            .collect())
     },
     snapshots: &fibonacci::SNAPSHOTS,
     game: |_| Box::new(play::RaceGame::default()),

@@ -10,31 +10,15 @@ use crate::play::{Command, Game, Stop, Table, number};
 use crate::text::{Tag, Text, words};
 
 const COMMANDS: &[Command] = &[
-    Command {
-        name: "race",
-        arguments: "",
-        help: "run the race, and settle the bet",
-    },
-    Command {
-        name: "pick",
-        arguments: "RACER",
-        help: "choose who you think will win",
-    },
-    Command {
-        name: "bet",
-        arguments: "POINTS",
-        help: "choose how much to bet",
-    },
+    Command { name: "race", arguments: "", help: "run the race, and settle the bet" },
+    Command { name: "pick", arguments: "RACER", help: "choose who you think will win" },
+    Command { name: "bet", arguments: "POINTS", help: "choose how much to bet" },
     Command {
         name: "size",
         arguments: "N",
         help: "how many numbers to sort, or which F(n) to find",
     },
-    Command {
-        name: "mode",
-        arguments: "sorting|fibonacci",
-        help: "choose the kind of race",
-    },
+    Command { name: "mode", arguments: "sorting|fibonacci", help: "choose the kind of race" },
     Command {
         name: "judge",
         arguments: "time|operations",
@@ -111,13 +95,8 @@ impl Game for RaceGame {
     }
 
     fn arguments(&self, command: &str) -> Vec<&'static str> {
-        let racers = [SORTS, FIBONACCIS]
-            .concat()
-            .into_iter()
-            .map(|racer| racer.name);
-        racers
-            .filter(|_| command == "pick" || command == "try")
-            .collect()
+        let racers = [SORTS, FIBONACCIS].concat().into_iter().map(|racer| racer.name);
+        racers.filter(|_| command == "pick" || command == "try").collect()
     }
 
     fn step(&self) -> String {
@@ -160,15 +139,8 @@ impl RaceGame {
             Mode::Sorting => format!("Sort {}", words::count(self.size, "number")),
             Mode::Fibonacci => format!("Find F({})", self.size),
         };
-        let judge = if self.judge == Judge::Time {
-            "least time"
-        } else {
-            "fewest operations"
-        };
-        let bet = format!(
-            " · {judge} wins · bet {} on {} · ",
-            self.bet, self.pick.name
-        );
+        let judge = if self.judge == Judge::Time { "least time" } else { "fewest operations" };
+        let bet = format!(" · {judge} wins · bet {} on {} · ", self.bet, self.pick.name);
         let points = Tag::Strong.of(words::count(self.points as usize, "point"));
         Tag::Strong.of(task)
             + bet
@@ -184,10 +156,8 @@ impl RaceGame {
             Judge::Operations => self.run(&heat, table)?,
         };
         let racers = self.pick.mode().racers();
-        let leaders: Vec<Racer> = heat::leaders(&self.lanes, self.judge)
-            .into_iter()
-            .map(|lane| racers[lane])
-            .collect();
+        let leaders: Vec<Racer> =
+            heat::leaders(&self.lanes, self.judge).into_iter().map(|lane| racers[lane]).collect();
         let names = words::list(leaders.iter().map(|racer| racer.name), "and");
         table.say(match leaders.len() {
             0 => "Nobody finished.".to_owned(),
@@ -198,14 +168,7 @@ impl RaceGame {
         if leaders.is_empty() || (is_right && leaders.len() > 1) {
             table.say("Your bet is returned.");
         } else {
-            self.points = try_out::settle(
-                self.points,
-                Bet {
-                    amount: self.bet,
-                    is_right,
-                },
-                table,
-            )?;
+            self.points = try_out::settle(self.points, Bet { amount: self.bet, is_right }, table)?;
         }
         Ok(())
     }
@@ -233,15 +196,8 @@ fn usual_size(mode: Mode) -> usize {
 
 pub fn racer_named(name: &str) -> Result<Racer, Stop> {
     let racers = [SORTS, FIBONACCIS].concat();
-    racers
-        .iter()
-        .copied()
-        .find(|racer| racer.name.eq_ignore_ascii_case(name))
-        .ok_or_else(|| {
-            let names: Vec<&str> = racers.iter().map(|racer| racer.name).collect();
-            Stop::Refused(format!(
-                "there is no racer `{name}`. {}",
-                words::suggestion(name, &names)
-            ))
-        })
+    racers.iter().copied().find(|racer| racer.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
+        let names: Vec<&str> = racers.iter().map(|racer| racer.name).collect();
+        Stop::Refused(format!("there is no racer `{name}`. {}", words::suggestion(name, &names)))
+    })
 }

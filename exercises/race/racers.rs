@@ -17,11 +17,7 @@ pub struct Racer {
 }
 
 const fn racer(name: &'static str, method: &'static str, avatar: &'static str) -> Racer {
-    Racer {
-        name,
-        method,
-        avatar,
-    }
+    Racer { name, method, avatar }
 }
 
 pub const SORTS: [Racer; 4] = [
@@ -56,11 +52,7 @@ impl Mode {
 
 impl Racer {
     pub fn mode(self) -> Mode {
-        if SORTS.contains(&self) {
-            Mode::Sorting
-        } else {
-            Mode::Fibonacci
-        }
+        if SORTS.contains(&self) { Mode::Sorting } else { Mode::Fibonacci }
     }
 
     /// The id of its main check.

@@ -23,15 +23,11 @@ pub fn scenarios() -> Scenarios {
                 .boxed(),
             Trials::of(racer.method)
                 .generated(1, move |choices| Tracing::new(racer, choices))
-                .check_overall(racer.check(), move |traces| {
-                    is_what_it_claims(racer, &traces[0])
-                })
+                .check_overall(racer.check(), move |traces| is_what_it_claims(racer, &traces[0]))
                 .boxed(),
             Trials::of(racer.method)
                 .scripted(edge_cases().map(list))
-                .generated(LISTS, move |choices| {
-                    list(choices.list(0, 8, |c| c.below(6) as i64))
-                })
+                .generated(LISTS, move |choices| list(choices.list(0, 8, |c| c.below(6) as i64)))
                 .check(racer.check() + ".edges", is_sorted)
                 .boxed(),
         ]
@@ -43,10 +39,7 @@ fn every_order_of_up_to_four() -> impl Iterator<Item = Vec<i64>> {
     let lists = (2..=4_u32).flat_map(|length| {
         let base = i64::from(length);
         (0..base.pow(length)).map(move |code| {
-            (0..length)
-                .rev()
-                .map(|digit| code / base.pow(digit) % base + 1)
-                .collect()
+            (0..length).rev().map(|digit| code / base.pow(digit) % base + 1).collect()
         })
     });
     lists.filter(|list: &Vec<i64>| (1..=list.len() as i64).all(|n| list.contains(&n)))
@@ -55,12 +48,7 @@ fn every_order_of_up_to_four() -> impl Iterator<Item = Vec<i64>> {
 fn edge_cases() -> impl Iterator<Item = Vec<i64>> {
     let small = [vec![], vec![1], vec![1, 1], vec![1, 0, 1], vec![0, -1, -2]];
     let extremes = vec![i64::MAX, 0, i64::MIN, -1, i64::MAX];
-    small.into_iter().chain([
-        extremes,
-        vec![7; 40],
-        (0..40).collect(),
-        (0..40).rev().collect(),
-    ])
+    small.into_iter().chain([extremes, vec![7; 40], (0..40).collect(), (0..40).rev().collect()])
 }
 
 fn different_numbers(choices: &mut Choices, typical: usize) -> Vec<i64> {
@@ -71,9 +59,7 @@ fn different_numbers(choices: &mut Choices, typical: usize) -> Vec<i64> {
 /// The numbers from 0, in a random order.
 fn shuffled(choices: &mut Choices, length: usize) -> Vec<i64> {
     let mut unused: Vec<i64> = (0..length as i64).collect();
-    (0..length)
-        .map(|_| choices.take_from(&mut unused))
-        .collect()
+    (0..length).map(|_| choices.take_from(&mut unused)).collect()
 }
 
 #[derive(Clone)]
@@ -90,10 +76,8 @@ impl Case for Sorting {
         struct Reply {
             items: Vec<i64>,
         }
-        let mut reply: Reply = program.call(
-            "sort",
-            json!({"racer": self.racer.name, "items": self.items}),
-        )?;
+        let mut reply: Reply =
+            program.call("sort", json!({"racer": self.racer.name, "items": self.items}))?;
         reply.items.truncate(self.items.len() + 10);
         Ok(reply.items)
     }
@@ -119,21 +103,13 @@ pub fn is_sorted(case: &Sorting, result: &Vec<i64>) -> Result<(), Fault> {
     let (summary, mistake) = if same_items == different && different != expected {
         ("Equal items are dropped.", Some("drops-duplicates"))
     } else if same_items != expected {
-        (
-            "The result does not hold the items that were given.",
-            Some("loses-items"),
-        )
+        ("The result does not hold the items that were given.", Some("loses-items"))
     } else if result.iter().rev().eq(&expected) && *result != case.items {
         ("The result is in descending order.", Some("descending"))
     } else {
-        (
-            "The result is not in order.",
-            (result.len() == 2).then_some("two-unsorted"),
-        )
+        ("The result is not in order.", (result.len() == 2).then_some("two-unsorted"))
     };
-    Err(Fault::new(summary)
-        .mistake(mistake)
-        .showing(diff::lists(&expected, result)))
+    Err(Fault::new(summary).mistake(mistake).showing(diff::lists(&expected, result)))
 }
 
 /// A run on large, different numbers, to see which pairs are compared.
@@ -148,10 +124,7 @@ impl Tracing {
     const OFFSET: i64 = 1_000_000;
 
     pub fn new(racer: Racer, choices: &mut Choices) -> Self {
-        Self {
-            racer,
-            ranks: shuffled(choices, identity::ITEMS),
-        }
+        Self { racer, ranks: shuffled(choices, identity::ITEMS) }
     }
 }
 
@@ -172,22 +145,11 @@ impl Case for Tracing {
             reply => reply?,
         };
         let ranks = |values: &[i64]| -> Vec<usize> {
-            values
-                .iter()
-                .map(|value| value.saturating_sub(Self::OFFSET) as usize)
-                .collect()
+            values.iter().map(|value| value.saturating_sub(Self::OFFSET) as usize).collect()
         };
-        let library: Vec<Vec<usize>> = reply
-            .library
-            .iter()
-            .flatten()
-            .map(|trace| ranks(trace))
-            .collect();
-        Ok(identity::recognise(
-            &ranks(&items),
-            &ranks(&reply.compared),
-            &library,
-        ))
+        let library: Vec<Vec<usize>> =
+            reply.library.iter().flatten().map(|trace| ranks(trace)).collect();
+        Ok(identity::recognise(&ranks(&items), &ranks(&reply.compared), &library))
     }
 
     fn input(&self) -> Text {
@@ -210,18 +172,12 @@ pub fn is_what_it_claims(racer: Racer, found: &Option<Algorithm>) -> Verdict {
     if found.name() == name {
         return Verdict::Right;
     }
-    let claimed = Algorithm::ALL
-        .into_iter()
-        .find(|algorithm| algorithm.name() == name);
+    let claimed = Algorithm::ALL.into_iter().find(|algorithm| algorithm.name() == name);
     let summary = format!(
         "The pairs that it compares show that this is {} sort, not {name} sort.",
         found.name()
     );
-    let mistake = if *found == Algorithm::Library {
-        "library-sort"
-    } else {
-        "another-algorithm"
-    };
+    let mistake = if *found == Algorithm::Library { "library-sort" } else { "another-algorithm" };
     let shown = (claimed.map_or("", Algorithm::habit), found.habit());
     Verdict::Wrong(Fault::new(summary).mistake(mistake).showing(shown))
 }

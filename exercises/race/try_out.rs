@@ -14,17 +14,12 @@ const MOST_POINTS: usize = 1_000_000_000;
 /// Returns the points that the player holds afterwards.
 pub fn call(what: &str, arguments: &[&str], points: i64, table: &mut Table) -> Result<i64, Stop> {
     match (what, arguments) {
-        ("bet", [amount, pick @ ("right" | "wrong")]) => settle(
-            points,
-            Bet {
-                amount: integer(amount)?,
-                is_right: *pick == "right",
-            },
-            table,
-        ),
-        ("bet", _) => Err(Stop::Refused(
-            "type it as `try bet 150 right` or `try bet 150 wrong`.".into(),
-        )),
+        ("bet", [amount, pick @ ("right" | "wrong")]) => {
+            settle(points, Bet { amount: integer(amount)?, is_right: *pick == "right" }, table)
+        }
+        ("bet", _) => {
+            Err(Stop::Refused("type it as `try bet 150 right` or `try bet 150 wrong`.".into()))
+        }
         ("points", []) => new_wallet(table),
         ("points", [points]) => {
             let points = number(points, "a number of points", 0..=MOST_POINTS)? as i64;
@@ -61,14 +56,10 @@ pub fn settle(points: i64, bet: Bet, table: &mut Table) -> Result<i64, Stop> {
     }
     table.say(match expected.points - points {
         0 => format!("A bet of {} is refused.", bet.amount).into(),
-        won @ 1.. => Tag::Good.of(format!(
-            "You win {won}, and have {} points.",
-            expected.points
-        )),
-        lost => Tag::Caution.of(format!(
-            "You lose {}, and have {} points.",
-            -lost, expected.points
-        )),
+        won @ 1.. => Tag::Good.of(format!("You win {won}, and have {} points.", expected.points)),
+        lost => {
+            Tag::Caution.of(format!("You lose {}, and have {} points.", -lost, expected.points))
+        }
     });
     ask_if_over(expected.points, table)
 }
@@ -93,19 +84,11 @@ fn new_wallet(table: &mut Table) -> Result<i64, Stop> {
 }
 
 fn sort(racer: Racer, typed: &str, table: &mut Table) -> Result<(), Stop> {
-    let items = typed
-        .split([' ', ',', '[', ']'])
-        .filter(|item| !item.is_empty());
-    let case = Sorting {
-        racer,
-        items: items.map(integer).collect::<Result<_, _>>()?,
-    };
+    let items = typed.split([' ', ',', '[', ']']).filter(|item| !item.is_empty());
+    let case = Sorting { racer, items: items.map(integer).collect::<Result<_, _>>()? };
     let check = racer.check();
     let result = table.run((&check, racer.method), &case)?;
-    table.say(words::clipped(
-        &format!("{}({:?}) gives {result:?}", racer.method, case.items),
-        600,
-    ));
+    table.say(words::clipped(&format!("{}({:?}) gives {result:?}", racer.method, case.items), 600));
     table.judge((&check, racer.method), sorting::is_sorted(&case, &result));
     Ok(())
 }
@@ -115,10 +98,7 @@ fn identify(racer: Racer, table: &mut Table) -> Result<(), Stop> {
     let found = table.run((&check, racer.method), &case)?;
     table.say(match found {
         Some(found) => format!("On 128 numbers, {} {}.", racer.method, found.habit()),
-        None => format!(
-            "On 128 numbers, {} fits no pattern that the grader knows.",
-            racer.method
-        ),
+        None => format!("On 128 numbers, {} fits no pattern that the grader knows.", racer.method),
     });
     if let Verdict::Wrong(fault) = sorting::is_what_it_claims(racer, &found) {
         table.breach((&check, racer.method), fault);
@@ -145,8 +125,6 @@ fn calculate(racer: Racer, n: usize, table: &mut Table) -> Result<(), Stop> {
 
 fn integer(word: &str) -> Result<i64, Stop> {
     word.parse().map_err(|_| {
-        Stop::Refused(format!(
-            "`{word}` is not a whole number. Try one such as 7 or -2."
-        ))
+        Stop::Refused(format!("`{word}` is not a whole number. Try one such as 7 or -2."))
     })
 }

@@ -12,33 +12,18 @@ use crate::text::{Text, words};
 type Judge = fn(&NewCharacter, &Character) -> Result<(), Fault>;
 
 pub const ATTRIBUTES: [(&str, Judge); 4] = [
-    ("1c-i.name", |case, made| {
-        starts_as("name", &case.name, &made.name)
-    }),
+    ("1c-i.name", |case, made| starts_as("name", &case.name, &made.name)),
     ("1c-i.money", |_, made| starts_as("money", 5, made.money)),
-    ("1c-i.experience", |_, made| {
-        starts_as("experience", 0, made.experience)
-    }),
-    ("1c-i.position", |_, made| {
-        starts_as("road_position", 0, made.position)
-    }),
+    ("1c-i.experience", |_, made| starts_as("experience", 0, made.experience)),
+    ("1c-i.position", |_, made| starts_as("road_position", 0, made.position)),
 ];
 
 pub fn scenarios() -> Scenarios {
     let trials = Trials::of("Character::new")
-        .scripted(["Jamal", "Mary Jane"].map(|name| NewCharacter {
-            name: name.to_owned(),
-        }))
-        .generated(100, |choices| NewCharacter {
-            name: any_name(choices),
-        })
+        .scripted(["Jamal", "Mary Jane"].map(|name| NewCharacter { name: name.to_owned() }))
+        .generated(100, |choices| NewCharacter { name: any_name(choices) })
         .check("1c-i.builds", sets_something);
-    vec![
-        ATTRIBUTES
-            .into_iter()
-            .fold(trials, |trials, (id, judge)| trials.check(id, judge))
-            .boxed(),
-    ]
+    vec![ATTRIBUTES.into_iter().fold(trials, |trials, (id, judge)| trials.check(id, judge)).boxed()]
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -57,12 +42,7 @@ pub struct Characters {
 
 impl Character {
     pub fn new(name: &str) -> Self {
-        Self {
-            name: name.to_owned(),
-            money: 5,
-            experience: 0,
-            position: 0,
-        }
+        Self { name: name.to_owned(), money: 5, experience: 0, position: 0 }
     }
 
     /// The model of `update_values`.
@@ -115,8 +95,6 @@ fn starts_as<T: PartialEq + Debug>(attribute: &str, expected: T, actual: T) -> R
         return Ok(());
     }
     let actual = words::clipped(&format!("{actual:?}"), 200);
-    Err(
-        Fault::new(format!("`{attribute}` starts with the wrong value."))
-            .showing((format!("{expected:?}"), actual)),
-    )
+    Err(Fault::new(format!("`{attribute}` starts with the wrong value."))
+        .showing((format!("{expected:?}"), actual)))
 }

@@ -15,14 +15,10 @@ pub static MODULE: Module = Module {
     name: "road",
     folder: include_dir!("$CARGO_MANIFEST_DIR/exercises/road"),
     scenarios: |_| {
-        Ok([
-            prizes::scenarios(),
-            character::scenarios(),
-            updates::scenarios(),
-        ]
-        .into_iter()
-        .flatten()
-        .collect())
+        Ok([prizes::scenarios(), character::scenarios(), updates::scenarios()]
+            .into_iter()
+            .flatten()
+            .collect())
     },
     snapshots: &updates::SNAPSHOTS,
     game: |choices| Box::new(play::RoadGame::new(choices)),

@@ -11,36 +11,16 @@ use crate::runner::Choices;
 use crate::text::{Tag, Text, words};
 
 const COMMANDS: &[Command] = &[
-    Command {
-        name: "roll",
-        arguments: "[1-4]",
-        help: "move along the road",
-    },
-    Command {
-        name: "play",
-        arguments: "",
-        help: "roll until the end of the road",
-    },
-    Command {
-        name: "display",
-        arguments: "",
-        help: "run displayRoad, which lists every space",
-    },
+    Command { name: "roll", arguments: "[1-4]", help: "move along the road" },
+    Command { name: "play", arguments: "", help: "roll until the end of the road" },
+    Command { name: "display", arguments: "", help: "run displayRoad, which lists every space" },
     Command {
         name: "new",
         arguments: "[NAME]",
         help: "call the constructor, and go back to the start",
     },
-    Command {
-        name: "prize",
-        arguments: "TYPE VALUE",
-        help: "call update_values",
-    },
-    Command {
-        name: "name",
-        arguments: "NAME",
-        help: "call get_name on a prize with this name",
-    },
+    Command { name: "prize", arguments: "TYPE VALUE", help: "call update_values" },
+    Command { name: "name", arguments: "NAME", help: "call get_name on a prize with this name" },
     Command {
         name: "store",
         arguments: "[full]",
@@ -73,11 +53,7 @@ impl Game for RoadGame {
             ("new", []) => self.construct("Jamal", table),
             ("new", name) => self.construct(&words::clipped(&name.join(" "), 30), table),
             ("prize", [kind, value]) => {
-                self.apply(
-                    kind,
-                    number(value, "a prize's value", 0..=100_000)? as i64,
-                    table,
-                )?;
+                self.apply(kind, number(value, "a prize's value", 0..=100_000)? as i64, table)?;
                 table.say(self.amounts());
                 Ok(())
             }
@@ -97,30 +73,17 @@ impl Game for RoadGame {
     }
 
     fn next(&self) -> Vec<&'static str> {
-        if self.is_over() {
-            vec!["new", "display"]
-        } else {
-            vec!["roll", "play", "display"]
-        }
+        if self.is_over() { vec!["new", "display"] } else { vec!["roll", "play", "display"] }
     }
 
     fn board(&self) -> Text {
-        let Character {
-            name,
-            money,
-            experience,
-            position,
-        } = &self.character;
+        let Character { name, money, experience, position } = &self.character;
         let status = format!(" · position {position} · money {money} · experience {experience}   ");
         let key = Tag::Caution.of('$')
             + Tag::Faint.of(" money  ")
             + Tag::Blue.of('*')
             + Tag::Faint.of(" experience");
-        let initial = name
-            .chars()
-            .next()
-            .filter(char::is_ascii_alphabetic)
-            .unwrap_or('@');
+        let initial = name.chars().next().filter(char::is_ascii_alphabetic).unwrap_or('@');
         self.road.draw(*position as usize, initial) + Tag::Strong.of(name) + status + key + "\n"
     }
 
@@ -136,11 +99,7 @@ impl Game for RoadGame {
 /// After a breach the game goes on from the right values, so that each fault shows only once.
 impl RoadGame {
     pub fn new(choices: &mut Choices) -> Self {
-        Self {
-            road: Road::new(choices),
-            character: Character::new("Jamal"),
-            is_set_up: false,
-        }
+        Self { road: Road::new(choices), character: Character::new("Jamal"), is_set_up: false }
     }
 
     fn is_over(&self) -> bool {
@@ -149,9 +108,7 @@ impl RoadGame {
 
     fn construct(&mut self, name: &str, table: &mut Table) -> Result<(), Stop> {
         (self.character, self.is_set_up) = (Character::new(name), true);
-        let case = NewCharacter {
-            name: name.to_owned(),
-        };
+        let case = NewCharacter { name: name.to_owned() };
         let Some(made) = table.run_if_written(("1c-i.builds", "Character::new"), &case)? else {
             return Ok(());
         };
@@ -176,9 +133,7 @@ impl RoadGame {
         self.set_up(table)?;
         self.character.position += moves as u64;
         let Character { name, position, .. } = &self.character;
-        table.say(format!(
-            "{name} rolls {moves}, and moves to position {position}."
-        ));
+        table.say(format!("{name} rolls {moves}, and moves to position {position}."));
         self.arrive(table)
     }
 
@@ -189,12 +144,7 @@ impl RoadGame {
         while !self.is_over() {
             self.character.position += table.choices.between(1..=4) as u64;
             passed.push(self.character.position);
-            if self.is_over()
-                || self
-                    .road
-                    .prize_at(self.character.position as usize)
-                    .is_some()
-            {
+            if self.is_over() || self.road.prize_at(self.character.position as usize).is_some() {
                 table.say(format!(
                     "{} moves to {}.",
                     self.character.name,
@@ -211,9 +161,10 @@ impl RoadGame {
         if let Some(prize) = self.road.prize_at(position as usize).cloned() {
             self.apply(&prize.kind, prize.value, table)?;
             let name = name_of(&prize, table)?;
-            table.say(Tag::Good.of(format!(
-                "Congratulations you are in position {position} and found {name}"
-            )));
+            table
+                .say(Tag::Good.of(format!(
+                    "Congratulations you are in position {position} and found {name}"
+                )));
             table.say(self.amounts());
         }
         if self.is_over() {
@@ -223,17 +174,11 @@ impl RoadGame {
     }
 
     fn apply(&mut self, kind: &str, value: i64, table: &mut Table) -> Result<(), Stop> {
-        let case = Updates {
-            start: self.character.clone(),
-            prizes: vec![(kind.to_owned(), value)],
-        };
+        let case =
+            Updates { start: self.character.clone(), prizes: vec![(kind.to_owned(), value)] };
         let check = format!(
             "1c-ii.{}",
-            if ["money", "experience"].contains(&kind) {
-                kind
-            } else {
-                "other"
-            }
+            if ["money", "experience"].contains(&kind) { kind } else { "other" }
         );
         let subject = (&*check, "update_values");
         let seen = table.run_if_written(subject, &case)?.unwrap_or_default();
@@ -248,10 +193,7 @@ impl RoadGame {
     }
 
     fn amounts(&self) -> String {
-        format!(
-            "Money = {} and experience = {}",
-            self.character.money, self.character.experience
-        )
+        format!("Money = {} and experience = {}", self.character.money, self.character.experience)
     }
 
     /// In four columns, so that it fits on one screen.
@@ -265,9 +207,8 @@ impl RoadGame {
             };
             columns[space / 13].line(Text::from(format!("Space {space:<3}")) + content);
         }
-        let joined = (1..4).fold(columns[0].clone(), |left, index| {
-            left.next_to(&columns[index], 20 * index)
-        });
+        let joined = (1..4)
+            .fold(columns[0].clone(), |left, index| left.next_to(&columns[index], 20 * index));
         table.say(Text::join(joined.lines(), "\n"));
         Ok(())
     }
@@ -293,13 +234,7 @@ fn store(is_full: bool, tells: bool, table: &mut Table) -> Result<(), Stop> {
             prize.as_ref().map_or("empty".into(), Prize::to_string)
         ));
     }
-    table.judge(
-        ("1b-ii.values", "store_prize"),
-        prizes::stores_the_box(&case, &changes),
-    );
-    table.judge(
-        ("1b-ii.index", "store_prize"),
-        prizes::stores_only_at_3(&case, &changes),
-    );
+    table.judge(("1b-ii.values", "store_prize"), prizes::stores_the_box(&case, &changes));
+    table.judge(("1b-ii.index", "store_prize"), prizes::stores_only_at_3(&case, &changes));
     Ok(())
 }

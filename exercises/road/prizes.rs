@@ -40,19 +40,12 @@ pub struct Prize {
 /// One word of mixed case.
 pub fn any_name(choices: &mut Choices) -> String {
     let letters: Vec<char> = "aeiklmnorstzAJQé2".chars().collect();
-    choices
-        .list(2, 5, |choices| choices.pick(&letters))
-        .into_iter()
-        .collect()
+    choices.list(2, 5, |choices| choices.pick(&letters)).into_iter().collect()
 }
 
 impl Prize {
     pub fn new(name: &str, kind: &str, value: i64) -> Self {
-        Self {
-            name: name.to_owned(),
-            kind: kind.to_owned(),
-            value,
-        }
+        Self { name: name.to_owned(), kind: kind.to_owned(), value }
     }
 
     pub fn the_box() -> Self {
@@ -79,10 +72,7 @@ impl Case for Prize {
 
     fn run(&self, program: &mut Conversation) -> Result<Name, Halt> {
         let name = program.call("get_name", self)?;
-        Ok(Name {
-            was_printed: program.printed().contains(&self.name),
-            ..name
-        })
+        Ok(Name { was_printed: program.printed().contains(&self.name), ..name })
     }
 
     fn input(&self) -> Text {
@@ -98,11 +88,7 @@ impl Case for Prize {
 fn returns_an_attribute(prize: &Prize, seen: &Name) -> Result<(), Fault> {
     let returned = seen.name.to_lowercase();
     let is_attribute = returned.contains(&prize.name.to_lowercase()) || returned == prize.kind;
-    if is_attribute {
-        Ok(())
-    } else {
-        returns_the_name(prize, seen)
-    }
+    if is_attribute { Ok(()) } else { returns_the_name(prize, seen) }
 }
 
 pub fn returns_the_name(prize: &Prize, seen: &Name) -> Result<(), Fault> {
@@ -112,9 +98,7 @@ pub fn returns_the_name(prize: &Prize, seen: &Name) -> Result<(), Fault> {
         () => (seen.name == prize.kind).then_some("wrong-attribute"),
     };
     let shown = diff::outputs(&format!("{:?}", prize.name), &format!("{:?}", seen.name));
-    Err(Fault::new("`get_name` does not return the prize's name.")
-        .mistake(mistake)
-        .showing(shown))
+    Err(Fault::new("`get_name` does not return the prize's name.").mistake(mistake).showing(shown))
 }
 
 /// `store_prize` on an array that is empty, or full of other prizes.
@@ -135,10 +119,8 @@ impl Case for Storing {
             #[serde(default)]
             prizes: Vec<(usize, String, String, i64)>,
         }
-        let others: Vec<String> = (0..10)
-            .filter(|_| self.is_full)
-            .map(|index| format!("Prize {index}"))
-            .collect();
+        let others: Vec<String> =
+            (0..10).filter(|_| self.is_full).map(|index| format!("Prize {index}")).collect();
         let reply: Reply = program.call("store_prize", json!({"others": others}))?;
         let changes = (0..10).filter_map(|index| {
             let before = others.get(index).map(|name| Prize::new(name, "other", 0));
@@ -150,12 +132,7 @@ impl Case for Storing {
     }
 
     fn input(&self) -> Text {
-        if self.is_full {
-            "an array of ten other prizes"
-        } else {
-            "an empty array"
-        }
-        .into()
+        if self.is_full { "an array of ten other prizes" } else { "an empty array" }.into()
     }
 
     fn moves(&self) -> Vec<String> {
@@ -183,17 +160,12 @@ pub fn stores_only_at_3(_: &Storing, changes: &Changes) -> Result<(), Fault> {
 
 pub fn stores_the_box(storing: &Storing, changes: &Changes) -> Result<(), Fault> {
     let expected = Prize::the_box();
-    let stored: Vec<&Prize> = changes
-        .iter()
-        .filter_map(|(_, prize)| prize.as_ref())
-        .collect();
+    let stored: Vec<&Prize> = changes.iter().filter_map(|(_, prize)| prize.as_ref()).collect();
     let Some(prize) = stored.first().filter(|_| !stored.contains(&&expected)) else {
         return stores_a_prize(storing, changes);
     };
     let mistake = (prize.name == expected.kind).then_some("swapped");
-    Err(
-        Fault::new("This is not the prize that the question describes.")
-            .mistake(mistake)
-            .showing(diff::outputs(&expected.to_string(), &prize.to_string())),
-    )
+    Err(Fault::new("This is not the prize that the question describes.")
+        .mistake(mistake)
+        .showing(diff::outputs(&expected.to_string(), &prize.to_string())))
 }

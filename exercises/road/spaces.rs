@@ -32,10 +32,7 @@ impl Road {
         let mut text = Text::default();
         for row in [0..ROW, ROW..SPACES] {
             text.line(
-                Tag::Faint.of(row
-                    .clone()
-                    .map(|space| format!("{space:>3}"))
-                    .collect::<String>()),
+                Tag::Faint.of(row.clone().map(|space| format!("{space:>3}")).collect::<String>()),
             );
             let cells = row.map(|space| {
                 let face = match self.prize_at(space).map(|prize| prize.kind.as_str()) {
@@ -64,9 +61,8 @@ fn all_prizes() -> Vec<Prize> {
         ("Lantern", "experience", 15),
         ("Medal", "experience", 25),
     ];
-    let mut prizes: Vec<Prize> = others
-        .map(|(name, kind, value)| Prize::new(name, kind, value))
-        .into();
+    let mut prizes: Vec<Prize> =
+        others.map(|(name, kind, value)| Prize::new(name, kind, value)).into();
     prizes.insert(BOX_INDEX, Prize::the_box());
     prizes
 }

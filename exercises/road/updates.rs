@@ -12,10 +12,7 @@ const MONEY: &str = "money";
 const EXPERIENCE: &str = "experience";
 const OTHER_TYPES: [&str; 6] = ["foo", "magic", "energy", "moneybag", "exp", "name"];
 
-pub const SNAPSHOTS: [Snapshot; 1] = [Snapshot {
-    name: "examples",
-    take: the_papers_examples,
-}];
+pub const SNAPSHOTS: [Snapshot; 1] = [Snapshot { name: "examples", take: the_papers_examples }];
 
 pub fn scenarios() -> Scenarios {
     let sequences = |id: &str,
@@ -25,9 +22,7 @@ pub fn scenarios() -> Scenarios {
         Trials::of("update_values")
             .scripted(kinds.iter().map(|kind| Updates::of(&[(kind, example)])))
             .generated(SEQUENCES, move |choices| Updates::random(kinds, choices))
-            .check(id, move |updates, seen| {
-                updates.steps(seen).try_for_each(|step| judge(&step))
-            })
+            .check(id, move |updates, seen| updates.steps(seen).try_for_each(|step| judge(&step)))
             .boxed()
     };
     vec![
@@ -35,9 +30,7 @@ pub fn scenarios() -> Scenarios {
         sequences("1c-ii.experience", &[EXPERIENCE], 5, adds_its_value),
         Trials::of("update_values")
             .scripted([Updates::of(&[(MONEY, 10), (EXPERIENCE, 10)])])
-            .check("1c-ii.selects", |updates, seen| {
-                tells_the_types_apart(updates, seen)
-            })
+            .check("1c-ii.selects", |updates, seen| tells_the_types_apart(updates, seen))
             .boxed(),
         sequences("1c-ii.separate", &[MONEY, EXPERIENCE], 10, leaves_the_rest),
         sequences("1c-ii.other", &OTHER_TYPES, 9, leaves_the_rest),
@@ -61,22 +54,13 @@ pub struct Step<'a> {
 
 impl Updates {
     fn of(prizes: &[(&str, i64)]) -> Self {
-        let prizes = prizes
-            .iter()
-            .map(|(kind, value)| (kind.to_string(), *value))
-            .collect();
-        Self {
-            start: Character::new("Jamal"),
-            prizes,
-        }
+        let prizes = prizes.iter().map(|(kind, value)| (kind.to_string(), *value)).collect();
+        Self { start: Character::new("Jamal"), prizes }
     }
 
     fn random(kinds: &[&str], choices: &mut Choices) -> Self {
         Self::of(&choices.list(1, 4, |choices| {
-            (
-                choices.pick(kinds),
-                (choices.between(1..=1_000) % 1_000) as i64,
-            )
+            (choices.pick(kinds), (choices.between(1..=1_000) % 1_000) as i64)
         }))
     }
 
@@ -96,32 +80,22 @@ impl Case for Updates {
     type Seen = Vec<Character>;
 
     fn run(&self, program: &mut Conversation) -> Result<Vec<Character>, Halt> {
-        let (types, values): (Vec<&str>, Vec<i64>) = self
-            .prizes
-            .iter()
-            .map(|(kind, value)| (&**kind, *value))
-            .unzip();
+        let (types, values): (Vec<&str>, Vec<i64>) =
+            self.prizes.iter().map(|(kind, value)| (&**kind, *value)).unzip();
         let mut input = json!(self.start);
         (input["types"], input["values"]) = (json!(types), json!(values));
         let Characters { characters } = program.call("update_values", input)?;
-        Some(characters)
-            .filter(|seen| seen.len() == self.prizes.len() + 1)
-            .ok_or(Halt::Garbled)
+        Some(characters).filter(|seen| seen.len() == self.prizes.len() + 1).ok_or(Halt::Garbled)
     }
 
     fn input(&self) -> Text {
-        let calls = self
-            .prizes
-            .iter()
-            .map(|(kind, value)| format!("\nupdate_values({kind:?}, {value})"));
+        let calls =
+            self.prizes.iter().map(|(kind, value)| format!("\nupdate_values({kind:?}, {value})"));
         calls.fold(Text::from(amounts(&self.start)), |text, call| text + call)
     }
 
     fn moves(&self) -> Vec<String> {
-        self.prizes
-            .iter()
-            .map(|(kind, value)| format!("prize {kind} {value}"))
-            .collect()
+        self.prizes.iter().map(|(kind, value)| format!("prize {kind} {value}")).collect()
     }
 }
 
@@ -151,10 +125,7 @@ pub fn adds_its_value(step: &Step) -> Result<(), Fault> {
     if actual == step.own(&step.expected()) {
         return Ok(());
     }
-    let summary = format!(
-        "A prize of {0} {1} should add {0} to the {1}.",
-        step.value, step.kind
-    );
+    let summary = format!("A prize of {0} {1} should add {0} to the {1}.", step.value, step.kind);
     let mistake = match actual {
         _ if actual == step.own(step.before) => Some("not-recognised"),
         _ => (actual == Some(step.value)).then_some("assigns"),
@@ -171,14 +142,10 @@ pub fn leaves_the_rest(step: &Step) -> Result<(), Fault> {
     }
     let (summary, mistake) = match step.own(step.before) {
         _ if *step.after == allowed => return Ok(()),
-        Some(_) => (
-            format!("A prize of {0} should change only the {0}.", step.kind),
-            None,
-        ),
-        None => (
-            format!("A prize of type {:?} should change nothing.", step.kind),
-            Some("catch-all"),
-        ),
+        Some(_) => (format!("A prize of {0} should change only the {0}.", step.kind), None),
+        None => {
+            (format!("A prize of type {:?} should change nothing.", step.kind), Some("catch-all"))
+        }
     };
     Err(step.fault(summary, mistake))
 }
@@ -186,27 +153,17 @@ pub fn leaves_the_rest(step: &Step) -> Result<(), Fault> {
 /// The examiner's point for the selection itself: the two types do not have the same effect.
 fn tells_the_types_apart(updates: &Updates, seen: &[Character]) -> Result<(), Fault> {
     let changed = |step: Step| {
-        (
-            step.before.money != step.after.money,
-            step.before.experience != step.after.experience,
-        )
+        (step.before.money != step.after.money, step.before.experience != step.after.experience)
     };
     let effects: Vec<_> = updates.steps(seen).map(changed).collect();
     match effects[0] == effects[1] {
-        true => Err(Fault::new(
-            "A money prize and an experience prize have the same effect.",
-        )),
+        true => Err(Fault::new("A money prize and an experience prize have the same effect.")),
         false => Ok(()),
     }
 }
 
 fn amounts(character: &Character) -> String {
-    let Character {
-        name,
-        money,
-        experience,
-        position,
-    } = character;
+    let Character { name, money, experience, position } = character;
     format!("{name} at position {position}, with money {money} and experience {experience}")
 }
 
@@ -214,12 +171,7 @@ fn the_papers_examples(program: &mut Conversation) -> Result<String, Halt> {
     let examples = Updates::of(&[(MONEY, 10), (EXPERIENCE, 5), ("foo", 9)]);
     let seen = examples.run(program)?;
     let lines = examples.steps(&seen).map(|step| {
-        format!(
-            "update_values({:?}, {}) leaves {}\n",
-            step.kind,
-            step.value,
-            amounts(step.after)
-        )
+        format!("update_values({:?}, {}) leaves {}\n", step.kind, step.value, amounts(step.after))
     });
     Ok(lines.collect())
 }

@@ -43,18 +43,12 @@ pub fn prize_of(id: usize) -> usize {
 
 impl Card {
     pub fn real(id: usize) -> Self {
-        Self {
-            id: id as i64,
-            colour: colour_of(id),
-            prize: prize_of(id) as i64,
-        }
+        Self { id: id as i64, colour: colour_of(id), prize: prize_of(id) as i64 }
     }
 
     /// Its id, if that is from 1 to 40.
     pub fn known_id(&self) -> Option<usize> {
-        usize::try_from(self.id)
-            .ok()
-            .filter(|id| (1..=CARDS).contains(id))
+        usize::try_from(self.id).ok().filter(|id| (1..=CARDS).contains(id))
     }
 
     pub fn is_real(&self) -> bool {
@@ -74,11 +68,7 @@ impl Card {
 
 impl fmt::Display for Card {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            f,
-            "ID: {}, Color: {}, Prize Amount: ${}",
-            self.id, self.colour, self.prize
-        )
+        write!(f, "ID: {}, Color: {}, Prize Amount: ${}", self.id, self.colour, self.prize)
     }
 }
 

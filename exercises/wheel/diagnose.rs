@@ -38,11 +38,8 @@ fn wrong_text(script: &Script, output: &str) -> Fault {
     let is_shown = |total: &usize| shown.contains(&(*total as i64));
     if let Some(player) = [first, second].iter().position(|total| !is_shown(total)) {
         let has_repeats = script.turns[player].len() > HAND;
-        let summary = format!(
-            "Player {}'s cards add up to ${}.",
-            player + 1,
-            [first, second][player]
-        );
+        let summary =
+            format!("Player {}'s cards add up to ${}.", player + 1, [first, second][player]);
         return Fault::new(summary).mistake(if has_repeats {
             "repeat-in-total"
         } else {
@@ -59,11 +56,7 @@ fn wrong_text(script: &Script, output: &str) -> Fault {
         return Fault::new(format!(
             "The totals are ${first} and ${second}, but the last line is wrong."
         ))
-        .mistake(if is_negative {
-            "negative-margin"
-        } else {
-            "wrong-winner"
-        });
+        .mistake(if is_negative { "negative-margin" } else { "wrong-winner" });
     }
     Fault::new("The cards and figures are right, but the text differs.").mistake("wording")
 }
@@ -73,17 +66,12 @@ fn wrong_hands(script: &Script, shown: &[usize]) -> Fault {
     let (first, second) = shown.split_at(shown.len().min(HAND));
     let player = usize::from(first.len() == HAND && hands[0].iter().all(|id| first.contains(id)));
     let (own, turn) = ([first, second][player], &script.turns[player]);
-    let shared = hands[1]
-        .iter()
-        .find(|id| hands[0].contains(id) && !second.contains(id));
+    let shared = hands[1].iter().find(|id| hands[0].contains(id) && !second.contains(id));
     let twice = (0..own.len()).find(|&index| own[..index].contains(&own[index]));
     let player_name = format!("Player {}", player + 1);
 
     let fault = if shown.len() != 2 * HAND {
-        let summary = format!(
-            "The report lists {}, not 10.",
-            words::count(shown.len(), "card")
-        );
+        let summary = format!("The report lists {}, not 10.", words::count(shown.len(), "card"));
         let has_repeats = script.turns.iter().any(|turn| turn.len() > HAND);
         let mistake = match (has_repeats, shown.len() < 2 * HAND) {
             (true, true) => "repeat-uses-a-spin",
@@ -91,24 +79,18 @@ fn wrong_hands(script: &Script, shown: &[usize]) -> Fault {
             (false, true) if shared.is_some() => "shared-card-refused",
             (false, _) => "hand-size",
         };
-        return Fault::new(summary)
-            .mistake(mistake)
-            .showing(diff::lists(&hands.concat(), shown));
+        return Fault::new(summary).mistake(mistake).showing(diff::lists(&hands.concat(), shown));
     } else if let Some(index) = twice {
         Fault::new(format!("{player_name} holds card {} twice.", own[index]))
             .mistake(why_repeat_was_kept(turn, own))
     } else if let (1, Some(id)) = (player, shared) {
-        Fault::new(format!(
-            "Player 2 spun card {id}, which player 1 holds, and did not keep it."
-        ))
-        .mistake("shared-card-refused")
+        Fault::new(format!("Player 2 spun card {id}, which player 1 holds, and did not keep it."))
+            .mistake("shared-card-refused")
     } else {
         let spins = script.turns.concat();
         let alternates = first.iter().eq(spins.iter().step_by(2));
-        Fault::new(format!(
-            "{player_name} does not hold the cards that they spun."
-        ))
-        .mistake(alternates.then_some("turns-alternate"))
+        Fault::new(format!("{player_name} does not hold the cards that they spun."))
+            .mistake(alternates.then_some("turns-alternate"))
     };
     fault.showing(diff::lists(&hands[player], own))
 }

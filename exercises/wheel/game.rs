@@ -34,15 +34,13 @@ pub fn scenarios(exercise: &Exercise) -> Result<Scenarios> {
     }
     let games = || Trials::of("play");
     let scenarios = [
-        games()
-            .scripted(Script::sample_runs())
-            .generated(GAMES, plain_game)
-            .check("game.output", move |script, played| {
-                match snapshots.iter().find(|(sample, _)| sample == script) {
-                    Some((_, snapshot)) => same_text(snapshot, script, played),
-                    None => exact(script, played),
-                }
-            }),
+        games().scripted(Script::sample_runs()).generated(GAMES, plain_game).check(
+            "game.output",
+            move |script, played| match snapshots.iter().find(|(sample, _)| sample == script) {
+                Some((_, snapshot)) => same_text(snapshot, script, played),
+                None => exact(script, played),
+            },
+        ),
         games()
             .generated(GAMES, plain_game)
             .scripted(close_and_lopsided_games())

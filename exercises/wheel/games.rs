@@ -25,9 +25,7 @@ pub fn close_and_lopsided_games() -> Vec<Script> {
     let close = ([1, 3, 5, 27, 37], [9, 11, 13, 21, 2]);
     let lopsided = (LOW, [40, 38, 30, 36, 20]);
     let pairs = [close, lopsided].into_iter();
-    pairs
-        .flat_map(|(a, b)| [Script::new(&a, &b), Script::new(&b, &a)])
-        .collect()
+    pairs.flat_map(|(a, b)| [Script::new(&a, &b), Script::new(&b, &a)]).collect()
 }
 
 /// Searches for two last cards that make the totals equal.
@@ -55,12 +53,7 @@ pub fn simplest_tie() -> Script {
 /// For each player: each held card comes up again at each size of hand, then ten times in a row.
 pub fn repeats_of_every_held_card() -> Vec<Script> {
     let singles = (1..HAND).flat_map(|held| (0..held).map(move |card| (held, vec![card])));
-    let runs = [
-        (1, vec![0; 2]),
-        (2, vec![1, 0]),
-        (1, vec![0; 10]),
-        (4, [0, 1, 2, 3, 0].repeat(2)),
-    ];
+    let runs = [(1, vec![0; 2]), (2, vec![1, 0]), (1, vec![0; 10]), (4, [0, 1, 2, 3, 0].repeat(2))];
     let mut scripts = Vec::new();
     for (held, repeats) in singles.chain(runs) {
         for player in 0..2 {

@@ -18,10 +18,7 @@ pub static MODULE: Module = Module {
     name: "wheel",
     folder: include_dir!("$CARGO_MANIFEST_DIR/exercises/wheel"),
     scenarios: |exercise| {
-        Ok([scramble::scenario()]
-            .into_iter()
-            .chain(game::scenarios(exercise)?)
-            .collect())
+        Ok([scramble::scenario()].into_iter().chain(game::scenarios(exercise)?).collect())
     },
     snapshots: &game::SNAPSHOTS,
     game: |_| Box::new(play::WheelGame::default()),

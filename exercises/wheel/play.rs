@@ -11,11 +11,7 @@ use crate::runner::Fault;
 use crate::text::{Tag, Text, words};
 
 const COMMANDS: &[Command] = &[
-    Command {
-        name: "scramble",
-        arguments: "[SEED]",
-        help: "build a new wheel and scramble it",
-    },
+    Command { name: "scramble", arguments: "[SEED]", help: "build a new wheel and scramble it" },
     Command {
         name: "spin",
         arguments: "[POWER]",
@@ -26,11 +22,7 @@ const COMMANDS: &[Command] = &[
         arguments: "[CARDS]",
         help: "start a two-player game, on these spins if given",
     },
-    Command {
-        name: "play",
-        arguments: "",
-        help: "play a game to its end",
-    },
+    Command { name: "play", arguments: "", help: "play a game to its end" },
 ];
 
 #[derive(Clone)]
@@ -80,9 +72,7 @@ impl Game for WheelGame {
                 self.free_spin(number(power, "a power", 1..=100)?, table)
             }
             ("spin", [_]) => {
-                return Err(Stop::Refused(
-                    "a game's spins are set. Type just `spin`.".into(),
-                ));
+                return Err(Stop::Refused("a game's spins are set. Type just `spin`.".into()));
             }
             ("game", ids) => self.start_game(ids, table)?,
             ("play", []) => {
@@ -131,17 +121,12 @@ impl Game for WheelGame {
 
 impl WheelGame {
     fn is_in_game(&self) -> bool {
-        self.contest
-            .as_ref()
-            .is_some_and(|contest| contest.next().is_some())
+        self.contest.as_ref().is_some_and(|contest| contest.next().is_some())
     }
 
     fn scramble(&mut self, seed: u32, table: &mut Table) -> Result<(), Stop> {
         let cards = table.run(("scramble.moves", "scramble"), &NewWheel { seed })?;
-        let moved = (1..)
-            .zip(&cards)
-            .filter(|(place, card)| card.id != *place)
-            .count();
+        let moved = (1..).zip(&cards).filter(|(place, card)| card.id != *place).count();
         table.say(format!("Scrambled: {moved} of the 40 cards moved."));
         if let Err(fault) = same_cards(&cards) {
             table.breach(("scramble.cards", "scramble"), fault);
@@ -154,11 +139,7 @@ impl WheelGame {
                 fault.showing(("a new order", "1 2 3 4 …")),
             );
         }
-        *self = Self {
-            cards,
-            scrambled: true,
-            ..Self::default()
-        };
+        *self = Self { cards, scrambled: true, ..Self::default() };
         Ok(())
     }
 
@@ -167,12 +148,8 @@ impl WheelGame {
         self.pointer = (self.pointer + power) % CARDS;
         let card = self.cards.get(self.pointer);
         let card = card.map_or(Tag::Bad.of("no card!"), |card| card.tinted(card));
-        table.say(
-            Text::from(format!(
-                "Power {power} stops at place {}: ",
-                self.pointer + 1
-            )) + card,
-        );
+        table
+            .say(Text::from(format!("Power {power} stops at place {}: ", self.pointer + 1)) + card);
     }
 
     fn start_game(&mut self, ids: &[&str], table: &mut Table) -> Result<(), Stop> {
@@ -208,11 +185,7 @@ impl WheelGame {
             return;
         };
         let card = Card::real(id);
-        self.pointer = self
-            .cards
-            .iter()
-            .position(|other| *other == card)
-            .unwrap_or(0);
+        self.pointer = self.cards.iter().position(|other| *other == card).unwrap_or(0);
         let is_repeat = contest.shown[player].contains(&id);
         let spins = Text::from(format!("Player {} spins ", player + 1)) + card.tinted(card);
         table.say(if is_repeat {
@@ -237,10 +210,7 @@ impl Contest {
     /// Who spins next, and which card.
     fn next(&self) -> Option<(usize, usize)> {
         (0..2).find_map(|player| {
-            Some((
-                player,
-                *self.script.turns[player].get(self.shown[player].len())?,
-            ))
+            Some((player, *self.script.turns[player].get(self.shown[player].len())?))
         })
     }
 
@@ -255,15 +225,8 @@ impl Contest {
         {
             return None;
         }
-        let (keeps, ignores) = (
-            format!("keeps card {id}"),
-            format!("does not keep card {id}"),
-        );
-        let shown = if is_repeat {
-            (ignores, keeps)
-        } else {
-            (keeps, ignores)
-        };
+        let (keeps, ignores) = (format!("keeps card {id}"), format!("does not keep card {id}"));
+        let shown = if is_repeat { (ignores, keeps) } else { (keeps, ignores) };
         Some(self.fault.take()?.showing(shown))
     }
 
@@ -283,17 +246,8 @@ impl Contest {
     /// The program's own report. The board shows the cards, so a right one is cut to its totals.
     fn report(&self) -> Text {
         let is_right = self.script.is_reported_by(&self.played.output);
-        let lines = self
-            .played
-            .output
-            .lines()
-            .filter(|line| !line.trim().is_empty());
+        let lines = self.played.output.lines().filter(|line| !line.trim().is_empty());
         let lines = lines.filter(|line| !(is_right && line.trim_start().starts_with("ID")));
-        Text::join(
-            lines
-                .take(16)
-                .map(|line| Tag::Strong.of(words::clipped(line, 200))),
-            "\n",
-        )
+        Text::join(lines.take(16).map(|line| Tag::Strong.of(words::clipped(line, 200))), "\n")
     }
 }

@@ -13,9 +13,7 @@ const SCRAMBLES: usize = 1_000;
 
 pub fn scenario() -> Box<dyn Scenario> {
     Trials::of("scramble")
-        .generated(SCRAMBLES, |choices| NewWheel {
-            seed: choices.seed(),
-        })
+        .generated(SCRAMBLES, |choices| NewWheel { seed: choices.seed() })
         .check_overall("scramble.moves", order_changes)
         .check("scramble.cards", |_, wheel| same_cards(wheel))
         .check("scramble.colours", |_, wheel| right_colours(wheel))
@@ -43,11 +41,7 @@ impl Case for NewWheel {
     }
 
     fn input(&self) -> Text {
-        format!(
-            "the 40 cards in id order, and a generator with seed {}",
-            self.seed
-        )
-        .into()
+        format!("the 40 cards in id order, and a generator with seed {}", self.seed).into()
     }
 
     fn moves(&self) -> Vec<String> {
@@ -62,22 +56,13 @@ fn order_changes(wheels: &[Vec<Card>]) -> Verdict {
     let empty = wheels.iter().filter(|wheel| wheel.is_empty()).count();
     let in_order = wheels.iter().filter(|wheel| ids(wheel).is_sorted()).count();
     let (summary, mistake) = if empty * 2 > all {
-        (
-            format!("{empty} of {all} scrambles gave an empty wheel."),
-            "empty",
-        )
+        (format!("{empty} of {all} scrambles gave an empty wheel."), "empty")
     } else if in_order * 2 > all {
         let remade = wheels.iter().flatten().any(|card| !card.is_real());
         let mistake = if remade { "new-cards" } else { "unchanged" };
-        (
-            format!("{in_order} of {all} scrambles left the cards in id order."),
-            mistake,
-        )
+        (format!("{in_order} of {all} scrambles left the cards in id order."), mistake)
     } else if orders(wheels) == 1 {
-        (
-            format!("All {all} scrambles gave the very same order."),
-            "same-order",
-        )
+        (format!("All {all} scrambles gave the very same order."), "same-order")
     } else {
         return Verdict::Right;
     };
@@ -94,46 +79,29 @@ pub fn same_cards(wheel: &[Card]) -> Result<(), Fault> {
             return Err(Fault::new(format!(
                 "Place {place} holds a card that is not one of the 40."
             ))
-            .mistake(if from_index {
-                "index-for-id"
-            } else {
-                "new-cards"
-            })
+            .mistake(if from_index { "index-for-id" } else { "new-cards" })
             .showing(match expected {
                 Some(expected) => diff::outputs(&expected, &card.to_string()),
                 None => ("an id from 1 to 40".into(), Tag::Bad.of(card)),
             }));
         }
         if let Some(first) = wheel[..index].iter().position(|earlier| earlier == card) {
-            let summary = format!(
-                "Card {} is in place {} and again in place {place}.",
-                card.id,
-                first + 1
-            );
-            let shown = (
-                format!("another card in place {place}"),
-                marked(wheel, index),
-            );
+            let summary =
+                format!("Card {} is in place {} and again in place {place}.", card.id, first + 1);
+            let shown = (format!("another card in place {place}"), marked(wheel, index));
             return Err(Fault::new(summary).mistake("repeated-cards").showing(shown));
         }
     }
-    let missing: Vec<usize> = (1..=CARDS)
-        .filter(|id| wheel.iter().all(|c| c.id != *id as i64))
-        .collect();
+    let missing: Vec<usize> =
+        (1..=CARDS).filter(|id| wheel.iter().all(|c| c.id != *id as i64)).collect();
     if missing.is_empty() {
         return Ok(());
     }
     let some =
         words::spaced(missing.iter().take(10)) + if missing.len() > 10 { " …" } else { "" };
-    Err(Fault::new(format!(
-        "Only {} of the 40 cards came back. Missing: {some}",
-        wheel.len()
-    ))
-    .mistake("lost-cards")
-    .showing((
-        format!("a card in place {}", wheel.len() + 1),
-        marked(wheel, wheel.len()),
-    )))
+    Err(Fault::new(format!("Only {} of the 40 cards came back. Missing: {some}", wheel.len()))
+        .mistake("lost-cards")
+        .showing((format!("a card in place {}", wheel.len() + 1), marked(wheel, wheel.len()))))
 }
 
 /// Missing cards are `same_cards`' business, unless too few are left to show any pattern.
@@ -158,14 +126,9 @@ pub fn right_colours(wheel: &[Card]) -> Result<(), Fault> {
         (wheel.len() < CARDS).then_some("lost-cards")
     };
     let (place, colour, card) = (index + 1, colour_of(index + 1), &wheel[index]);
-    let summary = format!(
-        "Place {place} must be {colour}, but card {} is {}.",
-        card.id, card.colour
-    );
-    let shown = (
-        format!("a {colour} card in place {place}"),
-        marked(wheel, index),
-    );
+    let summary =
+        format!("Place {place} must be {colour}, but card {} is {}.", card.id, card.colour);
+    let shown = (format!("a {colour} card in place {place}"), marked(wheel, index));
     Err(Fault::new(summary).mistake(mistake).showing(shown))
 }
 
@@ -173,18 +136,10 @@ pub fn right_colours(wheel: &[Card]) -> Result<(), Fault> {
 /// 3 times in 5, fails with probability below 1e-9.
 fn really_mixes(wheels: &[Vec<Card>]) -> Verdict {
     let mut times_in_place = [[0; CARDS]; CARDS + 1];
-    for (index, card) in wheels
-        .iter()
-        .flat_map(|wheel| wheel.iter().take(CARDS).enumerate())
-    {
+    for (index, card) in wheels.iter().flat_map(|wheel| wheel.iter().take(CARDS).enumerate()) {
         times_in_place[card.known_id().unwrap_or(0)][index] += 1;
     }
-    let places = |id: &usize| {
-        times_in_place[*id]
-            .iter()
-            .filter(|times| **times > 0)
-            .count()
-    };
+    let places = |id: &usize| times_in_place[*id].iter().filter(|times| **times > 0).count();
     let stuck: Vec<usize> = (1..=CARDS).filter(|id| places(id) == 1).collect();
     let (all, orders) = (wheels.len(), orders(wheels));
     if !stuck.is_empty() {
@@ -193,16 +148,9 @@ fn really_mixes(wheels: &[Vec<Card>]) -> Verdict {
             "every card in at least two places",
             format!("never moved: {}", words::spaced(&stuck)),
         );
-        Verdict::Wrong(
-            Fault::new(summary)
-                .mistake(why_stuck(&stuck))
-                .showing(shown),
-        )
+        Verdict::Wrong(Fault::new(summary).mistake(why_stuck(&stuck)).showing(shown))
     } else if orders * 2 < all {
-        let shown = (
-            format!("at least {} different orders", all / 2),
-            orders.to_string(),
-        );
+        let shown = (format!("at least {} different orders", all / 2), orders.to_string());
         let summary = format!("{all} scrambles gave only {orders} different orders.");
         Verdict::Wrong(Fault::new(summary).mistake("few-orders").showing(shown))
     } else {
@@ -227,11 +175,7 @@ fn why_stuck(stuck: &[usize]) -> Option<&'static str> {
 
 /// By Hoeffding's bound, a fair shuffle strays this far with probability below 1e-9.
 fn unevenness(times_in_place: &[[usize; CARDS]], all: usize) -> Option<String> {
-    let fair = |id| {
-        all / (1..=CARDS)
-            .filter(|other| colour_of(*other) == colour_of(id))
-            .count()
-    };
+    let fair = |id| all / (1..=CARDS).filter(|other| colour_of(*other) == colour_of(id)).count();
     let pairs = (1..=CARDS).flat_map(|id| (0..CARDS).map(move |index| (id, index)));
     let excess = |&(id, index): &(usize, usize)| times_in_place[id][index].saturating_sub(fair(id));
     let (id, index) = pairs.max_by_key(excess).filter(|pair| excess(pair) > 120)?;
@@ -249,11 +193,7 @@ fn ids(wheel: &[Card]) -> Vec<i64> {
 }
 
 fn orders(wheels: &[Vec<Card>]) -> usize {
-    wheels
-        .iter()
-        .map(|wheel| ids(wheel))
-        .collect::<HashSet<_>>()
-        .len()
+    wheels.iter().map(|wheel| ids(wheel)).collect::<HashSet<_>>().len()
 }
 
 fn marked(wheel: &[Card], index: usize) -> Text {

@@ -44,9 +44,7 @@ struct Spare {
 
 impl Script {
     pub fn new(first: &[usize], second: &[usize]) -> Self {
-        Self {
-            turns: [first.to_vec(), second.to_vec()],
-        }
+        Self { turns: [first.to_vec(), second.to_vec()] }
     }
 
     pub fn sample_runs() -> [Self; 2] {
@@ -69,8 +67,7 @@ impl Script {
     }
 
     pub fn totals(&self) -> [usize; 2] {
-        self.hands()
-            .map(|hand| hand.into_iter().map(prize_of).sum())
+        self.hands().map(|hand| hand.into_iter().map(prize_of).sum())
     }
 
     /// The right output, following `output` wherever the rules leave a choice: in the apostrophe,
@@ -89,9 +86,7 @@ impl Script {
             text.extend(hand.iter().map(|id| format!("{}\n", Card::real(*id))));
             text += "\n";
         }
-        let spelling = ["It’s", "It‘s", "Its"]
-            .into_iter()
-            .find(|word| output.contains(word));
+        let spelling = ["It’s", "It‘s", "Its"].into_iter().find(|word| output.contains(word));
         text + &self.last_line().replace("It's", spelling.unwrap_or("It's"))
     }
 
@@ -117,18 +112,10 @@ impl Script {
     }
 
     fn play(&self, program: &mut Conversation, spare: Spare) -> Result<Played, Halt> {
-        let unused = (1..=CARDS)
-            .rev()
-            .find(|id| !self.turns.concat().contains(id))
-            .unwrap_or(1);
+        let unused = (1..=CARDS).rev().find(|id| !self.turns.concat().contains(id)).unwrap_or(1);
         let [first, second] = self.turns.clone();
-        let spins = [
-            vec![unused; spare.before],
-            first,
-            vec![unused; spare.between],
-            second,
-        ]
-        .concat();
+        let spins =
+            [vec![unused; spare.before], first, vec![unused; spare.between], second].concat();
         let mut played: Played =
             program.call("play", json!({"spins": spins, "seed": spins.len()}))?;
         played.printed = !program.printed().trim().is_empty();
@@ -156,10 +143,7 @@ impl Case for Script {
                 !played.is_some_and(|played| sample.is_reported_by(&played.output));
         }
         let played = self.play(program, spare)?;
-        Ok(Played {
-            fails_sample_runs,
-            ..played
-        })
+        Ok(Played { fails_sample_runs, ..played })
     }
 
     fn input(&self) -> Text {
@@ -170,10 +154,7 @@ impl Case for Script {
     fn moves(&self) -> Vec<String> {
         let spins = self.turns.concat();
         let start = format!("game {}", words::spaced(&spins));
-        [start]
-            .into_iter()
-            .chain(spins.iter().map(|_| "spin".to_owned()))
-            .collect()
+        [start].into_iter().chain(spins.iter().map(|_| "spin".to_owned())).collect()
     }
 }
 
@@ -181,17 +162,13 @@ impl Case for Script {
 fn spare_spins(program: &mut Conversation) -> Result<Spare, Halt> {
     let counting = Script::new(&Vec::from_iter(1..=15), &[]);
     let played = survive(counting.play(program, Spare::default()))?;
-    let kept = played
-        .map(|played| ids_in(&played.output))
-        .unwrap_or_default();
+    let kept = played.map(|played| ids_in(&played.output)).unwrap_or_default();
     let mut habits =
         (0..=1).flat_map(|before| (0..=2).map(move |between| Spare { before, between }));
     let fits = |spare: &Spare| {
         let first = spare.before + 1;
         let second = first + HAND + spare.between;
-        (first..first + HAND)
-            .chain(second..second + HAND)
-            .eq(kept.iter().copied())
+        (first..first + HAND).chain(second..second + HAND).eq(kept.iter().copied())
     };
     Ok(habits.find(fits).unwrap_or_default())
 }
@@ -209,11 +186,7 @@ pub fn ids_in(output: &str) -> Vec<usize> {
     let output = squashed(&output.to_lowercase());
     let ids = output.split("id").skip(1).filter_map(|after| {
         let digits = after.trim_start_matches([':', '=', '#']);
-        digits[..digits
-            .find(|c: char| !c.is_ascii_digit())
-            .unwrap_or(digits.len())]
-            .parse()
-            .ok()
+        digits[..digits.find(|c: char| !c.is_ascii_digit()).unwrap_or(digits.len())].parse().ok()
     });
     ids.collect()
 }
@@ -226,10 +199,5 @@ pub fn squashed(text: &str) -> String {
 /// The spins without their repeats.
 pub fn different(spins: &[usize]) -> Vec<usize> {
     let is_new = |(index, id): &(usize, &usize)| !spins[..*index].contains(id);
-    spins
-        .iter()
-        .enumerate()
-        .filter(is_new)
-        .map(|(_, id)| *id)
-        .collect()
+    spins.iter().enumerate().filter(is_new).map(|(_, id)| *id).collect()
 }

@@ -103,29 +103,18 @@ fn sample_row(exercise: &Exercise, marker: &Marker, sample: &Sample, plan: &Plan
     let mut row = Row::new(sample.kind, &sample.name);
     let work = match Work::build(exercise, &sample.sources) {
         Err(Error::Input(why)) => {
-            return Ok(Row {
-                problem: Some(why),
-                ..row
-            });
+            return Ok(Row { problem: Some(why), ..row });
         }
         work => work?,
     };
     for offset in 0..plan.seeds {
         let seed = plan.seed.wrapping_add(offset);
-        let request = Request {
-            seed,
-            only: plan.only,
-            replay: &|_| String::new(),
-        };
+        let request = Request { seed, only: plan.only, replay: &|_| String::new() };
         let report = marker.mark(&work, &request)?.unless_faulty()?;
         (row.score, row.max) = (Some(report.score), Some(report.max));
         row.fails = fails(&report);
         if let Some(problem) = problem(sample, &report) {
-            let when = if offset > 0 {
-                format!("On seed {seed}: ")
-            } else {
-                String::new()
-            };
+            let when = if offset > 0 { format!("On seed {seed}: ") } else { String::new() };
             row.problem = Some(when + &problem);
             break;
         }
@@ -149,62 +138,33 @@ fn problem(sample: &Sample, report: &Report) -> Option<String> {
     let mut checks = report.checks.iter();
     match (sample.kind, &sample.expected) {
         (Kind::Wrong, Some(expected)) => unexpected(expected, report),
-        (Kind::Wrong, None) => Some(format!(
-            "It is not declared. Add it to {}.",
-            samples::EXPECTED
-        )),
+        (Kind::Wrong, None) => {
+            Some(format!("It is not declared. Add it to {}.", samples::EXPECTED))
+        }
         (Kind::Stub, _) => checks
             .find(|check| check.score > Marks::ZERO)
             .map(|check| format!("It should earn nothing, but passes {}.", check.id)),
-        _ => checks
-            .find(|check| check.score < check.max || !check.status.is_success())
-            .map(|check| {
-                format!(
-                    "It should earn full marks, but loses {}: {}",
-                    check.id, check.message
-                )
-            }),
+        _ => checks.find(|check| check.score < check.max || !check.status.is_success()).map(
+            |check| format!("It should earn full marks, but loses {}: {}", check.id, check.message),
+        ),
     }
 }
 
 fn unexpected(expected: &Expected, report: &Report) -> Option<String> {
     let listed = report.checks.iter().map(|check| &check.id);
-    let declared: Vec<String> = listed
-        .filter(|id| expected.fails.contains(id))
-        .cloned()
-        .collect();
+    let declared: Vec<String> = listed.filter(|id| expected.fails.contains(id)).cloned().collect();
     let named = |ids: &[String]| {
-        if ids.is_empty() {
-            "nothing".into()
-        } else {
-            words::list(ids, "and")
-        }
+        if ids.is_empty() { "nothing".into() } else { words::list(ids, "and") }
     };
     let actual = fails(report);
     if actual != declared {
-        return Some(format!(
-            "It should fail {}, but fails {}.",
-            named(&declared),
-            named(&actual)
-        ));
+        return Some(format!("It should fail {}, but fails {}.", named(&declared), named(&actual)));
     }
-    let mistake = expected
-        .mistake
-        .as_ref()
-        .filter(|_| declared.len() == expected.fails.len())?;
-    let failures = report
-        .checks
-        .iter()
-        .filter_map(|check| check.failure.as_ref());
-    let found: Vec<String> = failures
-        .filter_map(|f| f.explanation.mistake.clone())
-        .collect();
-    (!found.contains(mistake)).then(|| {
-        format!(
-            "Its hint should be for {mistake}, but is for {}.",
-            named(&found)
-        )
-    })
+    let mistake = expected.mistake.as_ref().filter(|_| declared.len() == expected.fails.len())?;
+    let failures = report.checks.iter().filter_map(|check| check.failure.as_ref());
+    let found: Vec<String> = failures.filter_map(|f| f.explanation.mistake.clone()).collect();
+    (!found.contains(mistake))
+        .then(|| format!("Its hint should be for {mistake}, but is for {}.", named(&found)))
 }
 
 impl Row {

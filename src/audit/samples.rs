@@ -60,17 +60,10 @@ pub fn all(exercise: &Exercise) -> Result<Vec<Sample>> {
     for (name, expected) in declarations(exercise)? {
         let problem =
             |problem: String| Error::input(format!("{}: {problem}", exercise.shown(EXPECTED)));
-        let sample = wrong
-            .iter_mut()
-            .find(|sample| sample.name == name)
-            .ok_or_else(|| {
-                problem(format!(
-                    "samples/wrong has no `{name}`. Add it, or remove its entry."
-                ))
-            })?;
-        expected
-            .validate(exercise)
-            .map_err(|why| problem(format!("`{name}` {why}")))?;
+        let sample = wrong.iter_mut().find(|sample| sample.name == name).ok_or_else(|| {
+            problem(format!("samples/wrong has no `{name}`. Add it, or remove its entry."))
+        })?;
+        expected.validate(exercise).map_err(|why| problem(format!("`{name}` {why}")))?;
         sample.expected = Some(expected);
     }
     samples.extend(wrong);
@@ -85,10 +78,7 @@ fn in_folder(exercise: &Exercise, kind: Kind, folder: &str) -> Vec<Sample> {
         let (name, inside) = path.split_once('/').unwrap_or((path, path));
         found.entry(name).or_default().insert(inside, text);
     }
-    found
-        .into_iter()
-        .map(|(name, files)| Sample::new(kind, name, files))
-        .collect()
+    found.into_iter().map(|(name, files)| Sample::new(kind, name, files)).collect()
 }
 
 fn declarations(exercise: &Exercise) -> Result<BTreeMap<String, Expected>> {
@@ -101,12 +91,7 @@ fn declarations(exercise: &Exercise) -> Result<BTreeMap<String, Expected>> {
 
 impl Sample {
     fn new(kind: Kind, name: &str, files: Files) -> Self {
-        Self {
-            kind,
-            name: name.to_owned(),
-            sources: Sources { files },
-            expected: None,
-        }
+        Self { kind, name: name.to_owned(), sources: Sources { files }, expected: None }
     }
 }
 
@@ -125,9 +110,7 @@ impl Expected {
         {
             if !known.contains(&name.as_str()) {
                 let fix = words::suggestion(name, known);
-                return Err(format!(
-                    "names a {kind} `{name}` that the manifest lacks. {fix}"
-                ));
+                return Err(format!("names a {kind} `{name}` that the manifest lacks. {fix}"));
             }
         }
         Ok(())

@@ -37,10 +37,7 @@ pub fn update(exercise: &mut Exercise) -> Result<Vec<String>> {
     for (name, taken) in take(exercise)? {
         let taken =
             taken.map_err(|why| Error::input(format!("{why} Mend the reference first.")))?;
-        if exercise
-            .snapshot(name)
-            .is_ok_and(|kept| difference(kept, &taken).is_none())
-        {
+        if exercise.snapshot(name).is_ok_and(|kept| difference(kept, &taken).is_none()) {
             continue;
         }
         let path = Snapshot::path(name);
@@ -62,10 +59,7 @@ fn take(exercise: &Exercise) -> Result<Vec<(&'static str, Result<String, String>
         };
         match (snapshot.take)(&mut Conversation::new(program, exercise.manifest.limits)) {
             Err(Halt::Machine { cause }) => Err(Error::Machine(cause)),
-            taken => Ok((
-                snapshot.name,
-                taken.map_err(|halt| halt.summary("The reference")),
-            )),
+            taken => Ok((snapshot.name, taken.map_err(|halt| halt.summary("The reference")))),
         }
     });
     taken.collect()
@@ -74,18 +68,12 @@ fn take(exercise: &Exercise) -> Result<Vec<(&'static str, Result<String, String>
 /// Editors add and strip space at the ends of lines and files, so that does not count.
 fn difference(kept: &str, taken: &str) -> Option<String> {
     let lines = |text: &str| -> Vec<String> {
-        text.trim_end()
-            .lines()
-            .map(|line| line.trim_end().to_owned())
-            .collect()
+        text.trim_end().lines().map(|line| line.trim_end().to_owned()).collect()
     };
     let (kept, taken) = (lines(kept), lines(taken));
     let line = (0..kept.len().max(taken.len())).find(|&line| kept.get(line) != taken.get(line))?;
-    let quoted = |lines: &[String]| {
-        lines
-            .get(line)
-            .map_or("nothing".into(), |text| format!("\"{text}\""))
-    };
+    let quoted =
+        |lines: &[String]| lines.get(line).map_or("nothing".into(), |text| format!("\"{text}\""));
     Some(format!(
         "Line {} is {}, but the reference gives {}. {FIX}",
         line + 1,

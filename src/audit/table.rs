@@ -9,20 +9,12 @@ const GROUPS: [(Kind, &str); 5] = [
     (Kind::Reference, "The reference earns full marks"),
     (Kind::Stub, "The stub builds and earns nothing"),
     (Kind::Right, "Right samples earn full marks"),
-    (
-        Kind::Wrong,
-        "Wrong samples fail exactly the checks that they declare",
-    ),
+    (Kind::Wrong, "Wrong samples fail exactly the checks that they declare"),
     (Kind::Snapshot, "Snapshots match the reference's output"),
 ];
 
 pub fn render(audit: &Audit) -> Text {
-    let width = audit
-        .rows
-        .iter()
-        .map(|row| row.name.chars().count())
-        .max()
-        .unwrap_or(0);
+    let width = audit.rows.iter().map(|row| row.name.chars().count()).max().unwrap_or(0);
     let mut text = Text::default();
     for (claim, rows) in groups(audit) {
         text.line(Tag::Strong.of(format!("\n{claim}")));
@@ -36,30 +28,16 @@ pub fn render(audit: &Audit) -> Text {
 pub fn render_junit(audit: &Audit) -> String {
     let suites = groups(audit).map(|(claim, rows)| Suite {
         name: claim.to_owned(),
-        properties: vec![
-            ("seed", audit.seed.to_string()),
-            ("seeds", audit.seeds.to_string()),
-        ],
+        properties: vec![("seed", audit.seed.to_string()), ("seeds", audit.seeds.to_string())],
         cases: rows.into_iter().map(test_case).collect(),
         output: String::new(),
     });
-    junit::document(
-        &format!("audit of {}", audit.exercise),
-        &suites.collect::<Vec<_>>(),
-    )
+    junit::document(&format!("audit of {}", audit.exercise), &suites.collect::<Vec<_>>())
 }
 
 fn groups(audit: &Audit) -> impl Iterator<Item = (&'static str, Vec<&Row>)> {
-    let rows = |kind| {
-        audit
-            .rows
-            .iter()
-            .filter(move |row| row.kind == kind)
-            .collect::<Vec<_>>()
-    };
-    let groups = GROUPS
-        .into_iter()
-        .map(move |(kind, claim)| (claim, rows(kind)));
+    let rows = |kind| audit.rows.iter().filter(move |row| row.kind == kind).collect::<Vec<_>>();
+    let groups = GROUPS.into_iter().map(move |(kind, claim)| (claim, rows(kind)));
     groups.filter(|(_, rows)| !rows.is_empty())
 }
 
@@ -69,9 +47,9 @@ fn row_lines(row: &Row, width: usize) -> Text {
         line = line.padded(width + 5) + format!("{:>6}", format!("{score}/{max}"));
     }
     let mut lines = match row.kind {
-        Kind::Wrong if !row.fails.is_empty() => Tag::Faint
-            .of(row.fails.join(" "))
-            .wrapped_beside(line + "  "),
+        Kind::Wrong if !row.fails.is_empty() => {
+            Tag::Faint.of(row.fails.join(" ")).wrapped_beside(line + "  ")
+        }
         _ => line + "\n",
     };
     if let Some(problem) = &row.problem {
@@ -86,17 +64,10 @@ fn conclusion(audit: &Audit) -> Text {
         seeds => format!("{seeds} seeds from {}", audit.seed),
     };
     let rows = audit.rows.len();
-    match audit
-        .rows
-        .iter()
-        .filter(|row| row.problem.is_some())
-        .count()
-    {
+    match audit.rows.iter().filter(|row| row.problem.is_some()).count() {
         0 => Tag::Good.of(format!("Sound: all {rows} rows hold on {seeds}.")),
-        faults => Tag::Bad.of(format!(
-            "Not sound: {} in {rows} rows on {seeds}.",
-            words::count(faults, "fault")
-        )),
+        faults => Tag::Bad
+            .of(format!("Not sound: {} in {rows} rows on {seeds}.", words::count(faults, "fault"))),
     }
 }
 
@@ -105,9 +76,7 @@ fn test_case(row: &Row) -> TestCase {
     let problem = row.problem.clone().unwrap_or_default();
     TestCase {
         name: row.name.clone(),
-        properties: marks
-            .filter_map(|(name, marks)| Some((name, marks?.to_string())))
-            .collect(),
+        properties: marks.filter_map(|(name, marks)| Some((name, marks?.to_string()))).collect(),
         status: status(row),
         message: problem.clone(),
         details: problem,
@@ -115,9 +84,5 @@ fn test_case(row: &Row) -> TestCase {
 }
 
 fn status(row: &Row) -> Status {
-    if row.problem.is_none() {
-        Status::Passed
-    } else {
-        Status::Failed
-    }
+    if row.problem.is_none() { Status::Passed } else { Status::Failed }
 }

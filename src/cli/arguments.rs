@@ -72,12 +72,7 @@ pub struct Check {
     #[arg(long, conflicts_with = "submission", help_heading = "Audit")]
     pub audit: bool,
     /// Audit on this many seeds in a row
-    #[arg(
-        long,
-        value_name = "N",
-        conflicts_with = "submission",
-        help_heading = "Audit"
-    )]
+    #[arg(long, value_name = "N", conflicts_with = "submission", help_heading = "Audit")]
     #[arg(value_parser = clap::value_parser!(u64).range(1..=100_000))]
     pub seeds: Option<u64>,
     /// Rewrite the snapshots from the reference solution's output

@@ -19,10 +19,7 @@ pub fn run(mut exercise: Exercise, arguments: &Check) -> Result<Exit> {
     };
     let manifest = &exercise.manifest;
     manifest.select(arguments.only.as_deref())?;
-    let heading = format!(
-        "Auditing the exercise {}, version {}.",
-        manifest.name, manifest.version
-    );
+    let heading = format!("Auditing the exercise {}, version {}.", manifest.name, manifest.version);
     say(Tag::Strong.of(heading) + " This marks no student's work.")?;
     if arguments.update_snapshots {
         for path in audit::update_snapshots(&mut exercise)? {

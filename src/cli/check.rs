@@ -15,11 +15,7 @@ use crate::text::words::shell_word;
 
 pub fn run(arguments: &Check) -> Result<Exit> {
     let target = Target::find(arguments.exercise.as_deref(), arguments.submission.clone())?;
-    let Some(Target {
-        exercise,
-        submission,
-    }) = target
-    else {
+    let Some(Target { exercise, submission }) = target else {
         return Err(Error::input(
             "this folder is not in a workspace. Make one with `grader start EXERCISE`, \
              or name the work: `grader check EXERCISE SUBMISSION`.",
@@ -65,21 +61,13 @@ fn mark(exercise: &Exercise, path: &Path, arguments: &Check) -> Result<Report> {
 
 /// The command without its flags.
 fn as_typed(arguments: &Check) -> String {
-    let submission = arguments
-        .submission
-        .iter()
-        .map(|path| path.display().to_string());
+    let submission = arguments.submission.iter().map(|path| path.display().to_string());
     let named = arguments.exercise.iter().cloned().chain(submission);
-    named.fold("grader check".into(), |command, word| {
-        format!("{command} {}", shell_word(&word))
-    })
+    named.fold("grader check".into(), |command, word| format!("{command} {}", shell_word(&word)))
 }
 
 fn show(report: &Report, format: Format) -> Result<Exit> {
-    let nothing_marked = report
-        .checks
-        .iter()
-        .all(|check| check.status == Status::Error);
+    let nothing_marked = report.checks.iter().all(|check| check.status == Status::Error);
     match format {
         Format::Text if nothing_marked => {}
         Format::Text => terminal::print(&text::render(report))?,

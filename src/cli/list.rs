@@ -42,8 +42,5 @@ fn as_json(exercise: &Exercise) -> serde_json::Value {
 }
 
 fn languages(exercise: &Exercise) -> Vec<&'static str> {
-    language::offered_by(exercise)
-        .iter()
-        .map(|language| language.id())
-        .collect()
+    language::offered_by(exercise).iter().map(|language| language.id()).collect()
 }

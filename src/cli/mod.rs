@@ -57,10 +57,7 @@ fn run(command: Option<Command>) -> Result<Exit> {
         Command::Start(arguments) => start::run(&arguments)?,
         Command::Repl(arguments) => {
             let target = Target::find(arguments.exercise.as_deref(), arguments.submission)?;
-            repl::run(
-                target.map(|target| (target.exercise, target.submission)),
-                arguments.seed,
-            )?;
+            repl::run(target.map(|target| (target.exercise, target.submission)), arguments.seed)?;
         }
         Command::ServeReference { module } => {
             let module = bundled::find(&module).ok_or(Error::input("there is no such module."))?;

@@ -19,17 +19,11 @@ use crate::text::{Tag, Text, words};
 pub fn run(arguments: &Pack) -> Result<Exit> {
     let (exercise, work) = Target::with_work(&arguments.work)?;
     let name = format!("{}-handin.zip", exercise.name());
-    let zip = arguments.out.clone().unwrap_or_else(|| {
-        if work.is_dir() {
-            work.join(name)
-        } else {
-            work.with_file_name(name)
-        }
-    });
-    if !zip
-        .extension()
-        .is_some_and(|ending| ending.eq_ignore_ascii_case("zip"))
-    {
+    let zip = arguments
+        .out
+        .clone()
+        .unwrap_or_else(|| if work.is_dir() { work.join(name) } else { work.with_file_name(name) });
+    if !zip.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("zip")) {
         return Err(Error::input(format!(
             "{} would not be known for a zip. End its name with .zip.",
             zip.display()
@@ -46,14 +40,8 @@ pub fn run(arguments: &Pack) -> Result<Exit> {
 
     terminal::progress("Marking the zip…");
     let work = Work::build(&exercise, &Sources::read(&zip, &exercise)?)?;
-    let request = Request {
-        seed: exercise.manifest.seed,
-        only: None,
-        replay: &|_| String::new(),
-    };
-    let report = Marker::new(&exercise)?
-        .mark(&work, &request)?
-        .unless_faulty()?;
+    let request = Request { seed: exercise.manifest.seed, only: None, replay: &|_| String::new() };
+    let report = Marker::new(&exercise)?.mark(&work, &request)?.unless_faulty()?;
     terminal::end_progress();
     let marks = summary::parts(&report) + text::notes(&report) + text::total(&report);
     terminal::print(
@@ -95,16 +83,11 @@ fn missing(report: &Report) -> Text {
             reasons.push(check.message.clone());
         }
     }
-    let advice = if report.is_success() {
-        ""
-    } else {
-        " `grader check` explains the marks that are lost."
-    };
+    let advice =
+        if report.is_success() { "" } else { " `grader check` explains the marks that are lost." };
     if reasons.is_empty() {
         return (Tag::Good.of("Nothing is missing.") + Text::with_commands(advice)).wrapped();
     }
-    let lines = reasons
-        .iter()
-        .map(|reason| Text::with_commands(reason).wrapped_beside("  - "));
+    let lines = reasons.iter().map(|reason| Text::with_commands(reason).wrapped_beside("  - "));
     Tag::Caution.of("Still missing:\n") + Text::join(lines, "")
 }

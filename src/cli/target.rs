@@ -26,10 +26,7 @@ impl Target {
             }
         }
         let exercise = Exercise::open(name)?;
-        Ok(Some(Self {
-            exercise,
-            submission,
-        }))
+        Ok(Some(Self { exercise, submission }))
     }
 
     /// For a command that is of no use without a student's work.
@@ -41,9 +38,6 @@ impl Target {
     }
 
     fn of(workspace: Workspace) -> Result<Self> {
-        Ok(Self {
-            exercise: workspace.exercise()?,
-            submission: Some(workspace.folder),
-        })
+        Ok(Self { exercise: workspace.exercise()?, submission: Some(workspace.folder) })
     }
 }

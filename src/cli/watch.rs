@@ -29,18 +29,10 @@ pub fn run(arguments: &WorkToMark) -> Result<()> {
     let (sender, changes) = mpsc::sync_channel(1);
     // A file that is saved by a rename is a new file, so it is the folder that is watched.
     let absolute = path.canonicalize().unwrap_or(path.clone());
-    let folder = if absolute.is_dir() {
-        absolute
-    } else {
-        absolute.with_file_name("")
-    };
+    let folder = if absolute.is_dir() { absolute } else { absolute.with_file_name("") };
     let (root, depth) = (
         folder.clone(),
-        if path.is_dir() {
-            RecursiveMode::Recursive
-        } else {
-            RecursiveMode::NonRecursive
-        },
+        if path.is_dir() { RecursiveMode::Recursive } else { RecursiveMode::NonRecursive },
     );
     let notice = sender.clone();
     let mut watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {
@@ -48,17 +40,12 @@ pub fn run(arguments: &WorkToMark) -> Result<()> {
             let _ = notice.try_send(());
         }
     });
-    let _ = watcher
-        .as_mut()
-        .map(|watcher| watcher.watch(&folder, depth));
+    let _ = watcher.as_mut().map(|watcher| watcher.watch(&folder, depth));
 
     let mut marked = Ok(Sources::read(&path, &exercise)?);
     let mut previous = None;
     loop {
-        let screen = match marked
-            .clone()
-            .and_then(|sources| mark(&exercise, &marker, &sources))
-        {
+        let screen = match marked.clone().and_then(|sources| mark(&exercise, &marker, &sources)) {
             Ok(report) => {
                 Progress::record(&path, &report);
                 let screen =
@@ -80,11 +67,7 @@ pub fn run(arguments: &WorkToMark) -> Result<()> {
 fn matters(event: &Event, root: &Path) -> bool {
     let is_work = |path: &Path| {
         !files::is_clutter(
-            &path
-                .strip_prefix(root)
-                .unwrap_or(path)
-                .to_string_lossy()
-                .replace('\\', "/"),
+            &path.strip_prefix(root).unwrap_or(path).to_string_lossy().replace('\\', "/"),
         )
     };
     !event.kind.is_access() && event.paths.iter().any(|path| is_work(path))
@@ -98,9 +81,7 @@ fn next_change(
     loop {
         let _ = changes.recv_timeout(POLL);
         // A file that never stops changing must not hold marking up.
-        (0..25)
-            .take_while(|_| changes.recv_timeout(QUIET).is_ok())
-            .for_each(drop);
+        (0..25).take_while(|_| changes.recv_timeout(QUIET).is_ok()).for_each(drop);
         let now = read();
         if now != *last {
             return now;
@@ -111,11 +92,7 @@ fn next_change(
 fn mark(exercise: &Exercise, marker: &Marker, sources: &Sources) -> Result<Report> {
     terminal::progress("Marking…");
     let replay = &|id: &str| format!("run `grader`, and type `replay {id}`");
-    let request = Request {
-        seed: exercise.manifest.seed,
-        only: None,
-        replay,
-    };
+    let request = Request { seed: exercise.manifest.seed, only: None, replay };
     let report = Work::build(exercise, sources).and_then(|work| marker.mark(&work, &request));
     terminal::end_progress();
     report?.unless_faulty()

@@ -94,11 +94,7 @@ pub struct Mistake {
 impl Default for Limits {
     fn default() -> Self {
         let limit = |n| std::num::NonZeroU32::new(n).expect("default limits are positive");
-        Self {
-            call_ms: limit(1_000),
-            output_kib: limit(4_096),
-            memory_mib: limit(512),
-        }
+        Self { call_ms: limit(1_000), output_kib: limit(4_096), memory_mib: limit(512) }
     }
 }
 
@@ -157,9 +153,7 @@ impl Manifest {
 impl Part {
     /// Whether it can be answered in `answers.md`.
     pub fn takes_writing(&self) -> bool {
-        self.checks
-            .iter()
-            .any(|check| check.is_written() || !check.pseudocode.is_empty())
+        self.checks.iter().any(|check| check.is_written() || !check.pseudocode.is_empty())
     }
 
     pub fn id(&self) -> &str {
@@ -174,9 +168,7 @@ impl Check {
 
     /// For each need, the checks of which one must pass.
     pub fn needs(&self) -> impl Iterator<Item = Vec<&str>> {
-        self.needs
-            .iter()
-            .map(|need| need.get_ref().split('|').collect())
+        self.needs.iter().map(|need| need.get_ref().split('|').collect())
     }
 
     pub fn is_written(&self) -> bool {

@@ -14,9 +14,7 @@ impl Marks {
 
     /// How many of `steps` these marks fill out of `all`, rounded down.
     pub fn share_of(self, all: Self, steps: usize) -> usize {
-        (self.0.min(all.0) * steps as u64)
-            .checked_div(all.0)
-            .unwrap_or(0) as usize
+        (self.0.min(all.0) * steps as u64).checked_div(all.0).unwrap_or(0) as usize
     }
 
     pub fn whole(marks: usize) -> Self {

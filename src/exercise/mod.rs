@@ -62,9 +62,7 @@ impl Exercise {
 
     pub fn read(path: &Path) -> Result<Self> {
         let files = files::read(path)?.files;
-        let manifests = files
-            .paths()
-            .filter(|path| files::name_of(path) == MANIFEST);
+        let manifests = files.paths().filter(|path| files::name_of(path) == MANIFEST);
         let Some(manifest) = manifests.min_by_key(|path| path.len()) else {
             return Err(Error::input(format!(
                 "{} is not an exercise: it has no {MANIFEST}. `grader list` shows the exercises.",
@@ -84,12 +82,7 @@ impl Exercise {
         let shown = path.clone().unwrap_or_default().join(MANIFEST);
         let source = files.get(MANIFEST).unwrap_or_default();
         let (manifest, module) = validate::manifest(source, &shown)?;
-        Ok(Self {
-            manifest,
-            files,
-            module,
-            path,
-        })
+        Ok(Self { manifest, files, module, path })
     }
 
     /// Checks are linked into the binary, so an edit on disk would silently do nothing.
@@ -97,9 +90,7 @@ impl Exercise {
         let linked = self.module.files();
         let edited = self.files.iter().find(|(path, text)| {
             !path.contains('/')
-                && linked
-                    .get(path)
-                    .is_some_and(|own| path.ends_with(".rs") && own != *text)
+                && linked.get(path).is_some_and(|own| path.ends_with(".rs") && own != *text)
         });
         match edited {
             None => Ok(()),
@@ -119,9 +110,7 @@ impl Exercise {
     pub fn file(&self, path: &str) -> Result<&str> {
         self.files.get(path).ok_or_else(|| {
             let path = self.shown(path);
-            Error::input(format!(
-                "{path} is missing. Restore it from the original exercise."
-            ))
+            Error::input(format!("{path} is missing. Restore it from the original exercise."))
         })
     }
 

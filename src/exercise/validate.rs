@@ -19,10 +19,7 @@ const JARGON: [(&str, &str); 5] = [
     ("expected u32", "expected a whole number"),
     ("expected a nonzero u32", "expected a whole number above 0"),
     ("expected f64", "expected a number"),
-    (
-        "expected a sequence",
-        "expected a list in [square brackets]",
-    ),
+    ("expected a sequence", "expected a list in [square brackets]"),
 ];
 
 /// Parses any of our TOML files, each of which starts with `format = 1`.
@@ -35,10 +32,7 @@ pub fn parse_toml<T: DeserializeOwned>(source: &str, path: &Path) -> Result<T> {
     let file = Source { source, path };
     let versioned: Versioned = toml::from_str(source).map_err(|cause| file.explain(&cause))?;
     match versioned.format {
-        None => Err(file.error(
-            0,
-            "the format is not given. Start the file with `format = 1`.",
-        )),
+        None => Err(file.error(0, "the format is not given. Start the file with `format = 1`.")),
         Some(format) if *format.get_ref() != FORMAT => Err(file.error(
             format.span().start,
             &format!("this grader reads format {FORMAT}, not {format}. Install a newer grader."),
@@ -53,10 +47,7 @@ pub fn manifest(source: &str, path: &Path) -> Result<(Manifest, &'static Module)
     let name = manifest.module.get_ref();
     let module = bundled::find(name).ok_or_else(|| {
         let suggestion = words::suggestion(name, &bundled::names());
-        file.at(
-            &manifest.module,
-            &format!("there is no module `{name}`. {suggestion}"),
-        )
+        file.at(&manifest.module, &format!("there is no module `{name}`. {suggestion}"))
     })?;
     file.check_name(&manifest)?;
     file.check_ids(&manifest)?;
@@ -82,9 +73,7 @@ impl Source<'_> {
             return Ok(());
         }
         Err(self.error(
-            self.source
-                .find("\nname")
-                .map_or(0, |line_feed| line_feed + 1),
+            self.source.find("\nname").map_or(0, |line_feed| line_feed + 1),
             &format!("`{name}` cannot be a name. Use a letter, then letters, digits, - and _."),
         ))
     }
@@ -93,16 +82,10 @@ impl Source<'_> {
         let twice =
             |id: &Spanned<String>| self.at(id, &format!("`{id}` is used twice. Rename one."));
         if manifest.checks().next().is_none() {
-            return Err(self.error(
-                0,
-                "there are no checks. Add a [[part]] with a [[part.check]].",
-            ));
+            return Err(self.error(0, "there are no checks. Add a [[part]] with a [[part.check]]."));
         }
         for (index, part) in manifest.parts.iter().enumerate() {
-            if manifest.parts[..index]
-                .iter()
-                .any(|other| other.id == part.id)
-            {
+            if manifest.parts[..index].iter().any(|other| other.id == part.id) {
                 return Err(twice(&part.id));
             }
         }
@@ -148,12 +131,7 @@ impl Source<'_> {
     }
 
     fn error(&self, offset: usize, problem: &str) -> Error {
-        let line = 1 + self
-            .source
-            .bytes()
-            .take(offset)
-            .filter(|b| *b == b'\n')
-            .count();
+        let line = 1 + self.source.bytes().take(offset).filter(|b| *b == b'\n').count();
         Error::input(format!("{}:{line}: {problem}", self.path.display()))
     }
 }

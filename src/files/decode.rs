@@ -12,14 +12,7 @@ pub fn decode(bytes: &[u8]) -> String {
 
 /// A byte-order mark overrules this guess.
 pub fn guess(bytes: &[u8]) -> &'static Encoding {
-    let zeros = |first: usize| {
-        bytes
-            .iter()
-            .skip(first)
-            .step_by(2)
-            .filter(|b| **b == 0)
-            .count()
-    };
+    let zeros = |first: usize| bytes.iter().skip(first).step_by(2).filter(|b| **b == 0).count();
     if zeros(1) * 4 > bytes.len() {
         UTF_16LE
     } else if zeros(0) * 4 > bytes.len() {

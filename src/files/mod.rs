@@ -36,9 +36,7 @@ impl Files {
     /// The files inside `folder`, named from there.
     pub fn under(&self, folder: &str) -> Self {
         let prefix = format!("{folder}/");
-        self.iter()
-            .filter_map(|(path, text)| Some((path.strip_prefix(&prefix)?, text)))
-            .collect()
+        self.iter().filter_map(|(path, text)| Some((path.strip_prefix(&prefix)?, text))).collect()
     }
 
     pub fn write_into(&self, folder: &Path) -> io::Result<()> {
@@ -53,11 +51,7 @@ impl Files {
 impl<P: Into<String>, T: Into<String>> FromIterator<(P, T)> for Files {
     fn from_iter<I: IntoIterator<Item = (P, T)>>(files: I) -> Self {
         let files = files.into_iter();
-        Self(
-            files
-                .map(|(path, text)| (path.into(), text.into()))
-                .collect(),
-        )
+        Self(files.map(|(path, text)| (path.into(), text.into())).collect())
     }
 }
 

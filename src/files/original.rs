@@ -30,21 +30,14 @@ impl Original {
 
     /// Text that the old encoding cannot hold is written as UTF-8.
     pub fn replace(&self, path: &Path, text: &str) -> io::Result<()> {
-        let text = if self.has_mark {
-            format!("\u{feff}{text}")
-        } else {
-            text.to_owned()
-        };
+        let text = if self.has_mark { format!("\u{feff}{text}") } else { text.to_owned() };
         let bytes = if self.encoding == UTF_16LE {
             text.encode_utf16().flat_map(u16::to_le_bytes).collect()
         } else if self.encoding == UTF_16BE {
             text.encode_utf16().flat_map(u16::to_be_bytes).collect()
         } else {
             let (_, _, is_lossy) = self.encoding.encode(&text);
-            if is_lossy { UTF_8 } else { self.encoding }
-                .encode(&text)
-                .0
-                .into_owned()
+            if is_lossy { UTF_8 } else { self.encoding }.encode(&text).0.into_owned()
         };
         super::replace(path, &bytes)
     }

@@ -21,15 +21,8 @@ pub struct Found {
 }
 
 pub fn read(path: &Path) -> Result<Found> {
-    let mut reader = Reader {
-        origin: path,
-        found: Found::default(),
-        entries: 0,
-        bytes: 0,
-    };
-    let kind = path
-        .metadata()
-        .map_err(|cause| Error::cannot_read(path, &cause))?;
+    let mut reader = Reader { origin: path, found: Found::default(), entries: 0, bytes: 0 };
+    let kind = path.metadata().map_err(|cause| Error::cannot_read(path, &cause))?;
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     if kind.is_dir() {
         reader.folder(path, "")?;

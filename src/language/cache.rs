@@ -29,19 +29,13 @@ pub fn key<'a>(ingredients: impl IntoIterator<Item = &'a str>) -> String {
         hash.update(ingredient);
     }
     let digest = hash.finalize();
-    digest
-        .iter()
-        .take(16)
-        .map(|byte| format!("{byte:02x}"))
-        .collect()
+    digest.iter().take(16).map(|byte| format!("{byte:02x}")).collect()
 }
 
 impl Shelf {
     pub fn open(name: &str) -> Result<Self> {
         let chosen = std::env::var_os("GRADER_CACHE").filter(|path| !path.is_empty());
-        let root = chosen
-            .map(PathBuf::from)
-            .or_else(|| Some(dirs::cache_dir()?.join("grader")));
+        let root = chosen.map(PathBuf::from).or_else(|| Some(dirs::cache_dir()?.join("grader")));
         let root = root.ok_or_else(|| {
             Error::Machine("there is no home folder. Set GRADER_CACHE to a folder.".into())
         })?;

@@ -95,19 +95,13 @@ pub struct Diagnostic {
 
 impl Program {
     pub fn new(launch: Launch) -> Self {
-        Self {
-            launch,
-            diagnostics: Vec::new(),
-            notes: Vec::new(),
-        }
+        Self { launch, diagnostics: Vec::new(), notes: Vec::new() }
     }
 
     /// The reference solution that is linked into the grader, which needs no compiler.
     pub fn reference(exercise: &Exercise) -> Result<Self> {
         let path = std::env::current_exe().map_err(|cause| {
-            Error::Machine(format!(
-                "the grader cannot find itself ({cause}). Install it again."
-            ))
+            Error::Machine(format!("the grader cannot find itself ({cause}). Install it again."))
         })?;
         let arguments = vec![SERVE_REFERENCE.into(), exercise.module.name.into()];
         Ok(Self::new(Launch::Command { path, arguments }))

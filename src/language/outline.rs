@@ -42,9 +42,7 @@ pub enum How {
 impl Outline {
     /// The functions called `name` or `Type::name`, and all that they lead to, those first.
     pub fn reachable(&self, name: &str) -> Vec<&Function> {
-        let (owner, name) = name
-            .rsplit_once("::")
-            .map_or((None, name), |(o, n)| (Some(o), n));
+        let (owner, name) = name.rsplit_once("::").map_or((None, name), |(o, n)| (Some(o), n));
         let is_named =
             |f: &&Function| f.name == name && (owner.is_none() || f.owner.as_deref() == owner);
         self.closure(self.functions.iter().filter(is_named).collect())
@@ -82,20 +80,13 @@ impl Outline {
     }
 
     fn callees(&self, caller: &Function) -> Vec<&Function> {
-        caller
-            .uses
-            .iter()
-            .flat_map(|used| self.resolve(caller, used))
-            .collect()
+        caller.uses.iter().flat_map(|used| self.resolve(caller, used)).collect()
     }
 
     /// There are no types here, so a name may stand for several functions. The nearest win.
     fn resolve(&self, caller: &Function, used: &Use) -> Vec<&Function> {
         let named = |fits: &dyn Fn(&Function) -> bool| -> Vec<&Function> {
-            self.functions
-                .iter()
-                .filter(|f| f.name == used.name && fits(f))
-                .collect()
+            self.functions.iter().filter(|f| f.name == used.name && fits(f)).collect()
         };
         let free_in = |module: &str| match named(&|f| f.owner.is_none() && f.module == module) {
             near if near.is_empty() => named(&|f| f.owner.is_none()),

@@ -23,9 +23,7 @@ pub struct Command {
 
 impl Command {
     pub fn usage(&self) -> String {
-        format!("{} {}", self.name, self.arguments)
-            .trim_end()
-            .to_owned()
+        format!("{} {}", self.name, self.arguments).trim_end().to_owned()
     }
 
     /// What to say when it is given the wrong arguments.

@@ -59,12 +59,7 @@ impl Session {
     }
 
     pub fn view(&self) -> View {
-        let Position {
-            moves,
-            game,
-            happened,
-            first_breach,
-        } = &self.position;
+        let Position { moves, game, happened, first_breach } = &self.position;
         View {
             seed: self.seed,
             moves: moves.iter().map(|made| made.line.clone()).collect(),
@@ -97,10 +92,7 @@ impl Session {
         let mut said = Text::default();
         for step in 0..most {
             let queued = self.queued.front().map(|next| next.line.clone());
-            match self.play(
-                &queued.unwrap_or_else(|| self.position.game.step()),
-                audience,
-            ) {
+            match self.play(&queued.unwrap_or_else(|| self.position.game.step()), audience) {
                 Err(error) if step == 0 => return Err(error),
                 Err(_) => break,
                 Ok(view) => said += view.happened.said,
@@ -115,19 +107,13 @@ impl Session {
 
     pub fn undo(&mut self) -> Result<View> {
         let mut moves = self.position.moves.clone();
-        let undone = moves
-            .pop()
-            .ok_or(Error::input("there is no move to undo."))?;
+        let undone = moves.pop().ok_or(Error::input("there is no move to undo."))?;
         let unplayed = self.replay(moves)?;
         self.position.happened = Happened {
             said: Text::with_commands(&format!("Took back `{}`.\n", undone.line)),
             ..Happened::default()
         };
-        self.queued = unplayed
-            .into_iter()
-            .chain([undone])
-            .chain(self.queued.drain(..))
-            .collect();
+        self.queued = unplayed.into_iter().chain([undone]).chain(self.queued.drain(..)).collect();
         self.stalled = 0;
         Ok(self.view())
     }
@@ -146,9 +132,7 @@ impl Session {
         let previous = std::mem::replace(&mut self.program, Arc::new(program));
         let stalled = self.queued.iter().take(self.stalled);
         let moves = self.position.moves.iter().chain(stalled).cloned().collect();
-        let unplayed = self
-            .replay(moves)
-            .inspect_err(|_| self.program = previous)?;
+        let unplayed = self.replay(moves).inspect_err(|_| self.program = previous)?;
         let later = self.queued.split_off(self.stalled);
         self.stalled = unplayed.len();
         self.queued = unplayed.into_iter().chain(later).collect();
@@ -157,10 +141,7 @@ impl Session {
 
     fn make(&mut self, next: Move, audience: Audience) -> Result<()> {
         let mut program = Conversation::new(&self.program, self.exercise.manifest.limits);
-        match self
-            .position
-            .advance(next, &self.exercise, self.seed, &mut program, audience)
-        {
+        match self.position.advance(next, &self.exercise, self.seed, &mut program, audience) {
             Ok(()) | Err(Stop::Halted) => Ok(()),
             Err(stop) => Err(error(stop)),
         }
@@ -187,17 +168,9 @@ impl Session {
             }
             break;
         }
-        let halt = position
-            .happened
-            .breaches
-            .first()
-            .filter(|_| !unplayed.is_empty());
+        let halt = position.happened.breaches.first().filter(|_| !unplayed.is_empty());
         let halt = halt.map(|breach| {
-            format!(
-                "Move {} cannot be made: {}",
-                position.moves.len() + 1,
-                breach.summary
-            )
+            format!("Move {} cannot be made: {}", position.moves.len() + 1, breach.summary)
         });
         position.first_breach = position.first_breach.or(halt);
         self.position = position;
@@ -207,10 +180,7 @@ impl Session {
 
 impl Move {
     fn new(line: &str) -> Self {
-        Self {
-            line: line.to_owned(),
-            memory: None,
-        }
+        Self { line: line.to_owned(), memory: None }
     }
 }
 
@@ -233,9 +203,8 @@ impl Position {
         audience: Audience,
     ) -> Result<(), Stop> {
         let words: Vec<&str> = next.line.split_whitespace().collect();
-        let (command, arguments) = words
-            .split_first()
-            .ok_or(Stop::Refused("type a move.".into()))?;
+        let (command, arguments) =
+            words.split_first().ok_or(Stop::Refused("type a move.".into()))?;
         let mut game = self.game.copy();
         let mut table = Table {
             choices: Choices::seeded(seed, &format!("move {}", self.moves.len())),
@@ -252,10 +221,7 @@ impl Position {
         };
         match outcome {
             Ok(()) if !table.is_move => {
-                self.happened = Happened {
-                    unmoved: true,
-                    ..table.happened
-                }
+                self.happened = Happened { unmoved: true, ..table.happened }
             }
             Ok(()) => {
                 (self.game, self.happened) = (game, table.happened);
@@ -264,17 +230,10 @@ impl Position {
                     self.first_breach
                         .get_or_insert(format!("Move {number} goes wrong: {}", breach.summary));
                 }
-                self.moves.push(Move {
-                    memory: table.memory,
-                    ..next
-                });
+                self.moves.push(Move { memory: table.memory, ..next });
             }
             Err(Stop::Halted) => {
-                self.happened = Happened {
-                    unmoved: true,
-                    said: Text::default(),
-                    ..table.happened
-                };
+                self.happened = Happened { unmoved: true, said: Text::default(), ..table.happened };
             }
             Err(_) => {}
         }

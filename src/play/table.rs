@@ -59,9 +59,8 @@ impl Table<'_, '_> {
         match case.run(self.program) {
             Err(Halt::Unwritten { .. }) => {
                 let method = subject.1;
-                let note = Tag::Caution.of(format!(
-                    "`{method}` is not written yet, so a correct program stands in."
-                ));
+                let note = Tag::Caution
+                    .of(format!("`{method}` is not written yet, so a correct program stands in."));
                 if !self.happened.said.to_string().contains(&note.to_string()) {
                     self.say(note);
                 }
@@ -76,11 +75,7 @@ impl Table<'_, '_> {
         &mut self,
         act: impl FnOnce(&mut Self) -> Result<T, Stop>,
     ) -> Result<T, Stop> {
-        if let Some(result) = self
-            .memory
-            .as_ref()
-            .and_then(|memory| T::deserialize(memory).ok())
-        {
+        if let Some(result) = self.memory.as_ref().and_then(|memory| T::deserialize(memory).ok()) {
             return Ok(result);
         }
         let result = act(self)?;
@@ -126,10 +121,7 @@ impl Table<'_, '_> {
 
     /// A long move may break one rule many times, which is said once.
     fn record(&mut self, (check, method): Subject, trouble: &Trouble) {
-        let declared = self
-            .manifest
-            .checks()
-            .find(|(_, declared)| declared.id() == check);
+        let declared = self.manifest.checks().find(|(_, declared)| declared.id() == check);
         let breach = explain(declared, method, trouble);
         let is_same = |earlier: &Explanation| {
             earlier.hints == breach.hints && earlier.mistake == breach.mistake
@@ -142,13 +134,10 @@ impl Table<'_, '_> {
 
 /// Reads an argument, where `what` is its name in a sentence.
 pub fn number(word: &str, what: &str, range: RangeInclusive<usize>) -> Result<usize, Stop> {
-    word.parse()
-        .ok()
-        .filter(|number| range.contains(number))
-        .ok_or_else(|| {
-            let (least, most) = range.into_inner();
-            Stop::Refused(format!(
-                "`{word}` is not {what}. Give a whole number from {least} to {most}."
-            ))
-        })
+    word.parse().ok().filter(|number| range.contains(number)).ok_or_else(|| {
+        let (least, most) = range.into_inner();
+        Stop::Refused(format!(
+            "`{word}` is not {what}. Give a whole number from {least} to {most}."
+        ))
+    })
 }

@@ -5,68 +5,33 @@ use crate::play::Command;
 use crate::text::{Tag, Text};
 
 const fn command(name: &'static str, arguments: &'static str, help: &'static str) -> Command {
-    Command {
-        name,
-        arguments,
-        help,
-    }
+    Command { name, arguments, help }
 }
 
 pub const PLAYING: &[Command] = &[
-    command(
-        "step",
-        "[TIMES|all]",
-        "make the next move, or the next of a replay",
-    ),
+    command("step", "[TIMES|all]", "make the next move, or the next of a replay"),
     command("undo", "", "take back the last move"),
     command("reset", "", "start the game again"),
-    command(
-        "seed",
-        "[NUMBER]",
-        "show the seed, or start again with another",
-    ),
+    command("seed", "[NUMBER]", "show the seed, or start again with another"),
     command("show", "", "draw the game again"),
-    command(
-        "use",
-        "mine|reference",
-        "play on your own code, or on a correct program",
-    ),
+    command("use", "mine|reference", "play on your own code, or on a correct program"),
 ];
 
 const MARKS: &[Command] = &[
     command("brief", "[PART]", "read the task"),
     command("check", "[PART|CHECK]", "mark your work"),
-    command(
-        "replay",
-        "[CHECK]",
-        "load a failing case, to step through on your code",
-    ),
+    command("replay", "[CHECK]", "load a failing case, to step through on your code"),
     command("hint", "[CHECK]", "get a nudge; ask again for more"),
-    command(
-        "scheme",
-        "[PART]",
-        "see the points that you have earned and missed",
-    ),
+    command("scheme", "[PART]", "see the points that you have earned and missed"),
     command("answer", "PART", "see the model answer"),
 ];
 
-const QUIZ: &[Command] = &[command(
-    "quiz",
-    "[QUESTION]",
-    "answer a question, and have it marked and saved",
-)];
+const QUIZ: &[Command] =
+    &[command("quiz", "[QUESTION]", "answer a question, and have it marked and saved")];
 
 const GENERAL: &[Command] = &[
-    command(
-        "open",
-        "EXERCISE [PATH]",
-        "go to an exercise, and to your work on it",
-    ),
-    command(
-        "begin",
-        "[EXERCISE]",
-        "write a folder to do your own work in",
-    ),
+    command("open", "EXERCISE [PATH]", "go to an exercise, and to your work on it"),
+    command("begin", "[EXERCISE]", "write a folder to do your own work in"),
     command("status", "", "see your marks for every exercise"),
     command("help", "[COMMAND]", "list the commands, or explain one"),
     command("quit", "", "leave"),
@@ -81,23 +46,13 @@ fn for_exercise(desk: Option<&Desk>) -> Vec<&'static Command> {
     let Some(desk) = desk else {
         return Vec::new();
     };
-    let quiz = if desk.exercise.manifest.takes_writing() {
-        QUIZ
-    } else {
-        &[]
-    };
-    [desk.session.commands(), PLAYING, MARKS, quiz]
-        .into_iter()
-        .flatten()
-        .collect()
+    let quiz = if desk.exercise.manifest.takes_writing() { QUIZ } else { &[] };
+    [desk.session.commands(), PLAYING, MARKS, quiz].into_iter().flatten().collect()
 }
 
 /// Whether it is a command that needs an open exercise.
 pub fn needs_an_exercise(name: &str) -> bool {
-    [PLAYING, MARKS, QUIZ]
-        .into_iter()
-        .flatten()
-        .any(|command| command.name == name)
+    [PLAYING, MARKS, QUIZ].into_iter().flatten().any(|command| command.name == name)
 }
 
 /// The command that another common word stands for.
@@ -119,9 +74,7 @@ pub fn help(desk: Option<&Desk>) -> Text {
     if desk.is_none() {
         return Text::join(GENERAL.iter().map(explained), "");
     }
-    let general = GENERAL
-        .iter()
-        .map(|command| Tag::Command.of(command.usage()));
+    let general = GENERAL.iter().map(|command| Tag::Command.of(command.usage()));
     Text::join(for_exercise(desk).into_iter().map(explained), "")
         + Text::join(general, " · ").wrapped()
 }

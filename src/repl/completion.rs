@@ -21,15 +21,12 @@ impl Completions {
             match command.name {
                 "open" | "begin" => bundled::names(),
                 "help" => commands.iter().map(|command| command.name).collect(),
-                "check" | "replay" | "hint" => manifest
-                    .iter()
-                    .flat_map(|manifest| manifest.ids())
-                    .collect(),
-                "brief" | "scheme" | "answer" | "quiz" => manifest
-                    .iter()
-                    .flat_map(|m| &m.parts)
-                    .map(|part| part.id())
-                    .collect(),
+                "check" | "replay" | "hint" => {
+                    manifest.iter().flat_map(|manifest| manifest.ids()).collect()
+                }
+                "brief" | "scheme" | "answer" | "quiz" => {
+                    manifest.iter().flat_map(|m| &m.parts).map(|part| part.id()).collect()
+                }
                 name => {
                     let spelt_out = command.arguments.split(['|', '[', ']', ' ']);
                     let literals = spelt_out.filter(|word| {
@@ -45,10 +42,7 @@ impl Completions {
             commands
                 .iter()
                 .map(|command| {
-                    (
-                        *command,
-                        arguments(command).into_iter().map(str::to_owned).collect(),
-                    )
+                    (*command, arguments(command).into_iter().map(str::to_owned).collect())
                 })
                 .collect(),
         )
@@ -61,11 +55,9 @@ impl Completions {
         let mut found: Vec<String> = match self.0.iter().find(|(command, _)| command.name == before)
         {
             Some((_, arguments)) => arguments.clone(),
-            None if before.is_empty() => self
-                .0
-                .iter()
-                .map(|(command, _)| command.name.to_owned())
-                .collect(),
+            None if before.is_empty() => {
+                self.0.iter().map(|(command, _)| command.name.to_owned()).collect()
+            }
             None => Vec::new(),
         };
         found.retain(|candidate| candidate.starts_with(word));
@@ -83,16 +75,9 @@ impl Completions {
             _ => String::new(),
         };
         let whole = format!("{line}{rest}");
-        let named = self
-            .0
-            .iter()
-            .find(|(command, _)| command.name == whole.trim());
+        let named = self.0.iter().find(|(command, _)| command.name == whole.trim());
         let usage = named.map_or(String::new(), |(command, _)| {
-            let space = if whole.ends_with(' ') || command.arguments.is_empty() {
-                ""
-            } else {
-                " "
-            };
+            let space = if whole.ends_with(' ') || command.arguments.is_empty() { "" } else { " " };
             format!("{space}{}", command.arguments)
         });
         Some((rest, usage)).filter(|(rest, usage)| !rest.is_empty() || !usage.is_empty())
@@ -124,10 +109,7 @@ mod tests {
     fn the_hint_finishes_the_word_and_shows_what_follows() {
         let pegs = in_exercise("pegs");
         assert_eq!(pegs.hint("cl"), Some(("ick".into(), " HOLE | X Y".into())));
-        assert_eq!(
-            pegs.hint("click "),
-            Some((String::new(), "HOLE | X Y".into()))
-        );
+        assert_eq!(pegs.hint("click "), Some((String::new(), "HOLE | X Y".into())));
         assert_eq!(pegs.hint("click 4"), None);
     }
 }

@@ -40,10 +40,7 @@ pub struct Reloaded {
 
 impl Desk {
     pub fn new(exercise: Exercise, work: Option<PathBuf>, seed: Option<u64>) -> Result<Self> {
-        let sources = work
-            .as_ref()
-            .map(|path| Sources::read(path, &exercise))
-            .transpose()?;
+        let sources = work.as_ref().map(|path| Sources::read(path, &exercise)).transpose()?;
         let exercise = Arc::new(exercise);
         let seed = seed.unwrap_or(exercise.manifest.seed);
         Ok(Self {
@@ -71,14 +68,8 @@ impl Desk {
     /// Puts the game on the student's code as it is now, unless it is there already.
     pub fn use_own_code(&mut self) -> Result<Option<Reloaded>> {
         let sources = self.sources()?.ok_or_else(|| self.no_work())?;
-        let language = sources
-            .language(&self.exercise)
-            .ok_or_else(|| self.no_work())?;
-        let code: Files = sources
-            .files
-            .iter()
-            .filter(|(path, _)| language.owns(path))
-            .collect();
+        let language = sources.language(&self.exercise).ok_or_else(|| self.no_work())?;
+        let code: Files = sources.files.iter().filter(|(path, _)| language.owns(path)).collect();
         if self.loaded.as_ref() == Some(&code) {
             return Ok(None);
         }
@@ -89,10 +80,7 @@ impl Desk {
         let diagnostics = program.diagnostics.clone();
         self.session.reload(program)?;
         self.plays_own_code = true;
-        Ok(Some(Reloaded {
-            is_edit: self.loaded.replace(code).is_some(),
-            diagnostics,
-        }))
+        Ok(Some(Reloaded { is_edit: self.loaded.replace(code).is_some(), diagnostics }))
     }
 
     /// Marks the student's work, if there is any.
@@ -102,8 +90,7 @@ impl Desk {
             return Ok(None);
         };
         terminal::progress("Marking…");
-        self.report(&Work::build(&self.exercise, &sources)?, only)
-            .map(Some)
+        self.report(&Work::build(&self.exercise, &sources)?, only).map(Some)
     }
 
     pub fn mark_reference(&self, only: Option<&str>) -> Result<Report> {
@@ -117,24 +104,15 @@ impl Desk {
             only,
             replay: &|id| format!("replay {id}"),
         };
-        Marker::new(&self.exercise)?
-            .mark(work, &request)?
-            .unless_faulty()
+        Marker::new(&self.exercise)?.mark(work, &request)?.unless_faulty()
     }
 
     /// The work, with the answers that lie beside a single file or in the current folder.
     pub fn sources(&self) -> Result<Option<Sources>> {
-        let mut sources = self
-            .work
-            .as_ref()
-            .map(|path| Sources::read(path, &self.exercise))
-            .transpose()?;
+        let mut sources =
+            self.work.as_ref().map(|path| Sources::read(path, &self.exercise)).transpose()?;
         if let Some(path) = self.loose_answers().filter(|path| path.is_file()) {
-            let text = files::read(&path)?
-                .files
-                .get(ANSWERS)
-                .unwrap_or_default()
-                .to_owned();
+            let text = files::read(&path)?.files.get(ANSWERS).unwrap_or_default().to_owned();
             sources.get_or_insert_default().files.insert(ANSWERS, text);
         }
         Ok(sources)
@@ -147,11 +125,9 @@ impl Desk {
         };
         if work.is_dir() {
             let sources = Sources::read(work, &self.exercise)?;
-            return Ok(work.join(
-                sources
-                    .answers(&self.exercise)?
-                    .map_or(ANSWERS, |(path, _)| path),
-            ));
+            return Ok(
+                work.join(sources.answers(&self.exercise)?.map_or(ANSWERS, |(path, _)| path))
+            );
         }
         match has_ending(work, "zip") {
             true => Err(Error::input(
@@ -164,10 +140,7 @@ impl Desk {
     /// Where the answers belong, if that is outside the work itself.
     fn loose_answers(&self) -> Option<PathBuf> {
         let is_code = |path: &Path| {
-            path.is_file()
-                && !["zip", "md", "txt"]
-                    .iter()
-                    .any(|ending| has_ending(path, ending))
+            path.is_file() && !["zip", "md", "txt"].iter().any(|ending| has_ending(path, ending))
         };
         match &self.work {
             _ if !self.exercise.manifest.takes_writing() => None,
@@ -185,9 +158,7 @@ impl Desk {
         let ids = manifest.ids();
         let exact = ids.iter().find(|id| **id == typed);
         let loose = || ids.iter().find(|id| written::is_same_number(id, &typed));
-        let id = exact
-            .or_else(loose)
-            .map_or(typed.clone(), |id| id.to_string());
+        let id = exact.or_else(loose).map_or(typed.clone(), |id| id.to_string());
         manifest.select(Some(&id))?;
         Ok(Some(id))
     }
@@ -197,8 +168,7 @@ impl Desk {
         let id = self.id(typed)?;
         let mut checks = self.exercise.manifest.checks();
         let found = checks.find(|(part, check)| {
-            id.as_deref()
-                .is_some_and(|id| id == part.id() || id == check.id())
+            id.as_deref().is_some_and(|id| id == part.id() || id == check.id())
         });
         Ok(found.map(|(part, _)| part))
     }
@@ -212,6 +182,5 @@ impl Desk {
 }
 
 fn has_ending(path: &Path, ending: &str) -> bool {
-    path.extension()
-        .is_some_and(|own| own.eq_ignore_ascii_case(ending))
+    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending))
 }

@@ -31,11 +31,7 @@ pub enum Input {
 
 impl Editor {
     pub fn new() -> Result<Self> {
-        let colour = if terminal::has_colour() {
-            ColorMode::Enabled
-        } else {
-            ColorMode::Disabled
-        };
+        let colour = if terminal::has_colour() { ColorMode::Enabled } else { ColorMode::Disabled };
         let config = Config::builder()
             .completion_type(CompletionType::List)
             .color_mode(colour)
@@ -52,22 +48,16 @@ impl Editor {
     pub fn read(&mut self, shell: &Shell) -> Result<Input> {
         self.editor.set_helper(Some(Completions::new(shell)));
         let prompt = shell.prompt();
-        match self
-            .editor
-            .readline(&(prompt.to_string(), terminal::coloured(&prompt)))
-        {
+        match self.editor.readline(&(prompt.to_string(), terminal::coloured(&prompt))) {
             Ok(lines) => {
                 if self.editor.add_history_entry(&lines).is_ok() {
-                    let _ = self
-                        .history
-                        .as_ref()
-                        .map(|history| self.editor.append_history(history));
+                    let _ =
+                        self.history.as_ref().map(|history| self.editor.append_history(history));
                 }
                 // A pasted answer may have paragraphs, whose empty lines must not end it.
                 let is_pasted_answer = shell.is_taking_an_answer() && lines.contains('\n');
-                let kept = lines
-                    .split('\n')
-                    .filter(|line| !is_pasted_answer || !line.trim().is_empty());
+                let kept =
+                    lines.split('\n').filter(|line| !is_pasted_answer || !line.trim().is_empty());
                 Ok(Input::Lines(kept.collect::<Vec<_>>().join("\n")))
             }
             Err(ReadlineError::Interrupted) => Ok(Input::Interrupted),
@@ -109,10 +99,7 @@ impl Hinter for Completions {
             true => format!("{rest}{usage}"),
             false => format!("   ({line}{rest}{usage})"),
         };
-        Some(Suggestion {
-            shown,
-            accepted: rest,
-        })
+        Some(Suggestion { shown, accepted: rest })
     }
 }
 

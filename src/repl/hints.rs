@@ -19,33 +19,21 @@ pub struct Hints {
 impl Hints {
     /// The first has been shown with the mistake itself.
     pub fn after_first(hints: &[String]) -> Self {
-        Self {
-            check: None,
-            all: hints.to_vec(),
-            given: hints.len().min(1),
-        }
+        Self { check: None, all: hints.to_vec(), given: hints.len().min(1) }
     }
 
     /// For a check whose report has been shown, with its first hint if it had failed.
     pub fn after_report(exercise: &Exercise, report: &CheckReport) -> Self {
         let hints = Self::for_report(exercise, report);
-        let was_given = report
-            .failure
-            .as_ref()
-            .is_some_and(|failure| !failure.explanation.hints.is_empty());
-        Self {
-            given: usize::from(was_given),
-            ..hints
-        }
+        let was_given =
+            report.failure.as_ref().is_some_and(|failure| !failure.explanation.hints.is_empty());
+        Self { given: usize::from(was_given), ..hints }
     }
 
     /// The mistake's own hints, and then the check's.
     fn for_report(exercise: &Exercise, report: &CheckReport) -> Self {
-        let mut all: Vec<String> = report
-            .failure
-            .iter()
-            .flat_map(|failure| failure.explanation.hints.clone())
-            .collect();
+        let mut all: Vec<String> =
+            report.failure.iter().flat_map(|failure| failure.explanation.hints.clone()).collect();
         let prompts = report.points.iter().filter_map(|point| match point {
             PointReport::Missed { prompt } => Some(prompt.clone()),
             PointReport::Earned { .. } => None,
@@ -59,11 +47,7 @@ impl Hints {
                 all.push(hint);
             }
         }
-        Self {
-            check: Some(report.id.clone()),
-            all,
-            given: 0,
-        }
+        Self { check: Some(report.id.clone()), all, given: 0 }
     }
 
     pub fn for_check(check: &Check) -> Self {
@@ -79,11 +63,9 @@ impl Hints {
 pub fn hint(desk: &mut Desk, arguments: &[&str]) -> Result<Reply> {
     let id = desk.id(arguments)?;
     let goes_on = |hints: &Hints| match (&id, &hints.check) {
-        (Some(id), Some(check)) => desk
-            .exercise
-            .manifest
-            .select(Some(id))
-            .is_ok_and(|ids| ids.contains(&&**check)),
+        (Some(id), Some(check)) => {
+            desk.exercise.manifest.select(Some(id)).is_ok_and(|ids| ids.contains(&&**check))
+        }
         (id, _) => id.is_none(),
     };
     let found = match desk.hints.clone().filter(goes_on) {
@@ -91,9 +73,7 @@ pub fn hint(desk: &mut Desk, arguments: &[&str]) -> Result<Reply> {
         hints => hints,
     };
     let Some(mut hints) = found else {
-        return Ok(Reply::saying(
-            "That has full marks already, so you need no hint.",
-        ));
+        return Ok(Reply::saying("That has full marks already, so you need no hint."));
     };
     let part = hints
         .check
@@ -103,15 +83,9 @@ pub fn hint(desk: &mut Desk, arguments: &[&str]) -> Result<Reply> {
     let reply = match hints.all.get(hints.given) {
         Some(hint) => {
             hints.given += 1;
-            let about = hints
-                .check
-                .as_ref()
-                .map_or(String::new(), |check| format!(" for {check}"));
-            let heading = Tag::Strong.of(format!(
-                "Hint {} of {}{about}: ",
-                hints.given,
-                hints.all.len()
-            ));
+            let about = hints.check.as_ref().map_or(String::new(), |check| format!(" for {check}"));
+            let heading =
+                Tag::Strong.of(format!("Hint {} of {}{about}: ", hints.given, hints.all.len()));
             Reply::new((heading + Text::with_commands(hint)).wrapped())
         }
         None => Reply::saying(
@@ -131,13 +105,9 @@ pub fn hint(desk: &mut Desk, arguments: &[&str]) -> Result<Reply> {
 fn fresh(desk: &Desk, only: Option<&str>) -> Result<Option<Hints>> {
     let exercise = &desk.exercise;
     if let Some(report) = desk.mark(only)? {
-        return Ok(report
-            .first_to_mend()
-            .map(|check| Hints::for_report(exercise, check)));
+        return Ok(report.first_to_mend().map(|check| Hints::for_report(exercise, check)));
     }
     let selected = exercise.manifest.select(only)?;
     let mut checks = exercise.manifest.checks().map(|(_, check)| check);
-    Ok(checks
-        .find(|check| selected.contains(&check.id()))
-        .map(Hints::for_check))
+    Ok(checks.find(|check| selected.contains(&check.id())).map(Hints::for_check))
 }

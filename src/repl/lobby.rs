@@ -19,10 +19,7 @@ const BAR: usize = 20;
 pub fn status(desk: Option<&Desk>) -> Result<Reply> {
     let mut exercises = Exercise::all_bundled()?;
     if let Some(open) = desk.map(|desk| &*desk.exercise) {
-        match exercises
-            .iter_mut()
-            .find(|exercise| exercise.name() == open.name())
-        {
+        match exercises.iter_mut().find(|exercise| exercise.name() == open.name()) {
             Some(bundled) => *bundled = open.clone(),
             None => exercises.push(open.clone()),
         }
@@ -46,32 +43,21 @@ pub fn status(desk: Option<&Desk>) -> Result<Reply> {
             },
         );
     }
-    Ok(Reply::new(text).offering(
-        exercises
-            .iter()
-            .map(|exercise| format!("open {}", exercise.name())),
-    ))
+    Ok(Reply::new(text)
+        .offering(exercises.iter().map(|exercise| format!("open {}", exercise.name()))))
 }
 
 /// With no path, it finds the student's workspace: nearby, or where it was last checked.
 pub fn open(name: &str, path: &[&str], seed: Option<u64>) -> Result<Desk> {
     if !path.is_empty() {
         let path = path.join(" ");
-        return Desk::new(
-            Exercise::open(name)?,
-            Some(path.trim_matches(['"', '\'']).into()),
-            seed,
-        );
+        return Desk::new(Exercise::open(name)?, Some(path.trim_matches(['"', '\'']).into()), seed);
     }
     let here = Workspace::current()?.map(|workspace| workspace.folder);
     let beside = here.as_ref().map(|folder| folder.with_file_name(name));
-    let remembered = bundled::find(name)
-        .and_then(|_| Progress::load(name))
-        .map(|progress| progress.work);
-    for folder in [Some(PathBuf::from(name)), here, beside, remembered]
-        .into_iter()
-        .flatten()
-    {
+    let remembered =
+        bundled::find(name).and_then(|_| Progress::load(name)).map(|progress| progress.work);
+    for folder in [Some(PathBuf::from(name)), here, beside, remembered].into_iter().flatten() {
         let is_wanted =
             |workspace: &Workspace| folder == Path::new(name) || workspace.exercise_name() == name;
         if let Some(workspace) = Workspace::at(&folder)?.filter(is_wanted) {
@@ -84,12 +70,10 @@ pub fn open(name: &str, path: &[&str], seed: Option<u64>) -> Result<Desk> {
 /// Writes a workspace in the current folder, or beside the workspace that it is in.
 pub fn begin(exercise: Exercise, seed: Option<u64>) -> Result<Desk> {
     let language = language::offered_by(&exercise).first().copied();
-    let language = language.ok_or(Error::input(
-        "this exercise has no starter. Restore its stub folder.",
-    ))?;
-    let folder = Workspace::current()?.map_or(exercise.name().into(), |here| {
-        here.folder.with_file_name(exercise.name())
-    });
+    let language =
+        language.ok_or(Error::input("this exercise has no starter. Restore its stub folder."))?;
+    let folder = Workspace::current()?
+        .map_or(exercise.name().into(), |here| here.folder.with_file_name(exercise.name()));
     Workspace::create(&folder, &exercise, language)?;
     Desk::new(exercise, Some(folder), seed)
 }

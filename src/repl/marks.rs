@@ -15,28 +15,19 @@ pub fn check(desk: &mut Desk, arguments: &[&str]) -> Result<Reply> {
         let warning = Tag::Caution
             .of("You have no work open. These are the reference solution's marks, not yours.\n");
         let report = desk.mark_reference(only.as_deref())?;
-        return Ok(
-            Reply::new(warning + summary::parts(&report) + text::total(&report))
-                .offering(["begin", "brief", "scheme"]),
-        );
+        return Ok(Reply::new(warning + summary::parts(&report) + text::total(&report))
+            .offering(["begin", "brief", "scheme"]));
     };
     if only.is_some() {
         return Ok(follow_up(desk, &report, text::body(&report)));
     }
     // An earlier run's marks are worth a word only if they differ.
-    let stored = desk
-        .work
-        .as_ref()
-        .and_then(|work| Progress::record(work, &report));
+    let stored = desk.work.as_ref().and_then(|work| Progress::record(work, &report));
     let previous = desk
         .last_report
         .replace(report.clone())
         .or(stored.filter(|stored| !stored.has_same_marks(&report)));
-    Ok(follow_up(
-        desk,
-        &report,
-        summary::render(&report, previous.as_ref()),
-    ))
+    Ok(follow_up(desk, &report, summary::render(&report, previous.as_ref())))
 }
 
 /// Points `hint` at the first thing to mend, and offers the commands that help with it.
@@ -56,18 +47,10 @@ pub fn follow_up(desk: &mut Desk, report: &Report, text: Text) -> Reply {
         Some(failure) if !failure.moves.is_empty() => format!("replay {}", check.id),
         _ => format!("brief {}", check.part),
     };
-    Reply::new(text)
-        .offering([first])
-        .offering(["hint", "scheme", "check"])
+    Reply::new(text).offering([first]).offering(["hint", "scheme", "check"])
 }
 
 pub fn brief(desk: &Desk, arguments: &[&str]) -> Result<Reply> {
-    let section = desk
-        .part(arguments)?
-        .and_then(|part| written::question(&desk.exercise, part));
-    Ok(Reply::new(markdown::render(
-        section
-            .as_deref()
-            .unwrap_or(desk.exercise.file("README.md")?),
-    )))
+    let section = desk.part(arguments)?.and_then(|part| written::question(&desk.exercise, part));
+    Ok(Reply::new(markdown::render(section.as_deref().unwrap_or(desk.exercise.file("README.md")?))))
 }

@@ -63,15 +63,11 @@ fn follow_script(shell: &mut Shell) -> Result<()> {
     let mut script = io::stdin().lock();
     while !shell.is_finished() {
         let mut bytes = Vec::new();
-        let read = (&mut script)
-            .take(MOST_BYTES_IN_A_LINE)
-            .read_until(b'\n', &mut bytes);
+        let read = (&mut script).take(MOST_BYTES_IN_A_LINE).read_until(b'\n', &mut bytes);
         match read.map_err(|cause| Error::cannot_read("standard input".as_ref(), &cause))? as u64 {
             0 => break,
             MOST_BYTES_IN_A_LINE => {
-                return Err(Error::input(
-                    "a line of the script is over 64 KiB. Break it up.",
-                ));
+                return Err(Error::input("a line of the script is over 64 KiB. Break it up."));
             }
             _ => {}
         }

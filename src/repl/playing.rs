@@ -47,15 +47,10 @@ pub fn run(
                     .unwrap_or_default();
             }
             match command.name {
-                "show" => View {
-                    happened: Happened::default(),
-                    ..desk.session.view()
-                },
+                "show" => View { happened: Happened::default(), ..desk.session.view() },
                 "undo" => desk.session.undo()?,
                 "step" => desk.session.steps(steps, audience)?,
-                name => desk
-                    .session
-                    .play(&[&[name], arguments].concat().join(" "), audience)?,
+                name => desk.session.play(&[&[name], arguments].concat().join(" "), audience)?,
             }
         }
     };
@@ -66,16 +61,11 @@ pub fn run(
 pub fn replay(desk: &mut Desk, arguments: &[&str]) -> Result<Reply> {
     let only = desk.id(arguments)?;
     let report = desk.mark(only.as_deref())?.ok_or_else(|| desk.no_work())?;
-    let mut failures = report
-        .checks
-        .iter()
-        .filter_map(|check| Some((check, check.failure.as_ref()?)));
+    let mut failures =
+        report.checks.iter().filter_map(|check| Some((check, check.failure.as_ref()?)));
     let Some((check, failure)) = failures.find(|(_, failure)| !failure.moves.is_empty()) else {
         return Err(Error::Input(match report.first_to_mend() {
-            Some(check) => format!(
-                "{} has no case to step through. {}",
-                check.id, check.message
-            ),
+            Some(check) => format!("{} has no case to step through. {}", check.id, check.message),
             None => "nothing fails there, so there is nothing to replay.".to_owned(),
         }));
     };
@@ -84,10 +74,7 @@ pub fn replay(desk: &mut Desk, arguments: &[&str]) -> Result<Reply> {
     let mut text =
         Tag::Strong.of(format!("Replaying {}: ", check.id)) + Text::with_commands(&check.claim);
     if failure.input.is_empty() {
-        text += format!(
-            "\n{} This is one of the runs that it judged.",
-            check.message
-        );
+        text += format!("\n{} This is one of the runs that it judged.", check.message);
     }
     Ok(shown(desk, &view).after(text.wrapped()))
 }
@@ -95,14 +82,12 @@ pub fn replay(desk: &mut Desk, arguments: &[&str]) -> Result<Reply> {
 fn switch(desk: &mut Desk, which: &str) -> Option<Result<Reply>> {
     let notice = match &*which.to_lowercase() {
         "mine" | "my" | "own" => desk.use_own_code().map(|reloaded| {
-            let errors = reloaded
-                .map(|reloaded| errors(&reloaded))
-                .unwrap_or_default();
+            let errors = reloaded.map(|reloaded| errors(&reloaded)).unwrap_or_default();
             errors + "The game now runs on your code.\n"
         }),
-        "reference" | "ref" => desk
-            .use_reference()
-            .map(|()| "The game now runs on a correct program.\n".into()),
+        "reference" | "ref" => {
+            desk.use_reference().map(|()| "The game now runs on a correct program.\n".into())
+        }
         _ => return None,
     };
     Some(notice.map(|notice| shown(desk, &desk.session.view()).after(notice)))
@@ -134,37 +119,20 @@ fn errors(reloaded: &Reloaded) -> Text {
 /// The board, what has just happened, and what to do next.
 pub fn shown(desk: &mut Desk, view: &View) -> Reply {
     let happened = &view.happened;
-    let mut text = if happened.unmoved {
-        Text::default()
-    } else {
-        view.board.clone()
-    };
+    let mut text = if happened.unmoved { Text::default() } else { view.board.clone() };
     text += happened.said.wrapped() + printed_block(&happened.printed);
     for breach in &happened.breaches {
         text.line(Tag::Bad.of("✗ Your code goes wrong here."));
         text += explained(breach, &Text::default(), "");
     }
-    desk.hints = happened
-        .breaches
-        .first()
-        .map(|breach| Hints::after_first(&breach.hints));
+    desk.hints = happened.breaches.first().map(|breach| Hints::after_first(&breach.hints));
 
     let mut next = Vec::new();
     if !happened.breaches.is_empty() {
-        next.extend([
-            "hint",
-            if happened.unmoved {
-                "use reference"
-            } else {
-                "undo"
-            },
-        ]);
+        next.extend(["hint", if happened.unmoved { "use reference" } else { "undo" }]);
     }
     if let Some(first) = view.queued.first() {
-        let (left, first) = (
-            words::count(view.queued.len(), "move"),
-            words::clipped(first, 40),
-        );
+        let (left, first) = (words::count(view.queued.len(), "move"), words::clipped(first, 40));
         text.line(Tag::Faint.of(format!("{left} to go. The next is `{first}`.")));
         next.extend(["step", "step all"]);
     } else if next.is_empty() {

@@ -27,10 +27,7 @@ pub fn ask(desk: &mut Desk, arguments: &[&str]) -> Result<(Reply, Draft)> {
     let named = desk
         .part(arguments)?
         .and_then(|named| parts.iter().position(|part| part.id() == named.id()));
-    let question = named.unwrap_or(
-        desk.last_question
-            .map_or(0, |last| (last + 1) % parts.len()),
-    );
+    let question = named.unwrap_or(desk.last_question.map_or(0, |last| (last + 1) % parts.len()));
     let part = &parts[question];
     desk.answers_path()?;
     let saved = saved_answer(desk, part)?;
@@ -48,15 +45,9 @@ pub fn ask(desk: &mut Desk, arguments: &[&str]) -> Result<(Reply, Draft)> {
         + "\n"
         + markdown::render(&written::question(&exercise, part).unwrap_or_default());
     if let Some(saved) = &saved {
-        text += Tag::Faint
-            .of(saved)
-            .wrapped_beside(Tag::Faint.of("so far: "));
+        text += Tag::Faint.of(saved).wrapped_beside(Tag::Faint.of("so far: "));
     }
-    let how = match (
-        part.takes_writing(),
-        part.functions.is_empty(),
-        saved.is_some(),
-    ) {
+    let how = match (part.takes_writing(), part.functions.is_empty(), saved.is_some()) {
         (false, ..) => "Write this in your code and save it. Then press Enter to have it marked.",
         (true, false, _) => {
             "Press Enter to have your code marked, or type pseudocode and then an empty line."
@@ -70,10 +61,7 @@ pub fn ask(desk: &mut Desk, arguments: &[&str]) -> Result<(Reply, Draft)> {
     };
     Ok((
         Reply::new(text + Text::with_commands(how).wrapped()),
-        Draft {
-            question,
-            text: String::new(),
-        },
+        Draft { question, text: String::new() },
     ))
 }
 
@@ -118,9 +106,7 @@ impl Draft {
                 .offering(["quiz", "begin"])
                 .after(notice));
         };
-        desk.hints = report
-            .first_to_mend()
-            .map(|check| Hints::after_report(&exercise, check));
+        desk.hints = report.first_to_mend().map(|check| Hints::after_report(&exercise, check));
         Ok(Reply::new(notice + text::body(&report)).offering(next))
     }
 
@@ -131,9 +117,7 @@ impl Draft {
         let text = written::with_answer(&original.text, &desk.exercise.manifest, part, &self.text).ok_or_else(|| {
             Error::input(format!("that answer would not read back from {}, so it was not saved. Write it there yourself.", path.display()))
         })?;
-        original
-            .replace(&path, &text)
-            .map_err(|cause| Error::cannot_write(&path, &cause))?;
+        original.replace(&path, &text).map_err(|cause| Error::cannot_write(&path, &cause))?;
         Ok(Tag::Faint.of(format!("Saved in {}.\n", terminal::nearby(&path))))
     }
 }

@@ -11,10 +11,7 @@ pub struct Reply {
 
 impl Reply {
     pub fn new(text: impl Into<Text>) -> Self {
-        Self {
-            text: text.into(),
-            next: Vec::new(),
-        }
+        Self { text: text.into(), next: Vec::new() }
     }
 
     /// A sentence or two, in which commands stand between backticks.
@@ -29,19 +26,13 @@ impl Reply {
 
     /// Puts `text` before the reply.
     pub fn after(self, text: Text) -> Self {
-        Self {
-            text: text + self.text,
-            ..self
-        }
+        Self { text: text + self.text, ..self }
     }
 }
 
 /// The line that ends every reply.
 pub fn next_line(commands: &[String]) -> Text {
-    let commands = commands
-        .iter()
-        .map(String::as_str)
-        .chain(["help"])
-        .map(|command| Tag::Command.of(command));
+    let commands =
+        commands.iter().map(String::as_str).chain(["help"]).map(|command| Tag::Command.of(command));
     Text::join(commands, " · ").wrapped_beside(Tag::Faint.of("next: "))
 }

@@ -13,21 +13,14 @@ pub fn scheme(desk: &Desk, arguments: &[&str]) -> Result<Reply> {
     let only = desk.part(arguments)?.map(Part::id);
     let report = desk.mark(only)?;
     let mut text = Text::default();
-    for part in desk
-        .exercise
-        .manifest
-        .parts
-        .iter()
-        .filter(|part| only.is_none_or(|id| id == part.id()))
+    for part in
+        desk.exercise.manifest.parts.iter().filter(|part| only.is_none_or(|id| id == part.id()))
     {
-        let marked = report
-            .iter()
-            .flat_map(|report| &report.parts)
-            .find(|marked| marked.id == part.id());
-        text.line(marked.map_or(
-            Tag::Strong.of(format!("{}: {}", part.id(), part.title)),
-            part_line,
-        ));
+        let marked =
+            report.iter().flat_map(|report| &report.parts).find(|marked| marked.id == part.id());
+        text.line(
+            marked.map_or(Tag::Strong.of(format!("{}: {}", part.id(), part.title)), part_line),
+        );
         let refusal = reveal::refusal(&desk.exercise, part, report.as_ref());
         for check in &part.checks {
             text += check_lines(check, report.as_ref(), refusal.as_deref());
@@ -38,35 +31,21 @@ pub fn scheme(desk: &Desk, arguments: &[&str]) -> Result<Reply> {
 }
 
 pub fn answer(desk: &Desk, arguments: &[&str]) -> Result<Reply> {
-    let parts = desk
-        .exercise
-        .manifest
-        .parts
-        .iter()
-        .map(|part| format!("`answer {}`", part.id()));
+    let parts = desk.exercise.manifest.parts.iter().map(|part| format!("`answer {}`", part.id()));
     let part = desk.part(arguments)?.ok_or_else(|| {
-        Error::input(format!(
-            "for which part? Type {}.",
-            words::list(parts, "or")
-        ))
+        Error::input(format!("for which part? Type {}.", words::list(parts, "or")))
     })?;
     let report = match reveal::depends_on_work(&desk.exercise) {
         true => desk.mark(Some(part.id()))?,
         false => None,
     };
     if let Some(refusal) = reveal::refusal(&desk.exercise, part, report.as_ref()) {
-        return Ok(
-            Reply::saying(&format!("The model answer is {refusal}.")).offering([
-                format!("brief {}", part.id()),
-                format!("hint {}", part.id()),
-            ]),
-        );
+        return Ok(Reply::saying(&format!("The model answer is {refusal}."))
+            .offering([format!("brief {}", part.id()), format!("hint {}", part.id())]));
     }
     let heading = Tag::Strong.of(format!("A model answer to {}\n", part.id()));
-    Ok(
-        Reply::new(heading + reveal::model_answer(&desk.exercise, part)?)
-            .offering([format!("scheme {}", part.id()), "check".into()]),
-    )
+    Ok(Reply::new(heading + reveal::model_answer(&desk.exercise, part)?)
+        .offering([format!("scheme {}", part.id()), "check".into()]))
 }
 
 fn check_lines(check: &Check, report: Option<&Report>, refusal: Option<&str>) -> Text {
@@ -81,11 +60,7 @@ fn check_lines(check: &Check, report: Option<&Report>, refusal: Option<&str>) ->
     let mut text = Text::with_commands(&check.claim).wrapped_beside(label);
     let mut withheld = 0;
     for point in &check.points {
-        let status = if is_earned(marked, &point.says) {
-            Status::Passed
-        } else {
-            Status::Failed
-        };
+        let status = if is_earned(marked, &point.says) { Status::Passed } else { Status::Failed };
         if status == Status::Passed || refusal.is_none() {
             let sign = if marked.is_some_and(CheckReport::is_attempted) {
                 symbol(status)
@@ -98,14 +73,8 @@ fn check_lines(check: &Check, report: Option<&Report>, refusal: Option<&str>) ->
         }
     }
     if let Some(refusal) = refusal.filter(|_| withheld > 0) {
-        let points = if withheld == check.points.len() {
-            "Its points"
-        } else {
-            "Its other points"
-        };
-        text += Tag::Faint
-            .of(format!("{points} are {refusal}."))
-            .wrapped_beside("      ");
+        let points = if withheld == check.points.len() { "Its points" } else { "Its other points" };
+        text += Tag::Faint.of(format!("{points} are {refusal}.")).wrapped_beside("      ");
     }
     text
 }

@@ -22,15 +22,8 @@ pub struct Shell {
 
 impl Shell {
     pub fn new(opening: Option<(Exercise, Option<PathBuf>)>, seed: Option<u64>) -> Result<Self> {
-        let desk = opening
-            .map(|(exercise, work)| Desk::new(exercise, work, seed))
-            .transpose()?;
-        Ok(Self {
-            desk,
-            draft: None,
-            seed,
-            finished: false,
-        })
+        let desk = opening.map(|(exercise, work)| Desk::new(exercise, work, seed)).transpose()?;
+        Ok(Self { desk, draft: None, seed, finished: false })
     }
 
     pub fn is_finished(&self) -> bool {
@@ -54,11 +47,7 @@ impl Shell {
         match (&self.desk, &self.draft) {
             (Some(desk), Some(draft)) => {
                 Tag::Strong.of(draft.label(desk))
-                    + if draft.is_empty() {
-                        " answer> "
-                    } else {
-                        "    ...> "
-                    }
+                    + if draft.is_empty() { " answer> " } else { "    ...> " }
             }
             (Some(desk), None) if desk.plays_own_code() => {
                 Tag::Strong.of(desk.exercise.name()) + Tag::Caution.of(" (your code)") + "> "
@@ -102,16 +91,8 @@ impl Shell {
                     let view = desk.session.view();
                     let quiz = desk.exercise.manifest.takes_writing().then_some("quiz");
                     let step = (!view.queued.is_empty()).then_some("step");
-                    let marks = if desk.work.is_some() {
-                        "check"
-                    } else {
-                        "brief"
-                    };
-                    reply
-                        .offering(step)
-                        .offering(view.next)
-                        .offering(quiz)
-                        .offering([marks])
+                    let marks = if desk.work.is_some() { "check" } else { "brief" };
+                    reply.offering(step).offering(view.next).offering(quiz).offering([marks])
                 }
                 None => reply.offering(bundled::names().iter().map(|name| format!("open {name}"))),
             };
@@ -139,10 +120,8 @@ impl Shell {
     fn command(&mut self, line: &str, audience: Audience) -> Result<Reply> {
         let words: Vec<&str> = line.split_whitespace().collect();
         // The brief says `grader check`, so people type that here too.
-        let words = words
-            .strip_prefix(&["grader"])
-            .filter(|rest| !rest.is_empty())
-            .unwrap_or(&words);
+        let words =
+            words.strip_prefix(&["grader"]).filter(|rest| !rest.is_empty()).unwrap_or(&words);
         let (typed, arguments) = (words[0].to_lowercase(), &words[1..]);
         if bundled::find(&typed).is_some() && self.named(&typed).is_err() {
             return self.sit_at(lobby::open(&typed, arguments, self.seed)?);
@@ -184,20 +163,14 @@ impl Shell {
         if self.desk.is_none() && commands::needs_an_exercise(name) {
             return Err(no_exercise());
         }
-        let names: Vec<&str> = available
-            .iter()
-            .map(|command| command.name)
-            .chain(bundled::names())
-            .collect();
+        let names: Vec<&str> =
+            available.iter().map(|command| command.name).chain(bundled::names()).collect();
         let fix = match words::nearest(name, &names) {
             _ if name == "start" => "Did you mean `begin`?".to_owned(),
             Some(name) => format!("Did you mean `{name}`?"),
             None => "Type `help` to see them all.".to_owned(),
         };
-        Err(Error::input(format!(
-            "there is no command `{}` here. {fix}",
-            words::clipped(name, 40)
-        )))
+        Err(Error::input(format!("there is no command `{}` here. {fix}", words::clipped(name, 40))))
     }
 
     fn desk(&mut self) -> Result<&mut Desk> {
@@ -216,11 +189,7 @@ fn in_exercise(
     audience: Audience,
 ) -> Result<Reply> {
     // A game's own `hint` gives way while there is a mistake to be helped with.
-    let is_games = desk
-        .session
-        .commands()
-        .iter()
-        .any(|own| own.name == command.name);
+    let is_games = desk.session.commands().iter().any(|own| own.name == command.name);
     match command.name {
         "hint" if !is_games || !arguments.is_empty() || desk.hints.is_some() => {
             hints::hint(desk, arguments)
@@ -235,8 +204,5 @@ fn in_exercise(
 }
 
 fn no_exercise() -> Error {
-    Error::input(format!(
-        "open an exercise first, as in `open {}`.",
-        bundled::names()[0]
-    ))
+    Error::input(format!("open an exercise first, as in `open {}`.", bundled::names()[0]))
 }

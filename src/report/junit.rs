@@ -74,12 +74,9 @@ fn write_suite(xml: &mut Xml, suite: &Suite) -> io::Result<()> {
     let cases: Vec<&TestCase> = suite.cases.iter().collect();
     counted(xml, "testsuite", &suite.name, &cases, |xml| {
         write_properties(xml, &suite.properties)?;
-        cases
-            .iter()
-            .try_for_each(|case| write_case(xml, &suite.name, case))?;
+        cases.iter().try_for_each(|case| write_case(xml, &suite.name, case))?;
         if !suite.output.is_empty() {
-            xml.create_element("system-out")
-                .write_text_content(BytesText::new(&suite.output))?;
+            xml.create_element("system-out").write_text_content(BytesText::new(&suite.output))?;
         }
         Ok(())
     })
@@ -93,13 +90,7 @@ fn counted(
     cases: &[&TestCase],
     content: impl FnOnce(&mut Xml) -> io::Result<()>,
 ) -> io::Result<()> {
-    let count = |status| {
-        cases
-            .iter()
-            .filter(|case| case.status == status)
-            .count()
-            .to_string()
-    };
+    let count = |status| cases.iter().filter(|case| case.status == status).count().to_string();
     let attributes = [
         ("name", &*harmless(name)),
         ("tests", &cases.len().to_string()),
@@ -108,10 +99,7 @@ fn counted(
         ("skipped", &count(Status::NotRun)),
         ("time", "0"),
     ];
-    xml.create_element(element)
-        .with_attributes(attributes)
-        .write_inner_content(content)
-        .map(drop)
+    xml.create_element(element).with_attributes(attributes).write_inner_content(content).map(drop)
 }
 
 fn write_case(xml: &mut Xml, suite: &str, case: &TestCase) -> io::Result<()> {
@@ -124,19 +112,11 @@ fn write_case(xml: &mut Xml, suite: &str, case: &TestCase) -> io::Result<()> {
         let outcome = match case.status {
             Status::Passed => return Ok(()),
             Status::Review => xml.create_element("system-out"),
-            Status::Failed => xml
-                .create_element("failure")
-                .with_attribute(("message", &*message)),
-            Status::NotRun => xml
-                .create_element("skipped")
-                .with_attribute(("message", &*message)),
-            Status::Error => xml
-                .create_element("error")
-                .with_attribute(("message", &*message)),
+            Status::Failed => xml.create_element("failure").with_attribute(("message", &*message)),
+            Status::NotRun => xml.create_element("skipped").with_attribute(("message", &*message)),
+            Status::Error => xml.create_element("error").with_attribute(("message", &*message)),
         };
-        outcome
-            .write_text_content(BytesText::new(&harmless(&case.details)))
-            .map(drop)
+        outcome.write_text_content(BytesText::new(&harmless(&case.details))).map(drop)
     });
     written.map(drop)
 }
@@ -145,9 +125,7 @@ fn write_properties(xml: &mut Xml, properties: &[(&str, String)]) -> io::Result<
     let written = xml.create_element("properties").write_inner_content(|xml| {
         for (name, value) in properties {
             let attributes = [("name", *name), ("value", &harmless(value))];
-            xml.create_element("property")
-                .with_attributes(attributes)
-                .write_empty()?;
+            xml.create_element("property").with_attributes(attributes).write_empty()?;
         }
         Ok(())
     });

@@ -50,11 +50,7 @@ pub struct CheckReport {
     /// What went wrong, why it was not run, or a remark. It may be empty.
     pub message: String,
     /// Whether the code or the answer that it judges has not been written at all.
-    #[serde(
-        default,
-        rename = "missing",
-        skip_serializing_if = "std::ops::Not::not"
-    )]
+    #[serde(default, rename = "missing", skip_serializing_if = "std::ops::Not::not")]
     pub is_missing: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub failure: Option<Failure>,
@@ -126,18 +122,12 @@ impl Report {
             exercise: manifest.name.clone(),
             title: manifest.title.clone(),
             version: manifest.version.clone(),
-            language: work
-                .language
-                .map_or("text", |language| language.id())
-                .to_owned(),
+            language: work.language.map_or("text", |language| language.id()).to_owned(),
             seed,
             score: checks.iter().map(|check| check.score).sum(),
             max: checks.iter().map(|check| check.max).sum(),
             parts: parts.collect(),
-            diagnostics: program
-                .clone()
-                .flat_map(|p| p.diagnostics.clone())
-                .collect(),
+            diagnostics: program.clone().flat_map(|p| p.diagnostics.clone()).collect(),
             notes: program
                 .flat_map(|program| &program.notes)
                 .chain(&work.answers.notes)
@@ -157,10 +147,7 @@ impl Report {
 
     /// What went wrong with the grader or its machine, if anything did.
     pub fn fault(&self) -> Option<&str> {
-        let check = self
-            .checks
-            .iter()
-            .find(|check| check.status == Status::Error)?;
+        let check = self.checks.iter().find(|check| check.status == Status::Error)?;
         Some(&check.message)
     }
 
@@ -228,10 +215,7 @@ impl CheckReport {
     }
 
     pub fn missing(self, what: impl AsRef<str>) -> Self {
-        Self {
-            is_missing: true,
-            ..self.not_run(what)
-        }
+        Self { is_missing: true, ..self.not_run(what) }
     }
 
     /// Whether the student has had a go at it.
@@ -245,11 +229,7 @@ impl CheckReport {
 
     fn with(self, status: Status, message: &str) -> Self {
         let message = harmless(message);
-        Self {
-            status,
-            message,
-            ..self
-        }
+        Self { status, message, ..self }
     }
 }
 
@@ -275,9 +255,6 @@ mod tests {
     fn a_format_1_report_survives_a_round_trip() {
         let stored = include_str!("../../fixtures/reports/format-1.json");
         let report: Report = serde_json::from_str(stored).unwrap();
-        assert_eq!(
-            serde_json::to_string_pretty(&report).unwrap(),
-            stored.trim_end()
-        );
+        assert_eq!(serde_json::to_string_pretty(&report).unwrap(), stored.trim_end());
     }
 }

@@ -23,10 +23,7 @@ pub fn render(report: &Report, previous: Option<&Report>) -> Text {
 pub fn parts(report: &Report) -> Text {
     let mut text = Text::default();
     for part in &report.parts {
-        let signs = Text::join(
-            report.checks_of(part).map(|check| symbol(check.status)),
-            " ",
-        );
+        let signs = Text::join(report.checks_of(part).map(|check| symbol(check.status)), " ");
         let title = Text::from(format!("{}: {} ", part.id, part.title));
         text.line(title.padded(50) + signs.padded(18) + marks(part.score, part.max));
     }
@@ -40,23 +37,12 @@ fn changes(previous: &Report, report: &Report) -> Text {
             before(check)
                 .is_some_and(|old| old.score != check.score && (check.score > old.score) == is_up)
         };
-        report
-            .checks
-            .iter()
-            .filter(has_moved)
-            .map(|check| check.id.as_str())
-            .collect()
+        report.checks.iter().filter(has_moved).map(|check| check.id.as_str()).collect()
     };
     let mut text = Text::default();
-    for (ids, tag, verb) in [
-        (moved(true), Tag::Good, "Gained"),
-        (moved(false), Tag::Bad, "Lost"),
-    ] {
-        let named = if ids.len() > 4 {
-            words::count(ids.len(), "check")
-        } else {
-            words::list(&ids, "and")
-        };
+    for (ids, tag, verb) in [(moved(true), Tag::Good, "Gained"), (moved(false), Tag::Bad, "Lost")] {
+        let named =
+            if ids.len() > 4 { words::count(ids.len(), "check") } else { words::list(&ids, "and") };
         if !ids.is_empty() {
             text += tag.of(format!(" {verb} marks on {named}."));
         }
@@ -79,13 +65,8 @@ impl Report {
     }
 
     pub fn has_same_marks(&self, other: &Self) -> bool {
-        let scores = |report: &Self| {
-            report
-                .checks
-                .iter()
-                .map(|check| check.score)
-                .collect::<Vec<_>>()
-        };
+        let scores =
+            |report: &Self| report.checks.iter().map(|check| check.score).collect::<Vec<_>>();
         scores(self) == scores(other)
     }
 }

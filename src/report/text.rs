@@ -16,9 +16,7 @@ pub fn render(report: &Report) -> Text {
 /// The compiler's errors, and every check.
 pub fn body(report: &Report) -> Text {
     let parts = report.parts.iter().map(|part| {
-        let checks = report
-            .checks_of(part)
-            .map(|check| check_line(check) + details(report, check));
+        let checks = report.checks_of(part).map(|check| check_line(check) + details(report, check));
         part_line(part) + "\n" + Text::join(checks, "")
     });
     let errors =
@@ -29,28 +27,20 @@ pub fn body(report: &Report) -> Text {
 pub fn heading(report: &Report) -> Text {
     let language = language::name_of(&report.language);
     let language = language.map_or(String::new(), |name| format!(" · {name}"));
-    let about = format!(
-        " · version {}{language} · seed {}",
-        report.version, report.seed
-    );
+    let about = format!(" · version {}{language} · seed {}", report.version, report.seed);
     Tag::Strong.of(&report.title) + Tag::Faint.of(about)
 }
 
 /// The first `most` errors, as the compiler wrote them.
 pub fn diagnostics(all: &[Diagnostic], most: usize) -> Text {
     let shown = all.iter().take(most).map(|diagnostic| {
-        let (first, rest) = diagnostic
-            .rendered
-            .split_once('\n')
-            .unwrap_or((&diagnostic.rendered, ""));
+        let (first, rest) =
+            diagnostic.rendered.split_once('\n').unwrap_or((&diagnostic.rendered, ""));
         Tag::Bad.of(first) + "\n" + Text::from(rest).beside("")
     });
     let mut text = Text::join(shown, "\n");
     if let Some(more @ 1..) = all.len().checked_sub(most) {
-        text.line(format!(
-            "… and {}.",
-            words::count(more, "more compile error")
-        ));
+        text.line(format!("… and {}.", words::count(more, "more compile error")));
     }
     text
 }
@@ -81,20 +71,13 @@ pub fn symbol(status: Status) -> Text {
 }
 
 pub fn marks(score: Marks, max: Marks) -> Text {
-    let tag = if score == max {
-        Tag::Good
-    } else {
-        Tag::Caution
-    };
+    let tag = if score == max { Tag::Good } else { Tag::Caution };
     tag.of(format!("{score}/{max}"))
 }
 
 /// What stands under a check's claim. A mistake that has been explained is only referred to.
 fn details(report: &Report, check: &CheckReport) -> Text {
-    let earlier = report
-        .checks
-        .iter()
-        .take_while(|other| other.id != check.id);
+    let earlier = report.checks.iter().take_while(|other| other.id != check.id);
     let mut earlier = earlier.filter(|other| other.part == check.part);
     match earlier.find(|other| is_same_mistake(other, check)) {
         Some(_) if check.status == Status::NotRun => Text::default(),
@@ -144,10 +127,7 @@ fn point(point: &PointReport) -> Text {
 }
 
 fn failure_details(failure: &Failure) -> Text {
-    let printed = failure
-        .transcript
-        .last()
-        .map_or("", |exchange| &exchange.printed);
+    let printed = failure.transcript.last().map_or("", |exchange| &exchange.printed);
     let mut text = explained(&failure.explanation, &failure.input, printed);
     if let Some(command) = &failure.replay {
         text += block("replay", &Tag::Command.of(command));
@@ -162,10 +142,7 @@ fn failure_details(failure: &Failure) -> Text {
 
 /// A mistake: what happened, on what input, and the first hint.
 pub fn explained(explanation: &Explanation, input: &Text, printed: &str) -> Text {
-    let hint = explanation
-        .hints
-        .first()
-        .map(|hint| Text::with_commands(hint));
+    let hint = explanation.hints.first().map(|hint| Text::with_commands(hint));
     prose(Text::with_commands(&explanation.summary))
         + block("input", input)
         + block("expected", &explanation.expected)
@@ -188,20 +165,13 @@ pub fn printed_block(printed: &str) -> Text {
 
 pub fn notes(report: &Report) -> Text {
     let notes = report.notes.iter().map(|note| Text::with_commands(note));
-    Text::join(
-        notes.map(|note| note.wrapped_beside(Tag::Caution.of("note: "))),
-        "",
-    )
+    Text::join(notes.map(|note| note.wrapped_beside(Tag::Caution.of("note: "))), "")
 }
 
 pub fn total(report: &Report) -> Text {
     let remark = match report.fault() {
         Some(_) => " so far; some checks could not be marked",
-        None if report
-            .checks
-            .iter()
-            .any(|check| check.status == Status::Review) =>
-        {
+        None if report.checks.iter().any(|check| check.status == Status::Review) => {
             ", with provisional marks (?) for a teacher to confirm"
         }
         None => "",

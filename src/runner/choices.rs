@@ -21,20 +21,12 @@ enum Source {
 impl Choices {
     /// Each `purpose` has a stream of its own, so that adding one changes no other.
     pub fn seeded(seed: u64, purpose: &str) -> Self {
-        let hash = Sha256::new()
-            .chain_update(seed.to_le_bytes())
-            .chain_update(purpose);
-        Self {
-            source: Source::Random(Pcg64::from_seed(hash.finalize().into())),
-            made: Vec::new(),
-        }
+        let hash = Sha256::new().chain_update(seed.to_le_bytes()).chain_update(purpose);
+        Self { source: Source::Random(Pcg64::from_seed(hash.finalize().into())), made: Vec::new() }
     }
 
     pub fn recorded(choices: Vec<u64>) -> Self {
-        Self {
-            source: Source::Recorded(choices.into_iter()),
-            made: Vec::new(),
-        }
+        Self { source: Source::Recorded(choices.into_iter()), made: Vec::new() }
     }
 
     /// The choices made since this was last called.

@@ -31,34 +31,19 @@ pub struct Conversation<'a> {
 #[serde(rename_all = "kebab-case")]
 enum Reply {
     Value(Box<RawValue>),
-    Panic {
-        message: String,
-        file: Option<String>,
-        line: Option<u32>,
-    },
+    Panic { message: String, file: Option<String>, line: Option<u32> },
     Trap(usize),
 }
 
 impl<'a> Conversation<'a> {
     pub fn new(program: &'a Program, limits: Limits) -> Self {
-        Self {
-            program,
-            limits,
-            running: None,
-            transcript: Transcript::new(),
-        }
+        Self { program, limits, running: None, transcript: Transcript::new() }
     }
 
     /// Another conversation with the same program, whose calls may take `factor` times as long.
     pub fn more_patient(&self, factor: NonZeroU32) -> Self {
         let call_ms = self.limits.call_ms.saturating_mul(factor);
-        Self::new(
-            self.program,
-            Limits {
-                call_ms,
-                ..self.limits
-            },
-        )
+        Self::new(self.program, Limits { call_ms, ..self.limits })
     }
 
     pub fn call<T: DeserializeOwned>(
@@ -86,9 +71,7 @@ impl<'a> Conversation<'a> {
 
     /// What the program printed during the last call.
     pub fn printed(&self) -> &str {
-        self.transcript
-            .last()
-            .map_or("", |exchange| &exchange.printed)
+        self.transcript.last().map_or("", |exchange| &exchange.printed)
     }
 
     /// The exchanges since this was last called.
@@ -130,9 +113,7 @@ impl<'a> Conversation<'a> {
             Launch::Command { path, arguments } => (path, arguments),
             Launch::NotBuilt => return Err(self.not_built(0)),
             Launch::Unavailable(cause) => {
-                return Err(Halt::Machine {
-                    cause: cause.clone(),
-                });
+                return Err(Halt::Machine { cause: cause.clone() });
             }
         };
         let limits = sandbox::Limits {
@@ -157,11 +138,7 @@ impl<'a> Conversation<'a> {
         match serde_json::from_slice(line).map_err(|_| Halt::Garbled)? {
             Reply::Value(value) => Ok(value),
             Reply::Trap(diagnostic) => Err(self.not_built(diagnostic)),
-            Reply::Panic {
-                message,
-                file,
-                line,
-            } => {
+            Reply::Panic { message, file, line } => {
                 let at = file.filter(|file| is_students(file)).zip(line);
                 let at = at.map(|(file, line)| format!("{}:{line}", words::clipped(&file, 200)));
                 if message.starts_with("not yet implemented") {
@@ -175,9 +152,7 @@ impl<'a> Conversation<'a> {
 
     fn not_built(&self, diagnostic: usize) -> Halt {
         match self.program.diagnostics.get(diagnostic) {
-            Some(diagnostic) => Halt::NotBuilt {
-                error: diagnostic.headline(),
-            },
+            Some(diagnostic) => Halt::NotBuilt { error: diagnostic.headline() },
             None => Halt::Garbled,
         }
     }

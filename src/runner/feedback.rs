@@ -27,10 +27,7 @@ pub fn report(
     let explanation = explain(Some((part, check)), method, &evidence.trouble);
     if matches!(&evidence.trouble, Trouble::Halt(halt) if !halt.depends_on_input()) {
         let is_missing = matches!(evidence.trouble, Trouble::Halt(Halt::Unwritten { .. }));
-        return CheckReport {
-            is_missing,
-            ..blank.failed(Failure::from(explanation))
-        };
+        return CheckReport { is_missing, ..blank.failed(Failure::from(explanation)) };
     }
     blank.failed(Failure {
         explanation,
@@ -61,11 +58,7 @@ pub fn explain(declared: Option<(&Part, &Check)>, method: &str, trouble: &Troubl
     let Some((part, check)) = declared else {
         return explanation;
     };
-    match explanation
-        .mistake
-        .as_ref()
-        .and_then(|name| part.mistakes.get(name))
-    {
+    match explanation.mistake.as_ref().and_then(|name| part.mistakes.get(name)) {
         Some(mistake) => explanation.hints = mistake.hints.clone(),
         None if matches!(trouble, Trouble::Halt(Halt::NotBuilt { .. })) => {}
         None => explanation.hints.extend(check.hints.iter().cloned()),

@@ -30,10 +30,7 @@ pub struct Marker<'a> {
 impl<'a> Marker<'a> {
     pub fn new(exercise: &'a Exercise) -> Result<Self> {
         let scenarios = (exercise.module.scenarios)(exercise)?;
-        let known: Vec<&str> = scenarios
-            .iter()
-            .flat_map(|scenario| scenario.checks())
-            .collect();
+        let known: Vec<&str> = scenarios.iter().flat_map(|scenario| scenario.checks()).collect();
         for (_, check) in exercise.manifest.checks() {
             if !check.is_written() && check.source.is_none() && !known.contains(&check.id()) {
                 let (module, id) = (exercise.module.name, check.id());
@@ -43,11 +40,7 @@ impl<'a> Marker<'a> {
             }
         }
         let examiner = Examiner::new(exercise)?;
-        Ok(Self {
-            exercise,
-            scenarios,
-            examiner,
-        })
+        Ok(Self { exercise, scenarios, examiner })
     }
 
     pub fn mark(&self, work: &Work, request: &Request) -> Result<Report> {
@@ -55,9 +48,8 @@ impl<'a> Marker<'a> {
         let listed = manifest.select(request.only)?;
         let needed = manifest.with_needs(&listed);
         let parts = manifest.parts.par_iter();
-        let judged: Vec<_> = parts
-            .flat_map_iter(|part| self.mark_part(part, &needed, work, request))
-            .collect();
+        let judged: Vec<_> =
+            parts.flat_map_iter(|part| self.mark_part(part, &needed, work, request)).collect();
 
         let mut checks: Vec<CheckReport> = Vec::new();
         for (part, check, own) in judged {
@@ -75,15 +67,8 @@ impl<'a> Marker<'a> {
         work: &Work,
         request: &Request,
     ) -> Vec<(&'a Part, &'a Check, CheckReport)> {
-        let checks: Vec<&Check> = part
-            .checks
-            .iter()
-            .filter(|c| needed.contains(&c.id()))
-            .collect();
-        let ran = work
-            .program
-            .iter()
-            .flat_map(|program| self.run(part, &checks, program, request));
+        let checks: Vec<&Check> = part.checks.iter().filter(|c| needed.contains(&c.id())).collect();
+        let ran = work.program.iter().flat_map(|program| self.run(part, &checks, program, request));
         let mut ran: Vec<CheckReport> = ran.collect();
         // Where several scenarios judge one check, the first of the worst verdicts stands.
         ran.sort_by_key(|report| report.status.leniency());
@@ -103,11 +88,7 @@ impl<'a> Marker<'a> {
                     report.cloned().unwrap_or(blank.passed(None)),
                 ),
             };
-            (
-                part,
-                check,
-                crate::written::or_pseudocode(part, check, answer, by_code),
-            )
+            (part, check, crate::written::or_pseudocode(part, check, answer, by_code))
         });
         reports.collect()
     }
@@ -153,14 +134,8 @@ impl<'a> Marker<'a> {
 
 /// A broken rule is the best explanation of a failure, unless the code could not run at all.
 fn with_source_rule(part: &Part, check: &Check, work: &Work, ran: CheckReport) -> CheckReport {
-    let cannot_run = ran
-        .failure
-        .as_ref()
-        .is_some_and(|failure| failure.replay.is_none());
-    let Some(rule) = check
-        .source
-        .as_ref()
-        .filter(|_| !cannot_run && ran.status != Status::Error)
+    let cannot_run = ran.failure.as_ref().is_some_and(|failure| failure.replay.is_none());
+    let Some(rule) = check.source.as_ref().filter(|_| !cannot_run && ran.status != Status::Error)
     else {
         return ran;
     };
@@ -181,28 +156,22 @@ fn unmet_need(
     earlier: &[CheckReport],
 ) -> Option<CheckReport> {
     let unmet = check.needs().find_map(|any_of| {
-        let needs: Vec<_> = earlier
-            .iter()
-            .filter(|need| any_of.contains(&need.id.as_str()))
-            .collect();
+        let needs: Vec<_> =
+            earlier.iter().filter(|need| any_of.contains(&need.id.as_str())).collect();
         (!needs.iter().any(|need| need.status.is_success())).then_some(needs)
     })?;
     let blank = CheckReport::new(part, check);
-    Some(
-        match unmet.iter().find(|need| need.status == Status::Error) {
-            Some(need) => blank.error(&need.message),
-            // That it has not been written says more than a need does, unless the need has just said so.
-            None if own.is_missing
-                && unmet
-                    .iter()
-                    .all(|need| need.message != own.message || need.failure.is_none()) =>
-            {
-                own.clone()
-            }
-            None => {
-                let ids = words::list(unmet.iter().map(|need| &need.id), "or");
-                blank.not_run(format!("It needs {ids} to pass first."))
-            }
-        },
-    )
+    Some(match unmet.iter().find(|need| need.status == Status::Error) {
+        Some(need) => blank.error(&need.message),
+        // That it has not been written says more than a need does, unless the need has just said so.
+        None if own.is_missing
+            && unmet.iter().all(|need| need.message != own.message || need.failure.is_none()) =>
+        {
+            own.clone()
+        }
+        None => {
+            let ids = words::list(unmet.iter().map(|need| &need.id), "or");
+            blank.not_run(format!("It needs {ids} to pass first."))
+        }
+    })
 }

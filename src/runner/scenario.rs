@@ -66,10 +66,7 @@ pub struct Evidence {
 
 impl Fault {
     pub fn new(summary: impl Into<String>) -> Self {
-        Self {
-            summary: summary.into(),
-            ..Self::default()
-        }
+        Self { summary: summary.into(), ..Self::default() }
     }
 
     pub fn mistake(self, mistake: impl Into<Option<&'static str>>) -> Self {
@@ -78,11 +75,7 @@ impl Fault {
     }
 
     pub fn showing(self, (expected, actual): (impl Into<Text>, impl Into<Text>)) -> Self {
-        Self {
-            expected: expected.into(),
-            actual: actual.into(),
-            ..self
-        }
+        Self { expected: expected.into(), actual: actual.into(), ..self }
     }
 }
 

@@ -13,11 +13,7 @@ pub enum Attempt {
 
 /// Returns the simplest choices found that still fail.
 pub fn shrink(failing: Vec<u64>, attempt: impl FnMut(Vec<u64>) -> Attempt) -> Vec<u64> {
-    let mut shrinker = Shrinker {
-        best: failing,
-        attempt,
-        attempts_left: MOST_ATTEMPTS,
-    };
+    let mut shrinker = Shrinker { best: failing, attempt, attempts_left: MOST_ATTEMPTS };
     loop {
         let before = shrinker.best.clone();
         shrinker.delete_runs();
@@ -40,11 +36,7 @@ impl<F: FnMut(Vec<u64>) -> Attempt> Shrinker<F> {
             let mut end = self.best.len();
             while end >= length {
                 let deleted = [&self.best[..end - length], &self.best[end..]].concat();
-                let stride = if self.accepts(deleted) || length > 4 {
-                    length
-                } else {
-                    1
-                };
+                let stride = if self.accepts(deleted) || length > 4 { length } else { 1 };
                 end = (end - stride).min(self.best.len());
             }
         }

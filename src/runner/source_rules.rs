@@ -17,17 +17,14 @@ pub fn judge(rule: &SourceRule, outline: &Outline) -> Result<(), Fault> {
     let is_forbidden = |name: &str| {
         let mut forbidden = rule.forbid.iter();
         forbidden.any(|rule| {
-            rule.strip_suffix('*')
-                .map_or(rule == name, |start| name.starts_with(start))
+            rule.strip_suffix('*').map_or(rule == name, |start| name.starts_with(start))
         })
     };
     for function in &functions {
         let mut uses = function.uses.iter();
         if let Some(used) = uses.find(|used| is_forbidden(&used.name) && outline.is_foreign(used)) {
             let (name, file, line) = (&used.name, &function.file, used.line);
-            return Err(breach(format!(
-                "uses the library's `{name}` at {file}:{line}"
-            )));
+            return Err(breach(format!("uses the library's `{name}` at {file}:{line}")));
         }
     }
     let Some(required) = rule.require else {
@@ -42,11 +39,7 @@ pub fn judge(rule: &SourceRule, outline: &Outline) -> Result<(), Fault> {
         Construct::WhileLoop => "has no `while` loop",
         Construct::Recursion => "uses no recursion",
     };
-    if is_met {
-        Ok(())
-    } else {
-        Err(breach(format!("at {}:{} {lack}", start.file, start.line)))
-    }
+    if is_met { Ok(()) } else { Err(breach(format!("at {}:{} {lack}", start.file, start.line))) }
 }
 
 #[cfg(test)]
@@ -90,22 +83,10 @@ mod tests {
     fn recursion_may_be_direct_mutual_or_in_a_helper() {
         for (code, recurses) in [
             ("impl T for A { fn f(n: N) { Self::f(n) } }", true),
-            (
-                "impl T for A { fn f() { fn go() { [1].map(go) } go() } }",
-                true,
-            ),
-            (
-                "impl T for A { fn f() { g() } } fn g() { h() } fn h() { g() }",
-                true,
-            ),
-            (
-                "impl T for A { fn f() { B::f() } } impl T for B { fn f() {} }",
-                false,
-            ),
-            (
-                "impl T for A { fn f() { fn go() {} go(); \"Self::f()\" } } // f()",
-                false,
-            ),
+            ("impl T for A { fn f() { fn go() { [1].map(go) } go() } }", true),
+            ("impl T for A { fn f() { g() } } fn g() { h() } fn h() { g() }", true),
+            ("impl T for A { fn f() { B::f() } } impl T for B { fn f() {} }", false),
+            ("impl T for A { fn f() { fn go() {} go(); \"Self::f()\" } } // f()", false),
         ] {
             assert_eq!(holds("require = 'recursion'", code), recurses, "{code}");
         }
@@ -113,13 +94,7 @@ mod tests {
 
     #[test]
     fn a_loop_in_a_comment_is_no_loop() {
-        assert!(holds(
-            "require = 'for-loop'",
-            "impl T for A { fn f() { for _ in v {} } }"
-        ));
-        assert!(!holds(
-            "require = 'for-loop'",
-            "impl T for A { fn f() { /* for */ while a {} } }"
-        ));
+        assert!(holds("require = 'for-loop'", "impl T for A { fn f() { for _ in v {} } }"));
+        assert!(!holds("require = 'for-loop'", "impl T for A { fn f() { /* for */ while a {} } }"));
     }
 }

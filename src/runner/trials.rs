@@ -48,17 +48,12 @@ struct Drawn<'a, C> {
 impl<C: Case> Trials<C> {
     /// Cases run in the order they are added, and a check shows the first that fails it.
     pub fn of(method: impl Into<String>) -> Self {
-        Self {
-            method: method.into(),
-            batches: Vec::new(),
-            checks: Vec::new(),
-        }
+        Self { method: method.into(), batches: Vec::new(), checks: Vec::new() }
     }
 
     /// Cases to run on every seed. They do not shrink, so list the smallest first.
     pub fn scripted(mut self, cases: impl IntoIterator<Item = C>) -> Self {
-        self.batches
-            .push(Batch::Scripted(cases.into_iter().collect()));
+        self.batches.push(Batch::Scripted(cases.into_iter().collect()));
         self
     }
 
@@ -67,8 +62,7 @@ impl<C: Case> Trials<C> {
         count: usize,
         generate: impl Fn(&mut Choices) -> C + Sync + 'static,
     ) -> Self {
-        self.batches
-            .push(Batch::Generated(count, Box::new(generate)));
+        self.batches.push(Batch::Generated(count, Box::new(generate)));
         self
     }
 
@@ -88,8 +82,7 @@ impl<C: Case> Trials<C> {
         id: impl Into<String>,
         judge: impl Fn(&[C::Seen]) -> Verdict + Sync + 'static,
     ) -> Self {
-        self.checks
-            .push((id.into(), Judge::Overall(Box::new(judge))));
+        self.checks.push((id.into(), Judge::Overall(Box::new(judge))));
         self
     }
 
@@ -103,12 +96,7 @@ impl<C: Case> Trials<C> {
         for batch in &self.batches {
             match batch {
                 Batch::Scripted(cases) => {
-                    drawn.extend(
-                        cases
-                            .iter()
-                            .cloned()
-                            .map(|case| Drawn { case, origin: None }),
-                    );
+                    drawn.extend(cases.iter().cloned().map(|case| Drawn { case, origin: None }));
                 }
                 Batch::Generated(count, generate) => drawn.extend((0..*count).map(|_| Drawn {
                     case: generate(&mut choices),
@@ -138,10 +126,8 @@ impl<C: Case> Scenario for Trials<C> {
         for drawn in &cases {
             let result = drawn.case.run(program);
             let transcript = program.take_transcript();
-            let open = failures
-                .iter_mut()
-                .zip(&self.checks)
-                .filter(|(failure, _)| failure.is_none());
+            let open =
+                failures.iter_mut().zip(&self.checks).filter(|(failure, _)| failure.is_none());
             // A halt is reported once, by the first check that is still open.
             let reporting = if result.is_err() { 1 } else { usize::MAX };
             for (failure, (_, judge)) in open.take(reporting) {
@@ -158,17 +144,15 @@ impl<C: Case> Scenario for Trials<C> {
             }
         }
 
-        let judged = self
-            .checks
-            .iter()
-            .zip(failures)
-            .map(|((_, judge), failure)| match (failure, &halted) {
+        let judged = self.checks.iter().zip(failures).map(|((_, judge), failure)| {
+            match (failure, &halted) {
                 (Some((drawn, found)), _) => {
                     Judged::Failed(Box::new(judge.refine(program, drawn, found)))
                 }
                 (None, Some(halt)) => Judged::CutShort(halt.clone()),
                 (None, None) => judge.conclude(&cases[0].case, &results),
-            });
+            }
+        });
         judged.collect()
     }
 }
@@ -214,10 +198,7 @@ impl<C: Case> Judge<C> {
                 return evidence(case, trouble, transcript);
             }
         }
-        Evidence {
-            repeatable: false,
-            ..found
-        }
+        Evidence { repeatable: false, ..found }
     }
 
     fn shrunk(&self, program: &mut Conversation, drawn: &Drawn<C>, like: &Trouble) -> Option<C> {
@@ -238,11 +219,5 @@ impl<C: Case> Judge<C> {
 }
 
 fn evidence(case: &impl Case, trouble: Trouble, transcript: super::Transcript) -> Evidence {
-    Evidence {
-        trouble,
-        input: case.input(),
-        moves: case.moves(),
-        transcript,
-        repeatable: true,
-    }
+    Evidence { trouble, input: case.input(), moves: case.moves(), transcript, repeatable: true }
 }

@@ -41,16 +41,11 @@ impl Work {
         sources: &Sources,
         language: Option<&'static dyn Language>,
     ) -> Result<Self> {
-        let has_rules = exercise
-            .manifest
-            .checks()
-            .any(|(_, check)| check.source.is_some());
-        let outline = language
-            .filter(|_| has_rules)
-            .map(|language| language.outline(exercise, sources));
-        let answers = sources
-            .answers(exercise)?
-            .map(|(_, text)| Answers::read(text, &exercise.manifest));
+        let has_rules = exercise.manifest.checks().any(|(_, check)| check.source.is_some());
+        let outline =
+            language.filter(|_| has_rules).map(|language| language.outline(exercise, sources));
+        let answers =
+            sources.answers(exercise)?.map(|(_, text)| Answers::read(text, &exercise.manifest));
         Ok(Self {
             language,
             program: None,

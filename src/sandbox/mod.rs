@@ -63,10 +63,7 @@ pub struct Process {
 impl Process {
     pub fn start(mut command: Command, limits: Limits) -> io::Result<Self> {
         let printed = tempfile::tempfile()?;
-        command
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(printed.try_clone()?);
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(printed.try_clone()?);
         platform::limit(&mut command, limits);
         let watched = printed.try_clone()?;
         let mut child = command.spawn()?;
@@ -85,9 +82,7 @@ impl Process {
         let mut reply = Vec::new();
         // A broken pipe means that the child has ended, and `wait` will say why.
         let _ = self.requests.write_all(format!("{request}\n").as_bytes());
-        let _ = (&mut self.replies)
-            .take(MOST_REPLY_BYTES)
-            .read_until(b'\n', &mut reply);
+        let _ = (&mut self.replies).take(MOST_REPLY_BYTES).read_until(b'\n', &mut reply);
         if reply.len() as u64 == MOST_REPLY_BYTES {
             return Err(Ending::ReplyTooLong);
         }
@@ -111,9 +106,7 @@ impl Process {
         // The child shares this file's position, and is idle or has ended.
         if self.printed.stream_position()? > 0 {
             self.printed.rewind()?;
-            (&self.printed)
-                .take(MOST_PRINTED_BYTES_READ)
-                .read_to_end(&mut bytes)?;
+            (&self.printed).take(MOST_PRINTED_BYTES_READ).read_to_end(&mut bytes)?;
             self.printed.set_len(0)?;
             self.printed.rewind()?;
         }

@@ -17,10 +17,7 @@ pub fn limit(command: &mut Command, limits: Limits) {
             (libc::RLIMIT_FSIZE, limits.output_bytes),
             (libc::RLIMIT_CORE, 0),
         ] {
-            let limit = libc::rlimit {
-                rlim_cur: most,
-                rlim_max: most,
-            };
+            let limit = libc::rlimit { rlim_cur: most, rlim_max: most };
             // SAFETY: `limit` outlives the call. It fails only where a lower limit holds already.
             unsafe { libc::setrlimit(resource, &limit) };
         }
@@ -94,9 +91,7 @@ mod probe {
     }
 
     fn wants_to_run(thread: &Path) -> bool {
-        status(thread)
-            .first()
-            .is_some_and(|state| state == "R" || state == "D")
+        status(thread).first().is_some_and(|state| state == "R" || state == "D")
     }
 
     /// The fields of `stat` that follow the command's name.

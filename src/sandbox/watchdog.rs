@@ -86,11 +86,7 @@ impl Drop for Watchdog {
 }
 
 fn watch(watched: &Weak<Mutex<Watched>>, probe: &Probe, printed: &File, limits: Limits) {
-    let mut used = Used {
-        processor: Duration::ZERO,
-        blocked: Duration::ZERO,
-        at: Instant::now(),
-    };
+    let mut used = Used { processor: Duration::ZERO, blocked: Duration::ZERO, at: Instant::now() };
     let (mut exchange, mut before) = (0, used);
     loop {
         thread::sleep(TICK);

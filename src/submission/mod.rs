@@ -24,9 +24,8 @@ impl Sources {
     pub fn read(path: &Path, exercise: &Exercise) -> Result<Self> {
         let found = files::read(path)?;
         let sources = Self { files: found.files };
-        let has_answers = sources
-            .answers(exercise)?
-            .is_some_and(|(_, text)| !text.trim().is_empty());
+        let has_answers =
+            sources.answers(exercise)?.is_some_and(|(_, text)| !text.trim().is_empty());
         if has_answers || sources.language(exercise).is_some() {
             return Ok(sources);
         }
@@ -37,12 +36,8 @@ impl Sources {
 
     /// The exercise's reference solution.
     pub fn solution(exercise: &Exercise) -> Self {
-        let language = language::offered_by(exercise)
-            .first()
-            .map_or("rust", |first| first.id());
-        Self {
-            files: exercise.files.under(&format!("{language}/solution")),
-        }
+        let language = language::offered_by(exercise).first().map_or("rust", |first| first.id());
+        Self { files: exercise.files.under(&format!("{language}/solution")) }
     }
 
     /// The path and text of the written answers: `answers.md` as an upload may have renamed it,
@@ -73,10 +68,7 @@ impl Sources {
             }
         }
         others.retain(|file| is_work(file) && !name(file.0).starts_with("readme"));
-        Ok(named
-            .first()
-            .or(others.first().filter(|_| others.len() == 1))
-            .copied())
+        Ok(named.first().or(others.first().filter(|_| others.len() == 1)).copied())
     }
 
     /// The language of the code, if there is any.
@@ -96,21 +88,13 @@ fn described((path, text): (&str, &str)) -> String {
 fn nothing_to_mark(path: &Path, names: &[String], exercise: &Exercise) -> Error {
     let languages = language::offered_by(exercise);
     let wanted = words::list(languages.iter().map(|language| language.name()), "or");
-    let answers = if exercise.manifest.takes_writing() {
-        " or answers.md"
-    } else {
-        ""
-    };
+    let answers = if exercise.manifest.takes_writing() { " or answers.md" } else { "" };
     let holds = match names {
         [] => "is empty".to_owned(),
         [only] if path.is_file() && only.ends_with(EMPTY) => "is empty".to_owned(),
         [only] if path.ends_with(only) => "is not source code".to_owned(),
         [_, _, _, rest @ ..] if rest.len() > 1 => {
-            format!(
-                "holds only {} and {} other files",
-                names[..3].join(", "),
-                rest.len()
-            )
+            format!("holds only {} and {} other files", names[..3].join(", "), rest.len())
         }
         _ => format!("holds only {}", words::list(names, "and")),
     };

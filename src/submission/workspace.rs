@@ -31,9 +31,7 @@ impl Workspace {
     pub fn current() -> Result<Option<Self>> {
         let here = std::env::current_dir().map_err(|e| Error::cannot_read(Path::new("."), &e))?;
         let mut folders = here.ancestors();
-        folders
-            .find_map(|folder| Self::at(folder).transpose())
-            .transpose()
+        folders.find_map(|folder| Self::at(folder).transpose()).transpose()
     }
 
     pub fn at(folder: &Path) -> Result<Option<Self>> {
@@ -61,9 +59,7 @@ impl Workspace {
                 folder.join(taken).display()
             )));
         }
-        files
-            .write_into(folder)
-            .map_err(|cause| Error::cannot_write(folder, &cause))
+        files.write_into(folder).map_err(|cause| Error::cannot_write(folder, &cause))
     }
 
     pub fn exercise_name(&self) -> &str {
@@ -87,21 +83,14 @@ impl Workspace {
 }
 
 fn marker_for(exercise: &Exercise) -> Result<String> {
-    let absolute = |path: &PathBuf| {
-        path.canonicalize()
-            .map_err(|e| Error::cannot_read(path, &e))
-    };
+    let absolute = |path: &PathBuf| path.canonicalize().map_err(|e| Error::cannot_read(path, &e));
     let marker = Marker {
         format: 1,
         exercise: exercise.name().to_owned(),
         path: exercise.path.as_ref().map(absolute).transpose()?,
     };
     let toml = toml::to_string(&marker).map_err(|cause| {
-        Error::input(format!(
-            "cannot record the exercise's path ({cause}). Rename its folder."
-        ))
+        Error::input(format!("cannot record the exercise's path ({cause}). Rename its folder."))
     })?;
-    Ok(format!(
-        "# Tells `grader` which exercise this folder is for.\n{toml}"
-    ))
+    Ok(format!("# Tells `grader` which exercise this folder is for.\n{toml}"))
 }

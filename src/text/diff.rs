@@ -14,20 +14,14 @@ pub fn outputs(expected: &str, actual: &str) -> (Text, Text) {
         .zip(visible(&actual))
         .take_while(|((_, left), (_, right))| left == right)
         .count();
-    (
-        excerpt(&expected, same, Tag::Good),
-        excerpt(&actual, same, Tag::Bad),
-    )
+    (excerpt(&expected, same, Tag::Good), excerpt(&actual, same, Tag::Bad))
 }
 
 /// Both lists, with their first differing items marked: (expected, actual).
 pub fn lists<T: Display + PartialEq>(expected: &[T], actual: &[T]) -> (Text, Text) {
     let same = expected.iter().zip(actual).take_while(|(a, b)| a == b);
     let place = same.count();
-    (
-        marked_list(expected, place, Tag::Good),
-        marked_list(actual, place, Tag::Bad),
-    )
+    (marked_list(expected, place, Tag::Good), marked_list(actual, place, Tag::Bad))
 }
 
 /// The items near `place`, with carets under that one.
@@ -44,11 +38,7 @@ pub fn marked_list<T: Display>(items: &[T], place: usize, tag: Tag) -> Text {
     for item in items.iter().skip(place + 1).take(4) {
         after += &format!(", {item}");
     }
-    after += if items.len() > place + 5 {
-        " …]"
-    } else {
-        "]"
-    };
+    after += if items.len() > place + 5 { " …]" } else { "]" };
     pointed_at(&before, &marked.to_string(), &after, tag)
 }
 

@@ -26,10 +26,7 @@ pub fn render(markdown: &str) -> Text {
                     && !line.starts_with(['#', '|'])
                     && !line.starts_with("```")
             });
-            let words = [start]
-                .into_iter()
-                .chain(rest)
-                .flat_map(str::split_whitespace);
+            let words = [start].into_iter().chain(rest).flat_map(str::split_whitespace);
             text += inline(&words.collect::<Vec<_>>().join(" ")).wrapped_beside(marker);
         }
     }
@@ -52,24 +49,14 @@ fn inline(text: &str) -> Text {
 
 /// The last column wraps.
 fn table(lines: &[&str]) -> Text {
-    let lines = lines
-        .iter()
-        .filter(|line| line.contains(char::is_alphanumeric));
+    let lines = lines.iter().filter(|line| line.contains(char::is_alphanumeric));
     let rows: Vec<Vec<Text>> = lines
         .map(|line| {
-            line.trim()
-                .trim_matches('|')
-                .split('|')
-                .map(|cell| inline(cell.trim()))
-                .collect()
+            line.trim().trim_matches('|').split('|').map(|cell| inline(cell.trim())).collect()
         })
         .collect();
     let width = |column: usize| {
-        rows.iter()
-            .filter_map(|row| row.get(column))
-            .map(Text::width)
-            .max()
-            .unwrap_or(0)
+        rows.iter().filter_map(|row| row.get(column)).map(Text::width).max().unwrap_or(0)
     };
     let mut text = Text::default();
     for (index, row) in rows.iter().enumerate() {
@@ -81,11 +68,7 @@ fn table(lines: &[&str]) -> Text {
             .enumerate()
             .map(|(column, cell)| cell.clone().padded(width(column).min(WIDTH / 2)) + "  ");
         let line = last.wrapped_beside(Text::from("  ") + Text::join(cells, ""));
-        text += if index == 0 {
-            Tag::Faint.of(line)
-        } else {
-            line
-        };
+        text += if index == 0 { Tag::Faint.of(line) } else { line };
     }
     text
 }

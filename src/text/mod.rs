@@ -88,10 +88,7 @@ impl Text {
         match self.0.last_mut() {
             _ if text.is_empty() => {}
             Some(last) if last.tag == tag => last.text.push_str(text),
-            _ => self.0.push(Span {
-                tag,
-                text: text.to_owned(),
-            }),
+            _ => self.0.push(Span { tag, text: text.to_owned() }),
         }
     }
 }

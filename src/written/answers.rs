@@ -44,9 +44,7 @@ impl Answers {
             match part {
                 Some(part) if part.takes_writing() => {
                     let all = answers.by_part.entry(part.id().to_owned()).or_default();
-                    *all = format!("{all}\n\n{answer}")
-                        .trim_start_matches('\n')
-                        .to_owned();
+                    *all = format!("{all}\n\n{answer}").trim_start_matches('\n').to_owned();
                 }
                 _ => answers.notes.push(stray(&section, part, &answer, manifest)),
             }
@@ -63,9 +61,7 @@ impl Answers {
 impl Section {
     fn answer(&self, lines: &[Line], part: Option<&Part>) -> String {
         let body = self.body(lines);
-        match part.map_or(!self.rest_is_title, |part| {
-            self.has_answer_in_heading(lines, part)
-        }) {
+        match part.map_or(!self.rest_is_title, |part| self.has_answer_in_heading(lines, part)) {
             true => format!("{}\n{body}", self.rest).trim().to_owned(),
             false => body,
         }
@@ -79,10 +75,7 @@ impl Section {
     }
 
     fn body(&self, lines: &[Line]) -> String {
-        let body = lines[self.lines.clone()]
-            .iter()
-            .skip(1)
-            .map(|line| line.text.trim_end());
+        let body = lines[self.lines.clone()].iter().skip(1).map(|line| line.text.trim_end());
         let body: Vec<&str> = body.filter(|line| !is_rule(line)).collect();
         body.join("\n").trim_matches('\n').to_owned()
     }
@@ -117,10 +110,7 @@ pub fn lines(text: &str) -> Vec<Line> {
     let text = without_comments(text);
     let is_fence = |line: &&str| {
         let line = line.trim();
-        line.starts_with("~~~")
-            || line
-                .strip_prefix("```")
-                .is_some_and(|rest| !rest.contains('`'))
+        line.starts_with("~~~") || line.strip_prefix("```").is_some_and(|rest| !rest.contains('`'))
     };
     // A fence that is never closed must not swallow the later questions.
     let are_closed = text.lines().filter(is_fence).count().is_multiple_of(2);
@@ -128,10 +118,7 @@ pub fn lines(text: &str) -> Vec<Line> {
     let lines = [""].into_iter().chain(text.lines()).map(|line| {
         is_fenced ^= is_fence(&line) && are_closed;
         let text = if is_fence(&line) { "" } else { line };
-        Line {
-            text: text.replace('\u{a0}', " "),
-            is_fenced,
-        }
+        Line { text: text.replace('\u{a0}', " "), is_fenced }
     });
     lines.collect()
 }
@@ -159,19 +146,13 @@ pub fn is_rule(line: &str) -> bool {
 }
 
 pub fn sections(lines: &[Line], manifest: &Manifest) -> Vec<Section> {
-    let keys: Vec<String> = manifest
-        .parts
-        .iter()
-        .map(|part| headings::key(part.id()))
-        .collect();
+    let keys: Vec<String> = manifest.parts.iter().map(|part| headings::key(part.id())).collect();
     let mut found = headings_in(lines, &keys, Strength::Marked);
     if found.iter().all(|section| section.part.is_none()) {
         // With no full number anywhere, a plain `a)` is a heading and not an item of a list.
         found = headings_in(lines, &keys, Strength::SetOff);
     }
-    let doubtful: Vec<bool> = (0..found.len())
-        .map(|index| is_doubtful(&found, index))
-        .collect();
+    let doubtful: Vec<bool> = (0..found.len()).map(|index| is_doubtful(&found, index)).collect();
     let mut sections = vec![Section {
         part: None,
         lines: 0..0,
@@ -197,12 +178,10 @@ pub fn sections(lines: &[Line], manifest: &Manifest) -> Vec<Section> {
 /// `1D arrays are…` heads nothing where 1(d) has a better heading, or where it is out of order.
 fn is_doubtful(found: &[Section], index: usize) -> bool {
     let section = &found[index];
-    let has_better = found
-        .iter()
-        .any(|other| other.part == section.part && other.strength > section.strength);
-    let others_are_marked = found
-        .iter()
-        .any(|other| other.part.is_some() && other.strength == Strength::Marked);
+    let has_better =
+        found.iter().any(|other| other.part == section.part && other.strength > section.strength);
+    let others_are_marked =
+        found.iter().any(|other| other.part.is_some() && other.strength == Strength::Marked);
     let previous = found[..index].last().and_then(|previous| previous.part);
     let next = found.get(index + 1).and_then(|next| next.part);
     let interrupts = previous.is_some() && previous < next && next <= section.part;
@@ -225,12 +204,7 @@ fn headings_in(lines: &[Line], keys: &[String], short: Strength) -> Vec<Section>
         let own_level = headings::level(&line.text);
         let (rest, rest_is_title, strength, part) = if let Some((candidate, part)) = known {
             (previous, level) = (keys[part].clone(), own_level);
-            (
-                candidate.rest,
-                candidate.rest_is_title,
-                candidate.strength,
-                Some(part),
-            )
+            (candidate.rest, candidate.rest_is_title, candidate.strength, Some(part))
         } else if let Some(number) = candidates.iter().find(|c| is_unknown_number(c, own_level)) {
             previous = number.key.clone();
             (number.rest, number.rest_is_title, number.strength, None)
@@ -240,13 +214,7 @@ fn headings_in(lines: &[Line], keys: &[String], short: Strength) -> Vec<Section>
             continue;
         };
         let rest = rest.to_owned();
-        sections.push(Section {
-            part,
-            lines: index..index,
-            rest,
-            rest_is_title,
-            strength,
-        });
+        sections.push(Section { part, lines: index..index, rest, rest_is_title, strength });
     }
     sections
 }
@@ -271,12 +239,7 @@ fn part_for(
 ) -> Option<usize> {
     let position = |key: &str| keys.iter().position(|known| known == key);
     let may_be_short = candidate.strength >= short && !candidate.is_word;
-    let starts = previous
-        .char_indices()
-        .map(|(end, _)| &previous[..end])
-        .chain([previous]);
-    let mut completed = starts
-        .take(3)
-        .filter(|start| start.is_empty() || may_be_short);
+    let starts = previous.char_indices().map(|(end, _)| &previous[..end]).chain([previous]);
+    let mut completed = starts.take(3).filter(|start| start.is_empty() || may_be_short);
     completed.find_map(|start| position(&format!("{start}{}", candidate.key)))
 }

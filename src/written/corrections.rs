@@ -34,17 +34,11 @@ struct Entry {
 
 /// Only as many entries count as there are faults. An `Err` says what is wrong.
 pub fn judge(part: &Part, correction: &Correction, answer: &str) -> Result<(), String> {
-    let faults: Vec<usize> = part
-        .checks
-        .iter()
-        .filter_map(|c| Some(c.correction.as_ref()?.line))
-        .collect();
+    let faults: Vec<usize> =
+        part.checks.iter().filter_map(|c| Some(c.correction.as_ref()?.line)).collect();
     let entries = entries(answer);
     let (counted, late) = entries.split_at(entries.len().min(faults.len()));
-    let mut tries = counted
-        .iter()
-        .filter(|entry| entry.line == correction.line)
-        .peekable();
+    let mut tries = counted.iter().filter(|entry| entry.line == correction.line).peekable();
     if let Some(first) = tries.peek().copied() {
         let text = words::clipped(&first.text.replace('\n', " ").replace('`', ""), 60);
         return match tries.any(|entry| corrects(correction, &entry.text)) {
@@ -66,22 +60,15 @@ pub fn judge(part: &Part, correction: &Correction, answer: &str) -> Result<(), S
     } else if entries.is_empty() {
         "No line number was found. Start each correction with one, as in `05: …`.".to_owned()
     } else if let Some(entry) = sound {
-        format!(
-            "A faulty line was missed. Line {:02} has no fault.",
-            entry.line
-        )
+        format!("A faulty line was missed. Line {:02} has no fault.", entry.line)
     } else {
         "A faulty line was missed.".to_owned()
     })
 }
 
 fn corrects(correction: &Correction, text: &str) -> bool {
-    let accepted: Vec<String> = correction
-        .accept
-        .iter()
-        .flat_map(|a| spellings(a))
-        .map(|a| joined(&a))
-        .collect();
+    let accepted: Vec<String> =
+        correction.accept.iter().flat_map(|a| spellings(a)).map(|a| joined(&a)).collect();
     let mut readings = readings(text, &correction.faulty).into_iter();
     readings.any(|reading| accepted.contains(&joined(without_remark(&reading))))
 }
@@ -90,10 +77,7 @@ fn corrects(correction: &Correction, text: &str) -> bool {
 fn readings(text: &str, faulty: &str) -> Vec<String> {
     let text = text.to_lowercase();
     let mut readings = Vec::new();
-    for line in text
-        .lines()
-        .map(|line| line.trim_start_matches([' ', '-', '*', '•']))
-    {
+    for line in text.lines().map(|line| line.trim_start_matches([' ', '-', '*', '•'])) {
         readings.push(line.to_owned());
         readings.extend(
             line.split('`')
@@ -104,10 +88,7 @@ fn readings(text: &str, faulty: &str) -> Vec<String> {
                 .map(str::to_owned),
         );
         for arrow in ARROWS.iter().chain(&[":", " - "]) {
-            readings.extend(
-                line.rsplit_once(arrow)
-                    .map(|(_, after)| trimmed(after).to_owned()),
-            );
+            readings.extend(line.rsplit_once(arrow).map(|(_, after)| trimmed(after).to_owned()));
         }
         readings.extend(substitution(line, faulty));
     }
@@ -122,8 +103,7 @@ fn substitution(line: &str, faulty: &str) -> Vec<String> {
         .fold(line, |line, verb| line.strip_prefix(verb).unwrap_or(line));
     let splits = |marks: &'static [&str]| {
         marks.iter().flat_map(move |mark| {
-            line.match_indices(mark)
-                .map(move |(at, _)| (&line[..at], &line[at + mark.len()..]))
+            line.match_indices(mark).map(move |(at, _)| (&line[..at], &line[at + mark.len()..]))
         })
     };
     let forwards = splits(&ARROWS).chain(splits(&[" to ", " with "]));
@@ -142,8 +122,7 @@ fn substitution(line: &str, faulty: &str) -> Vec<String> {
 }
 
 fn trimmed(text: &str) -> &str {
-    text.trim_start_matches([' ', ':', '*', '`'])
-        .trim_end_matches([' ', '*', '`'])
+    text.trim_start_matches([' ', ':', '*', '`']).trim_end_matches([' ', '*', '`'])
 }
 
 /// A line without a number goes on with the entry before it.
@@ -172,10 +151,7 @@ fn split_run_on(row: &str) -> Vec<&str> {
     let is_break = |at: &usize| {
         leading_number(&row[at + 1..]).is_some_and(|(_, rest)| rest.contains(char::is_alphabetic))
     };
-    let breaks = row
-        .match_indices([';', ','])
-        .map(|(at, _)| at)
-        .filter(is_break);
+    let breaks = row.match_indices([';', ',']).map(|(at, _)| at).filter(is_break);
     let mut pieces = Vec::new();
     let mut start = 0;
     for at in breaks.filter(|at| row[..*at].matches('(').count() == row[..*at].matches(')').count())
@@ -188,10 +164,7 @@ fn split_run_on(row: &str) -> Vec<&str> {
 }
 
 fn entry(row: &str) -> Option<Entry> {
-    let entry = |(line, text): (usize, &str)| Entry {
-        line,
-        text: text.to_owned(),
-    };
+    let entry = |(line, text): (usize, &str)| Entry { line, text: text.to_owned() };
     let leading = leading_number(row);
     // In "1. 02: …" and "Error 1, line 02: …" the first number only counts the list.
     if let Some(inner) = leading.and_then(|(_, rest)| leading_number(rest))
@@ -212,10 +185,7 @@ fn entry(row: &str) -> Option<Entry> {
         // "for x = 0 to 49 (line 2)"
         (Some((at, (line, ""))), _) => {
             let before = row[..at].trim_end_matches([' ', '(', '-', ',']);
-            Some(entry((
-                line,
-                leading_number(before).map_or(before, |(_, rest)| rest),
-            )))
+            Some(entry((line, leading_number(before).map_or(before, |(_, rest)| rest))))
         }
         (named, leading) => named.map(|(_, named)| named).or(leading).map(entry),
     }
@@ -233,17 +203,12 @@ fn leading_number(text: &str) -> Option<(usize, &str)> {
     let is_filler = |c: char| c.is_whitespace() || "-–—*•#:.`([".contains(c);
     let mut text = text.trim_start_matches(is_filler);
     for word in ["line", "ln", "l", "number", "no"] {
-        if text
-            .get(..word.len())
-            .is_some_and(|start| start.eq_ignore_ascii_case(word))
-        {
+        if text.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word)) {
             text = text[word.len()..].trim_start_matches(is_filler);
         }
     }
-    let (digits, rest) = text.split_at(
-        text.find(|c: char| !c.is_ascii_digit())
-            .unwrap_or(text.len()),
-    );
+    let (digits, rest) =
+        text.split_at(text.find(|c: char| !c.is_ascii_digit()).unwrap_or(text.len()));
     let rest = rest.trim_start_matches(|c: char| c.is_whitespace() || "-–—*:.,)]=>→".contains(c));
     Some((digits.parse().ok()?, rest))
 }

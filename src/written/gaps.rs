@@ -8,15 +8,9 @@ pub const BLANK: &str = "___";
 
 /// Gaps are numbered in the order of their checks. An `Err` says what is wrong.
 pub fn judge(part: &Part, check: &Check, answer: &str) -> Result<(), String> {
-    let gaps: Vec<(&str, &Gap)> = part
-        .checks
-        .iter()
-        .filter_map(|c| Some((c.id(), c.gap.as_ref()?)))
-        .collect();
-    let index = gaps
-        .iter()
-        .position(|(id, _)| *id == check.id())
-        .unwrap_or_default();
+    let gaps: Vec<(&str, &Gap)> =
+        part.checks.iter().filter_map(|c| Some((c.id(), c.gap.as_ref()?))).collect();
+    let index = gaps.iter().position(|(id, _)| *id == check.id()).unwrap_or_default();
     let (number, gap) = (index + 1, gaps[index].1);
     let items = items(answer, gaps.len());
     if items.iter().all(|(number, _)| number.is_none()) && items.len() > gaps.len() {
@@ -25,51 +19,35 @@ pub fn judge(part: &Part, check: &Check, answer: &str) -> Result<(), String> {
         return if is_filled {
             Ok(())
         } else {
-            Err(format!(
-                "Gap {number} was not found. Number your answers from 1."
-            ))
+            Err(format!("Gap {number} was not found. Number your answers from 1."))
         };
     }
-    let numbered = items
-        .iter()
-        .find(|(own, text)| *own == Some(number) && !text.is_empty());
-    let by_position = || {
-        items
-            .get(index)
-            .filter(|_| items.iter().all(|(own, _)| own.is_none()))
-    };
+    let numbered = items.iter().find(|(own, text)| *own == Some(number) && !text.is_empty());
+    let by_position = || items.get(index).filter(|_| items.iter().all(|(own, _)| own.is_none()));
     match numbered.or_else(by_position).map(|(_, text)| text.as_str()) {
         None | Some("") => Err(format!("Gap {number} is not filled in.")),
         Some(text) if fills(gap, text) => Ok(()),
-        Some(text) => Err(format!(
-            "Gap {number} is not `{}`.",
-            words::clipped(text, 60).replace('`', "")
-        )),
+        Some(text) => {
+            Err(format!("Gap {number} is not `{}`.", words::clipped(text, 60).replace('`', "")))
+        }
     }
 }
 
 /// Whether `text` is an accepted answer, alone or with some of its line around it.
 fn fills(gap: &Gap, text: &str) -> bool {
     let text = without_remark(text);
-    let unquoted = text
-        .strip_prefix(['"', '“', '\''])
-        .and_then(|text| text.strip_suffix(['"', '”', '\'']));
+    let unquoted =
+        text.strip_prefix(['"', '“', '\'']).and_then(|text| text.strip_suffix(['"', '”', '\'']));
     let given = joined(unquoted.unwrap_or(text));
     let (before, after) = gap.line.get_ref().split_once(BLANK).unwrap_or_default();
     let (before, after) = (tokens(before), tokens(after));
-    gap.accept
-        .iter()
-        .flat_map(|accepted| spellings(accepted))
-        .any(|accepted| {
-            let starts =
-                (0..=before.len()).map(|start| before[start..].concat() + &joined(&accepted));
-            let mut wholes = starts.flat_map(|start| {
-                (0..=after.len())
-                    .map(|end| start.clone() + &after[..end].concat())
-                    .collect::<Vec<_>>()
-            });
-            wholes.any(|whole| whole.trim_end_matches("()") == given.trim_end_matches("()"))
-        })
+    gap.accept.iter().flat_map(|accepted| spellings(accepted)).any(|accepted| {
+        let starts = (0..=before.len()).map(|start| before[start..].concat() + &joined(&accepted));
+        let mut wholes = starts.flat_map(|start| {
+            (0..=after.len()).map(|end| start.clone() + &after[..end].concat()).collect::<Vec<_>>()
+        });
+        wholes.any(|whole| whole.trim_end_matches("()") == given.trim_end_matches("()"))
+    })
 }
 
 fn fills_whole_line(gap: &Gap, line: &str) -> bool {
@@ -124,12 +102,7 @@ fn items(answer: &str, gaps: usize) -> Vec<(Option<usize>, String)> {
 
 /// `| 1 | x |` as `1: x`.
 pub fn table_row(line: &str) -> String {
-    let cells: Vec<&str> = line
-        .trim()
-        .trim_matches('|')
-        .split('|')
-        .map(str::trim)
-        .collect();
+    let cells: Vec<&str> = line.trim().trim_matches('|').split('|').map(str::trim).collect();
     match &cells[..] {
         [first, .., last] if line.trim().starts_with('|') => format!("{first}: {last}"),
         _ => line.to_owned(),
@@ -144,10 +117,8 @@ fn split_run_on(line: &str) -> Vec<String> {
     let (mut pieces, mut start) = (Vec::new(), 0);
     for (at, _) in line.match_indices(' ') {
         let (earlier, later) = (&line[start..at], &line[at..]);
-        let has_answer = !numbered(earlier)
-            .1
-            .trim_start_matches(|c: char| !c.is_alphanumeric())
-            .is_empty();
+        let has_answer =
+            !numbered(earlier).1.trim_start_matches(|c: char| !c.is_alphanumeric()).is_empty();
         if has_answer
             && numbered(later).0 == Some(number + 1)
             && !earlier.to_lowercase().ends_with("gap")
@@ -162,40 +133,24 @@ fn split_run_on(line: &str) -> Vec<String> {
 
 /// Reads `1.`, `(1)`, `- Gap 1:`, `1 =`, `a)` or `ii.` off the start of a line.
 fn numbered(line: &str) -> (Option<usize>, String) {
-    let line = line
-        .trim_start_matches(|c: char| c.is_whitespace() || "-*•+>".contains(c))
-        .trim_end();
+    let line =
+        line.trim_start_matches(|c: char| c.is_whitespace() || "-*•+>".contains(c)).trim_end();
     let mut text = line;
     for prefix in ["gap", "blank", "#", "(", "["] {
-        if text
-            .get(..prefix.len())
-            .is_some_and(|start| start.eq_ignore_ascii_case(prefix))
-        {
+        if text.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix)) {
             text = text[prefix.len()..].trim_start();
         }
     }
-    let (name, after) = text.split_at(
-        text.find(|c: char| !c.is_ascii_alphanumeric())
-            .unwrap_or(text.len()),
-    );
+    let (name, after) =
+        text.split_at(text.find(|c: char| !c.is_ascii_alphanumeric()).unwrap_or(text.len()));
     let rest = after.trim_start_matches(|c: char| c.is_whitespace() || ").:]-–—=>→*".contains(c));
-    let roman = ["i", "ii", "iii", "iv", "v", "vi", "vii", "viii"]
-        .iter()
-        .position(|n| *n == name);
-    let letter = ["a", "b", "c", "d", "e", "f", "g", "h"]
-        .iter()
-        .position(|n| *n == name);
+    let roman = ["i", "ii", "iii", "iv", "v", "vi", "vii", "viii"].iter().position(|n| *n == name);
+    let letter = ["a", "b", "c", "d", "e", "f", "g", "h"].iter().position(|n| *n == name);
     let number = match name.parse::<usize>() {
         // A large number, or one with nothing after it, is an answer.
         Ok(number) => Some(number)
             .filter(|number| *number <= 20 && !after.is_empty() && !after.starts_with(',')),
-        Err(_) => roman
-            .or(letter)
-            .filter(|_| after.starts_with([')', '.']))
-            .map(|index| index + 1),
+        Err(_) => roman.or(letter).filter(|_| after.starts_with([')', '.'])).map(|index| index + 1),
     };
-    (
-        number,
-        if number.is_some() { rest } else { line }.to_owned(),
-    )
+    (number, if number.is_some() { rest } else { line }.to_owned())
 }

@@ -40,10 +40,7 @@ pub fn label(id: &str) -> String {
 }
 
 pub fn key(text: &str) -> String {
-    text.chars()
-        .filter(|c| c.is_alphanumeric())
-        .flat_map(char::to_lowercase)
-        .collect()
+    text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
 /// Whether `typed` is a way of writing `id`, as `Q1 (b) iii` is of `1b-iii`.
@@ -78,11 +75,7 @@ pub fn candidates(line: &str, is_underlined: bool) -> Vec<Candidate<'_>> {
             after.trim_start_matches(|c: char| c.is_whitespace() || ")].:-–—*_`#".contains(c));
         let is_set_off = rest.is_empty() || !after[..after.len() - rest.len()].trim().is_empty();
         // In `1. a loop` or `1 a`, one word follows the number. In `1 b iii` there are two.
-        let is_list_item = number
-            .split([' ', '.'])
-            .filter(|word| !word.is_empty())
-            .count()
-            == 2
+        let is_list_item = number.split([' ', '.']).filter(|word| !word.is_empty()).count() == 2
             && number
                 .split([' ', '.'])
                 .next()
@@ -113,16 +106,8 @@ pub fn is_number(key: &str) -> bool {
 }
 
 fn without_prefix(text: &str) -> &str {
-    let prefixes = [
-        "answer to question",
-        "answer to",
-        "question",
-        "answer",
-        "part",
-        "task",
-        "qn",
-        "q",
-    ];
+    let prefixes =
+        ["answer to question", "answer to", "question", "answer", "part", "task", "qn", "q"];
     let stripped = prefixes.iter().find_map(|prefix| {
         let (start, rest) = text.split_at_checked(prefix.len())?;
         let rest = rest.trim_start_matches([' ', '.', ':', '#']);

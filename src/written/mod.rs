@@ -32,19 +32,13 @@ impl<'a> Examiner<'a> {
     pub fn new(exercise: &'a Exercise) -> Result<Self> {
         let mut schemes = HashMap::new();
         for (part, check) in exercise.manifest.checks() {
-            let kinds = [
-                check.gap.is_some(),
-                check.correction.is_some(),
-                !check.points.is_empty(),
-            ];
+            let kinds = [check.gap.is_some(), check.correction.is_some(), !check.points.is_empty()];
             if kinds.into_iter().filter(|declared| *declared).count() > 1 {
                 let problem = "a check is a gap, a correction or points. Keep one of them.";
                 return Err(exercise.error_at(&check.id, problem));
             }
-            if let Some(gap) = check
-                .gap
-                .as_ref()
-                .filter(|gap| !gap.line.get_ref().contains(gaps::BLANK))
+            if let Some(gap) =
+                check.gap.as_ref().filter(|gap| !gap.line.get_ref().contains(gaps::BLANK))
             {
                 return Err(
                     exercise.error_at(&gap.line, "this line has no gap. Put ___ in its place.")
@@ -60,10 +54,8 @@ impl<'a> Examiner<'a> {
     pub fn mark(&self, part: &Part, check: &Check, answer: Option<&str>) -> CheckReport {
         let blank = CheckReport::new(part, check);
         let Some(answer) = answer else {
-            return blank.missing(format!(
-                "There is no answer under {} in answers.md.",
-                label(part.id())
-            ));
+            return blank
+                .missing(format!("There is no answer under {} in answers.md.", label(part.id())));
         };
         let verdict = match (&check.gap, &check.correction) {
             (Some(_), _) => gaps::judge(part, check, answer),
@@ -74,14 +66,7 @@ impl<'a> Examiner<'a> {
             Ok(()) => blank.passed(None),
             Err(summary) => {
                 let hints = check.hints.clone();
-                blank.failed(
-                    Explanation {
-                        summary,
-                        hints,
-                        ..Explanation::default()
-                    }
-                    .into(),
-                )
+                blank.failed(Explanation { summary, hints, ..Explanation::default() }.into())
             }
         }
     }
@@ -91,23 +76,13 @@ impl<'a> Examiner<'a> {
 pub fn question(exercise: &Exercise, part: &Part) -> Option<String> {
     let names_part = |line: &str| {
         let line = line.replacen("Part ", "", 1);
-        let mut numbers = headings::candidates(&line, false)
-            .into_iter()
-            .map(|number| number.key);
-        let keys: Vec<String> = exercise
-            .manifest
-            .parts
-            .iter()
-            .map(|other| headings::key(other.id()))
-            .collect();
+        let mut numbers = headings::candidates(&line, false).into_iter().map(|number| number.key);
+        let keys: Vec<String> =
+            exercise.manifest.parts.iter().map(|other| headings::key(other.id())).collect();
         headings::level(&line) > 0
             && numbers.find(|key| keys.contains(key)) == Some(headings::key(part.id()))
     };
-    let mut lines = exercise
-        .files
-        .get("README.md")?
-        .lines()
-        .skip_while(|line| !names_part(line));
+    let mut lines = exercise.files.get("README.md")?.lines().skip_while(|line| !names_part(line));
     let level = headings::level(lines.next()?);
     let body = lines.take_while(|line| !(1..=level).contains(&headings::level(line)));
     Some(body.collect::<Vec<_>>().join("\n").trim().to_owned())
@@ -128,15 +103,12 @@ pub fn or_pseudocode(
     let (score, message) = match found {
         Some(line) => (
             check.marks,
-            format!(
-                "Your pseudocode seems to do this: {}",
-                words::clipped(&line, 100)
-            ),
+            format!("Your pseudocode seems to do this: {}", words::clipped(&line, 100)),
         ),
-        None => (
-            Marks::ZERO,
-            "This was not found in your pseudocode.".to_owned(),
-        ),
+        None => (Marks::ZERO, "This was not found in your pseudocode.".to_owned()),
     };
     CheckReport::new(part, check).for_review(score, &message)
 }
+
+#[cfg(test)]
+mod tests;

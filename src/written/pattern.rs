@@ -49,10 +49,8 @@ impl Pattern {
                 }
             }
             // A negator that reaches one term may well reach the later ones.
-            let after_denial = terms
-                .iter_mut()
-                .skip_while(|term| term.denied == Some(false))
-                .skip(1);
+            let after_denial =
+                terms.iter_mut().skip_while(|term| term.denied == Some(false)).skip(1);
             after_denial
                 .filter(|term| term.denied == Some(false))
                 .for_each(|term| term.denied = None);
@@ -78,10 +76,7 @@ fn is_run_in(terms: &[Term], words: &[Word]) -> bool {
             starts.sort_unstable();
             starts.dedup();
         }
-        ends = starts
-            .iter()
-            .flat_map(|start| term.ends(words, *start))
-            .collect();
+        ends = starts.iter().flat_map(|start| term.ends(words, *start)).collect();
     }
     !ends.is_empty()
 }
@@ -93,37 +88,21 @@ impl Term {
         groups: &BTreeMap<String, String>,
         vocabulary: &mut Vocabulary,
     ) -> Result<Self, String> {
-        let denied = if source.starts_with('~') {
-            None
-        } else {
-            Some(source.starts_with('!'))
-        };
+        let denied = if source.starts_with('~') { None } else { Some(source.starts_with('!')) };
         let mut phrases = Vec::new();
         for choice in source.trim_start_matches(['~', '!']).split('|') {
             let members = match choice.strip_prefix('@') {
                 None => choice,
                 Some(name) => groups.get(name).ok_or_else(|| {
                     let names: Vec<&str> = groups.keys().map(String::as_str).collect();
-                    format!(
-                        "[words] has no group `{name}`. {}",
-                        words::suggestion(name, &names)
-                    )
+                    format!("[words] has no group `{name}`. {}", words::suggestion(name, &names))
                 })?,
             };
             for phrase in members.split_whitespace() {
-                phrases.push(
-                    phrase
-                        .split('_')
-                        .map(|word| Form::parse(word, vocabulary))
-                        .collect(),
-                );
+                phrases.push(phrase.split('_').map(|word| Form::parse(word, vocabulary)).collect());
             }
         }
-        Ok(Self {
-            phrases,
-            denied,
-            gap,
-        })
+        Ok(Self { phrases, denied, gap })
     }
 
     /// Where each phrase that begins at `start` ends.
@@ -144,8 +123,7 @@ impl Form {
     fn parse(word: &str, vocabulary: &mut Vocabulary) -> Self {
         let word = word.to_lowercase();
         let stem = vocabulary.learn(word.trim_start_matches('\''));
-        word.strip_prefix('\'')
-            .map_or(Self::Stem(stem), |exact| Self::Exact(exact.to_owned()))
+        word.strip_prefix('\'').map_or(Self::Stem(stem), |exact| Self::Exact(exact.to_owned()))
     }
 
     fn is(&self, word: &Word) -> bool {

@@ -37,10 +37,8 @@ impl<'a> Scheme<'a> {
             });
             parsed.collect()
         };
-        let patterns = check
-            .points
-            .iter()
-            .map(|point| Ok((parse(&point.any)?, parse(&point.unless)?)));
+        let patterns =
+            check.points.iter().map(|point| Ok((parse(&point.any)?, parse(&point.unless)?)));
         let patterns = patterns.collect::<Result<_>>()?;
         check_strands(exercise, check)?;
 
@@ -50,30 +48,21 @@ impl<'a> Scheme<'a> {
             vocabulary.learn(word);
         }
         let question = question.windows(COPIED).map(<[String]>::to_vec).collect();
-        Ok(Self {
-            check,
-            patterns,
-            vocabulary,
-            question,
-        })
+        Ok(Self { check, patterns, vocabulary, question })
     }
 
     pub fn mark(&self, blank: CheckReport, answer: &str) -> CheckReport {
         let all = sentences(answer);
         let is_list = is_keyword_list(&all);
-        let own: Vec<Sentence> = all
-            .into_iter()
-            .filter(|s| !is_list && !is_keywords(s))
-            .map(|s| self.read(s))
-            .collect();
+        let own: Vec<Sentence> =
+            all.into_iter().filter(|s| !is_list && !is_keywords(s)).map(|s| self.read(s)).collect();
         let own = with_fragments_joined(own);
         let earned: Vec<Option<&Sentence>> = (self.patterns.iter())
             .map(|(any, unless)| {
                 let has = |patterns: &[Pattern], sentence: &Sentence| {
                     patterns.iter().any(|p| p.is_in(&sentence.words))
                 };
-                own.iter()
-                    .find(|sentence| has(any, sentence) && !has(unless, sentence))
+                own.iter().find(|sentence| has(any, sentence) && !has(unless, sentence))
             })
             .collect();
         let made: Vec<&Point> = self
@@ -96,14 +85,10 @@ impl<'a> Scheme<'a> {
 
     /// Takes out what was copied from the question, and finds the stems of the rest.
     fn read(&self, mut sentence: Sentence) -> Sentence {
-        let places: Vec<usize> = (0..sentence.words.len())
-            .filter(|&i| sentence.words[i].is_word())
-            .collect();
-        let text = |run: &[usize]| {
-            run.iter()
-                .map(|&i| sentence.words[i].text.clone())
-                .collect::<Vec<_>>()
-        };
+        let places: Vec<usize> =
+            (0..sentence.words.len()).filter(|&i| sentence.words[i].is_word()).collect();
+        let text =
+            |run: &[usize]| run.iter().map(|&i| sentence.words[i].text.clone()).collect::<Vec<_>>();
         let copied: Vec<usize> = places
             .windows(COPIED)
             .filter(|run| self.question.contains(&text(run)))
@@ -116,10 +101,7 @@ impl<'a> Scheme<'a> {
                 sentence.words[place].text.clear();
             }
         }
-        sentence
-            .words
-            .iter_mut()
-            .for_each(|word| self.vocabulary.read(word));
+        sentence.words.iter_mut().for_each(|word| self.vocabulary.read(word));
         sentence
     }
 
@@ -130,20 +112,11 @@ impl<'a> Scheme<'a> {
             return (Marks::whole(made.len()), format!("{found}."));
         }
         let Some(index) = bands.iter().rposition(|band| reaches(band, made)) else {
-            return (
-                Marks::ZERO,
-                format!("{found}, which is short of the first band."),
-            );
+            return (Marks::ZERO, format!("{found}, which is short of the first band."));
         };
         // The band's marks are spread over the points between its own threshold and the next.
-        let Band {
-            marks: [lowest, highest],
-            points,
-            ..
-        } = bands[index];
-        let next = bands
-            .get(index + 1)
-            .map_or(self.check.points.len(), |next| next.points);
+        let Band { marks: [lowest, highest], points, .. } = bands[index];
+        let next = bands.get(index + 1).map_or(self.check.points.len(), |next| next.points);
         let step = (made.len() - points) * (highest.saturating_sub(lowest) + 1)
             / next.saturating_sub(points).max(1);
         (
@@ -168,19 +141,15 @@ impl<'a> Scheme<'a> {
                 })
             })
             .collect();
-        let mut missed: Vec<&Point> = points()
-            .filter(|(_, by)| by.is_none() && wants_more)
-            .map(|(point, _)| point)
-            .collect();
+        let mut missed: Vec<&Point> =
+            points().filter(|(_, by)| by.is_none() && wants_more).map(|(point, _)| point).collect();
         missed.dedup_by(|next, first| first.strand.is_some() && first.strand == next.strand);
         missed.sort_by_key(|point| made.iter().any(|other| other.strand == point.strand));
         feedback.extend(
             missed
                 .iter()
                 .take(MOST_PROMPTS)
-                .map(|point| PointReport::Missed {
-                    prompt: point.prompt.clone(),
-                }),
+                .map(|point| PointReport::Missed { prompt: point.prompt.clone() }),
         );
         feedback
     }
@@ -203,33 +172,19 @@ fn with_fragments_joined(mut sentences: Vec<Sentence>) -> Vec<Sentence> {
 }
 
 fn reaches(band: &Band, made: &[&Point]) -> bool {
-    let is_touched = |strand: &str| {
-        made.iter()
-            .any(|point| point.strand.as_deref() == Some(strand))
-    };
+    let is_touched =
+        |strand: &str| made.iter().any(|point| point.strand.as_deref() == Some(strand));
     made.len() >= band.points
-        && band
-            .needs
-            .iter()
-            .all(|need| need.get_ref().split('|').any(is_touched))
+        && band.needs.iter().all(|need| need.get_ref().split('|').any(is_touched))
 }
 
 fn check_strands(exercise: &Exercise, check: &Check) -> Result<()> {
-    let strands: Vec<&str> = check
-        .points
-        .iter()
-        .filter_map(|point| point.strand.as_deref())
-        .collect();
+    let strands: Vec<&str> =
+        check.points.iter().filter_map(|point| point.strand.as_deref()).collect();
     for need in check.bands.iter().flat_map(|band| &band.needs) {
-        if let Some(unknown) = need
-            .get_ref()
-            .split('|')
-            .find(|strand| !strands.contains(strand))
-        {
-            let problem = format!(
-                "no point has the strand `{unknown}`. {}",
-                suggestion(unknown, &strands)
-            );
+        if let Some(unknown) = need.get_ref().split('|').find(|strand| !strands.contains(strand)) {
+            let problem =
+                format!("no point has the strand `{unknown}`. {}", suggestion(unknown, &strands));
             return Err(exercise.error_at(need, &problem));
         }
     }
@@ -239,12 +194,9 @@ fn check_strands(exercise: &Exercise, check: &Check) -> Result<()> {
 /// An answer in which hardly a word joins the others together, or whose items are single words.
 fn is_keyword_list(sentences: &[Sentence]) -> bool {
     let words: usize = sentences.iter().map(Sentence::length).sum();
-    let items = sentences
-        .iter()
-        .flat_map(|sentence| sentence.text.split([',', ';', '/']));
-    let items = items
-        .filter(|item| item.contains(char::is_alphanumeric) && !item.ends_with('?'))
-        .count();
+    let items = sentences.iter().flat_map(|sentence| sentence.text.split([',', ';', '/']));
+    let items =
+        items.filter(|item| item.contains(char::is_alphanumeric) && !item.ends_with('?')).count();
     sentences.iter().map(Sentence::glue).sum::<usize>() * 12 < words || words * 10 < items * 17
 }
 

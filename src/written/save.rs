@@ -13,40 +13,27 @@ pub fn with_answer(text: &str, manifest: &Manifest, part: &Part, answer: &str) -
     let answer = answer.trim_end().trim_start_matches('\n');
     // A line that looks like a heading is safe inside a fence.
     let forms = [answer.to_owned(), format!("~~~\n{answer}\n~~~")];
-    forms
-        .iter()
-        .map(|form| placed(text, manifest, part, form))
-        .find(|text| {
-            let new = read(text);
-            let words = |text: &str| {
-                text.split_whitespace()
-                    .filter(|word| word.contains(char::is_alphanumeric))
-                    .count()
-            };
-            let is_whole = new
-                .to(part)
-                .is_some_and(|saved| words(saved) == words(answer));
-            is_whole
-                && manifest
-                    .parts
-                    .iter()
-                    .all(|other| other.id() == part.id() || new.to(other) == old.to(other))
-        })
+    forms.iter().map(|form| placed(text, manifest, part, form)).find(|text| {
+        let new = read(text);
+        let words = |text: &str| {
+            text.split_whitespace().filter(|word| word.contains(char::is_alphanumeric)).count()
+        };
+        let is_whole = new.to(part).is_some_and(|saved| words(saved) == words(answer));
+        is_whole
+            && manifest
+                .parts
+                .iter()
+                .all(|other| other.id() == part.id() || new.to(other) == old.to(other))
+    })
 }
 
 fn placed(text: &str, manifest: &Manifest, part: &Part, answer: &str) -> String {
-    let ending = ["\r\n", "\r"]
-        .into_iter()
-        .find(|ending| text.contains(ending))
-        .unwrap_or("\n");
+    let ending = ["\r\n", "\r"].into_iter().find(|ending| text.contains(ending)).unwrap_or("\n");
     let block = |text: &str| text.replace('\n', ending);
     let separator = if text.contains('\n') { '\n' } else { '\r' };
     // Index 0 is no line, as in `lines`.
-    let mut raw: Vec<String> = [""]
-        .into_iter()
-        .chain(text.split_inclusive(separator))
-        .map(str::to_owned)
-        .collect();
+    let mut raw: Vec<String> =
+        [""].into_iter().chain(text.split_inclusive(separator)).map(str::to_owned).collect();
     let seen = lines(
         &raw.iter()
             .skip(1)
@@ -55,11 +42,7 @@ fn placed(text: &str, manifest: &Manifest, part: &Part, answer: &str) -> String 
     );
 
     let mut own = sections(&seen, manifest);
-    own.retain(|section| {
-        section
-            .part
-            .is_some_and(|index| manifest.parts[index].id() == part.id())
-    });
+    own.retain(|section| section.part.is_some_and(|index| manifest.parts[index].id() == part.id()));
     if own.is_empty() {
         let gap = if text.is_empty() {
             ""
@@ -68,18 +51,13 @@ fn placed(text: &str, manifest: &Manifest, part: &Part, answer: &str) -> String 
         } else {
             "\n\n"
         };
-        return format!(
-            "{text}{}",
-            block(&format!("{gap}## {}\n\n{answer}\n", label(part.id())))
-        );
+        return format!("{text}{}", block(&format!("{gap}## {}\n\n{answer}\n", label(part.id()))));
     }
     for (count, section) in own.iter().enumerate() {
         let heading = section.lines.start;
         if section.has_answer_in_heading(&seen, part) {
-            raw[heading] = block(&format!(
-                "{}\n",
-                raw[heading].replacen(&section.rest, "", 1).trim_end()
-            ));
+            raw[heading] =
+                block(&format!("{}\n", raw[heading].replacen(&section.rest, "", 1).trim_end()));
         }
         // Comments, rules and the blank lines around the old answer stay.
         let is_answer = |index: &usize| {
@@ -87,11 +65,7 @@ fn placed(text: &str, manifest: &Manifest, part: &Part, answer: &str) -> String 
                 || is_fence(&raw[*index])
         };
         let body: Vec<usize> = section.lines.clone().skip(1).filter(is_answer).collect();
-        let new = if count == 0 {
-            block(&format!("{answer}\n"))
-        } else {
-            String::new()
-        };
+        let new = if count == 0 { block(&format!("{answer}\n")) } else { String::new() };
         if let (Some(&first), Some(&last)) = (body.first(), body.last()) {
             raw[first..=last].fill(String::new());
             raw[first] = new;
@@ -100,11 +74,7 @@ fn placed(text: &str, manifest: &Manifest, part: &Part, answer: &str) -> String 
                 !raw[*index].trim().is_empty() && (*index <= heading + 1 || !is_rule(&raw[*index]))
             };
             let after = section.lines.clone().rfind(is_kept).unwrap_or(heading);
-            let gap = block(if raw[after].ends_with(separator) {
-                "\n"
-            } else {
-                "\n\n"
-            });
+            let gap = block(if raw[after].ends_with(separator) { "\n" } else { "\n\n" });
             raw[after] += &(gap + &new);
         }
     }

@@ -1,9 +1,8 @@
 //! Dividing prose into sentences and words, and finding which words are denied.
 
 /// Words that deny what follows them.
-const NEGATORS: [&str; 9] = [
-    "not", "no", "never", "neither", "nor", "without", "nobody", "none", "nothing",
-];
+const NEGATORS: [&str; 9] =
+    ["not", "no", "never", "neither", "nor", "without", "nobody", "none", "nothing"];
 /// How many words a negator reaches.
 const REACH: usize = 5;
 /// Words and signs at which its reach ends sooner.
@@ -42,10 +41,7 @@ pub struct Word {
 pub fn sentences(answer: &str) -> Vec<Sentence> {
     let mut sentences = Vec::new();
     let mut budget = MOST_WORDS;
-    for text in unwrapped(answer)
-        .iter()
-        .flat_map(|paragraph| split(paragraph))
-    {
+    for text in unwrapped(answer).iter().flat_map(|paragraph| split(paragraph)) {
         let mut words = words(text);
         words.truncate(budget);
         budget -= words.len();
@@ -98,9 +94,7 @@ fn unwrapped(answer: &str) -> Vec<String> {
     let mut is_open = false;
     for line in answer.lines().map(str::trim) {
         let unnumbered = line.trim_start_matches(|c: char| c.is_ascii_digit());
-        let item = unnumbered
-            .strip_prefix(['.', ')'])
-            .filter(|_| unnumbered != line);
+        let item = unnumbered.strip_prefix(['.', ')']).filter(|_| unnumbered != line);
         let item = item.or(line.strip_prefix(['-', '*', '•', '+', '>', '#']));
         match paragraphs.last_mut() {
             Some(last) if is_open && item.is_none() && !line.is_empty() => {
@@ -118,9 +112,8 @@ fn split(paragraph: &str) -> Vec<&str> {
     let mut start = 0;
     for (at, _) in paragraph.match_indices(['.', '?', '!']) {
         let (before, after) = (paragraph[start..at].to_lowercase(), &paragraph[at + 1..]);
-        let is_short_form = ["e.g", "i.e", " eg", " etc", " vs"]
-            .iter()
-            .any(|form| before.ends_with(form));
+        let is_short_form =
+            ["e.g", "i.e", " eg", " etc", " vs"].iter().any(|form| before.ends_with(form));
         if after.starts_with([' ', '"']) && !is_short_form {
             sentences.push(paragraph[start..=at].trim());
             start = at + 1;
@@ -132,10 +125,7 @@ fn split(paragraph: &str) -> Vec<&str> {
 
 /// Lower-case words and the signs that carry meaning, with code and short forms spelt out.
 pub fn words(text: &str) -> Vec<String> {
-    let mut text = text
-        .to_lowercase()
-        .replace('’', "'")
-        .replace("it's", "it is");
+    let mut text = text.to_lowercase().replace('’', "'").replace("it's", "it is");
     for (sign, meaning) in [
         ("->", " then "),
         ("=>", " then "),
@@ -157,16 +147,9 @@ pub fn words(text: &str) -> Vec<String> {
         }
     }
     let long_form = |word: &str| -> Vec<String> {
-        let forms = LONG_FORMS
-            .split_whitespace()
-            .filter_map(|form| form.split_once('='));
-        let long = forms
-            .into_iter()
-            .find(|(short, _)| *short == word)
-            .map(|(_, long)| long);
-        long.map_or(vec![word.to_owned()], |long| {
-            long.split(',').map(str::to_owned).collect()
-        })
+        let forms = LONG_FORMS.split_whitespace().filter_map(|form| form.split_once('='));
+        let long = forms.into_iter().find(|(short, _)| *short == word).map(|(_, long)| long);
+        long.map_or(vec![word.to_owned()], |long| long.split(',').map(str::to_owned).collect())
     };
     spaced.split_whitespace().flat_map(long_form).collect()
 }
@@ -181,13 +164,7 @@ fn denials(words: &[String]) -> Vec<bool> {
         }
         let is_denied = reach > 0;
         reach = match word.as_str() {
-            "not"
-                if words[index.saturating_sub(3)..index]
-                    .iter()
-                    .any(|word| word == "if") =>
-            {
-                0
-            }
+            "not" if words[index.saturating_sub(3)..index].iter().any(|word| word == "if") => 0,
             word if NEGATORS.contains(&word) => REACH,
             "stop" | "stops" | "prevent" | "prevents" | "against" => 0,
             _ => reach.saturating_sub(1),

@@ -24,46 +24,29 @@ pub fn tokens(text: &str) -> Vec<String> {
 
 /// The tokens run together, so that `end while` is `endwhile`, without a closing full stop.
 pub fn joined(text: &str) -> String {
-    tokens(text)
-        .concat()
-        .trim_end_matches(['.', ';', ':', ','])
-        .to_owned()
+    tokens(text).concat().trim_end_matches(['.', ';', ':', ',']).to_owned()
 }
 
 /// `text` without Markdown's emphasis, and without a remark after the code.
 pub fn without_remark(text: &str) -> &str {
     let text = text.trim().trim_matches(['*', '`']).trim();
-    let code = ["//", " #"]
-        .iter()
-        .fold(text, |text, mark| text.split(mark).next().unwrap_or(text));
+    let code = ["//", " #"].iter().fold(text, |text, mark| text.split(mark).next().unwrap_or(text));
     let is_remark = |words: &str| {
-        let words: Vec<&str> = words
-            .trim_end_matches([')', '.'])
-            .split_whitespace()
-            .collect();
-        let is_plain = |word: &&str| {
-            word.chars()
-                .all(|c| c.is_alphanumeric() || "'’,-".contains(c))
-        };
+        let words: Vec<&str> = words.trim_end_matches([')', '.']).split_whitespace().collect();
+        let is_plain =
+            |word: &&str| word.chars().all(|c| c.is_alphanumeric() || "'’,-".contains(c));
         words.len() >= 3 && words.iter().all(is_plain) && !words.contains(&"or")
     };
-    let cut = [" (", " - ", " – ", " because ", " since "]
-        .iter()
-        .filter_map(|mark| {
-            code.rmatch_indices(mark)
-                .map(|(at, _)| at)
-                .find(|at| is_remark(&code[at + mark.len()..]))
-        });
-    code[..cut.min().unwrap_or(code.len())]
-        .trim()
-        .trim_matches(['*', '`'])
+    let cut = [" (", " - ", " – ", " because ", " since "].iter().filter_map(|mark| {
+        code.rmatch_indices(mark).map(|(at, _)| at).find(|at| is_remark(&code[at + mark.len()..]))
+    });
+    code[..cut.min().unwrap_or(code.len())].trim().trim_matches(['*', '`'])
 }
 
 /// Every spelling that `a{b|c}d` stands for.
 pub fn spellings(accepted: &str) -> Vec<String> {
-    let Some((start, (choices, end))) = accepted
-        .split_once('{')
-        .and_then(|(start, rest)| Some((start, rest.split_once('}')?)))
+    let Some((start, (choices, end))) =
+        accepted.split_once('{').and_then(|(start, rest)| Some((start, rest.split_once('}')?)))
     else {
         return vec![accepted.to_owned()];
     };
@@ -78,26 +61,16 @@ pub fn spellings(accepted: &str) -> Vec<String> {
 /// Underscores in names are free too, and so is the sign for assignment.
 pub fn find_pseudocode(answer: &str, patterns: &[String]) -> Option<String> {
     let loose = |text: &str| tokens(&text.replace('_', "").replace("<-", "=").replace(":=", "="));
-    let lines = answer
-        .lines()
-        .map(|line| (line, line.split("//").next().unwrap_or(line)));
+    let lines = answer.lines().map(|line| (line, line.split("//").next().unwrap_or(line)));
     let written: Vec<(String, &str)> = lines
         .flat_map(|(line, code)| loose(code).into_iter().map(move |token| (token, line)))
         .collect();
-    patterns
-        .iter()
-        .flat_map(|pattern| spellings(pattern))
-        .find_map(|pattern| {
-            let mut position = 0;
-            for run in pattern
-                .split("...")
-                .map(loose)
-                .filter(|run| !run.is_empty())
-            {
-                let is_run =
-                    |window: &[(String, &str)]| window.iter().map(|(token, _)| token).eq(&run);
-                position += written[position..].windows(run.len()).position(is_run)? + run.len();
-            }
-            Some(written.get(position.checked_sub(1)?)?.1.trim().to_owned())
-        })
+    patterns.iter().flat_map(|pattern| spellings(pattern)).find_map(|pattern| {
+        let mut position = 0;
+        for run in pattern.split("...").map(loose).filter(|run| !run.is_empty()) {
+            let is_run = |window: &[(String, &str)]| window.iter().map(|(token, _)| token).eq(&run);
+            position += written[position..].windows(run.len()).position(is_run)? + run.len();
+        }
+        Some(written.get(position.checked_sub(1)?)?.1.trim().to_owned())
+    })
 }

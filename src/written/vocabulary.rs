@@ -21,10 +21,7 @@ pub fn stem(word: &str) -> String {
 impl Vocabulary {
     /// Returns the word's stem.
     pub fn learn(&mut self, word: &str) -> String {
-        let stem = self
-            .spellings
-            .entry(word.to_owned())
-            .or_insert_with(|| stem(word));
+        let stem = self.spellings.entry(word.to_owned()).or_insert_with(|| stem(word));
         self.stems.insert(stem.clone());
         stem.clone()
     }
@@ -80,9 +77,8 @@ fn slip(typed: &str, known: &str) -> Option<usize> {
 /// The consonants, with those that sound alike made one, and none doubled.
 fn skeleton(word: &str) -> Vec<char> {
     let consonants = word.chars().filter(|c| !"aeiouyh".contains(*c));
-    let mut skeleton: Vec<char> = consonants
-        .map(|c| if "czk".contains(c) { 's' } else { c })
-        .collect();
+    let mut skeleton: Vec<char> =
+        consonants.map(|c| if "czk".contains(c) { 's' } else { c }).collect();
     skeleton.dedup();
     skeleton
 }
@@ -104,11 +100,7 @@ mod tests {
             ("unordered", "ordered", false),
         ] {
             let stem = vocabulary.learn(known);
-            let mut word = Word {
-                text: typed.into(),
-                stem: String::new(),
-                is_denied: false,
-            };
+            let mut word = Word { text: typed.into(), stem: String::new(), is_denied: false };
             vocabulary.read(&mut word);
             assert_eq!(word.stem == stem, same, "{typed}");
         }

@@ -13,7 +13,7 @@ fn small_wheel() -> Scratch {
         .with("w/samples/expected.toml", expected)
 }
 
-pub fn assert_sound(exercise: &str) {
+fn assert_sound(exercise: &str) {
     let folder = repository(&format!("exercises/{exercise}"));
     let run = Scratch::new().run(&["check", folder.to_str().unwrap(), "--seeds", "3"]);
     assert_eq!(run.code, 0, "{run}");
@@ -26,21 +26,27 @@ fn the_wheel_is_sound_on_several_seeds() {
 }
 
 #[test]
+fn road_rage_is_sound_on_several_seeds() {
+    assert_sound("road");
+}
+
+#[test]
+fn peg_solitaire_is_sound_on_several_seeds() {
+    assert_sound("pegs");
+}
+
+#[test]
+fn the_race_is_sound_on_several_seeds() {
+    assert_sound("race");
+}
+
+#[test]
 fn every_kind_of_fault_in_an_exercise_is_named() {
     let scratch = small_wheel()
-        .with(
-            "w/samples/right/not-right.rs",
-            wrong_sample("wheel", "keeps-repeats"),
-        )
-        .with(
-            "w/samples/wrong/undeclared.rs",
-            wrong_sample("wheel", "small-t"),
-        )
+        .with("w/samples/right/not-right.rs", wrong_sample("wheel", "keeps-repeats"))
+        .with("w/samples/wrong/undeclared.rs", wrong_sample("wheel", "small-t"))
         .with("w/samples/wrong/not-wrong.rs", solution("wheel"))
-        .with(
-            "w/rust/stub/src/wheel.rs",
-            wrong_sample("wheel", "empty-wheel"),
-        );
+        .with("w/rust/stub/src/wheel.rs", wrong_sample("wheel", "empty-wheel"));
     scratch.edit(
         "w/samples/expected.toml",
         "\"no-tie\"\n",
@@ -55,12 +61,7 @@ fn a_stub_that_does_not_build_is_a_fault() {
     scratch.edit("w/rust/stub/src/wheel.rs", "todo!(", "compile_error!(");
     let audit = scratch.json(&["check", "w"]);
     assert_eq!(audit["sound"], false);
-    assert!(
-        audit["rows"][1]["problem"]
-            .as_str()
-            .unwrap()
-            .starts_with("It does not compile")
-    );
+    assert!(audit["rows"][1]["problem"].as_str().unwrap().starts_with("It does not compile"));
 }
 
 #[test]
@@ -84,26 +85,16 @@ fn marks_and_hints_come_from_the_folder() {
     scratch.edit("w/exercise.toml", "marks = 2", "marks = 2.25");
     scratch.edit("w/exercise.toml", "There is no branch for a tie.", "Ties!");
     let run = scratch.run(&["check", "w", "work.rs"]);
-    assert!(
-        run.stdout.contains("Ties!") && run.stdout.ends_with("Score: 9.25/10.25\n"),
-        "{run}"
-    );
+    assert!(run.stdout.contains("Ties!") && run.stdout.ends_with("Score: 9.25/10.25\n"), "{run}");
 }
 
 #[test]
 fn an_exercise_saved_on_windows_is_as_sound() {
     let scratch = small_wheel();
-    for path in [
-        "exercise.toml",
-        "snapshots/sample-run-1.txt",
-        "game.rs",
-        "samples/expected.toml",
-    ] {
+    for path in ["exercise.toml", "snapshots/sample-run-1.txt", "game.rs", "samples/expected.toml"]
+    {
         let path = format!("w/{path}");
-        scratch.write(
-            &path,
-            format!("\u{feff}{}", scratch.read(&path).replace('\n', "\r\n")),
-        );
+        scratch.write(&path, format!("\u{feff}{}", scratch.read(&path).replace('\n', "\r\n")));
     }
     assert_eq!(scratch.run(&["check", "w"]).code, 0);
 }

@@ -6,34 +6,20 @@ use crate::support::*;
 
 fn start(scratch: &Scratch) -> Child {
     let mut command = scratch.command(&["check", "wheel", "wheel.rs"]);
-    command
-        .env("GRADER_CACHE", scratch.path("cache"))
-        .stdout(Stdio::null())
-        .spawn()
-        .unwrap()
+    command.env("GRADER_CACHE", scratch.path("cache")).stdout(Stdio::null()).spawn().unwrap()
 }
 
 fn names_on(scratch: &Scratch, shelf: &str) -> Vec<String> {
-    let entries = fs::read_dir(scratch.path(&format!("cache/{shelf}")))
-        .into_iter()
-        .flatten();
+    let entries = fs::read_dir(scratch.path(&format!("cache/{shelf}"))).into_iter().flatten();
     let folders = entries.flatten().filter(|entry| entry.path().is_dir());
-    folders
-        .map(|entry| entry.file_name().into_string().unwrap())
-        .collect()
+    folders.map(|entry| entry.file_name().into_string().unwrap()).collect()
 }
 
 /// Kills a grader once it has begun a draft on `shelf`.
 fn kill_while_building(scratch: &Scratch, shelf: &str) {
     let mut grader = start(scratch);
-    while !names_on(scratch, shelf)
-        .iter()
-        .any(|name| name.starts_with("draft-"))
-    {
-        assert!(
-            grader.try_wait().unwrap().is_none(),
-            "it ended before it could be killed"
-        );
+    while !names_on(scratch, shelf).iter().any(|name| name.starts_with("draft-")) {
+        assert!(grader.try_wait().unwrap().is_none(), "it ended before it could be killed");
         std::thread::sleep(Duration::from_millis(2));
     }
     grader.kill().unwrap();
@@ -50,11 +36,8 @@ fn the_cache_survives_killed_graders_rivals_and_a_cleaner() {
     let programs = names_on(&scratch, "rust-programs");
     assert_eq!(programs.len(), 1);
 
-    let program = format!(
-        "cache/rust-programs/{}/program{}",
-        programs[0],
-        std::env::consts::EXE_SUFFIX
-    );
+    let program =
+        format!("cache/rust-programs/{}/program{}", programs[0], std::env::consts::EXE_SUFFIX);
     fs::remove_file(scratch.path(&program)).unwrap();
     kill_while_building(&scratch, "rust-programs");
     assert!(all_pass((0..3).map(|_| start(&scratch)).collect()));

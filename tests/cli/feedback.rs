@@ -3,21 +3,16 @@ use insta::assert_snapshot;
 use crate::support::*;
 
 /// The first failure of each of an exercise's wrong samples that is one file of code.
-pub fn feedback_on_wrong_samples(exercise: &str) -> String {
+fn feedback_on_wrong_samples(exercise: &str) -> String {
     let folder = repository(&format!("exercises/{exercise}/samples/wrong"));
-    let names = std::fs::read_dir(folder)
-        .unwrap()
-        .map(|entry| entry.unwrap().file_name());
+    let names = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().file_name());
     let mut names: Vec<String> = names.filter_map(|name| name.into_string().ok()).collect();
     names.retain(|name| name.ends_with(".rs"));
     names.sort();
     let feedback = names.iter().map(|name| {
         let scratch =
             Scratch::new().with(name, wrong_sample(exercise, name.trim_end_matches(".rs")));
-        format!(
-            "# {name}\n{}\n",
-            first_failure(&scratch.run(&["check", exercise, name]))
-        )
+        format!("# {name}\n{}\n", first_failure(&scratch.run(&["check", exercise, name])))
     });
     feedback.collect()
 }
@@ -28,6 +23,47 @@ fn each_wheel_mistake_gets_its_own_feedback() {
 }
 
 #[test]
+fn each_road_mistake_gets_its_own_feedback() {
+    assert_snapshot!(feedback_on_wrong_samples("road"));
+}
+
+#[test]
+fn each_pegs_mistake_gets_its_own_feedback() {
+    assert_snapshot!(feedback_on_wrong_samples("pegs"));
+}
+
+#[test]
+fn each_race_mistake_gets_its_own_feedback() {
+    assert_snapshot!(feedback_on_wrong_samples("race"));
+}
+
+#[test]
+fn a_sort_that_cannot_be_identified_keeps_its_marks_for_review() {
+    let sample = |name| read(&format!("exercises/race/samples/right/{name}.rs"));
+    assert_snapshot!(mark("race", &sample("unusual-forms"), &["--only", "sorting"]));
+    for usual in ["textbook-variants", "library-helpers"] {
+        let report = mark("race", &sample(usual), &["--format", "json"]).json();
+        assert_eq!(with_status(&report, "passed").len(), 21, "{usual}");
+    }
+}
+
+#[test]
+fn each_peg_state_earns_its_marks_while_everything_else_is_unwritten() {
+    let stub = read("exercises/pegs/rust/stub/src/pegs.rs");
+    let solution = solution("pegs");
+    let item = |code: &str, start: &str| {
+        let item = &code[code.find(start).unwrap()..];
+        item[..item.find("\n}\n").unwrap() + 3].to_owned()
+    };
+    for (state, marks) in [("FirstClick", 6), ("SecondClick", 7), ("GameOver", 5)] {
+        let start = format!("impl PegState for Peg{state}State");
+        let code = edited(&stub, &item(&stub, &start), &item(&solution, &start))
+            + &item(&solution, "fn take_jump");
+        assert_eq!(mark("pegs", &code, &["--format", "json"]).json()["score"], marks, "{state}");
+    }
+}
+
+#[test]
 fn full_marks_can_come_with_a_note() {
     let code = read("exercises/wheel/samples/right/forty-swaps.rs");
     assert_snapshot!(mark("wheel", &code, &[]));
@@ -35,11 +71,7 @@ fn full_marks_can_come_with_a_note() {
 
 #[test]
 fn the_stub_says_what_is_left_to_write() {
-    assert_snapshot!(mark(
-        "wheel",
-        &read("exercises/wheel/rust/stub/src/wheel.rs"),
-        &[]
-    ));
+    assert_snapshot!(mark("wheel", &read("exercises/wheel/rust/stub/src/wheel.rs"), &[]));
 }
 
 #[test]
@@ -49,21 +81,15 @@ fn a_generated_failure_is_shrunk_to_the_smallest_cards() {
         "hand.push(card);",
         "hand.push(card); assert!(card.get_id() != 33);",
     );
-    assert_snapshot!(first_failure(&mark(
-        "wheel",
-        &code,
-        &["--only", "game.winner"]
-    )));
+    assert_snapshot!(first_failure(&mark("wheel", &code, &["--only", "game.winner"])));
 }
 
 #[test]
 fn the_replay_command_repeats_the_failure() {
     let scratch = Scratch::new().with("work.rs", wrong_sample("wheel", "picks-without-removing"));
     let first = scratch.run(&["check", "wheel", "work.rs", "--seed", "7"]);
-    let replay = first
-        .stdout
-        .lines()
-        .find_map(|line| line.trim().strip_prefix("replay    grader "));
+    let replay =
+        first.stdout.lines().find_map(|line| line.trim().strip_prefix("replay    grader "));
     let again = scratch.run(&replay.unwrap().split(' ').collect::<Vec<_>>());
     assert_eq!(first_failure(&again), first_failure(&first));
 }

@@ -11,18 +11,13 @@ fn no_tie(flags: &[&str]) -> Run {
 fn json_lists_every_check_with_exact_marks() {
     let run = no_tie(&["--format", "json", "--seed", "7"]);
     let report = run.json();
-    let fields = [
-        "format", "exercise", "version", "language", "seed", "score", "max",
-    ];
+    let fields = ["format", "exercise", "version", "language", "seed", "score", "max"];
     assert_eq!(
         json!(fields.map(|field| &report[field])),
         json!([1, "wheel", "1.0", "rust", 7, 9, 10])
     );
     assert_eq!(with_status(&report, "passed").len(), 8);
-    assert_eq!(
-        (run.code, with_status(&report, "failed")),
-        (1, vec!["game.tie"])
-    );
+    assert_eq!((run.code, with_status(&report, "failed")), (1, vec!["game.tie"]));
 }
 
 #[test]
@@ -39,17 +34,10 @@ fn junit_has_a_suite_for_each_part() {
 fn only_narrows_the_report_but_not_what_a_check_needs() {
     assert_eq!(no_tie(&["--only", "scramble"]).code, 0);
     let unchanged = wrong_sample("wheel", "never-scrambles");
-    let run = mark(
-        "wheel",
-        &unchanged,
-        &["--only", "scramble.cards", "--format", "json"],
-    );
+    let run = mark("wheel", &unchanged, &["--only", "scramble.cards", "--format", "json"]);
     let report = run.json();
     assert_eq!(with_status(&report, "not-run"), ["scramble.cards"]);
-    assert_eq!(
-        (run.code, &report["score"], &report["max"]),
-        (1, &json!(0), &json!(2))
-    );
+    assert_eq!((run.code, &report["score"], &report["max"]), (1, &json!(0), &json!(2)));
 }
 
 #[cfg(target_os = "linux")]
@@ -73,14 +61,8 @@ fn hostile_text_stays_text_in_every_format() {
         assert!(!run.stdout.contains(['\x1b', '\0']), "{run}");
     }
     let xml = roxmltree::Document::parse(&junit.stdout).unwrap();
-    let failure = xml
-        .descendants()
-        .find(|node| node.has_tag_name("failure"))
-        .unwrap();
-    assert_eq!(
-        failure.attribute("message"),
-        json.json()["checks"][4]["message"].as_str()
-    );
+    let failure = xml.descendants().find(|node| node.has_tag_name("failure")).unwrap();
+    assert_eq!(failure.attribute("message"), json.json()["checks"][4]["message"].as_str());
     assert_snapshot!(first_failure(&text));
 }
 
@@ -89,9 +71,7 @@ fn a_pipe_gets_colour_only_on_request() {
     let scratch = Scratch::new();
     let is_coloured = |variables: &[&str]| {
         let mut command = scratch.command(&["list"]);
-        Run::of(command.envs(variables.iter().map(|name| (name, "1"))), "")
-            .stdout
-            .contains('\x1b')
+        Run::of(command.envs(variables.iter().map(|name| (name, "1"))), "").stdout.contains('\x1b')
     };
     assert!(!is_coloured(&[]));
     assert!(is_coloured(&["CLICOLOR_FORCE"]));

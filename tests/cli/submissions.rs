@@ -18,10 +18,7 @@ fn a_compile_error_in_a_module_names_that_file_and_line() {
         "use std::fmt;\nconst N: u8 = \"\";",
     );
     let error = &report(&scratch, "work")["diagnostics"][0];
-    assert_eq!(
-        (&error["file"], &error["line"]),
-        (&json!("src/game/player.rs"), &json!(2))
-    );
+    assert_eq!((&error["file"], &error["line"]), (&json!("src/game/player.rs"), &json!(2)));
 }
 
 #[test]
@@ -32,10 +29,7 @@ fn a_zip_with_a_wrapper_and_clutter_is_marked() {
         ("__MACOSX/My Work/src/._wheel.rs", "\0\u{5}"),
         ("../outside.rs", "impl Game for Student {}"),
     ];
-    assert_eq!(
-        report(&Scratch::new().with_zip("work.zip", &files), "work.zip")["score"],
-        10
-    );
+    assert_eq!(report(&Scratch::new().with_zip("work.zip", &files), "work.zip")["score"], 10);
 }
 
 #[test]
@@ -53,19 +47,14 @@ fn modules_are_found_after_an_upload_flattens_and_renames_them() {
 
 #[test]
 fn a_library_root_and_a_loose_helper_both_work() {
-    let code = edited(
-        &solution("wheel"),
-        "HAND_SIZE: usize = 5",
-        "HAND_SIZE: usize = crate::rules::FIVE",
-    );
+    let code =
+        edited(&solution("wheel"), "HAND_SIZE: usize = 5", "HAND_SIZE: usize = crate::rules::FIVE");
     let scratch = Scratch::new()
         .with("work/src/wheel.rs", code)
         .with("work/src/rules.rs", "pub const FIVE: usize = 5;");
     assert_eq!(report(&scratch, "work")["score"], 10);
-    scratch.write(
-        "work/src/lib.rs",
-        "#![deny(warnings)]\npub mod api; mod rules; mod wheel; // end",
-    );
+    scratch
+        .write("work/src/lib.rs", "#![deny(warnings)]\npub mod api; mod rules; mod wheel; // end");
     scratch.write("work/src/main.rs", "fn main() { wheel::run() }");
     assert_eq!(report(&scratch, "work")["score"], 10);
 }
@@ -77,15 +66,9 @@ fn what_was_adjusted_is_said_in_a_note() {
     let scratch = Scratch::new()
         .with("spare/wheel.rs", solution("wheel"))
         .with("spare/wheel copy.rs", &stub)
-        .with(
-            "half/scramble.rs",
-            read(&format!("{MODULES}/src/scramble.rs")),
-        )
+        .with("half/scramble.rs", read(&format!("{MODULES}/src/scramble.rs")))
         .with("added/api.rs", format!("{api}\npub const FIVE: usize = 5;"))
-        .with(
-            "added/wheel.rs",
-            edited(&solution("wheel"), "= 5;", "= super::api::FIVE;"),
-        )
+        .with("added/wheel.rs", edited(&solution("wheel"), "= 5;", "= super::api::FIVE;"))
         .with("changed/api.rs", edited(&api, "id * 200", "0"))
         .with("changed/wheel.rs", solution("wheel"))
         .with("unlinked/main.rs", "mod api; mod wheel; fn main() {}")
@@ -102,8 +85,5 @@ fn what_was_adjusted_is_said_in_a_note() {
 fn code_saved_as_utf_16_is_marked() {
     let text = format!("\u{feff}{}", solution("wheel").replace('\n', "\r\n"));
     let bytes: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    assert_eq!(
-        report(&Scratch::new().with("wheel.rs", bytes), "wheel.rs")["score"],
-        10
-    );
+    assert_eq!(report(&Scratch::new().with("wheel.rs", bytes), "wheel.rs")["score"], 10);
 }

@@ -26,9 +26,7 @@ pub fn read(path: &str) -> String {
 }
 
 pub fn solution(exercise: &str) -> String {
-    read(&format!(
-        "exercises/{exercise}/rust/solution/src/{exercise}.rs"
-    ))
+    read(&format!("exercises/{exercise}/rust/solution/src/{exercise}.rs"))
 }
 
 pub fn wrong_sample(exercise: &str, name: &str) -> String {
@@ -51,9 +49,7 @@ pub fn starting_with(code: &str, name: &str, statement: &str) -> String {
 /// Marks one file of code, in the given format.
 pub fn mark(exercise: &str, code: &str, flags: &[&str]) -> Run {
     let file = format!("{exercise}.rs");
-    Scratch::new()
-        .with(&file, code)
-        .run(&[&["check", exercise, &file], flags].concat())
+    Scratch::new().with(&file, code).run(&[&["check", exercise, &file], flags].concat())
 }
 
 impl Scratch {
@@ -86,23 +82,20 @@ impl Scratch {
 
     /// Copies a folder of the repository here.
     pub fn with_copy(self, from: &str, to: &str) -> Self {
-        fs::read_dir(repository(from))
-            .unwrap()
-            .fold(self, |scratch, entry| {
-                let name = entry.unwrap().file_name().into_string().unwrap();
-                let (from, to) = (format!("{from}/{name}"), format!("{to}/{name}"));
-                match repository(&from).is_dir() {
-                    true => scratch.with_copy(&from, &to),
-                    false => scratch.with(&to, read(&from)),
-                }
-            })
+        fs::read_dir(repository(from)).unwrap().fold(self, |scratch, entry| {
+            let name = entry.unwrap().file_name().into_string().unwrap();
+            let (from, to) = (format!("{from}/{name}"), format!("{to}/{name}"));
+            match repository(&from).is_dir() {
+                true => scratch.with_copy(&from, &to),
+                false => scratch.with(&to, read(&from)),
+            }
+        })
     }
 
     pub fn with_zip(self, path: &str, files: &[(&str, &str)]) -> Self {
         let mut zip = zip::ZipWriter::new(fs::File::create(self.path(path)).unwrap());
         for (name, text) in files {
-            zip.start_file(*name, zip::write::SimpleFileOptions::default())
-                .unwrap();
+            zip.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
             zip.write_all(text.as_bytes()).unwrap();
         }
         zip.finish().unwrap();
@@ -113,10 +106,7 @@ impl Scratch {
     pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_grader"));
         command.args(arguments).current_dir(self.path(""));
-        command.env(
-            "GRADER_CACHE",
-            Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"),
-        );
+        command.env("GRADER_CACHE", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
         command.env("GRADER_DATA", self.path(".data"));
         command.env_remove("CLICOLOR_FORCE").env_remove("NO_COLOR");
         command
@@ -130,18 +120,28 @@ impl Scratch {
         Run::of(self.command(arguments).current_dir(self.path(folder)), "")
     }
 
+    /// A workspace for `exercise`, in a folder of that name, that holds `code`.
+    pub fn with_workspace(self, exercise: &str, code: &str) -> Self {
+        assert_eq!(self.run(&["start", exercise]).code, 0);
+        self.with(&format!("{exercise}/src/{exercise}.rs"), code)
+    }
+
+    /// Pipes `script` into the REPL, in `folder`.
+    pub fn repl(&self, folder: &str, arguments: &[&str], script: &str) -> Run {
+        Run::of(
+            self.command(&[&["repl"], arguments].concat()).current_dir(self.path(folder)),
+            script,
+        )
+    }
+
     pub fn json(&self, arguments: &[&str]) -> Value {
-        self.run(&[arguments, &["--format", "json"]].concat())
-            .json()
+        self.run(&[arguments, &["--format", "json"]].concat()).json()
     }
 }
 
 impl Run {
     pub fn of(command: &mut Command, input: &str) -> Self {
-        let piped = command
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped());
+        let piped = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut child = piped.spawn().unwrap();
         let _ = child.stdin.take().unwrap().write_all(input.as_bytes());
         let output = child.wait_with_output().unwrap();
@@ -177,18 +177,10 @@ pub fn with_status<'a>(report: &'a Value, status: &str) -> Vec<&'a str> {
 
 /// What a text report says about the first check that failed.
 pub fn first_failure(run: &Run) -> String {
-    let mut lines = run
-        .stdout
-        .lines()
-        .skip_while(|line| !line.starts_with("  ✗"));
-    let claim = lines
-        .next()
-        .unwrap_or_else(|| panic!("nothing failed: {run}"));
+    let mut lines = run.stdout.lines().skip_while(|line| !line.starts_with("  ✗"));
+    let claim = lines.next().unwrap_or_else(|| panic!("nothing failed: {run}"));
     let details = lines.take_while(|line| line.is_empty() || line.starts_with("    "));
-    let text: String = [claim]
-        .into_iter()
-        .chain(details)
-        .map(|line| format!("{}\n", line.trim_end()))
-        .collect();
+    let text: String =
+        [claim].into_iter().chain(details).map(|line| format!("{}\n", line.trim_end())).collect();
     text.trim_end().to_owned() + "\n"
 }

@@ -53,9 +53,9 @@ fn position(call: &Call) -> Pegs {
         pegs.set_peg(hole, board >> hole & 1 == 1);
     }
     match &*call.text("state") {
-        "second-click" => pegs.set_state(PegSecondClickState {
-            selected: call.number("selected") as usize,
-        }),
+        "second-click" => {
+            pegs.set_state(PegSecondClickState { selected: call.number("selected") as usize })
+        }
         "game-over" => pegs.set_state(PegGameOverState),
         _ => {}
     }

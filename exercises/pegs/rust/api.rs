@@ -65,10 +65,7 @@ const LINES: [[usize; 3]; 18] = [
 impl Pegs {
     /// A board with a peg in every hole but `open`, in the given state.
     pub fn with_state(open: usize, state: impl PegState) -> Self {
-        let mut pegs = Self {
-            has_peg: [false; 16],
-            state: Rc::new(state),
-        };
+        let mut pegs = Self { has_peg: [false; 16], state: Rc::new(state) };
         pegs.reset_board(open);
         pegs
     }
@@ -107,9 +104,7 @@ impl Pegs {
 
     /// Whether any peg can jump.
     pub fn has_jumps(&self) -> bool {
-        LINES
-            .iter()
-            .any(|&[a, over, b]| self.has_peg[over] && self.has_peg[a] != self.has_peg[b])
+        LINES.iter().any(|&[a, over, b]| self.has_peg[over] && self.has_peg[a] != self.has_peg[b])
     }
 
     /// Moves a peg, and removes the one that it jumps. It panics if that is no legal jump.

@@ -55,9 +55,7 @@ fn calculator(racer: &str) -> fn(u32) -> Big {
 }
 
 fn bet(call: &mut Call) {
-    let mut wallet = Wallet {
-        points: call.number("points"),
-    };
+    let mut wallet = Wallet { points: call.number("points") };
     match call.name() {
         "new_wallet" => wallet = <Wallet as Betting>::new(),
         "is_game_over" => call.reply("over", &Betting::is_game_over(&wallet)),
@@ -104,10 +102,7 @@ fn trace(call: &mut Call, racer: &str, items: &[i64]) {
     call.reply("compared", &recorded(&|items| drop(sorter(racer)(items))));
     call.reply_row(
         "library",
-        &[
-            &recorded(&|mut items| items.sort()),
-            &recorded(&|mut items| items.sort_unstable()),
-        ],
+        &[&recorded(&|mut items| items.sort()), &recorded(&|mut items| items.sort_unstable())],
     );
 }
 

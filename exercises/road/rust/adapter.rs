@@ -6,11 +6,8 @@ use super::grader_driver::{self, Call};
 pub fn serve() {
     grader_driver::serve(&mut |call| match call.name() {
         "get_name" => {
-            let prize = Prize::new(
-                &call.text("name"),
-                &call.text("type"),
-                call.number("value") as i32,
-            );
+            let prize =
+                Prize::new(&call.text("name"), &call.text("type"), call.number("value") as i32);
             call.reply("name", &Named::get_name(&prize));
         }
         "store_prize" => store_prize(call),
@@ -28,10 +25,7 @@ fn store_prize(call: &mut Call) {
     <Student as StorePrize>::store_prize(&mut all_prizes);
     for (index, prize) in all_prizes.iter().enumerate() {
         if let Some(prize) = prize {
-            call.reply_row(
-                "prizes",
-                &[&index, &prize.name, &prize.prize_type, &prize.value],
-            );
+            call.reply_row("prizes", &[&index, &prize.name, &prize.prize_type, &prize.value]);
         }
     }
 }
@@ -52,11 +46,6 @@ fn update_values(call: &mut Call) {
 }
 
 fn report(call: &mut Call, character: &Character) {
-    let Character {
-        name,
-        money,
-        experience,
-        road_position,
-    } = character;
+    let Character { name, money, experience, road_position } = character;
     call.reply_row("characters", &[name, money, experience, road_position]);
 }

@@ -34,11 +34,7 @@ pub struct Prize {
 
 impl Prize {
     pub fn new(name: &str, prize_type: &str, value: i32) -> Self {
-        Self {
-            name: name.to_string(),
-            prize_type: prize_type.to_string(),
-            value,
-        }
+        Self { name: name.to_string(), prize_type: prize_type.to_string(), value }
     }
 
     pub fn get_type(&self) -> &str {

@@ -44,10 +44,7 @@ struct ScriptedWheel {
 
 impl Wheel for ScriptedWheel {
     fn spin_wheel(&mut self) -> PrizeCard {
-        assert!(
-            self.spins < MOST_SPINS,
-            "the wheel was spun more than 1,000 times"
-        );
+        assert!(self.spins < MOST_SPINS, "the wheel was spun more than 1,000 times");
         self.spins += 1;
         if self.spins <= self.script.len() {
             self.cards[self.script[self.spins - 1] as usize - 1]

@@ -42,11 +42,7 @@ pub struct PrizeCard {
 
 impl PrizeCard {
     pub fn new(id: u32, color: Color, prize_amount: u32) -> Self {
-        Self {
-            id,
-            color,
-            prize_amount,
-        }
+        Self { id, color, prize_amount }
     }
 
     pub fn get_id(&self) -> u32 {
@@ -128,11 +124,7 @@ impl fmt::Display for Color {
 
 impl fmt::Display for PrizeCard {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self {
-            id,
-            color,
-            prize_amount,
-        } = self;
+        let Self { id, color, prize_amount } = self;
         write!(f, "ID: {id}, Color: {color}, Prize Amount: ${prize_amount}")
     }
 }

@@ -35,17 +35,12 @@ pub fn build(exercise: &Exercise, files: &Files, profile: Profile) -> Result<Pro
             return Ok(edited);
         }
     }
-    supplied
-        .notes
-        .push("api.rs has been edited. The supplied one was used instead.".into());
+    supplied.notes.push("api.rs has been edited. The supplied one was used instead.".into());
     Ok(supplied)
 }
 
 fn damage(program: &Program) -> (bool, usize) {
-    (
-        matches!(program.launch, Launch::NotBuilt),
-        program.diagnostics.len(),
-    )
+    (matches!(program.launch, Launch::NotBuilt), program.diagnostics.len())
 }
 
 fn build_with_traps(exercise: &Exercise, mut layout: Layout, profile: Profile) -> Result<Program> {
@@ -68,9 +63,7 @@ fn build_with_traps(exercise: &Exercise, mut layout: Layout, profile: Profile) -
         } else if !completed && let Some(whole) = layout.with_missing_impls(exercise) {
             (layout, completed) = (whole, true);
         } else {
-            program
-                .diagnostics
-                .splice(0..0, ours.into_iter().take(1).map(misfit));
+            program.diagnostics.splice(0..0, ours.into_iter().take(1).map(misfit));
             break;
         }
     }
@@ -79,11 +72,7 @@ fn build_with_traps(exercise: &Exercise, mut layout: Layout, profile: Profile) -
 }
 
 fn is_in_students_file(error: &CompileError) -> bool {
-    error
-        .diagnostic
-        .file
-        .as_deref()
-        .is_some_and(|file| !Layout::is_generated(file))
+    error.diagnostic.file.as_deref().is_some_and(|file| !Layout::is_generated(file))
 }
 
 /// Traps each body with an error in it. If no error is in a body, none can be got round.
@@ -96,9 +85,7 @@ fn set_traps(layout: &mut Layout, errors: Vec<CompileError>, found: &mut Vec<Dia
         let file = diagnostic.file.clone().unwrap_or_default();
         match Syntax::parse(layout.files.get(&file).unwrap_or_default()).body_around(offset) {
             Some(body) => {
-                traps
-                    .entry((file, body.start, body.end))
-                    .or_insert(found.len());
+                traps.entry((file, body.start, body.end)).or_insert(found.len());
                 found.push(diagnostic);
             }
             None => outside.push(diagnostic),
@@ -110,11 +97,7 @@ fn set_traps(layout: &mut Layout, errors: Vec<CompileError>, found: &mut Vec<Dia
     }
     for ((file, start, end), index) in traps.into_iter().rev() {
         let mut text = layout.files.get(&file).unwrap_or_default().to_owned();
-        replace_keeping_lines(
-            &mut text,
-            start..end,
-            &format!("{{ ::{DRIVER}::trap({index}) }}"),
-        );
+        replace_keeping_lines(&mut text, start..end, &format!("{{ ::{DRIVER}::trap({index}) }}"));
         layout.files.insert(file, text);
     }
     true
@@ -127,10 +110,5 @@ fn misfit(error: CompileError) -> Diagnostic {
         Some(_) => format!("the code does not fit the supplied api.rs: {message}"),
         None => message,
     };
-    Diagnostic {
-        file: None,
-        line: None,
-        rendered: format!("error: {message}"),
-        message,
-    }
+    Diagnostic { file: None, line: None, rendered: format!("error: {message}"), message }
 }

@@ -16,11 +16,8 @@ use crate::sandbox::{Ending, Limits, Process};
 use crate::text::words;
 
 const ERRORS: &str = "errors.jsonl";
-const LIMITS: Limits = Limits {
-    time: Duration::from_secs(30),
-    output_bytes: 256 << 20,
-    memory_bytes: 4 << 30,
-};
+const LIMITS: Limits =
+    Limits { time: Duration::from_secs(30), output_bytes: 256 << 20, memory_bytes: 4 << 30 };
 /// Overflow checks and debug assertions are on, as they are under `cargo run`.
 const FLAGS: [&str; 9] = [
     "--edition=2024",
@@ -71,18 +68,10 @@ struct Expansion {
 pub fn compile(layout: &Layout, profile: Profile) -> Result<Compiled> {
     let toolchain = Toolchain::get()?;
     let shelf = Shelf::open("rust-programs")?;
-    let optimise = if profile == Profile::Optimised {
-        "-Copt-level=2"
-    } else {
-        "-Copt-level=0"
-    };
+    let optimise = if profile == Profile::Optimised { "-Copt-level=2" } else { "-Copt-level=0" };
     let libraries = toolchain.libraries.to_string_lossy();
     let sources = layout.files.iter().flat_map(|(path, text)| [path, text]);
-    let key = cache::key(
-        sources
-            .chain(FLAGS)
-            .chain([optimise, &libraries, &layout.root]),
-    );
+    let key = cache::key(sources.chain(FLAGS).chain([optimise, &libraries, &layout.root]));
 
     let is_whole = |entry: &Path| program_in(entry).is_file() || entry.join(ERRORS).is_file();
     let entry = shelf.entry(&key, is_whole, |draft| {
@@ -113,23 +102,11 @@ fn rustc(
 ) -> Command {
     let mut rustc = bare_command(&toolchain.rustc);
     // What it takes to find and run the linker.
-    for name in [
-        "PATH",
-        "SDKROOT",
-        "DEVELOPER_DIR",
-        "LIB",
-        "ProgramData",
-        "ProgramFiles(x86)",
-    ] {
+    for name in ["PATH", "SDKROOT", "DEVELOPER_DIR", "LIB", "ProgramData", "ProgramFiles(x86)"] {
         rustc.envs(std::env::var_os(name).map(|value| (name, value)));
     }
     rustc.env("TMPDIR", work).env("TMP", work).current_dir(work);
-    rustc
-        .args(FLAGS)
-        .arg("-o")
-        .arg(program_in(draft))
-        .arg("-L")
-        .arg(&toolchain.libraries);
+    rustc.args(FLAGS).arg("-o").arg(program_in(draft)).arg("-L").arg(&toolchain.libraries);
     for name in CRATES.iter().map(|(name, _)| *name).chain([DRIVER]) {
         rustc.arg(format!(
             "--extern={}={}",
@@ -172,9 +149,7 @@ fn run(rustc: Command) -> Result<Option<String>> {
 }
 
 fn errors_in(printed: &str) -> impl Iterator<Item = Message> {
-    let messages = printed
-        .lines()
-        .filter_map(|line| serde_json::from_str(line).ok());
+    let messages = printed.lines().filter_map(|line| serde_json::from_str(line).ok());
     messages.filter(|message: &Message| {
         message.level == "error" && !message.message.starts_with("aborting due to")
     })
@@ -184,27 +159,16 @@ impl Message {
     /// An error with no place in the code is about the disk or the linker, with few exceptions.
     fn is_the_students(&self) -> bool {
         let rendered = self.rendered.as_deref().unwrap_or_default().to_lowercase();
-        let signs = [
-            "error[e",
-            "undefined",
-            "unresolved external",
-            "duplicate symbol",
-            "too big",
-        ];
+        let signs = ["error[e", "undefined", "unresolved external", "duplicate symbol", "too big"];
         !self.spans.is_empty()
-            || signs
-                .iter()
-                .chain(&["unable to find library"])
-                .any(|sign| rendered.contains(sign))
+            || signs.iter().chain(&["unable to find library"]).any(|sign| rendered.contains(sign))
     }
 
     fn placed(self, layout: &Layout) -> CompileError {
         let primary = self.spans.iter().find(|span| span.is_primary);
         // The outermost use of a macro is in the function that the error belongs to.
         let uses = std::iter::successors(primary, |span| Some(&span.expansion.as_ref()?.span));
-        let place = uses
-            .filter(|span| layout.files.get(&span.file()).is_some())
-            .last();
+        let place = uses.filter(|span| layout.files.get(&span.file()).is_some()).last();
         let rendered = self.rendered.as_deref().unwrap_or(&self.message);
         CompileError {
             offset: place.map_or(0, |span| span.byte_start),

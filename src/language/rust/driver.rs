@@ -35,18 +35,7 @@ macro_rules! data {
         }
     )*};
 }
-data!(
-    bool,
-    i32,
-    u32,
-    u64,
-    i64,
-    usize,
-    &str,
-    String,
-    Option<usize>,
-    Option<String>
-);
+data!(bool, i32, u32, u64, i64, usize, &str, String, Option<usize>, Option<String>);
 data!(Vec<u32>, Vec<i64>, Vec<usize>);
 
 impl Call {
@@ -92,11 +81,7 @@ pub fn serve(answer: &mut dyn FnMut(&mut Call)) {
     panic::set_hook(Box::new(remember_panic));
     for line in BufReader::new(requests).lines().map_while(Result::ok) {
         let (name, input) = serde_json::from_str(&line).expect("a call is [name, input]");
-        let mut call = Call {
-            name,
-            input,
-            reply: Map::new(),
-        };
+        let mut call = Call { name, input, reply: Map::new() };
         super::reseed(call.number("seed").cast_unsigned());
         let outcome = panic::catch_unwind(AssertUnwindSafe(|| answer(&mut call)));
         let first_panic = FIRST_PANIC.lock().ok().and_then(|mut first| first.take());

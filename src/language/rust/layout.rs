@@ -79,13 +79,8 @@ impl Layout {
         let mut completed = self.clone();
         completed.files.insert(self.beside_root(UNWRITTEN), stub);
         completed.append_to_root("mod grader_unwritten;");
-        let missing = words::list(
-            missing.iter().map(|item| format!("`impl {}`", item.name)),
-            "or",
-        );
-        completed.notes.push(format!(
-            "The code has no {missing}, so that counts as not written."
-        ));
+        let missing = words::list(missing.iter().map(|item| format!("`impl {}`", item.name)), "or");
+        completed.notes.push(format!("The code has no {missing}, so that counts as not written."));
         Some(completed)
     }
 
@@ -107,10 +102,7 @@ impl Layout {
         let declared: Vec<&str> = texts.flat_map(declared_modules).collect();
         let mut names = BTreeSet::new();
         let mut root = String::from("mod api;\n");
-        for path in chosen
-            .iter()
-            .filter(|path| !declared.contains(&&*module_name(path)))
-        {
+        for path in chosen.iter().filter(|path| !declared.contains(&&*module_name(path))) {
             let mut name = module_name(path);
             while name == "api" || !names.insert(name.clone()) {
                 name.push('_');
@@ -128,18 +120,15 @@ impl Layout {
     /// The files that implement the exercise's traits, leaving out spare copies of the stub.
     fn files_with_work(&self, stub: &Stub) -> Result<Vec<String>> {
         let modules = || self.files.iter().filter(|(path, _)| is_module(path));
-        let mut work: Vec<_> = modules()
-            .filter(|(_, text)| stub.is_implemented_by(text))
-            .collect();
+        let mut work: Vec<_> = modules().filter(|(_, text)| stub.is_implemented_by(text)).collect();
         if work.iter().any(|(_, text)| text.trim() != stub.text.trim()) {
             work.retain(|(_, text)| text.trim() != stub.text.trim());
         }
         for (index, (path, text)) in work.iter().enumerate() {
             let own = impl_names(text);
             let is_shared = |name: &String| own.contains(name) && stub.impls.contains(name);
-            let rival = work[..index]
-                .iter()
-                .find(|(_, text)| impl_names(text).iter().any(is_shared));
+            let rival =
+                work[..index].iter().find(|(_, text)| impl_names(text).iter().any(is_shared));
             if let Some((rival, _)) = rival {
                 return Err(rivals(rival, path));
             }
@@ -152,17 +141,9 @@ impl Layout {
     }
 
     fn supply_api(&mut self, api: &str) {
-        let own = self
-            .files
-            .iter()
-            .filter(|(path, _)| name_of(path) == "api.rs");
-        let own = self
-            .files
-            .get(&self.api_path())
-            .or(own.map(|(_, text)| text).next());
-        self.edited_api = own
-            .filter(|own| own.trim() != api.trim())
-            .map(str::to_owned);
+        let own = self.files.iter().filter(|(path, _)| name_of(path) == "api.rs");
+        let own = self.files.get(&self.api_path()).or(own.map(|(_, text)| text).next());
+        self.edited_api = own.filter(|own| own.trim() != api.trim()).map(str::to_owned);
         self.files.insert(self.api_path(), api);
     }
 
@@ -175,10 +156,7 @@ impl Layout {
         let modules = Syntax::parse(&original).modules();
         for module in modules.iter().rev().filter(|module| module.is_external) {
             let inner = format!("{folder}{}/", module.name);
-            let usual = [
-                format!("{folder}{}.rs", module.name),
-                format!("{inner}mod.rs"),
-            ];
+            let usual = [format!("{folder}{}.rs", module.name), format!("{inner}mod.rs")];
             if let Some(found) = usual.iter().find(|path| self.files.get(path).is_some()) {
                 if !self.reached.contains(found) {
                     self.follow_modules(found, &inner);
@@ -201,11 +179,7 @@ impl Layout {
     }
 
     fn note_unreached_work(&mut self, stub: &Stub) {
-        for (path, text) in self
-            .files
-            .iter()
-            .filter(|(path, _)| !self.reached.contains(*path))
-        {
+        for (path, text) in self.files.iter().filter(|(path, _)| !self.reached.contains(*path)) {
             let is_named =
                 |(_, other): (&str, &str)| other.contains(&format!("{}\"", name_of(path)));
             if is_module(path) && stub.is_implemented_by(text) && !self.files.iter().any(is_named) {
@@ -232,8 +206,7 @@ impl Layout {
 
     fn append_to_root(&mut self, line: &str) {
         let root = self.files.get(&self.root).unwrap_or_default();
-        self.files
-            .insert(self.root.clone(), format!("{root}\n{line}"));
+        self.files.insert(self.root.clone(), format!("{root}\n{line}"));
     }
 
     fn beside_root(&self, name: &str) -> String {
@@ -252,16 +225,11 @@ impl Stub {
         let files = exercise.files.under("rust/stub");
         let sources = files.iter().filter(|(path, _)| path.ends_with(".rs"));
         let text: String = sources.map(|(_, text)| text).collect();
-        Self {
-            impls: impl_names(&text),
-            text,
-        }
+        Self { impls: impl_names(&text), text }
     }
 
     fn is_implemented_by(&self, text: &str) -> bool {
-        impl_names(text)
-            .iter()
-            .any(|name| self.impls.contains(name))
+        impl_names(text).iter().any(|name| self.impls.contains(name))
     }
 }
 
@@ -271,11 +239,7 @@ fn own_root(files: &Files) -> Result<Option<&str>> {
         is_module(path) && text.contains("mod") && declared_modules(text).contains(&"api")
     };
     let mut roots: Vec<&str> = files.iter().filter(is_root).map(|(path, _)| path).collect();
-    let rank = |path: &str| {
-        ["main.rs", "lib.rs"]
-            .iter()
-            .position(|name| *name == name_of(path))
-    };
+    let rank = |path: &str| ["main.rs", "lib.rs"].iter().position(|name| *name == name_of(path));
     roots.sort_by_key(|path| std::cmp::Reverse(rank(path)));
     let Some((root, others)) = roots.split_first() else {
         return Ok(None);
@@ -305,9 +269,7 @@ fn is_module(path: &str) -> bool {
 /// `wheel` for `wheel.rs`, `wheel/mod.rs`, `wheel-1.rs` and `Wheel (2).rs`.
 pub fn module_name(path: &str) -> String {
     let path = path.strip_suffix("/mod.rs").unwrap_or(path);
-    let start = name_of(path)
-        .split(|c: char| !c.is_ascii_alphanumeric() && c != '_')
-        .next();
+    let start = name_of(path).split(|c: char| !c.is_ascii_alphanumeric() && c != '_').next();
     let name = start.unwrap_or_default().to_lowercase();
     let is_reserved = ["self", "super", "crate", "std", "core", "rand"].contains(&&*name);
     match name.starts_with(|c: char| c.is_ascii_alphabetic()) && !is_reserved {
@@ -317,38 +279,22 @@ pub fn module_name(path: &str) -> String {
 }
 
 fn mentions_from_root(text: &str, module: &str) -> bool {
-    let mut statements = text
-        .split(';')
-        .filter(|s| s.contains("crate::") || s.contains("super::"));
-    statements.any(|s| {
-        s.split(|c: char| !c.is_alphanumeric() && c != '_')
-            .any(|w| w == module)
-    })
+    let mut statements = text.split(';').filter(|s| s.contains("crate::") || s.contains("super::"));
+    statements.any(|s| s.split(|c: char| !c.is_alphanumeric() && c != '_').any(|w| w == module))
 }
 
 fn declared_modules(text: &str) -> Vec<&str> {
-    Syntax::parse(text)
-        .modules()
-        .iter()
-        .map(|module| module.name)
-        .collect()
+    Syntax::parse(text).modules().iter().map(|module| module.name).collect()
 }
 
 fn impl_names(text: &str) -> Vec<String> {
-    Syntax::parse(text)
-        .trait_impls()
-        .into_iter()
-        .map(|item| item.name)
-        .collect()
+    Syntax::parse(text).trait_impls().into_iter().map(|item| item.name).collect()
 }
 
 /// The way to `path` from inside `folder`.
 fn relative(path: &str, folder: &str) -> String {
     match path.strip_prefix(folder) {
         Some(inside) => inside.to_owned(),
-        None => format!(
-            "../{}",
-            relative(path, folder_of(folder.trim_end_matches('/')))
-        ),
+        None => format!("../{}", relative(path, folder_of(folder.trim_end_matches('/')))),
     }
 }

@@ -47,15 +47,10 @@ impl Language for Rust {
 
     fn outline(&self, exercise: &Exercise, sources: &Sources) -> Result<Outline> {
         let layout = layout::Layout::new(exercise, &sources.files)?;
-        let own = sources
-            .files
-            .iter()
-            .filter(|(path, _)| layout.is_students_module(path));
+        let own = sources.files.iter().filter(|(path, _)| layout.is_students_module(path));
         let functions =
             own.flat_map(|(path, text)| outline::functions(path, &layout::module_name(path), text));
-        Ok(Outline {
-            functions: functions.collect(),
-        })
+        Ok(Outline { functions: functions.collect() })
     }
 }
 

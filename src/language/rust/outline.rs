@@ -15,9 +15,7 @@ pub fn functions(path: &str, module: &str, text: &str) -> Vec<Function> {
             std::iter::successors(node.parent(), Node::parent).find(|outer| outer.kind() == kind)
         };
         let is_member = |outer: &Node| Some(*outer) == node.parent().and_then(|list| list.parent());
-        let owner = enclosing("impl_item")
-            .filter(is_member)
-            .map(|item| syntax.field(item, "type"));
+        let owner = enclosing("impl_item").filter(is_member).map(|item| syntax.field(item, "type"));
         let parameters = node.child_by_field_name("parameters");
         let tokens = tokens(&syntax, node.child_by_field_name("body").unwrap_or(node));
         let indent = " ".repeat(node.start_position().column);
@@ -33,13 +31,8 @@ pub fn functions(path: &str, module: &str, text: &str) -> Vec<Function> {
             file: path.to_owned(),
             line: node.start_position().row + 1,
             text: syntax.text_of(node).replace(&format!("\n{indent}"), "\n"),
-            uses: (0..tokens.len())
-                .filter_map(|index| use_at(&tokens, index))
-                .collect(),
-            loops: tokens
-                .iter()
-                .filter_map(|(token, _)| loop_of(token))
-                .collect(),
+            uses: (0..tokens.len()).filter_map(|index| use_at(&tokens, index)).collect(),
+            loops: tokens.iter().filter_map(|(token, _)| loop_of(token)).collect(),
         }
     });
     functions.collect()
@@ -62,10 +55,7 @@ fn tokens<'a>(syntax: &Syntax<'a>, body: Node) -> Vec<(&'a str, usize)> {
 
 fn use_at(tokens: &[(&str, usize)], index: usize) -> Option<Use> {
     let near = |offset: isize| {
-        index
-            .checked_add_signed(offset)
-            .and_then(|i| tokens.get(i))
-            .map_or("", |t| t.0)
+        index.checked_add_signed(offset).and_then(|i| tokens.get(i)).map_or("", |t| t.0)
     };
     let (name, line) = tokens[index];
     if !name.starts_with(|c: char| c.is_alphabetic() || c == '_') {
@@ -83,11 +73,7 @@ fn use_at(tokens: &[(&str, usize)], index: usize) -> Option<Use> {
         "(" if near(1) == ")" && near(-3) == "." => How::Called,
         _ => How::Mentioned,
     };
-    Some(Use {
-        name: name.to_owned(),
-        how,
-        line,
-    })
+    Some(Use { name: name.to_owned(), how, line })
 }
 
 fn loop_of(token: &str) -> Option<Construct> {

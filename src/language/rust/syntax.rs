@@ -27,12 +27,8 @@ pub struct TraitImpl {
 impl<'a> Syntax<'a> {
     pub fn parse(text: &'a str) -> Self {
         let mut parser = Parser::new();
-        parser
-            .set_language(&tree_sitter_rust::LANGUAGE.into())
-            .expect("the grammar fits");
-        let tree = parser
-            .parse(text, None)
-            .expect("nothing cancels the parser");
+        parser.set_language(&tree_sitter_rust::LANGUAGE.into()).expect("the grammar fits");
+        let tree = parser.parse(text, None).expect("nothing cancels the parser");
         Self { text, tree }
     }
 
@@ -55,9 +51,7 @@ impl<'a> Syntax<'a> {
         let items = descendants(self.tree.root_node()).filter(|node| node.kind() == "impl_item");
         let impls = items.filter(|item| item.child_by_field_name("trait").is_some());
         let named = impls.map(|item| TraitImpl {
-            name: ["trait", "type"]
-                .map(|field| last_name(self.field(item, field)))
-                .join(" for "),
+            name: ["trait", "type"].map(|field| last_name(self.field(item, field))).join(" for "),
             range: item.byte_range(),
         });
         named.collect()
@@ -88,9 +82,7 @@ impl<'a> Syntax<'a> {
     fn top_level(&self, kind: &str) -> Vec<Node<'_>> {
         let root = self.tree.root_node();
         let mut cursor = root.walk();
-        root.children(&mut cursor)
-            .filter(|node| node.kind() == kind)
-            .collect()
+        root.children(&mut cursor).filter(|node| node.kind() == kind).collect()
     }
 
     fn has_path(&self, item: Node) -> bool {
@@ -98,8 +90,7 @@ impl<'a> Syntax<'a> {
     }
 
     pub fn field(&self, node: Node, name: &str) -> &'a str {
-        node.child_by_field_name(name)
-            .map_or("", |field| self.text_of(field))
+        node.child_by_field_name(name).map_or("", |field| self.text_of(field))
     }
 
     pub fn text_of(&self, node: Node) -> &'a str {
@@ -116,10 +107,7 @@ pub fn replace_keeping_lines(text: &mut String, range: Range<usize>, with: &str)
 /// The attributes and comments before an item, nearest first.
 fn preamble(item: Node<'_>) -> impl Iterator<Item = Node<'_>> {
     std::iter::successors(item.prev_sibling(), Node::prev_sibling).take_while(|node| {
-        matches!(
-            node.kind(),
-            "attribute_item" | "line_comment" | "block_comment"
-        )
+        matches!(node.kind(), "attribute_item" | "line_comment" | "block_comment")
     })
 }
 

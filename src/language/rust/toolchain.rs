@@ -11,11 +11,8 @@ use crate::files::Files;
 use crate::language::cache::{self, Shelf};
 
 /// The crates that a student may use, with the versions that their Cargo.toml asks for.
-pub const CRATES: [(&str, &str); 3] = [
-    ("num-bigint", "0.5"),
-    ("rand", "0.10"),
-    ("rand_pcg", "0.10"),
-];
+pub const CRATES: [(&str, &str); 3] =
+    [("num-bigint", "0.5"), ("rand", "0.10"), ("rand_pcg", "0.10")];
 pub const DRIVER: &str = "grader_driver";
 
 /// Lists the libraries of a cache entry, a file name to a line.
@@ -45,23 +42,19 @@ impl Toolchain {
         let key = cache::key(project.iter().map(|(_, text)| text).chain([&*compiler]));
         // Building takes seconds, so a second grader waits for the first instead of repeating it.
         let _building = shelf.lock(&key)?;
-        let libraries = shelf.entry(&key, is_whole, |draft| {
-            build_libraries(&rustc, &project, draft, &shelf)
-        })?;
+        let libraries = shelf
+            .entry(&key, is_whole, |draft| build_libraries(&rustc, &project, draft, &shelf))?;
         Ok(Self { rustc, libraries })
     }
 
     pub fn library(&self, name: &str) -> PathBuf {
-        self.libraries
-            .join(format!("lib{}.rlib", name.replace('-', "_")))
+        self.libraries.join(format!("lib{}.rlib", name.replace('-', "_")))
     }
 }
 
 /// The grader's own lock file pins the versions, so that a seed means the same everywhere.
 fn project() -> Files {
-    let crates: String = CRATES
-        .map(|(name, version)| format!("{name} = \"{version}\"\n"))
-        .concat();
+    let crates: String = CRATES.map(|(name, version)| format!("{name} = \"{version}\"\n")).concat();
     let manifest = format!(
         "[package]\nname = \"{DRIVER}\"\nedition = \"2024\"\n\
          [dependencies]\nserde_json = \"1\"\n{crates}\
@@ -82,9 +75,7 @@ fn is_whole(entry: &Path) -> bool {
 
 fn build_libraries(rustc: &Path, project: &Files, draft: &Path, shelf: &Shelf) -> Result<()> {
     let folder = draft.join("project");
-    project
-        .write_into(&folder)
-        .map_err(|cause| shelf.unusable(&cause))?;
+    project.write_into(&folder).map_err(|cause| shelf.unusable(&cause))?;
     let mut built = cargo_build(rustc, &folder, &["--offline"])?;
     if !built.status.success() {
         built = cargo_build(rustc, &folder, &[])?;
@@ -106,33 +97,16 @@ fn build_libraries(rustc: &Path, project: &Files, draft: &Path, shelf: &Shelf) -
 
 fn cargo_build(rustc: &Path, folder: &Path, flags: &[&str]) -> Result<Output> {
     let beside = rustc.with_file_name(format!("cargo{}", std::env::consts::EXE_SUFFIX));
-    let mut cargo = Command::new(if beside.is_file() {
-        &beside
-    } else {
-        Path::new("cargo")
-    });
-    cargo.args([
-        "build",
-        "--release",
-        "--message-format=json",
-        "--color=never",
-    ]);
-    cargo
-        .args(["--target-dir", "target"])
-        .args(flags)
-        .current_dir(folder);
+    let mut cargo = Command::new(if beside.is_file() { &beside } else { Path::new("cargo") });
+    cargo.args(["build", "--release", "--message-format=json", "--color=never"]);
+    cargo.args(["--target-dir", "target"]).args(flags).current_dir(folder);
     // The user's own flags could make libraries that a plain `rustc` cannot link with.
-    cargo
-        .env("RUSTC", rustc)
-        .env("CARGO_ENCODED_RUSTFLAGS", "")
-        .env_remove("CARGO_BUILD_TARGET");
+    cargo.env("RUSTC", rustc).env("CARGO_ENCODED_RUSTFLAGS", "").env_remove("CARGO_BUILD_TARGET");
     for (setting, value) in [("PANIC", "unwind"), ("LTO", "false"), ("DEBUG", "false")] {
         cargo.env(format!("CARGO_PROFILE_RELEASE_{setting}"), value);
     }
     cargo.output().map_err(|cause| {
-        Error::Machine(format!(
-            "cannot run `cargo`: {cause}. Install Rust from https://rustup.rs."
-        ))
+        Error::Machine(format!("cannot run `cargo`: {cause}. Install Rust from https://rustup.rs."))
     })
 }
 
@@ -142,9 +116,7 @@ fn keep_libraries(messages: &[u8], draft: &Path) -> std::io::Result<()> {
     for message in serde_json::Deserializer::from_slice(messages).into_iter() {
         let message: serde_json::Value = message?;
         let files = message["filenames"].as_array().into_iter().flatten();
-        let library = files
-            .filter_map(|file| file.as_str())
-            .find(|file| file.ends_with(".rlib"));
+        let library = files.filter_map(|file| file.as_str()).find(|file| file.ends_with(".rlib"));
         if let (Some(library), Some(name)) = (library, message["target"]["name"].as_str()) {
             let name = format!("lib{name}.rlib");
             fs::copy(library, draft.join(&name))?;

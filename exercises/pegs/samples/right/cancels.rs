@@ -39,10 +39,7 @@ impl PegState for PegSecondClickState {
 
 impl PegState for PegGameOverState {
     fn mouse_clicked(&self, pegs: &mut Pegs, x: i32, y: i32) {
-        if let Some(hole) = pegs
-            .find_selected_slot(x, y)
-            .or(pegs.find_selected_peg(x, y))
-        {
+        if let Some(hole) = pegs.find_selected_slot(x, y).or(pegs.find_selected_peg(x, y)) {
             *pegs = Pegs::new(hole);
         }
     }

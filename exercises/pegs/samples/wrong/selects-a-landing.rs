@@ -21,9 +21,7 @@ impl PegState for PegFirstClickState {
         match landings.len() {
             0 => {}
             1 => take_jump(pegs, peg, landings[0]),
-            _ => pegs.set_state(PegSecondClickState {
-                selected: landings[0],
-            }),
+            _ => pegs.set_state(PegSecondClickState { selected: landings[0] }),
         }
     }
 }

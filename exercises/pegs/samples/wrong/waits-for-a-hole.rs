@@ -41,9 +41,7 @@ impl PegState for PegGameOverState {
     fn mouse_clicked(&self, pegs: &mut Pegs, x: i32, y: i32) {
         let mut hole = None;
         while hole.is_none() {
-            hole = pegs
-                .find_selected_slot(x, y)
-                .or(pegs.find_selected_peg(x, y));
+            hole = pegs.find_selected_slot(x, y).or(pegs.find_selected_peg(x, y));
         }
         *pegs = Pegs::new(hole.unwrap());
     }

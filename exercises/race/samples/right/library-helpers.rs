@@ -35,10 +35,7 @@ impl Sort for Selection {
     fn sort<T: Ord + Copy + Debug>(mut items: Vec<T>) -> Vec<T> {
         let mut sorted = Vec::new();
         while let Some(&least) = items.iter().min() {
-            let index = items
-                .iter()
-                .position(|item| *item == least)
-                .expect("items.sort()");
+            let index = items.iter().position(|item| *item == least).expect("items.sort()");
             sorted.push(items.remove(index));
         }
         sorted
@@ -121,11 +118,7 @@ fn power(base: &Matrix, exponent: u32) -> Matrix {
     }
     let half = power(base, exponent / 2);
     let square = &half * &half;
-    if exponent % 2 == 1 {
-        square * base
-    } else {
-        square
-    }
+    if exponent % 2 == 1 { square * base } else { square }
 }
 
 impl Betting for Wallet {

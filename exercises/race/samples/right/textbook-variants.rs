@@ -54,9 +54,7 @@ impl Sort for Merge {
     fn sort<T: Ord + Copy + Debug>(mut items: Vec<T>) -> Vec<T> {
         let mut width = 1;
         while width < items.len() {
-            let pairs = items
-                .chunks(2 * width)
-                .map(|pair| pair.split_at(width.min(pair.len())));
+            let pairs = items.chunks(2 * width).map(|pair| pair.split_at(width.min(pair.len())));
             items = pairs.flat_map(|(left, right)| merge(left, right)).collect();
             width *= 2;
         }
@@ -109,11 +107,7 @@ impl Fibonacci for WhileLoop {
 impl Fibonacci for Recursion {
     fn fibonacci(n: u32) -> Big {
         fn go(n: u32, a: Big, b: Big) -> Big {
-            if n == 0 {
-                a
-            } else {
-                go(n - 1, b.clone(), a + b)
-            }
+            if n == 0 { a } else { go(n - 1, b.clone(), a + b) }
         }
         go(n, 0.into(), 1.into())
     }

@@ -129,11 +129,7 @@ fn power(base: &Matrix, exponent: u32) -> Matrix {
         return Matrix::identity();
     }
     let square = power(base, exponent / 2) * power(base, exponent / 2);
-    if exponent % 2 == 1 {
-        square * base
-    } else {
-        square
-    }
+    if exponent % 2 == 1 { square * base } else { square }
 }
 
 impl Betting for Wallet {

@@ -130,11 +130,7 @@ fn power(base: &Matrix, exponent: u32) -> Matrix {
     }
     let half = power(base, exponent / 2);
     let square = &half * &half;
-    if exponent % 2 == 1 {
-        square * base
-    } else {
-        square
-    }
+    if exponent % 2 == 1 { square * base } else { square }
 }
 
 impl Betting for Wallet {

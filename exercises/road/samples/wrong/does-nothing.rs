@@ -16,12 +16,7 @@ impl StorePrize for Student {
 
 impl Constructor for Character {
     fn new(name: &str) -> Self {
-        Character {
-            name: name.to_string(),
-            money: 5,
-            experience: 0,
-            road_position: 0,
-        }
+        Character { name: name.to_string(), money: 5, experience: 0, road_position: 0 }
     }
 }
 

@@ -16,12 +16,7 @@ impl StorePrize for Student {
 
 impl Constructor for Character {
     fn new(name: &str) -> Self {
-        Character {
-            name: name.to_string(),
-            money: 0,
-            experience: 5,
-            road_position: 1,
-        }
+        Character { name: name.to_string(), money: 0, experience: 5, road_position: 1 }
     }
 }
 

@@ -10,16 +10,9 @@ use crate::api::{Color, Game, PrizeCard, Random, Scramble, Student, Wheel};
 impl Scramble for Student {
     fn scramble(cards: Vec<PrizeCard>, _: &mut Random) -> Vec<PrizeCard> {
         let mut piles: HashMap<Color, Vec<PrizeCard>> = HashMap::new();
-        cards
-            .iter()
-            .for_each(|card| piles.entry(card.get_color()).or_default().push(*card));
-        piles
-            .values_mut()
-            .for_each(|pile| pile.shuffle(&mut rand::rng()));
-        cards
-            .iter()
-            .filter_map(|card| piles.get_mut(&card.get_color())?.pop())
-            .collect()
+        cards.iter().for_each(|card| piles.entry(card.get_color()).or_default().push(*card));
+        piles.values_mut().for_each(|pile| pile.shuffle(&mut rand::rng()));
+        cards.iter().filter_map(|card| piles.get_mut(&card.get_color())?.pop()).collect()
     }
 }
 
@@ -31,10 +24,7 @@ impl Game for Student {
                 .filter(|card| seen.insert(card.get_id()))
                 .take(5)
                 .collect();
-            let total: i64 = hand
-                .iter()
-                .map(|card| i64::from(card.get_prize_amount()))
-                .sum();
+            let total: i64 = hand.iter().map(|card| i64::from(card.get_prize_amount())).sum();
             let cards: String = hand.iter().map(|card| format!(" {card}")).collect();
             (total, format!("Player {player} Total: ${total}{cards}"))
         });

@@ -12,9 +12,7 @@ impl Scramble for Student {
         cards
             .iter()
             .map(|here| {
-                let index = keyed
-                    .iter()
-                    .position(|(_, card)| card.get_color() == here.get_color());
+                let index = keyed.iter().position(|(_, card)| card.get_color() == here.get_color());
                 keyed.remove(index.unwrap()).1
             })
             .collect()

@@ -7,11 +7,7 @@ use super::api::*;
 impl Scramble for Student {
     fn scramble(cards: Vec<PrizeCard>, rng: &mut Random) -> Vec<PrizeCard> {
         let pile = |color| -> Vec<PrizeCard> {
-            cards
-                .iter()
-                .copied()
-                .filter(|card| card.get_color() == color)
-                .collect()
+            cards.iter().copied().filter(|card| card.get_color() == color).collect()
         };
         let (mut red, mut blue, mut black) =
             (pile(Color::Red), pile(Color::Blue), pile(Color::Black));

@@ -7,9 +7,8 @@ use super::api::*;
 impl Scramble for Student {
     fn scramble(mut cards: Vec<PrizeCard>, rng: &mut Random) -> Vec<PrizeCard> {
         for a in 0..40 {
-            let fits: Vec<usize> = (0..40)
-                .filter(|&b| cards[a].get_color() == cards[b].get_color())
-                .collect();
+            let fits: Vec<usize> =
+                (0..40).filter(|&b| cards[a].get_color() == cards[b].get_color()).collect();
             let index = rng.random::<f64>() as usize * fits.len();
             cards.swap(a, fits[index]);
         }

@@ -7,11 +7,7 @@ use super::api::*;
 impl Scramble for Student {
     fn scramble(cards: Vec<PrizeCard>, rng: &mut Random) -> Vec<PrizeCard> {
         let pile = |color| -> Vec<PrizeCard> {
-            cards
-                .iter()
-                .copied()
-                .filter(|card| card.get_color() == color)
-                .collect()
+            cards.iter().copied().filter(|card| card.get_color() == color).collect()
         };
         let (mut red, mut blue, mut black) =
             (pile(Color::Red), pile(Color::Blue), pile(Color::Black));
@@ -24,11 +20,7 @@ impl Scramble for Student {
             } else {
                 &mut red
             };
-            let index = if pile.len() > 1 {
-                rng.random_range(0..pile.len() - 1)
-            } else {
-                0
-            };
+            let index = if pile.len() > 1 { rng.random_range(0..pile.len() - 1) } else { 0 };
             wheel.push(pile.remove(index));
         }
         wheel

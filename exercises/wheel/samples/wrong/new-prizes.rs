@@ -7,11 +7,7 @@ use super::api::*;
 impl Scramble for Student {
     fn scramble(cards: Vec<PrizeCard>, rng: &mut Random) -> Vec<PrizeCard> {
         let pile = |color| -> Vec<PrizeCard> {
-            cards
-                .iter()
-                .copied()
-                .filter(|card| card.get_color() == color)
-                .collect()
+            cards.iter().copied().filter(|card| card.get_color() == color).collect()
         };
         let (mut red, mut blue, mut black) =
             (pile(Color::Red), pile(Color::Blue), pile(Color::Black));
@@ -26,11 +22,7 @@ impl Scramble for Student {
             };
             let index = rng.random_range(0..pile.len());
             let (id, here) = (pile.remove(index).get_id(), cards[place - 1]);
-            wheel.push(PrizeCard::new(
-                id,
-                here.get_color(),
-                here.get_prize_amount(),
-            ));
+            wheel.push(PrizeCard::new(id, here.get_color(), here.get_prize_amount()));
         }
         wheel
     }

@@ -16,9 +16,8 @@ impl Scramble for Student {
             } else {
                 Color::Red
             };
-            let fits: Vec<usize> = (0..cards.len())
-                .filter(|&j| cards[j].get_color() == color)
-                .collect();
+            let fits: Vec<usize> =
+                (0..cards.len()).filter(|&j| cards[j].get_color() == color).collect();
             wheel.push(cards.remove(*fits.choose(rng).unwrap()));
             i += 1;
         }

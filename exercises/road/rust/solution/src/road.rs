@@ -19,12 +19,7 @@ impl StorePrize for Student {
 // 1(c)(i)
 impl Constructor for Character {
     fn new(name: &str) -> Self {
-        Character {
-            name: name.to_string(),
-            money: 5,
-            experience: 0,
-            road_position: 0,
-        }
+        Character { name: name.to_string(), money: 5, experience: 0, road_position: 0 }
     }
 }
 

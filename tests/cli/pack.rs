@@ -1,0 +1,28 @@
+use insta::assert_snapshot;
+
+use crate::support::*;
+
+#[test]
+fn pack_marks_the_zip_and_lists_what_is_missing() {
+    let code = starting_with(&solution("road"), "store_prize", "todo!();");
+    let scratch = Scratch::new()
+        .with_workspace("road", &code)
+        .with("road/answers.md", "## 1(a)\nIt is a fixed size.")
+        .with("road/target/debug/old.rs", "");
+    assert_snapshot!(scratch.run_in("road", &["pack"]));
+    let zip =
+        zip::ZipArchive::new(std::fs::File::open(scratch.path("road/road-handin.zip")).unwrap())
+            .unwrap();
+    let names: Vec<_> = zip.file_names().map(Result::unwrap).collect();
+    assert_eq!(names, ["Cargo.toml", "answers.md", "src/api.rs", "src/main.rs", "src/road.rs"]);
+    assert_eq!(
+        scratch.json(&["check", "road", "road/road-handin.zip"]),
+        scratch.json(&["check", "road"])
+    );
+}
+
+#[test]
+fn finished_work_packs_with_nothing_missing() {
+    let scratch = Scratch::new().with_workspace("wheel", &solution("wheel"));
+    assert_snapshot!(scratch.run(&["pack", "wheel", "--out", "jo.zip"]));
+}
