@@ -13,6 +13,8 @@ pub enum Error {
     Input(String),
     /// A fault of the grader or its machine.
     Machine(String),
+    /// Ctrl-C in the REPL.
+    Interrupted,
 }
 
 impl Error {
@@ -43,7 +45,9 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (Self::Input(message) | Self::Machine(message)) = self;
-        f.write_str(message)
+        f.write_str(match self {
+            Self::Input(message) | Self::Machine(message) => message,
+            Self::Interrupted => "Stopped. Nothing has changed.",
+        })
     }
 }

@@ -8,23 +8,25 @@ use crate::exercise::Snapshot;
 use crate::runner::{Case, Conversation, Fault, Halt, Scenarios, Trials};
 
 /// Each part has at least 1,000 generated clicks.
-const CLICKS: usize = 250;
+const CLICKS: usize = 200;
 
 type Judge = fn(&Clicks, &Position) -> Result<(), Fault>;
 
 /// Stray clicks come last in each state, since a state that hangs is not called again.
-const CHECKS: [(&str, &[Kind], Judge); 14] = [
+const CHECKS: [(&str, &[Kind], Judge); 16] = [
     ("first-click.jump", &[Kind::OnlyJump], right_result),
     ("first-click.select", &[Kind::SelectOfTwo], right_result),
     ("first-click.select-many", &[Kind::SelectOfMore], right_result),
     ("first-click.last-jump", &[Kind::OnlyJumpEnds], right_result),
     ("first-click.elsewhere", &[Kind::FirstStray], right_result),
-    ("second-click.jump", &[Kind::LandingOfTwo], right_board),
+    ("second-click.jumps", &[Kind::LandingOfTwo], takes_a_jump),
+    ("second-click.landing", &[Kind::LandingOfTwo, Kind::LandingEnds], right_board),
     ("second-click.every-landing", &[Kind::LandingOfMore], right_board),
     ("second-click.goes-on", &[Kind::LandingOfTwo, Kind::LandingOfMore], right_state),
-    ("second-click.last-jump", &[Kind::LandingEnds], right_result),
+    ("second-click.last-jump", &[Kind::LandingEnds], right_state),
     ("second-click.elsewhere", &[Kind::SecondStray], right_result),
-    ("game-over.new-board", &[Kind::EmptyHole], right_board),
+    ("game-over.restarts", &[Kind::EmptyHole], refills_the_board),
+    ("game-over.open-hole", &[Kind::EmptyHole], right_board),
     ("game-over.goes-on", &[Kind::EmptyHole], right_state),
     ("game-over.on-a-peg", &[Kind::Peg], right_result),
     ("game-over.elsewhere", &[Kind::OffTheHoles], right_result),
@@ -65,9 +67,33 @@ fn right_board(clicks: &Clicks, result: &Position) -> Result<(), Fault> {
     }
 }
 
-/// A wrong board is another check's business.
+/// The selected peg makes one of its jumps, even if it is not the one asked for.
+fn takes_a_jump(clicks: &Clicks, result: &Position) -> Result<(), Fault> {
+    let board = clicks.position.board;
+    let mut jumps = clicks
+        .position
+        .jump(clicks.last)
+        .into_iter()
+        .flat_map(|asked| board.jumps_from(asked.from));
+    if jumps.any(|jump| board.after(jump) == result.board) {
+        Ok(())
+    } else {
+        right_result(clicks, result)
+    }
+}
+
+fn refills_the_board(clicks: &Clicks, result: &Position) -> Result<(), Fault> {
+    if result.board.pegs() == 14 { Ok(()) } else { right_result(clicks, result) }
+}
+
+/// The state fits the new board. Whether that is the right board is another check's business.
 fn right_state(clicks: &Clicks, result: &Position) -> Result<(), Fault> {
-    right_board(clicks, result).map_or(Ok(()), |()| right_result(clicks, result))
+    let fitting = if result.board.is_over() { State::GameOver } else { State::FirstClick };
+    if result.state == fitting || result.board == clicks.position.board {
+        Ok(())
+    } else {
+        right_result(clicks, result)
+    }
 }
 
 fn diagnose(
@@ -92,7 +118,7 @@ fn diagnose(
             }
             Kind::SelectOfTwo => Some("always-jumps"),
             Kind::SelectOfMore | Kind::LandingOfMore => Some("only-two"),
-            Kind::LandingOfTwo if !is_unchanged => Some("ignores-the-click"),
+            Kind::LandingOfTwo | Kind::LandingEnds if !is_unchanged => Some("ignores-the-click"),
             Kind::SecondStray | Kind::OffTheHoles | Kind::Peg => Some("any-click"),
             Kind::EmptyHole if actual.board.pegs() == 14 => Some("fixed-hole"),
             _ => None,

@@ -51,7 +51,15 @@ impl Game for PegsGame {
             ("start", []) => self.start(self.open, table),
             ("start", [open]) => self.start(hole(open)?, table),
             ("click", [target]) => self.narrated_click(Click::on(hole(target)?), table),
-            ("click", [x, y]) => self.narrated_click(Click { x: pixel(x)?, y: pixel(y)? }, table),
+            ("click", [x, y]) => {
+                self.narrated_click(Click { x: pixel(x)?, y: pixel(y)? }, table)?;
+                if hole(x).is_ok() && hole(y).is_ok() {
+                    table.say(Text::with_commands(&format!(
+                        "Two numbers are pixels. To jump, click just the peg: `click {x}`."
+                    )));
+                }
+                Ok(())
+            }
             ("hint", []) => self.hint(table),
             ("solve", []) => self.solve(table),
             _ => Err(Stop::Misused),
@@ -89,7 +97,7 @@ impl PegsGame {
         *self = Self { open, position: Position::new(open) };
         table.say(format!("A new game, with hole {open} open."));
         if let Some(started) = table.run_if_written(START, &NewGame(open))? {
-            table.judge(START, wiring::starts_right(&NewGame(open), &started));
+            table.correct(START, wiring::starts_right(&NewGame(open), &started));
         }
         Ok(())
     }

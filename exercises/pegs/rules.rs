@@ -76,7 +76,7 @@ impl Kind {
 }
 
 impl Click {
-    pub const NOWHERE: Self = Self { x: 0, y: 0 };
+    pub const NOWHERE: Self = Self { x: 40, y: 40 };
 
     pub fn on(hole: usize) -> Self {
         let (x, y) = CENTRES[hole - 1];

@@ -9,6 +9,7 @@ use crate::runner::{Case, Choices, Conversation, Fault, Halt, Scenarios, Trials}
 use crate::text::Text;
 
 pub const START: i64 = 500;
+const EXAMPLE: i64 = 150;
 const SEQUENCES: usize = 250;
 
 pub fn scenarios() -> Scenarios {
@@ -20,20 +21,24 @@ pub fn scenarios() -> Scenarios {
         earlier: vec![Bet { amount: START, is_right: false }],
         last: Bet { amount: 1, is_right: true },
     };
+    let rich = Bets {
+        earlier: vec![Bet { amount: 1, is_right: true }],
+        last: Bet { amount: START + 2, is_right: true },
+    };
     let ordinary = |id: &str, is_right: bool| {
         Trials::of("settle")
-            .scripted([first(150, is_right)])
+            .scripted([first(EXAMPLE, is_right)])
             .generated(SEQUENCES, move |choices| {
                 Bets::random(choices, |c, points| Bet { amount: inside(c, points), is_right })
             })
-            .check(id, settles_right)
+            .check(id, pays_right)
             .boxed()
     };
     vec![
         ordinary("betting.win", true),
         ordinary("betting.lose", false),
         Trials::of("settle")
-            .scripted(limits.chain([broke]))
+            .scripted(limits.chain([broke, rich]))
             .generated(SEQUENCES, |choices| Bets::random(choices, near_a_limit))
             .check("betting.limits", keeps_the_limits)
             .boxed(),
@@ -84,8 +89,19 @@ fn inside(choices: &mut Choices, points: i64) -> i64 {
 }
 
 fn near_a_limit(choices: &mut Choices, points: i64) -> Bet {
-    let amount =
-        choices.pick(&[0, 1, -1, points, points + 1, points * 2, -points, START, START + 1]);
+    let ordinary = inside(choices, points);
+    let amount = choices.pick(&[
+        0,
+        1,
+        -1,
+        ordinary,
+        points,
+        points + 1,
+        points * 2,
+        -points,
+        START,
+        START + 1,
+    ]);
     Bet { amount, is_right: choices.one_more(1) }
 }
 
@@ -121,15 +137,21 @@ impl Bets {
     }
 }
 
-fn settles_right(bets: &Bets, settled: &Settled) -> Result<(), Fault> {
-    bets.wager().judge(settled)
+/// Apart from the brief's own example, refusing a bet is for `keeps_the_limits` to judge.
+fn pays_right(bets: &Bets, settled: &Settled) -> Result<(), Fault> {
+    let is_example = bets.earlier.is_empty() && bets.last.amount == EXAMPLE;
+    let is_refused = !settled.accepted && settled.points == bets.points();
+    match settled.points == bets.last.settle(bets.points()).points || (is_refused && !is_example) {
+        true => Ok(()),
+        false => bets.wager().judge(settled),
+    }
 }
 
-/// What an accepted bet pays is for the other checks.
+/// What an accepted bet pays is for `pays_right` to judge.
 fn keeps_the_limits(bets: &Bets, settled: &Settled) -> Result<(), Fault> {
     match bets.last.settle(bets.points()).accepted && settled.accepted {
         true => Ok(()),
-        false => settles_right(bets, settled),
+        false => bets.wager().judge(settled),
     }
 }
 
@@ -163,6 +185,9 @@ impl Wager {
         let change = actual.points.saturating_sub(self.points);
         let (summary, mistake) = match (expected.accepted, actual.accepted) {
             _ if *actual == expected => return Ok(()),
+            (true, false) if change != 0 => {
+                ("The bet is settled, but `false` is returned.", Some("returns-false"))
+            }
             (true, false) => ("A bet that is allowed is refused.", Some("too-strict")),
             (false, true) => ("A bet that is not allowed is accepted.", Some("too-loose")),
             (false, false) => ("A refused bet changes the points.", None),

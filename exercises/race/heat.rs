@@ -1,7 +1,5 @@
 //! Running one race fairly: the same input for all, one racer at a time, in alternating rounds.
 
-use std::num::NonZeroU32;
-
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -10,8 +8,6 @@ use super::racers::{Mode, Racer};
 use super::sorting::{self, Sorting};
 use crate::runner::{Case, Choices, Conversation, Fault, Halt};
 
-/// A racer may take this many times the limit for a call that is marked.
-pub const PATIENCE: NonZeroU32 = NonZeroU32::new(2).expect("2 is not 0");
 /// A short run is repeated until it lasts this long, in nanoseconds.
 const SHORTEST_TIMING: f64 = 2e6;
 /// Times closer than this ratio cannot be told apart.

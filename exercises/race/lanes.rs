@@ -53,7 +53,7 @@ fn figures(lane: &Lane, mode: Mode) -> Text {
 fn duration(nanoseconds: f64) -> String {
     let units = [(1e9, "s"), (1e6, "ms"), (1e3, "µs")];
     let (size, unit) =
-        units.into_iter().find(|(size, _)| nanoseconds >= *size).unwrap_or((1.0, "ns"));
+        units.into_iter().find(|(size, _)| nanoseconds >= 0.9995 * size).unwrap_or((1.0, "ns"));
     let amount = nanoseconds / size;
     format!("{amount:.*} {unit}", usize::from(amount < 100.0))
 }

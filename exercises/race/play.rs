@@ -12,7 +12,7 @@ use crate::text::{Tag, Text, words};
 const COMMANDS: &[Command] = &[
     Command { name: "race", arguments: "", help: "run the race, and settle the bet" },
     Command { name: "pick", arguments: "RACER", help: "choose who you think will win" },
-    Command { name: "bet", arguments: "POINTS", help: "choose how much to bet" },
+    Command { name: "bet", arguments: "POINTS|all", help: "choose how much to bet" },
     Command {
         name: "size",
         arguments: "N",
@@ -73,6 +73,7 @@ impl Game for RaceGame {
             }
             ("race", []) => self.race(table)?,
             ("pick", [name]) => self.choose(racer_named(name)?),
+            ("bet", ["all"]) => self.bet = self.points,
             ("bet", [bet]) => {
                 self.bet = number(bet, "a bet that you can make", 1..=self.points as usize)? as i64
             }
@@ -90,7 +91,9 @@ impl Game for RaceGame {
             }
             _ => return Err(Stop::Misused),
         }
-        self.bet = self.bet.min(self.points.max(1));
+        if self.points > 0 {
+            self.bet = self.bet.min(self.points);
+        }
         Ok(())
     }
 
@@ -174,7 +177,7 @@ impl RaceGame {
     }
 
     fn run(&self, heat: &Heat, table: &mut Table) -> Result<Vec<Lane>, Stop> {
-        let program = table.program.more_patient(heat::PATIENCE);
+        let program = table.program.another();
         let result = heat.run(program, &mut |lanes| table.show(&self.frame(lanes, 0.0)));
         let Results { lanes, faults } = table.answer(("", "race"), result)?;
         for (racer, fault) in faults {
@@ -189,7 +192,7 @@ impl RaceGame {
 
 fn usual_size(mode: Mode) -> usize {
     match mode {
-        Mode::Sorting => 1_000,
+        Mode::Sorting => 3_000,
         Mode::Fibonacci => 25,
     }
 }

@@ -52,7 +52,7 @@ pub fn settle(points: i64, bet: Bet, table: &mut Table) -> Result<i64, Stop> {
         false => "betting.limits",
     };
     if let Some(settled) = table.run_if_written((check, "settle"), &wager)? {
-        table.judge((check, "settle"), wager.judge(&settled));
+        table.correct((check, "settle"), wager.judge(&settled));
     }
     table.say(match expected.points - points {
         0 => format!("A bet of {} is refused.", bet.amount).into(),

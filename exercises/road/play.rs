@@ -113,7 +113,7 @@ impl RoadGame {
             return Ok(());
         };
         for (check, judge) in ATTRIBUTES {
-            table.judge((check, "Character::new"), judge(&case, &made));
+            table.correct((check, "Character::new"), judge(&case, &made));
         }
         Ok(())
     }
@@ -183,7 +183,7 @@ impl RoadGame {
         let subject = (&*check, "update_values");
         let seen = table.run_if_written(subject, &case)?.unwrap_or_default();
         for step in case.steps(&seen) {
-            table.judge(
+            table.correct(
                 subject,
                 updates::adds_its_value(&step).and_then(|()| updates::leaves_the_rest(&step)),
             );

@@ -5,10 +5,10 @@
 
 use super::diagnose::{fault, figures};
 use super::games::{
-    close_and_lopsided_games, every_shared_card, game_with_repeats, game_with_shared_cards,
-    plain_game, repeats_of_every_held_card, simplest_tie, tied_game,
+    close_and_lopsided_games, every_card, every_shared_card, game_with_repeats,
+    game_with_shared_cards, plain_game, repeats_of_every_held_card, simplest_tie, tied_game,
 };
-use super::script::{Played, SAMPLE_RUNS, Script, squashed};
+use super::script::{Played, SAMPLE_RUNS, Script, is_same_text, squashed};
 use crate::error::Result;
 use crate::exercise::{Exercise, Snapshot};
 use crate::runner::{Case, Fault, Scenarios, Trials};
@@ -34,26 +34,32 @@ pub fn scenarios(exercise: &Exercise) -> Result<Scenarios> {
     }
     let games = || Trials::of("play");
     let scenarios = [
-        games().scripted(Script::sample_runs()).generated(GAMES, plain_game).check(
-            "game.output",
-            move |script, played| match snapshots.iter().find(|(sample, _)| sample == script) {
-                Some((_, snapshot)) => same_text(snapshot, script, played),
-                None => exact(script, played),
-            },
-        ),
+        games()
+            .scripted(Script::sample_runs())
+            .scripted(every_card())
+            .generated(GAMES, plain_game)
+            .check("game.output", move |script, played| {
+                match snapshots.iter().find(|(sample, _)| sample == script) {
+                    Some((_, snapshot)) => same_text(snapshot, script, played),
+                    None => exact(script, played),
+                }
+            }),
         games()
             .generated(GAMES, plain_game)
             .scripted(close_and_lopsided_games())
             .check("game.winner", judge(right_figures)),
         games()
+            .excusing(every_card())
             .scripted([simplest_tie()])
             .generated(GAMES, tied_game)
             .check("game.tie", judge(announces_tie)),
         games()
+            .excusing(every_card())
             .scripted(repeats_of_every_held_card())
             .generated(GAMES, game_with_repeats)
             .check("game.repeats", judge(|_, _| true)),
         games()
+            .excusing(every_card())
             .scripted(every_shared_card())
             .generated(GAMES, game_with_shared_cards)
             .check("game.shared", judge(|_, _| true)),
@@ -66,7 +72,7 @@ pub fn exact(script: &Script, played: &Played) -> Result<(), Fault> {
 }
 
 fn same_text(expected: &str, script: &Script, played: &Played) -> Result<(), Fault> {
-    if squashed(expected) == squashed(&played.output) {
+    if is_same_text(expected, &played.output) {
         return Ok(());
     }
     Err(fault(script, played, expected))

@@ -20,6 +20,13 @@ pub fn plain_game(choices: &mut Choices) -> Script {
     script
 }
 
+/// Each player wins every card, and each wins the game.
+pub fn every_card() -> Vec<Script> {
+    let ids: Vec<usize> = (1..=CARDS).collect();
+    let deals = ids.chunks(2 * HAND).map(|ten| ten.split_at(HAND));
+    deals.flat_map(|(a, b)| [Script::new(a, b), Script::new(b, a)]).collect()
+}
+
 /// The narrowest win and a huge one, for each player.
 pub fn close_and_lopsided_games() -> Vec<Script> {
     let close = ([1, 3, 5, 27, 37], [9, 11, 13, 21, 2]);

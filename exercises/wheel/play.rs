@@ -194,7 +194,7 @@ impl WheelGame {
             spins
         });
         if let Some(fault) = contest.blame(id, is_repeat) {
-            table.breach(("game.repeats", "play"), fault);
+            table.correct(("game.repeats", "play"), Err(fault));
         }
         contest.shown[player].push(id);
         if contest.next().is_none() {

@@ -74,7 +74,9 @@ impl Script {
     /// and in the order of a hand whose repeats were taken again at the end.
     pub fn expected(&self, output: &str) -> String {
         let mut hands = self.hands();
-        for (player, shown) in ids_in(output).chunks(HAND).enumerate().take(2) {
+        let has_repeats = self.turns.iter().any(|turn| turn.len() > HAND);
+        let shown = if has_repeats { ids_in(output) } else { Vec::new() };
+        for (player, shown) in shown.chunks(HAND).enumerate().take(2) {
             let is_same_set = hands[player].iter().all(|id| shown.contains(id));
             if self.turns[player].len() > HAND && is_same_set {
                 hands[player] = shown.to_vec();
@@ -108,12 +110,13 @@ impl Script {
     }
 
     pub fn is_reported_by(&self, output: &str) -> bool {
-        squashed(output) == squashed(&self.expected(output))
+        is_same_text(output, &self.expected(output))
     }
 
     fn play(&self, program: &mut Conversation, spare: Spare) -> Result<Played, Halt> {
-        let unused = (1..=CARDS).rev().find(|id| !self.turns.concat().contains(id)).unwrap_or(1);
         let [first, second] = self.turns.clone();
+        let unused =
+            (1..=CARDS).find(|id| !first.contains(id) && !second.contains(id)).unwrap_or(1);
         let spins =
             [vec![unused; spare.before], first, vec![unused; spare.between], second].concat();
         let mut played: Played =
@@ -192,6 +195,10 @@ pub fn ids_in(output: &str) -> Vec<usize> {
 }
 
 /// Spaces and line breaks cost nothing.
+pub fn is_same_text(one: &str, other: &str) -> bool {
+    one.trim() == other.trim() || squashed(one) == squashed(other)
+}
+
 pub fn squashed(text: &str) -> String {
     text.split_whitespace().collect()
 }

@@ -107,17 +107,21 @@ fn sample_row(exercise: &Exercise, marker: &Marker, sample: &Sample, plan: &Plan
         }
         work => work?,
     };
-    for offset in 0..plan.seeds {
-        let seed = plan.seed.wrapping_add(offset);
-        let request = Request { seed, only: plan.only, replay: &|_| String::new() };
-        let report = marker.mark(&work, &request)?.unless_faulty()?;
-        (row.score, row.max) = (Some(report.score), Some(report.max));
-        row.fails = fails(&report);
-        if let Some(problem) = problem(sample, &report) {
-            let when = if offset > 0 { format!("On seed {seed}: ") } else { String::new() };
-            row.problem = Some(when + &problem);
+    let mark = |seed: u64, only: Option<&str>| {
+        marker.mark(&work, &Request { seed, only, replay: &|_| String::new() })?.unless_faulty()
+    };
+    let report = mark(plan.seed, plan.only)?;
+    (row.score, row.max) = (Some(report.score), Some(report.max));
+    (row.fails, row.problem) = (fails(&report), problem(sample, &report));
+
+    // A wrong sample only has to keep losing marks, which its first failing check shows quickly.
+    let only = row.fails.first().filter(|_| sample.kind == Kind::Wrong).map(String::as_str);
+    for seed in (1..plan.seeds).map(|offset| plan.seed.wrapping_add(offset)) {
+        if row.problem.is_some() {
             break;
         }
+        let problem = problem(sample, &mark(seed, only.or(plan.only))?);
+        row.problem = problem.map(|problem| format!("On seed {seed}: {problem}"));
     }
     Ok(row)
 }

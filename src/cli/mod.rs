@@ -31,7 +31,11 @@ enum Exit {
 
 /// Runs `grader` with this process's arguments.
 pub fn main() -> ExitCode {
-    let command = Arguments::parse().command;
+    let mut words: Vec<_> = std::env::args_os().collect();
+    if words.get(1).and_then(|word| bundled::find(word.to_str()?)).is_some() {
+        words.insert(1, "repl".into());
+    }
+    let command = Arguments::parse_from(words).command;
     let outcome = std::panic::catch_unwind(|| run(command)).unwrap_or_else(|_| {
         Err(Error::Machine(
             "the grader has a bug, and stopped. Please report the text above.".into(),
@@ -41,7 +45,7 @@ pub fn main() -> ExitCode {
         terminal::end_progress();
         terminal::print_error(&error);
         match error {
-            Error::Input(_) => Exit::Input,
+            Error::Input(_) | Error::Interrupted => Exit::Input,
             Error::Machine(_) => Exit::Machine,
         }
     });

@@ -81,6 +81,8 @@ pub struct Happened {
     pub printed: String,
     /// Where the program did something that a correct one would not.
     pub breaches: Vec<Explanation>,
+    /// The board shows what a correct program did, in place of what this one did.
+    pub is_corrected: bool,
     /// The game is as it was: the command only looked, or the program gave no answer.
     pub unmoved: bool,
 }

@@ -75,13 +75,20 @@ impl Session {
     /// Makes a move. One that is refused or halts changes nothing.
     pub fn play(&mut self, line: &str, audience: Audience) -> Result<View> {
         let before = self.position.moves.len();
+        if self.stalled > 0 && self.queued.front().is_some_and(|next| next.line != line) {
+            return Err(Error::input(format!(
+                "this game is waiting at move {}, which your code cannot make. \
+                 Mend the code and save it, or type `use reference` or `reset`.",
+                before + 1
+            )));
+        }
         self.make(Move::new(line), audience)?;
         if self.position.moves.len() > before {
             match self.queued.pop_front() {
                 Some(next) if next.line == line => {}
                 _ => self.queued.clear(),
             }
-            self.stalled = 0;
+            self.stalled = self.stalled.saturating_sub(1);
         }
         Ok(self.view())
     }
@@ -252,8 +259,6 @@ fn error(stop: Stop) -> Error {
     match stop {
         Stop::Refused(why) => Error::Input(why),
         Stop::Machine(cause) => Error::Machine(cause),
-        Stop::Misused | Stop::Halted | Stop::Interrupted => {
-            Error::input("stopped. Nothing has changed.")
-        }
+        Stop::Misused | Stop::Halted | Stop::Interrupted => Error::Interrupted,
     }
 }

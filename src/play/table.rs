@@ -119,6 +119,12 @@ impl Table<'_, '_> {
         }
     }
 
+    /// Like [`Self::judge`], where the game then goes on from the right result and not the program's.
+    pub fn correct(&mut self, subject: Subject, verdict: Result<(), Fault>) {
+        self.happened.is_corrected |= verdict.is_err();
+        self.judge(subject, verdict);
+    }
+
     /// A long move may break one rule many times, which is said once.
     fn record(&mut self, (check, method): Subject, trouble: &Trouble) {
         let declared = self.manifest.checks().find(|(_, declared)| declared.id() == check);

@@ -63,6 +63,7 @@ pub fn usual_name(name: &str) -> &str {
         "list" | "ls" => "status",
         "next" | "s" => "step",
         "back" => "undo",
+        "avatar" => "pick",
         "restart" => "reset",
         "displayroad" => "display",
         _ => name,

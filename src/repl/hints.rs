@@ -30,6 +30,10 @@ impl Hints {
         Self { given: usize::from(was_given), ..hints }
     }
 
+    pub fn has_more(&self) -> bool {
+        self.given < self.all.len()
+    }
+
     /// The mistake's own hints, and then the check's.
     fn for_report(exercise: &Exercise, report: &CheckReport) -> Self {
         let mut all: Vec<String> =
@@ -80,19 +84,20 @@ pub fn hint(desk: &mut Desk, arguments: &[&str]) -> Result<Reply> {
         .as_ref()
         .and_then(|check| desk.part(&[check]).ok()?)
         .map(|part| part.id().to_owned());
-    let reply = match hints.all.get(hints.given) {
+    // When they run out, they start again.
+    hints.given = if hints.has_more() { hints.given + 1 } else { 1 };
+    let about = hints.check.as_ref().map_or(String::new(), |check| format!(" for {check}"));
+    let reply = match hints.all.get(hints.given - 1) {
         Some(hint) => {
-            hints.given += 1;
-            let about = hints.check.as_ref().map_or(String::new(), |check| format!(" for {check}"));
             let heading =
                 Tag::Strong.of(format!("Hint {} of {}{about}: ", hints.given, hints.all.len()));
             Reply::new((heading + Text::with_commands(hint)).wrapped())
         }
-        None => Reply::saying(
-            "That is all the hints there are for this. Read the brief again, and follow your code by hand.",
-        ),
+        None => Reply::saying(&format!(
+            "There is no hint{about}. Read the brief again, and follow your code by hand."
+        )),
     };
-    let next = match (hints.given < hints.all.len(), part) {
+    let next = match (hints.has_more(), part) {
         (true, _) => vec!["hint".to_owned()],
         (false, Some(part)) => vec![format!("brief {part}"), format!("answer {part}")],
         (false, None) => vec!["brief".to_owned()],

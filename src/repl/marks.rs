@@ -47,10 +47,21 @@ pub fn follow_up(desk: &mut Desk, report: &Report, text: Text) -> Reply {
         Some(failure) if !failure.moves.is_empty() => format!("replay {}", check.id),
         _ => format!("brief {}", check.part),
     };
-    Reply::new(text).offering([first]).offering(["hint", "scheme", "check"])
+    Reply::new(text)
+        .offering([first])
+        .offering(desk.hints.as_ref().filter(|hints| hints.has_more()).map(|_| "hint"))
+        .offering(["scheme", "check"])
 }
 
 pub fn brief(desk: &Desk, arguments: &[&str]) -> Result<Reply> {
-    let section = desk.part(arguments)?.and_then(|part| written::question(&desk.exercise, part));
-    Ok(Reply::new(markdown::render(section.as_deref().unwrap_or(desk.exercise.file("README.md")?))))
+    if let Some(section) =
+        desk.part(arguments)?.and_then(|part| written::question(&desk.exercise, part))
+    {
+        return Ok(Reply::new(markdown::render(&section)));
+    }
+    let parts =
+        desk.exercise.manifest.parts.iter().take(3).map(|part| format!("brief {}", part.id()));
+    Ok(Reply::new(markdown::render(desk.exercise.file("README.md")?))
+        .offering(parts)
+        .offering(["show"]))
 }

@@ -31,13 +31,11 @@ pub fn run(opening: Option<(Exercise, Option<PathBuf>)>, seed: Option<u64>) -> R
     let mut shell = Shell::new(opening, seed)?;
     terminal::print(&shell.welcome()?)?;
     if io::stdin().is_terminal() {
-        converse(&mut shell)?;
-    } else {
-        follow_script(&mut shell)?;
+        return converse(&mut shell);
     }
-    // An answer that was still being typed is not lost.
+    follow_script(&mut shell)?;
     if shell.is_taking_an_answer() {
-        answer(&mut shell, "")?;
+        print_reply(&shell.end_answer())?;
     }
     Ok(())
 }
@@ -52,6 +50,7 @@ fn converse(shell: &mut Shell) -> Result<()> {
         match input {
             Input::Lines(lines) => lines.split('\n').try_for_each(|line| answer(shell, line))?,
             Input::Interrupted => terminal::print(&shell.interrupt())?,
+            Input::End if shell.is_taking_an_answer() => print_reply(&shell.end_answer())?,
             Input::End => break,
         }
     }
@@ -83,6 +82,10 @@ fn answer(shell: &mut Shell, line: &str) -> Result<()> {
     let mut animation = Animation::default();
     let reply: Text = shell.execute(line, &mut |frame| animation.show(frame));
     drop(animation);
+    print_reply(&reply)
+}
+
+fn print_reply(reply: &Text) -> Result<()> {
     terminal::end_progress();
-    terminal::print(&reply)
+    terminal::print(reply)
 }

@@ -34,7 +34,9 @@ pub fn run(
         }
         _ => {
             let steps = match (command.name, arguments) {
-                ("step", ["all"]) => desk.session.view().queued.len().max(1),
+                ("step", ["all"]) => Some(desk.session.view().queued.len()).filter(|queued| *queued > 0).ok_or(Error::input(
+                    "no moves are waiting to be replayed. Type `step`, or `step 5` for five new moves.",
+                ))?,
                 ("step", [times]) => times.parse().ok().filter(|n| (1..=MOST_STEPS).contains(n)).ok_or_else(|| {
                     Error::input(format!("`{times}` is not a number of steps. Give one from 1 to {MOST_STEPS}, or `all`."))
                 })?,
@@ -46,11 +48,15 @@ pub fn run(
                     .map(|reloaded| reload_notice(desk, &reloaded))
                     .unwrap_or_default();
             }
-            match command.name {
-                "show" => View { happened: Happened::default(), ..desk.session.view() },
-                "undo" => desk.session.undo()?,
-                "step" => desk.session.steps(steps, audience)?,
-                name => desk.session.play(&[&[name], arguments].concat().join(" "), audience)?,
+            let moved = match command.name {
+                "show" => Ok(View { happened: Happened::default(), ..desk.session.view() }),
+                "undo" => desk.session.undo(),
+                "step" => desk.session.steps(steps, audience),
+                name => desk.session.play(&[&[name], arguments].concat().join(" "), audience),
+            };
+            match moved {
+                Ok(view) => view,
+                Err(error) => return Ok(Reply::refusing(&error).after(notice)),
             }
         }
     };
@@ -73,10 +79,12 @@ pub fn replay(desk: &mut Desk, arguments: &[&str]) -> Result<Reply> {
     let view = desk.session.reset(desk.session.view().seed, &failure.moves);
     let mut text =
         Tag::Strong.of(format!("Replaying {}: ", check.id)) + Text::with_commands(&check.claim);
+    text = text.wrapped();
     if failure.input.is_empty() {
-        text += format!("\n{} This is one of the runs that it judged.", check.message);
+        text += explained(&failure.explanation, &failure.input, "")
+            + "That takes many runs to see. Here is one of them.\n";
     }
-    Ok(shown(desk, &view).after(text.wrapped()))
+    Ok(shown(desk, &view).after(text))
 }
 
 fn switch(desk: &mut Desk, which: &str) -> Option<Result<Reply>> {
@@ -121,15 +129,21 @@ pub fn shown(desk: &mut Desk, view: &View) -> Reply {
     let happened = &view.happened;
     let mut text = if happened.unmoved { Text::default() } else { view.board.clone() };
     text += happened.said.wrapped() + printed_block(&happened.printed);
+    let whose = if happened.is_corrected {
+        " The game above goes on as a correct program does."
+    } else {
+        ""
+    };
     for breach in &happened.breaches {
-        text.line(Tag::Bad.of("✗ Your code goes wrong here."));
+        text.line(Tag::Bad.of("✗ Your code goes wrong here.") + whose);
         text += explained(breach, &Text::default(), "");
     }
     desk.hints = happened.breaches.first().map(|breach| Hints::after_first(&breach.hints));
 
     let mut next = Vec::new();
     if !happened.breaches.is_empty() {
-        next.extend(["hint", if happened.unmoved { "use reference" } else { "undo" }]);
+        next.extend(desk.hints.as_ref().filter(|hints| hints.has_more()).map(|_| "hint"));
+        next.push(if happened.unmoved { "use reference" } else { "undo" });
     }
     if let Some(first) = view.queued.first() {
         let (left, first) = (words::count(view.queued.len(), "move"), words::clipped(first, 40));

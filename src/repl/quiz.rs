@@ -7,9 +7,9 @@ use crate::error::{Error, Result};
 use crate::exercise::Part;
 use crate::files::Original;
 use crate::report::text;
-use crate::terminal;
 use crate::text::{Tag, Text, markdown};
 use crate::written::{self, Answers, label};
+use crate::{progress, terminal};
 
 const MOST_BYTES: usize = 64 << 10;
 
@@ -18,15 +18,22 @@ pub struct Draft {
     /// The index of its part.
     question: usize,
     text: String,
+    /// An essay has paragraphs, so one empty line does not end it.
+    is_essay: bool,
 }
 
 /// Asks the question named, or else the next one.
 pub fn ask(desk: &mut Desk, arguments: &[&str]) -> Result<(Reply, Draft)> {
     let exercise = desk.exercise.clone();
     let parts = &exercise.manifest.parts;
-    let named = desk
-        .part(arguments)?
-        .and_then(|named| parts.iter().position(|part| part.id() == named.id()));
+    let by_count =
+        arguments.concat().parse::<usize>().ok().filter(|n| (1..=parts.len()).contains(n));
+    let named = match by_count {
+        Some(count) => Some(count - 1),
+        None => desk
+            .part(arguments)?
+            .and_then(|named| parts.iter().position(|part| part.id() == named.id())),
+    };
     let question = named.unwrap_or(desk.last_question.map_or(0, |last| (last + 1) % parts.len()));
     let part = &parts[question];
     desk.answers_path()?;
@@ -47,22 +54,24 @@ pub fn ask(desk: &mut Desk, arguments: &[&str]) -> Result<(Reply, Draft)> {
     if let Some(saved) = &saved {
         text += Tag::Faint.of(saved).wrapped_beside(Tag::Faint.of("so far: "));
     }
+    let is_essay = part.checks.iter().any(|check| !check.bands.is_empty());
+    let ending = if is_essay { "two empty lines" } else { "an empty line" };
     let how = match (part.takes_writing(), part.functions.is_empty(), saved.is_some()) {
-        (false, ..) => "Write this in your code and save it. Then press Enter to have it marked.",
+        (false, ..) => {
+            "Write this in your code and save it. Then press Enter to have it marked.".into()
+        }
         (true, false, _) => {
-            "Press Enter to have your code marked, or type pseudocode and then an empty line."
+            format!("Press Enter to have your code marked, or type pseudocode and {ending}.")
         }
         (true, true, false) => {
-            "Type your answer, and then an empty line. Or type `skip` or `hint`."
+            format!("Type your answer, and then {ending}. Or type `skip` or `hint`.")
         }
         (true, true, true) => {
-            "Type a new answer, and then an empty line. Or just press Enter to keep this one."
+            format!("Type a new answer, and then {ending}. Or press Enter to keep this one.")
         }
     };
-    Ok((
-        Reply::new(text + Text::with_commands(how).wrapped()),
-        Draft { question, text: String::new() },
-    ))
+    let draft = Draft { question, text: String::new(), is_essay };
+    Ok((Reply::new(text + Text::with_commands(&how).wrapped()), draft))
 }
 
 impl Draft {
@@ -72,6 +81,16 @@ impl Draft {
 
     pub fn is_empty(&self) -> bool {
         self.text.is_empty()
+    }
+
+    /// Whether an empty line would end it.
+    pub fn may_end(&self) -> bool {
+        !self.is_essay || self.is_at_a_pause()
+    }
+
+    /// Whether a command could be meant now: before the first line, or after a paragraph.
+    pub fn is_at_a_pause(&self) -> bool {
+        self.is_empty() || self.text.ends_with("\n\n")
     }
 
     pub fn add(&mut self, line: &str) -> Result<()> {
@@ -114,11 +133,19 @@ impl Draft {
     fn save(&self, desk: &Desk, part: &Part) -> Result<Text> {
         let path = desk.answers_path()?;
         let original = Original::read(&path).map_err(|cause| Error::cannot_read(&path, &cause))?;
-        let text = written::with_answer(&original.text, &desk.exercise.manifest, part, &self.text).ok_or_else(|| {
+        let old = saved_answer(desk, part)?;
+        let answer =
+            written::amended(&desk.exercise, part, old.as_deref().unwrap_or_default(), &self.text);
+        let text = written::with_answer(&original.text, &desk.exercise.manifest, part, &answer).ok_or_else(|| {
             Error::input(format!("that answer would not read back from {}, so it was not saved. Write it there yourself.", path.display()))
         })?;
+        let kept = old
+            .and_then(|old| progress::keep_replaced(desk.exercise.name(), &label(part.id()), &old));
         original.replace(&path, &text).map_err(|cause| Error::cannot_write(&path, &cause))?;
-        Ok(Tag::Faint.of(format!("Saved in {}.\n", terminal::nearby(&path))))
+        let kept = kept.map_or(String::new(), |kept| {
+            format!(" The old answer is kept in {}.", terminal::nearby(&kept))
+        });
+        Ok(Tag::Faint.of(format!("Saved in {}.{kept}", terminal::nearby(&path))).wrapped())
     }
 }
 

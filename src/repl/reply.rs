@@ -1,5 +1,6 @@
 //! What a command answers.
 
+use crate::error::Error;
 use crate::text::{Tag, Text};
 
 #[derive(Default)]
@@ -17,6 +18,11 @@ impl Reply {
     /// A sentence or two, in which commands stand between backticks.
     pub fn saying(words: &str) -> Self {
         Self::new(Text::with_commands(words).wrapped())
+    }
+
+    pub fn refusing(error: &Error) -> Self {
+        let label = if *error == Error::Interrupted { "" } else { "error: " };
+        Self::new(Text::with_commands(&error.to_string()).wrapped_beside(Tag::Bad.of(label)))
     }
 
     pub fn offering(mut self, commands: impl IntoIterator<Item = impl Into<String>>) -> Self {

@@ -74,10 +74,15 @@ impl Shell {
             }
             None => self.command(line, audience),
         };
-        let error = |error: Error| {
-            Text::with_commands(&error.to_string()).wrapped_beside(Tag::Bad.of("error: "))
-        };
-        self.finish(outcome.unwrap_or_else(|refused| Reply::new(error(refused))))
+        self.finish(outcome.unwrap_or_else(|error| Reply::refusing(&error)))
+    }
+
+    /// The end of input hands in an answer that is being typed.
+    pub fn end_answer(&mut self) -> Text {
+        let outcome = self.draft.take().map(|draft| draft.hand_in(self.desk()?));
+        self.finish(
+            outcome.unwrap_or(Ok(Reply::default())).unwrap_or_else(|error| Reply::refusing(&error)),
+        )
     }
 
     /// Adds the commands that are most useful now.
@@ -100,21 +105,42 @@ impl Shell {
         reply.text + next_line(&reply.next)
     }
 
-    /// An empty line ends the answer. Before it has begun, a few words are commands still.
+    /// An empty line ends the answer. A line that is plainly a command is never taken for one.
     fn take_answer(&mut self, mut draft: Draft, line: &str, audience: Audience) -> Result<Reply> {
         let word = line.trim().to_lowercase();
-        let outcome = match commands::usual_name(&word) {
-            "" => return draft.hand_in(self.desk()?),
-            "skip" | "quiz" if draft.is_empty() => return self.command("quiz", audience),
+        let outcome = match &*word {
+            "" if draft.may_end() => return draft.hand_in(self.desk()?),
+            "skip" | "next" if draft.is_empty() => return self.command("quiz", audience),
             "stop" | "cancel" if draft.is_empty() => return Ok(Reply::default()),
-            "quit" | "check" | "scheme" | "status" | "help" if draft.is_empty() => {
-                return self.command(line, audience);
-            }
             "hint" if draft.is_empty() => hints::hint(self.desk()?, &[]),
+            _ if draft.is_at_a_pause() && self.is_plainly_a_command(&word) => {
+                let marked = if draft.is_empty() {
+                    Text::default()
+                } else {
+                    draft.hand_in(self.desk()?)?.text
+                };
+                let reply = self.command(line, audience);
+                return Ok(reply.unwrap_or_else(|error| Reply::refusing(&error)).after(marked));
+            }
             _ => draft.add(line).map(|()| Reply::default()),
         };
         self.draft = Some(draft);
         outcome
+    }
+
+    /// `check 1a` is, and `check the space` is not.
+    fn is_plainly_a_command(&self, line: &str) -> bool {
+        let words: Vec<&str> = line.split_whitespace().collect();
+        words.split_first().is_some_and(|(name, arguments)| {
+            let is_known = |word: &&str| {
+                ["mine", "reference"].contains(word)
+                    || word.parse::<u64>().is_ok()
+                    || bundled::find(word).is_some()
+            };
+            let names_a_part = self.desk.as_ref().is_some_and(|desk| desk.id(arguments).is_ok());
+            self.named(commands::usual_name(name)).is_ok()
+                && (names_a_part || arguments.iter().all(is_known))
+        })
     }
 
     fn command(&mut self, line: &str, audience: Audience) -> Result<Reply> {
@@ -163,9 +189,18 @@ impl Shell {
         if self.desk.is_none() && commands::needs_an_exercise(name) {
             return Err(no_exercise());
         }
-        let names: Vec<&str> =
-            available.iter().map(|command| command.name).chain(bundled::names()).collect();
+        let names: Vec<&str> = available
+            .iter()
+            .map(|command| command.name)
+            .chain(bundled::names().into_iter().filter(|_| self.desk.is_none()))
+            .collect();
         let fix = match words::nearest(name, &names) {
+            _ if name.parse::<u32>().is_ok()
+                && self.desk.is_some()
+                && !available[0].arguments.is_empty() =>
+            {
+                format!("Did you mean `{} {name}`?", available[0].name)
+            }
             _ if name == "start" => "Did you mean `begin`?".to_owned(),
             Some(name) => format!("Did you mean `{name}`?"),
             None => "Type `help` to see them all.".to_owned(),

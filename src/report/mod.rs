@@ -96,6 +96,9 @@ pub struct Failure {
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Explanation {
+    /// The student's method that it is about. A written answer has none.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub method: String,
     pub summary: String,
     pub expected: Text,
     pub actual: Text,

@@ -94,7 +94,7 @@ fn is_same_mistake(one: &CheckReport, other: &CheckReport) -> bool {
     };
     let (first, second) = (&first.explanation, &second.explanation);
     match first.mistake {
-        Some(_) => first.mistake == second.mistake,
+        Some(_) => first.mistake == second.mistake && first.method == second.method,
         None => first.summary == second.summary && first.actual == second.actual,
     }
 }

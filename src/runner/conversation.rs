@@ -1,6 +1,5 @@
 //! The grader's end of the protocol: typed calls to a running program.
 
-use std::num::NonZeroU32;
 use std::time::Duration;
 
 use serde::de::DeserializeOwned;
@@ -40,10 +39,9 @@ impl<'a> Conversation<'a> {
         Self { program, limits, running: None, transcript: Transcript::new() }
     }
 
-    /// Another conversation with the same program, whose calls may take `factor` times as long.
-    pub fn more_patient(&self, factor: NonZeroU32) -> Self {
-        let call_ms = self.limits.call_ms.saturating_mul(factor);
-        Self::new(self.program, Limits { call_ms, ..self.limits })
+    /// A conversation of its own with the same program.
+    pub fn another(&self) -> Self {
+        Self::new(self.program, self.limits)
     }
 
     pub fn call<T: DeserializeOwned>(

@@ -13,10 +13,8 @@ pub fn report(
     request: &Request,
 ) -> CheckReport {
     let blank = CheckReport::new(part, check);
-    match judged.halt() {
-        Some(Halt::Machine { cause }) => return blank.error(cause),
-        Some(Halt::Interrupted) => return blank.error("stopped. Nothing was marked."),
-        _ => {}
+    if let Some(halt) = judged.halt().filter(|halt| !halt.is_the_programs()) {
+        return blank.error(&halt.summary(method));
     }
     let evidence = match judged {
         Judged::Passed { note } => return blank.passed(note),
@@ -41,7 +39,7 @@ pub fn report(
 
 /// Says what went wrong in `method`, with the hints for that very mistake where it is known.
 pub fn explain(declared: Option<(&Part, &Check)>, method: &str, trouble: &Trouble) -> Explanation {
-    let mut explanation = Explanation::default();
+    let mut explanation = Explanation { method: method.to_owned(), ..Explanation::default() };
     match trouble {
         Trouble::Fault(fault) => {
             explanation.summary = fault.summary.clone();

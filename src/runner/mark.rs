@@ -6,10 +6,11 @@ use rayon::prelude::*;
 
 use super::scenario::{Judged, Trouble};
 use super::{Conversation, Halt, Scenarios, Work, explain, feedback, source_rules};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::exercise::{Check, Exercise, Part};
 use crate::language::Program;
 use crate::report::{CheckReport, Report, Status};
+use crate::sandbox;
 use crate::text::words;
 use crate::written::Examiner;
 
@@ -50,6 +51,10 @@ impl<'a> Marker<'a> {
         let parts = manifest.parts.par_iter();
         let judged: Vec<_> =
             parts.flat_map_iter(|part| self.mark_part(part, &needed, work, request)).collect();
+
+        if sandbox::is_interrupted() {
+            return Err(Error::Interrupted);
+        }
 
         let mut checks: Vec<CheckReport> = Vec::new();
         for (part, check, own) in judged {

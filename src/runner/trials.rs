@@ -1,5 +1,7 @@
 //! A scenario made of typed cases: scripted ones, and generated ones that shrink.
 
+use std::cell::OnceCell;
+
 use super::scenario::{Evidence, Judged, Trouble};
 use super::shrink::{Attempt, shrink};
 use super::{Choices, Conversation, Fault, Halt, Scenario, Verdict};
@@ -23,6 +25,7 @@ pub struct Trials<C: Case> {
     method: String,
     batches: Vec<Batch<C>>,
     checks: Vec<(String, Judge<C>)>,
+    controls: Vec<C>,
 }
 
 type Generator<C> = Box<dyn Fn(&mut Choices) -> C + Sync>;
@@ -48,7 +51,12 @@ struct Drawn<'a, C> {
 impl<C: Case> Trials<C> {
     /// Cases run in the order they are added, and a check shows the first that fails it.
     pub fn of(method: impl Into<String>) -> Self {
-        Self { method: method.into(), batches: Vec::new(), checks: Vec::new() }
+        Self {
+            method: method.into(),
+            batches: Vec::new(),
+            checks: Vec::new(),
+            controls: Vec::new(),
+        }
     }
 
     /// Cases to run on every seed. They do not shrink, so list the smallest first.
@@ -64,6 +72,12 @@ impl<C: Case> Trials<C> {
     ) -> Self {
         self.batches.push(Batch::Generated(count, Box::new(generate)));
         self
+    }
+
+    /// Cases that another check judges. A panic that one of them shows too is that check's to
+    /// charge for, so here its cases are passed over, as long as a tenth of all cases can be run.
+    pub fn excusing(self, controls: Vec<C>) -> Self {
+        Self { controls, ..self }
     }
 
     /// A check that every case must pass.
@@ -88,6 +102,20 @@ impl<C: Case> Trials<C> {
 
     pub fn boxed(self) -> Box<dyn Scenario> {
         Box::new(self)
+    }
+
+    fn is_excused(
+        &self,
+        halt: &Halt,
+        program: &mut Conversation,
+        known: &OnceCell<Vec<Halt>>,
+    ) -> bool {
+        let Halt::Panicked { at: Some(at), .. } = halt else { return false };
+        let known = known.get_or_init(|| {
+            self.controls.iter().filter_map(|case| case.run(program).err()).collect()
+        });
+        program.take_transcript();
+        known.iter().any(|halt| matches!(halt, Halt::Panicked { at: Some(same), .. } if same == at))
     }
 
     fn draw(&self, seed: u64) -> Vec<Drawn<'_, C>> {
@@ -123,9 +151,16 @@ impl<C: Case> Scenario for Trials<C> {
         failures.resize_with(self.checks.len(), || None);
         let mut results = Vec::new();
         let mut halted = None;
+        let (mut excuses, known) = (cases.len() * 9 / 10, OnceCell::new());
         for drawn in &cases {
             let result = drawn.case.run(program);
             let transcript = program.take_transcript();
+            if excuses > 0
+                && result.as_ref().is_err_and(|halt| self.is_excused(halt, program, &known))
+            {
+                excuses -= 1;
+                continue;
+            }
             let open =
                 failures.iter_mut().zip(&self.checks).filter(|(failure, _)| failure.is_none());
             // A halt is reported once, by the first check that is still open.

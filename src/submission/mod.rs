@@ -6,6 +6,7 @@ use std::path::Path;
 
 pub use workspace::Workspace;
 
+use crate::bundled;
 use crate::error::{Error, Result};
 use crate::exercise::Exercise;
 use crate::files::{self, Files};
@@ -23,6 +24,16 @@ impl Sources {
     /// Reads a file, folder or zip, and refuses one that holds nothing to mark.
     pub fn read(path: &Path, exercise: &Exercise) -> Result<Self> {
         let found = files::read(path)?;
+        let is_other = |name: &String| {
+            bundled::find(name).is_some()
+                && ![exercise.name(), exercise.module.name].contains(&&**name)
+        };
+        if let Some(other) = Workspace::started_from(&found.files).filter(is_other) {
+            let (path, name) = (path.display(), exercise.name());
+            return Err(Error::input(format!(
+                "{path} is work on {other}, not on {name}. Name {other} as the exercise."
+            )));
+        }
         let sources = Self { files: found.files };
         let has_answers =
             sources.answers(exercise)?.is_some_and(|(_, text)| !text.trim().is_empty());

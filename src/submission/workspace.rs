@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
 use crate::exercise::{Exercise, parse_toml};
-use crate::files;
+use crate::files::{self, Files};
 use crate::language::Language;
 
 const MARKER: &str = "grader.toml";
@@ -51,6 +51,12 @@ impl Workspace {
         let mut files = language.starter(exercise)?;
         files.insert("README.md", exercise.file("README.md")?);
         files.insert(MARKER, marker_for(exercise)?);
+        if folder.join(MARKER).exists() {
+            let folder = folder.display();
+            return Err(Error::input(format!(
+                "{folder} is a workspace already. Carry on working there, or name a new folder."
+            )));
+        }
         let exists = |path: &&str| folder.join(path).symlink_metadata().is_ok();
         if let Some(taken) = files.paths().find(exists) {
             return Err(Error::input(format!(
@@ -60,6 +66,12 @@ impl Workspace {
             )));
         }
         files.write_into(folder).map_err(|cause| Error::cannot_write(folder, &cause))
+    }
+
+    /// The exercise that these files were started from, if they hold a workspace's marker.
+    pub fn started_from(files: &Files) -> Option<String> {
+        let (path, text) = files.iter().find(|(path, _)| files::name_of(path) == MARKER)?;
+        parse_toml(text, Path::new(path)).ok().map(|marker: Marker| marker.exercise)
     }
 
     pub fn exercise_name(&self) -> &str {

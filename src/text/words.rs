@@ -37,10 +37,11 @@ pub fn nearest<'a>(typed: &str, names: &[&'a str]) -> Option<&'a str> {
     let distance = |name: &str| strsim::damerau_levenshtein(&typed, name);
     let close = |name: &&str| {
         distance(name) <= name.len().div_ceil(3).min(3)
+            || (typed.len() >= 2 && name.starts_with(&typed))
             || (typed.len() >= 3 && (name.contains(&typed) || typed.starts_with(name)))
     };
     let candidates = names.iter().copied().filter(close);
-    candidates.min_by_key(|name| distance(name))
+    candidates.min_by_key(|name| (!name.starts_with(&typed), distance(name)))
 }
 
 /// "Did you mean `a`?", or failing that "Choose from a, b or c."

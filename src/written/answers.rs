@@ -107,7 +107,7 @@ fn stray(section: &Section, part: Option<&Part>, text: &str, manifest: &Manifest
 
 /// Line `n` of the file is at index `n`. Index 0 stands for the heading of what precedes the first.
 pub fn lines(text: &str) -> Vec<Line> {
-    let text = without_comments(text);
+    let text = without_between(text, "<!--", "-->");
     let is_fence = |line: &&str| {
         let line = line.trim();
         line.starts_with("~~~") || line.strip_prefix("```").is_some_and(|rest| !rest.contains('`'))
@@ -118,15 +118,16 @@ pub fn lines(text: &str) -> Vec<Line> {
     let lines = [""].into_iter().chain(text.lines()).map(|line| {
         is_fenced ^= is_fence(&line) && are_closed;
         let text = if is_fence(&line) { "" } else { line };
-        Line { text: text.replace('\u{a0}', " "), is_fenced }
+        Line { text: without_between(text, "~~", "~~").replace('\u{a0}', " "), is_fenced }
     });
     lines.collect()
 }
 
-fn without_comments(mut text: &str) -> String {
+/// Takes out comments, or words that are struck through. Lines keep their numbers.
+fn without_between(mut text: &str, open: &str, close: &str) -> String {
     let mut kept = String::new();
-    while let Some((before, after)) = text.split_once("<!--") {
-        let Some((comment, rest)) = after.split_once("-->") else {
+    while let Some((before, after)) = text.split_once(open) {
+        let Some((comment, rest)) = after.split_once(close) else {
             break;
         };
         kept += before;
@@ -208,7 +209,10 @@ fn headings_in(lines: &[Line], keys: &[String], short: Strength) -> Vec<Section>
         } else if let Some(number) = candidates.iter().find(|c| is_unknown_number(c, own_level)) {
             previous = number.key.clone();
             (number.rest, number.rest_is_title, number.strength, None)
-        } else if own_level > 0 && (own_level == level || sections.is_empty()) {
+        } else if own_level > 0
+            && (own_level <= level
+                || sections.last().is_none_or(|last: &Section| last.part.is_none()))
+        {
             ("", true, Strength::Marked, None)
         } else {
             continue;

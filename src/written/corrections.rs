@@ -1,7 +1,7 @@
 //! Finding the faulty lines of a listing, and correcting them.
 
-use super::gaps::table_row;
-use super::tokens::{joined, spellings, without_remark};
+use super::gaps::cells;
+use super::tokens::{joined, spellings, tokens, without_remark};
 use crate::exercise::{Correction, Part};
 use crate::text::words;
 
@@ -33,15 +33,24 @@ struct Entry {
 }
 
 /// Only as many entries count as there are faults. An `Err` says what is wrong.
-pub fn judge(part: &Part, correction: &Correction, answer: &str) -> Result<(), String> {
-    let faults: Vec<usize> =
-        part.checks.iter().filter_map(|c| Some(c.correction.as_ref()?.line)).collect();
-    let entries = entries(answer);
+pub fn judge(
+    part: &Part,
+    listing: &str,
+    correction: &Correction,
+    answer: &str,
+) -> Result<(), String> {
+    let faults = faulty_lines(part);
+    let entries = attempts(listing, answer);
     let (counted, late) = entries.split_at(entries.len().min(faults.len()));
     let mut tries = counted.iter().filter(|entry| entry.line == correction.line).peekable();
     if let Some(first) = tries.peek().copied() {
         let text = words::clipped(&first.text.replace('\n', " ").replace('`', ""), 60);
-        return match tries.any(|entry| corrects(correction, &entry.text)) {
+        // A line may be described and then corrected, but a second guess at it does not count.
+        let keyword = tokens(&correction.faulty).into_iter().next();
+        let is_guess = |entry: &&Entry| {
+            corrects(correction, &entry.text) || tokens(&entry.text).into_iter().next() == keyword
+        };
+        return match tries.find(is_guess).is_some_and(|entry| corrects(correction, &entry.text)) {
             true => Ok(()),
             false => Err(format!(
                 "Line {:02} is faulty, but `{}` does not put it right.",
@@ -66,6 +75,34 @@ pub fn judge(part: &Part, correction: &Correction, answer: &str) -> Result<(), S
     })
 }
 
+/// `new`, and then the corrections of `old` for the faulty lines that it does not mention.
+pub fn merged(part: &Part, listing: &str, old: &str, new: &str) -> Option<String> {
+    let (faults, fresh) = (faulty_lines(part), attempts(listing, new));
+    let is_kept = |entry: &Entry| {
+        faults.contains(&entry.line) && fresh.iter().all(|new| new.line != entry.line)
+    };
+    let kept = attempts(listing, old).into_iter().filter(is_kept);
+    let kept = kept.map(|entry| format!("\n{:02}: {}", entry.line, entry.text.trim()));
+    (1..faults.len())
+        .contains(&fresh.len())
+        .then(|| new.trim_end().to_owned() + &kept.collect::<String>())
+}
+
+fn faulty_lines(part: &Part) -> Vec<usize> {
+    part.checks.iter().filter_map(|check| Some(check.correction.as_ref()?.line)).collect()
+}
+
+/// A line that is only quoted from the `listing`, as in a copy of the whole, is no attempt.
+fn attempts(listing: &str, answer: &str) -> Vec<Entry> {
+    let original: Vec<(usize, &str)> = listing.lines().filter_map(leading_number).collect();
+    let is_quoted = |entry: &Entry| {
+        original
+            .iter()
+            .any(|(line, text)| *line == entry.line && joined(text) == joined(&entry.text))
+    };
+    entries(answer).into_iter().filter(|entry| !is_quoted(entry)).collect()
+}
+
 fn corrects(correction: &Correction, text: &str) -> bool {
     let accepted: Vec<String> =
         correction.accept.iter().flat_map(|a| spellings(a)).map(|a| joined(&a)).collect();
@@ -77,7 +114,8 @@ fn corrects(correction: &Correction, text: &str) -> bool {
 fn readings(text: &str, faulty: &str) -> Vec<String> {
     let text = text.to_lowercase();
     let mut readings = Vec::new();
-    for line in text.lines().map(|line| line.trim_start_matches([' ', '-', '*', '•'])) {
+    let cells = text.lines().flat_map(|line| line.split(" | "));
+    for line in cells.map(|line| line.trim_start_matches([' ', '-', '*', '•', '+', '>'])) {
         readings.push(line.to_owned());
         readings.extend(
             line.split('`')
@@ -128,7 +166,9 @@ fn trimmed(text: &str) -> &str {
 /// A line without a number goes on with the entry before it.
 fn entries(answer: &str) -> Vec<Entry> {
     let mut entries: Vec<Entry> = Vec::new();
-    for row in answer.lines().map(table_row) {
+    for row in
+        answer.lines().map(|line| cells(line).map_or(line.to_owned(), |cells| cells.join(" | ")))
+    {
         for piece in split_run_on(&row) {
             match (entry(piece), entries.last_mut()) {
                 // "Line 02", and then "02 for x = …".
@@ -200,7 +240,7 @@ fn is_change(text: &str) -> bool {
 
 /// Reads `02:`, `- **2.**`, `L2` or `Line number: 2 -` off the start of `text`.
 fn leading_number(text: &str) -> Option<(usize, &str)> {
-    let is_filler = |c: char| c.is_whitespace() || "-–—*•#:.`([".contains(c);
+    let is_filler = |c: char| c.is_whitespace() || "-–—*•#:.`([+>|".contains(c);
     let mut text = text.trim_start_matches(is_filler);
     for word in ["line", "ln", "l", "number", "no"] {
         if text.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word)) {
@@ -209,6 +249,6 @@ fn leading_number(text: &str) -> Option<(usize, &str)> {
     }
     let (digits, rest) =
         text.split_at(text.find(|c: char| !c.is_ascii_digit()).unwrap_or(text.len()));
-    let rest = rest.trim_start_matches(|c: char| c.is_whitespace() || "-–—*:.,)]=>→".contains(c));
+    let rest = rest.trim_start_matches(|c: char| c.is_whitespace() || "-–—*:.,)]=>→|".contains(c));
     Some((digits.parse().ok()?, rest))
 }

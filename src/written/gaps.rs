@@ -22,11 +22,9 @@ pub fn judge(part: &Part, check: &Check, answer: &str) -> Result<(), String> {
             Err(format!("Gap {number} was not found. Number your answers from 1."))
         };
     }
-    let numbered = items.iter().find(|(own, text)| *own == Some(number) && !text.is_empty());
-    let by_position = || items.get(index).filter(|_| items.iter().all(|(own, _)| own.is_none()));
-    match numbered.or_else(by_position).map(|(_, text)| text.as_str()) {
+    match filled_in(&items, number) {
         None | Some("") => Err(format!("Gap {number} is not filled in.")),
-        Some(text) if fills(gap, text) => Ok(()),
+        Some(text) if text.split(" | ").any(|cell| fills(gap, cell)) => Ok(()),
         Some(text) => {
             Err(format!("Gap {number} is not `{}`.", words::clipped(text, 60).replace('`', "")))
         }
@@ -35,10 +33,7 @@ pub fn judge(part: &Part, check: &Check, answer: &str) -> Result<(), String> {
 
 /// Whether `text` is an accepted answer, alone or with some of its line around it.
 fn fills(gap: &Gap, text: &str) -> bool {
-    let text = without_remark(text);
-    let unquoted =
-        text.strip_prefix(['"', '“', '\'']).and_then(|text| text.strip_suffix(['"', '”', '\'']));
-    let given = joined(unquoted.unwrap_or(text));
+    let given = joined(without_remark(text));
     let (before, after) = gap.line.get_ref().split_once(BLANK).unwrap_or_default();
     let (before, after) = (tokens(before), tokens(after));
     gap.accept.iter().flat_map(|accepted| spellings(accepted)).any(|accepted| {
@@ -66,11 +61,7 @@ fn fills_whole_line(gap: &Gap, line: &str) -> bool {
 
 /// The items of a list, with their numbers where they have them.
 fn items(answer: &str, gaps: usize) -> Vec<(Option<usize>, String)> {
-    let lines = answer
-        .lines()
-        .map(table_row)
-        .filter(|line| line.contains(char::is_alphanumeric) || line.trim().len() == 1);
-    let mut lines: Vec<String> = lines.flat_map(|line| split_run_on(&line)).collect();
+    let mut lines: Vec<String> = rows(answer).iter().flat_map(|line| split_run_on(line)).collect();
     if let [only] = &lines[..]
         && numbered(only).0.is_none()
     {
@@ -86,6 +77,16 @@ fn items(answer: &str, gaps: usize) -> Vec<(Option<usize>, String)> {
     }
     let mut items: Vec<_> = lines.iter().map(|line| numbered(line)).collect();
     items.retain(|(number, text)| number.is_some() || !text.ends_with(':'));
+    if items.iter().all(|(number, text)| number.is_none() || text.is_empty())
+        && items.windows(2).any(|pair| pair[0].0.is_some() && pair[1].0.is_some())
+    {
+        // The starter's empty list has been left above the answers.
+        items.retain(|(number, _)| number.is_none());
+    }
+    if items.iter().filter(|(_, text)| unquoted(text).is_some()).count() > 1 {
+        // One answer in quotes is a string. Several are a habit.
+        items.iter_mut().for_each(|(_, text)| *text = unquoted(text).unwrap_or(text).to_owned());
+    }
     for index in 1..items.len() {
         // A number on one line, and its answer on the next.
         if items[index].0.is_none() && items[index - 1].0.is_some() && items[index - 1].1.is_empty()
@@ -100,13 +101,56 @@ fn items(answer: &str, gaps: usize) -> Vec<(Option<usize>, String)> {
     items
 }
 
-/// `| 1 | x |` as `1: x`.
-pub fn table_row(line: &str) -> String {
-    let cells: Vec<&str> = line.trim().trim_matches('|').split('|').map(str::trim).collect();
-    match &cells[..] {
-        [first, .., last] if line.trim().starts_with('|') => format!("{first}: {last}"),
-        _ => line.to_owned(),
+fn unquoted(text: &str) -> Option<&str> {
+    text.strip_prefix(['"', '“', '\''])?.strip_suffix(['"', '”', '\''])
+}
+
+/// `new` with the numbered answers of `old` that it does not replace, if it is numbered itself.
+pub fn merged(gaps: usize, old: &str, new: &str) -> Option<String> {
+    let (old, new) = (items(old, gaps), items(new, gaps));
+    let lines = (1..=gaps).map(|number| {
+        let text = filled_in(&new, number).or(filled_in(&old, number)).unwrap_or_default();
+        format!("{number}. {text}").trim_end().to_owned()
+    });
+    let is_partial = new.len() < gaps
+        && new.iter().all(|(number, _)| number.is_some_and(|n| (1..=gaps).contains(&n)));
+    is_partial.then(|| lines.collect::<Vec<_>>().join("\n"))
+}
+
+/// The first item with that number; or, where none has a number, the item in that place.
+fn filled_in(items: &[(Option<usize>, String)], number: usize) -> Option<&str> {
+    let numbered = items.iter().find(|(own, text)| *own == Some(number) && !text.is_empty());
+    let by_place = || items.get(number - 1).filter(|_| items.iter().all(|(own, _)| own.is_none()));
+    numbered.or_else(by_place).map(|(_, text)| text.as_str())
+}
+
+/// The cells of a row of a Markdown table.
+pub fn cells(line: &str) -> Option<Vec<&str>> {
+    let row = line.trim().strip_prefix('|')?;
+    Some(row.trim_end_matches('|').split('|').map(str::trim).collect())
+}
+
+/// The answer's lines, with a table's rows as `1: x | y`. Gaps may head its columns too.
+fn rows(answer: &str) -> Vec<String> {
+    let lines: Vec<&str> = answer
+        .lines()
+        .filter(|line| line.contains(char::is_alphanumeric) || line.trim().len() == 1)
+        .collect();
+    let table: Vec<Vec<&str>> = lines.iter().filter_map(|line| cells(line)).collect();
+    let is_gap = |cell: &&&str| {
+        cell.ends_with(|c: char| c.is_ascii_digit() || c == ')')
+            && numbered(&format!("{cell}:")).0.is_some()
+    };
+    if let [heads, answers] = &table[..]
+        && heads.iter().filter(is_gap).count() > 2
+    {
+        let columns = heads.iter().zip(answers).filter(|(head, _)| is_gap(head));
+        return columns.map(|(head, answer)| format!("{head}: {answer}")).collect();
     }
+    let row = |line: &&str| {
+        cells(line).map_or(line.to_string(), |cells| cells.join(" | ").replacen(" | ", ": ", 1))
+    };
+    lines.iter().map(row).collect()
 }
 
 /// Breaks `1. a 2. b 3. c` before each next number.
@@ -134,7 +178,7 @@ fn split_run_on(line: &str) -> Vec<String> {
 /// Reads `1.`, `(1)`, `- Gap 1:`, `1 =`, `a)` or `ii.` off the start of a line.
 fn numbered(line: &str) -> (Option<usize>, String) {
     let line =
-        line.trim_start_matches(|c: char| c.is_whitespace() || "-*•+>".contains(c)).trim_end();
+        line.trim_start_matches(|c: char| c.is_whitespace() || "-*•+>_".contains(c)).trim_end();
     let mut text = line;
     for prefix in ["gap", "blank", "#", "(", "["] {
         if text.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix)) {
@@ -143,7 +187,11 @@ fn numbered(line: &str) -> (Option<usize>, String) {
     }
     let (name, after) =
         text.split_at(text.find(|c: char| !c.is_ascii_alphanumeric()).unwrap_or(text.len()));
-    let rest = after.trim_start_matches(|c: char| c.is_whitespace() || ").:]-–—=>→*".contains(c));
+    let rest = after.trim_start_matches(|c: char| c.is_whitespace() || ").:]-–—=>→*_".contains(c));
+    let is_negative = after[..after.len() - rest.len()].ends_with(" -");
+    let rest = if is_negative { &after[after.len() - rest.len() - 1..] } else { rest };
+    let rest =
+        ["is ", "should be "].iter().find_map(|verb| rest.strip_prefix(verb)).unwrap_or(rest);
     let roman = ["i", "ii", "iii", "iv", "v", "vi", "vii", "viii"].iter().position(|n| *n == name);
     let letter = ["a", "b", "c", "d", "e", "f", "g", "h"].iter().position(|n| *n == name);
     let number = match name.parse::<usize>() {

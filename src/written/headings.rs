@@ -88,7 +88,7 @@ pub fn candidates(line: &str, is_underlined: bool) -> Vec<Candidate<'_>> {
         };
         let rest_is_title = is_titled || (is_bold && rest.ends_with(['*', '_']));
         found.push(Candidate {
-            key: key(number),
+            key: key(number).replace("part", ""),
             strength,
             is_word: !is_set_off,
             rest,
@@ -111,7 +111,12 @@ fn without_prefix(text: &str) -> &str {
     let stripped = prefixes.iter().find_map(|prefix| {
         let (start, rest) = text.split_at_checked(prefix.len())?;
         let rest = rest.trim_start_matches([' ', '.', ':', '#']);
-        let is_number_next = rest.starts_with(|c: char| c.is_ascii_digit() || c == '(');
+        let is_number_next = rest.starts_with(|c: char| c.is_ascii_digit() || c == '(')
+            || (*prefix == "part"
+                && rest
+                    .split(|c: char| !c.is_alphanumeric())
+                    .next()
+                    .is_some_and(|word| word.len() == 1));
         (start.eq_ignore_ascii_case(prefix) && is_number_next).then_some(rest)
     });
     stripped.unwrap_or(text)

@@ -25,6 +25,7 @@ use prose::Scheme;
 
 /// An exercise's written questions, ready to mark with.
 pub struct Examiner<'a> {
+    exercise: &'a Exercise,
     schemes: HashMap<&'a str, Scheme<'a>>,
 }
 
@@ -48,7 +49,7 @@ impl<'a> Examiner<'a> {
                 schemes.insert(check.id(), Scheme::new(exercise, part, check)?);
             }
         }
-        Ok(Self { schemes })
+        Ok(Self { exercise, schemes })
     }
 
     pub fn mark(&self, part: &Part, check: &Check, answer: Option<&str>) -> CheckReport {
@@ -59,7 +60,12 @@ impl<'a> Examiner<'a> {
         };
         let verdict = match (&check.gap, &check.correction) {
             (Some(_), _) => gaps::judge(part, check, answer),
-            (_, Some(correction)) => corrections::judge(part, correction, answer),
+            (_, Some(correction)) => corrections::judge(
+                part,
+                &question(self.exercise, part).unwrap_or_default(),
+                correction,
+                answer,
+            ),
             _ => return self.schemes[check.id()].mark(blank, answer),
         };
         match verdict {
@@ -86,6 +92,16 @@ pub fn question(exercise: &Exercise, part: &Part) -> Option<String> {
     let level = headings::level(lines.next()?);
     let body = lines.take_while(|line| !(1..=level).contains(&headings::level(line)));
     Some(body.collect::<Vec<_>>().join("\n").trim().to_owned())
+}
+
+/// What an answer becomes when `new` is given after `old`. In a list of gaps or corrections, a few
+/// numbered items replace only their own.
+pub fn amended(exercise: &Exercise, part: &Part, old: &str, new: &str) -> String {
+    let merged = match part.checks.iter().filter(|check| check.gap.is_some()).count() {
+        0 => corrections::merged(part, &question(exercise, part).unwrap_or_default(), old, new),
+        count => gaps::merged(count, old, new),
+    };
+    merged.unwrap_or_else(|| new.to_owned())
 }
 
 /// Where the paper allows pseudocode and the code has not earned the mark, a person decides.

@@ -67,8 +67,16 @@ fn placed(text: &str, manifest: &Manifest, part: &Part, answer: &str) -> String 
         let body: Vec<usize> = section.lines.clone().skip(1).filter(is_answer).collect();
         let new = if count == 0 { block(&format!("{answer}\n")) } else { String::new() };
         if let (Some(&first), Some(&last)) = (body.first(), body.last()) {
-            raw[first..=last].fill(String::new());
-            raw[first] = new;
+            let mut in_comment = raw[..first].concat().matches("<!--").count()
+                > raw[..first].concat().matches("-->").count();
+            for line in &mut raw[first..=last] {
+                *line = comment_in(line, &mut in_comment, ending);
+            }
+            raw[first] = if raw[first].starts_with("<!--") {
+                new + &raw[first]
+            } else {
+                raw[first].clone() + &new
+            };
         } else {
             let is_kept = |index: &usize| {
                 !raw[*index].trim().is_empty() && (*index <= heading + 1 || !is_rule(&raw[*index]))
@@ -79,6 +87,16 @@ fn placed(text: &str, manifest: &Manifest, part: &Part, answer: &str) -> String 
         }
     }
     raw.concat()
+}
+
+/// The part of `line` that is in a comment, as a line of its own.
+fn comment_in(line: &str, in_comment: &mut bool, ending: &str) -> String {
+    let Some(start) = in_comment.then_some(0).or_else(|| line.find("<!--")) else {
+        return String::new();
+    };
+    let end = line.rfind("-->").filter(|end| *end >= start && !line[*end..].contains("<!--"));
+    *in_comment = end.is_none();
+    end.map_or(line[start..].to_owned(), |end| format!("{}{ending}", &line[start..end + 3]))
 }
 
 fn is_fence(line: &str) -> bool {

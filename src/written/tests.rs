@@ -52,6 +52,8 @@ fn a_heading_may_be_written_in_any_usual_way() {
         "## 1(b)\n### (iii)",
         "## (b)(iii)",
         "1 b) iii)",
+        "### Question 1 part b iii",
+        "## Part B (iii)",
     ];
     for heading in headings {
         assert_eq!(divided(&format!("{heading}\nText.\n")), "1b-iii=Text. 0", "{heading}");
@@ -77,6 +79,7 @@ fn an_answer_may_start_on_its_headings_line() {
 fn the_lines_of_an_answer_are_not_taken_for_headings() {
     for (text, expected) in [
         ("## 1(b)(iii)\n1. a loop runs\n1) a test", "1b-iii=1. a loop runs/1) a test 0"),
+        ("## 1(d)\n2. ~~49~~50", "1d=2. 50 0"),
         ("## 1(a)\n1D arrays are linear", "1a=1D arrays are linear 0"),
         ("1a One\n1D arrays\n1b iii Two", "1a=One/1D arrays 1b-iii=Two 0"),
         ("## 1(d)\na) Character\nd) prizeType", "1d=a) Character/d) prizeType 0"),
@@ -114,6 +117,10 @@ fn gaps_are_read_from_any_kind_of_list() {
                 6,
                 "Gap 6: endwhile\nGap 5 = `getExperience`\n(4) **prizeType**\n3 newPosition\n2 - 50\n1.Character",
             ),
+            (2, "__(1)__ Character\nGap 2 is 50."),
+            (2, "1. \"Character\"\n2. \"50\""),
+            (3, "| 1 | 2 | 3 |\n|---|---|---|\n| Character | 50 | newPosition |"),
+            (2, "1.\n2.\n3.\n4.\n5.\n6.\nCharacter\n50"),
             (2, "| gap | answer |\n|---|---|\n| 1 | Character |\n| 2 | road.length |"),
             (
                 3,
@@ -136,6 +143,7 @@ fn a_gap_is_never_matched_loosely() {
             ),
             (1, "1. 50\n2. Character\n3. newPosition"),
             (0, "2. 49\n2. 50"),
+            (0, "2. -50"),
         ],
     );
 }
@@ -175,6 +183,21 @@ fn corrections_are_read_in_any_usual_form() {
             (2, "02: for x = 0 to 60 -> for x = 0 to 49; 06: else"),
             (1, "| line | was | now |\n|---|---|---|\n| 06 | elseif | else |"),
             (1, "for x = 0 to 49 (line 2)"),
+            (1, "| # | Line | Correction | Why |\n|-|-|-|-|\n| 1 | 06 | else | it has no test |"),
+            (
+                2,
+                "- 02 for x = 0 to 60\n+ 02 for x = 0 to 49\n> 03\tprint(\"Space\", x) as y is not defined",
+            ),
+            (1, "Line 2: it goes too far\nLine 2: for x = 0 to 49"),
+            (
+                4,
+                &question(&road(), part(&road(), "1e"))
+                    .unwrap()
+                    .replace("60", "49")
+                    .replace(", y", ", x")
+                    .replace("elseif", "else")
+                    .replace("getValue", "getName"),
+            ),
         ],
     );
 }
@@ -190,6 +213,7 @@ fn a_correction_needs_its_line_counts_once_and_must_be_among_the_first_four() {
                 "02: for x = 0 to 50\n03: print(\"Space\", y)\n06: elseif road[x] == null\n07: print(road[x].getName)",
             ),
             (1, "06: else\n06: else\n6: else"),
+            (0, "02: for x = 0 to 50\n02: for x = 0 to 49"),
             (1, "01: a\n04: b\n05: c\n06: else\n02: for x = 0 to 49"),
         ],
     );
@@ -209,7 +233,7 @@ fn prose_earns_nothing_for_keywords_denials_or_the_question() {
             (0, "It is not a fixed size, and it isn't linear."),
             (1, "It can't grow."),
             (1, "It has a fixed size. It is static. Its length is set."),
-            (2, "Its elemants are acessed directley and kept in sequance."),
+            (2, "Its elemants are acessed directley, and they are kept in sequance."),
         ],
     );
 }
@@ -228,6 +252,10 @@ fn saving_an_answer_leaves_every_other_byte_alone() {
             "Q1a\r\n<!-- note -->\r\nOld.\r\n\r\nOlder.\r\n\r\n---\r\nQ1d\r\nx\n",
             "Q1a\r\n<!-- note -->\r\nNew.\r\n\r\n---\r\nQ1d\r\nx\n",
         ),
+        (
+            "## 1a\nOld.\n<!-- a\nb -->\nOlder.\n# Notes\nMine",
+            "## 1a\nNew.\n<!-- a\nb -->\n# Notes\nMine",
+        ),
         ("1a) Old.\n1d) x", "1a)\n\nNew.\n1d) x"),
     ] {
         assert_eq!(saved(before, "New."), after);
@@ -236,6 +264,15 @@ fn saving_an_answer_leaves_every_other_byte_alone() {
         divided(&saved("## 1(a)\n## 1(d)\nx\n", "One\n## 1(d)\nTwo")),
         "1a=One/## 1(d)/Two 1d=x 0"
     );
+}
+
+#[test]
+fn mending_one_item_of_a_list_keeps_the_others() {
+    let road = road();
+    let after = |id, old, new| amended(&road, part(&road, id), old, new);
+    assert_eq!(after("1d", "a, b, c", "2. 50"), "1. a\n2. 50\n3. c\n4.\n5.\n6.");
+    assert_eq!(after("1e", "2: a\n4: b\n6: c", "6: else\n"), "6: else\n02: a");
+    assert_eq!(after("1a", "1. One", "2. Two"), "2. Two");
 }
 
 /// Prints and returns the shares of short answers marked exactly and within one, and of essays

@@ -37,7 +37,7 @@ pub fn without_remark(text: &str) -> &str {
             |word: &&str| word.chars().all(|c| c.is_alphanumeric() || "'’,-".contains(c));
         words.len() >= 3 && words.iter().all(is_plain) && !words.contains(&"or")
     };
-    let cut = [" (", " - ", " – ", " because ", " since "].iter().filter_map(|mark| {
+    let cut = [" (", " - ", " – ", " because ", " since ", " as "].iter().filter_map(|mark| {
         code.rmatch_indices(mark).map(|(at, _)| at).find(|at| is_remark(&code[at + mark.len()..]))
     });
     code[..cut.min().unwrap_or(code.len())].trim().trim_matches(['*', '`'])

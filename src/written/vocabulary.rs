@@ -45,6 +45,7 @@ impl Vocabulary {
             let distances = [
                 slip(&word.text, known),
                 slip(&word.text, &past),
+                slip(&word.text, &format!("{known}ly")).filter(|_| word.text.ends_with('y')),
                 slip(&word.stem, stem).filter(|_| stem.len() >= 5),
             ];
             Some((distances.into_iter().flatten().min()?, stem))

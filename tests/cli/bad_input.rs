@@ -47,6 +47,8 @@ fn a_wrong_call_gets_one_line_with_the_fix() {
         "pack",
         "pack wheel two/a.rs --out work.txt",
         "check road rivals",
+        "check road moved",
+        "start wheel moved",
     ];
     assert_snapshot!(calls.map(|call| refusal(&scratch, call)).concat());
 }

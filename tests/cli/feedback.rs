@@ -41,7 +41,7 @@ fn each_race_mistake_gets_its_own_feedback() {
 fn a_sort_that_cannot_be_identified_keeps_its_marks_for_review() {
     let sample = |name| read(&format!("exercises/race/samples/right/{name}.rs"));
     assert_snapshot!(mark("race", &sample("unusual-forms"), &["--only", "sorting"]));
-    for usual in ["textbook-variants", "library-helpers"] {
+    for usual in ["textbook-variants", "library-helpers", "chatty"] {
         let report = mark("race", &sample(usual), &["--format", "json"]).json();
         assert_eq!(with_status(&report, "passed").len(), 21, "{usual}");
     }

@@ -12,6 +12,20 @@ fn the_quiz_asks_marks_and_saves() {
 }
 
 #[test]
+fn a_command_at_the_answer_prompt_replaces_no_answer() {
+    let scratch = Scratch::new().with("answers.md", "## 1(a)\nMine.\n");
+    scratch.repl(
+        "",
+        &["road"],
+        "quiz 1\nhint 1a\n\nquiz 1a\nanswer 1a\n\nquiz 1a\nquiz 1d\nundo\n\n",
+    );
+    assert_eq!(scratch.read("answers.md"), "## 1(a)\nMine.\n");
+    scratch.repl("", &["road"], "quiz 1a\ncheck the size\n\nquiz 9\nOne.\n\nTwo.\n\nstatus\n");
+    assert_eq!(scratch.read("answers.md"), "## 1(a)\ncheck the size\n\n## 1(f)\n\nOne.\n\nTwo.\n");
+    assert_eq!(scratch.read(".data/road-replaced.md"), "## 1(a)\n\nMine.\n\n");
+}
+
+#[test]
 fn the_rest_of_the_file_keeps_its_encoding_and_line_endings() {
     let utf16 = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>();
     let (before, after) = (

@@ -90,6 +90,7 @@ fn saved_edits_are_picked_up_and_the_moves_replayed() {
         broken.contains("src/road.rs:") && broken.contains("Move 1 cannot be made"),
         "{broken}"
     );
+    output += &repl.say("roll");
     scratch.edit("road/src/road.rs", ".no_such_method()", "");
     for line in ["show", "check", "check", "use reference", "use mine", "status"] {
         output += &repl.say(line);

@@ -41,7 +41,8 @@ pub fn edited(text: &str, from: &str, to: &str) -> String {
 
 /// `code` with `statement` at the start of the function `name`, on the same line.
 pub fn starting_with(code: &str, name: &str, statement: &str) -> String {
-    let function = code.find(&format!("fn {name}(")).unwrap();
+    let function =
+        ["(", "<"].iter().find_map(|next| code.find(&format!("fn {name}{next}"))).unwrap();
     let body = function + code[function..].find('{').unwrap() + 1;
     format!("{} {statement}{}", &code[..body], &code[body..])
 }

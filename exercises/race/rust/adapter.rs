@@ -107,8 +107,14 @@ fn trace(call: &mut Call, racer: &str, items: &[i64]) {
 }
 
 /// A number that counts its comparisons, and can record them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 struct Watched(i64);
+
+impl Debug for Watched {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.0.fmt(f)
+    }
+}
 
 fn watched(items: &[i64]) -> Vec<Watched> {
     let mut watched = Vec::new();

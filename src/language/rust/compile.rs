@@ -18,7 +18,7 @@ use crate::text::words;
 const ERRORS: &str = "errors.jsonl";
 const LIMITS: Limits =
     Limits { time: Duration::from_secs(30), output_bytes: 256 << 20, memory_bytes: 4 << 30 };
-/// Overflow checks and debug assertions are on, as they are under `cargo run`.
+/// Overflow is checked in every build, as it is under `cargo run`.
 const FLAGS: [&str; 9] = [
     "--edition=2024",
     "--crate-type=bin",
@@ -26,7 +26,7 @@ const FLAGS: [&str; 9] = [
     "--error-format=json",
     "--cap-lints=allow",
     "-Cstrip=symbols",
-    "-Cdebug-assertions=on",
+    "-Coverflow-checks=on",
     "-Cembed-bitcode=no",
     "-Ccodegen-units=4",
 ];
@@ -68,7 +68,7 @@ struct Expansion {
 pub fn compile(layout: &Layout, profile: Profile) -> Result<Compiled> {
     let toolchain = Toolchain::get()?;
     let shelf = Shelf::open("rust-programs")?;
-    let optimise = if profile == Profile::Optimised { "-Copt-level=2" } else { "-Copt-level=0" };
+    let optimise = if profile == Profile::Optimised { "-Copt-level=3" } else { "-Copt-level=0" };
     let libraries = toolchain.libraries.to_string_lossy();
     let sources = layout.files.iter().flat_map(|(path, text)| [path, text]);
     let key = cache::key(sources.chain(FLAGS).chain([optimise, &libraries, &layout.root]));
@@ -140,7 +140,7 @@ fn run(rustc: Command) -> Result<Option<String>> {
         Ending::TooMuchOutput => Ok(gave_up("wrote more than 256 MiB")),
         // An abort, a bus error or a segmentation fault: out of memory or out of stack.
         Ending::Signalled(6 | 7 | 11) => Ok(gave_up("ran out of memory")),
-        Ending::Interrupted => Err(Error::input("stopped.")),
+        Ending::Interrupted => Err(Error::Interrupted),
         _ => Err(match errors_in(&printed).next() {
             Some(error) => broken(&words::clipped(&error.message, 200)),
             None => broken(&format!("{ending:?}")),

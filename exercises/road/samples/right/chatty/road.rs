@@ -11,21 +11,14 @@ impl Named for Prize {
 
 impl StorePrize for Student {
     fn store_prize(all_prizes: &mut [Option<Prize>; 10]) {
-        let prize = Prize {
-            name: "Box".into(),
-            prize_type: "money".into(),
-            value: 25,
-        };
+        let prize = Prize { name: "Box".into(), prize_type: "money".into(), value: 25 };
         all_prizes[3].replace(prize);
     }
 }
 
 impl Constructor for Character {
     fn new(name: &str) -> Self {
-        let mut character = Character {
-            name: name.into(),
-            ..Default::default()
-        };
+        let mut character = Character { name: name.into(), ..Default::default() };
         character.update_values("money", 5);
         character
     }
