@@ -21,7 +21,7 @@ const CHECKS: [(&str, &[Kind], Judge); 16] = [
     ("first-click.elsewhere", &[Kind::FirstStray], right_result),
     ("second-click.jumps", &[Kind::LandingOfTwo], takes_a_jump),
     ("second-click.landing", &[Kind::LandingOfTwo, Kind::LandingEnds], right_board),
-    ("second-click.every-landing", &[Kind::LandingOfMore], right_board),
+    ("second-click.every-landing", &[Kind::LandingOfMore, Kind::LandingOfMoreEnds], right_board),
     ("second-click.goes-on", &[Kind::LandingOfTwo, Kind::LandingOfMore], right_state),
     ("second-click.last-jump", &[Kind::LandingEnds], right_state),
     ("second-click.elsewhere", &[Kind::SecondStray], right_result),
@@ -117,7 +117,7 @@ fn diagnose(
                 Some("always-selects")
             }
             Kind::SelectOfTwo => Some("always-jumps"),
-            Kind::SelectOfMore | Kind::LandingOfMore => Some("only-two"),
+            Kind::SelectOfMore | Kind::LandingOfMore | Kind::LandingOfMoreEnds => Some("only-two"),
             Kind::LandingOfTwo | Kind::LandingEnds if !is_unchanged => Some("ignores-the-click"),
             Kind::SecondStray | Kind::OffTheHoles | Kind::Peg => Some("any-click"),
             Kind::EmptyHole if actual.board.pegs() == 14 => Some("fixed-hole"),
@@ -128,7 +128,7 @@ fn diagnose(
     let mistake = match (kind, actual.state) {
         (Kind::SelectOfTwo | Kind::SelectOfMore, State::SecondClick { .. }) => Some("wrong-peg"),
         (Kind::SelectOfMore, _) => Some("only-two"),
-        (Kind::OnlyJumpEnds | Kind::LandingEnds, _) => Some("never-over"),
+        (Kind::OnlyJumpEnds | Kind::LandingEnds | Kind::LandingOfMoreEnds, _) => Some("never-over"),
         (Kind::LandingOfTwo | Kind::LandingOfMore | Kind::EmptyHole, state)
             if state == before.state =>
         {

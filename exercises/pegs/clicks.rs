@@ -184,6 +184,16 @@ mod tests {
     }
 
     #[test]
+    fn a_last_jump_to_a_third_landing_hole_is_scripted_and_judged_with_the_other_third_holes() {
+        let is_third = |clicks: &Clicks| {
+            let jump = clicks.position.jump(clicks.last).unwrap();
+            clicks.position.board.jumps_from(jump.from).skip(2).any(|other| other == jump)
+        };
+        assert!(shortest(&[Kind::LandingOfMoreEnds]).any(is_third));
+        assert!(!shortest(&[Kind::LandingEnds]).any(is_third));
+    }
+
+    #[test]
     fn a_win_is_scripted_by_each_kind_of_jump_that_can_give_one() {
         let fewest = |kind| shortest(&[kind]).map(|c| c.position.after(c.last).board.pegs()).min();
         assert_eq!((fewest(Kind::OnlyJumpEnds), fewest(Kind::LandingEnds)), (Some(1), Some(2)));

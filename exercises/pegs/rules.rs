@@ -54,6 +54,7 @@ pub enum Kind {
     LandingOfTwo,
     LandingOfMore,
     LandingEnds,
+    LandingOfMoreEnds,
     SecondStray,
     EmptyHole,
     Peg,
@@ -66,7 +67,7 @@ impl Kind {
         use Kind::*;
         let state = match self {
             OnlyJump | OnlyJumpEnds | SelectOfTwo | SelectOfMore | FirstStray => State::FirstClick,
-            LandingOfTwo | LandingOfMore | LandingEnds | SecondStray => {
+            LandingOfTwo | LandingOfMore | LandingEnds | LandingOfMoreEnds | SecondStray => {
                 State::SecondClick { selected: 0 }
             }
             EmptyHole | Peg | OffTheHoles => State::GameOver,
@@ -136,8 +137,11 @@ impl Position {
             (State::SecondClick { selected }, Some(false)) if self.choices(selected) == 2 => {
                 Kind::LandingOfTwo
             }
+            (State::SecondClick { selected }, Some(true)) if self.choices(selected) == 2 => {
+                Kind::LandingEnds
+            }
             (State::SecondClick { .. }, Some(false)) => Kind::LandingOfMore,
-            (State::SecondClick { .. }, Some(true)) => Kind::LandingEnds,
+            (State::SecondClick { .. }, Some(true)) => Kind::LandingOfMoreEnds,
             (State::SecondClick { .. }, None) => Kind::SecondStray,
             _ => match hole.map(|hole| self.board.has_peg(hole)) {
                 Some(true) => Kind::Peg,
