@@ -1,5 +1,7 @@
-//! The bundled exercises are embedded, so a change to any of their files needs a rebuild.
+//! The bundled exercises and the drivers are embedded, so a change to any of their files needs a rebuild.
 
 fn main() {
-    println!("cargo::rerun-if-changed=exercises");
+    for folder in ["exercises", "src/language/java/driver", "src/language/python/grader_driver"] {
+        println!("cargo::rerun-if-changed={folder}");
+    }
 }

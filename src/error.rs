@@ -22,6 +22,12 @@ impl Error {
         Self::Input(message.into())
     }
 
+    pub fn rivals(one: &str, other: &str) -> Self {
+        Self::Input(format!(
+            "{one} and {other} are two rival solutions. Remove one, or name the one to mark."
+        ))
+    }
+
     pub fn cannot_read(path: &Path, cause: &io::Error) -> Self {
         let path = path.display();
         Self::Input(match cause.kind() {

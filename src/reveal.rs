@@ -1,7 +1,8 @@
 //! The model answers, and when a student may see them. Every front end asks here.
 
 use crate::error::Result;
-use crate::exercise::{Exercise, Part, Reveal};
+use crate::exercise::{Exercise, Part, Reveal, Wording};
+use crate::language::Language;
 use crate::report::Report;
 use crate::submission::Sources;
 use crate::text::{Text, markdown};
@@ -28,18 +29,20 @@ pub fn refusal(exercise: &Exercise, part: &Part, report: Option<&Report>) -> Opt
 }
 
 /// The part's section of the solution's `answers.md`, or its functions and their helpers.
-pub fn model_answer(exercise: &Exercise, part: &Part) -> Result<Text> {
-    let solution = Sources::solution(exercise);
+pub fn model_answer(exercise: &Exercise, part: &Part, language: &dyn Language) -> Result<Text> {
+    let solution = Sources::solution(exercise, language);
     let answers =
         solution.answers(exercise)?.map(|(_, text)| Answers::read(text, &exercise.manifest));
     if let Some(answer) = answers.as_ref().and_then(|answers| answers.to(part)) {
         return Ok(markdown::render(answer));
     }
-    let outline = solution.language(exercise).map(|language| language.outline(exercise, &solution));
-    let outline = outline.transpose()?.unwrap_or_default();
+    let outline = language.outline(exercise, &solution)?;
+    let wording = Wording::new(&exercise.manifest, language.id());
+    let comment = if language.id() == "python" { "#" } else { "//" };
     let mut shown: Vec<String> = Vec::new();
-    for function in part.functions.iter().flat_map(|name| outline.reachable(name)) {
-        let owner = function.owner.as_ref().map_or(String::new(), |owner| format!("// {owner}\n"));
+    for function in part.functions.iter().flat_map(|name| outline.reachable(wording.name(name))) {
+        let owner =
+            function.owner.as_ref().map_or(String::new(), |owner| format!("{comment} {owner}\n"));
         let code = format!("{owner}{}\n", function.text);
         if !shown.contains(&code) {
             shown.push(code);

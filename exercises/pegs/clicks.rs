@@ -135,10 +135,12 @@ impl Clicks {
         self
     }
 
-    /// The input of a call that sets up the position and makes the last click.
+    /// The input of a call that sets up the position, or plays to it, and makes the last click.
     pub fn arguments(&self) -> serde_json::Value {
         let mut arguments = json!(self.position);
         (arguments["x"], arguments["y"]) = (self.last.x.into(), self.last.y.into());
+        arguments["open"] = self.open.into();
+        arguments["earlier"] = self.earlier.iter().filter_map(|click| click.hole()).collect();
         arguments
     }
 }

@@ -51,7 +51,8 @@ pub struct Calculation {
 #[derive(Deserialize)]
 pub struct Calculated {
     pub value: String,
-    pub operations: u64,
+    /// Some languages count them only when they are given a budget.
+    pub operations: Option<u64>,
     /// How many times two matrices were multiplied.
     products: usize,
 }

@@ -52,7 +52,7 @@ pub struct Results {
 
 #[derive(Deserialize)]
 struct Measured {
-    operations: u64,
+    operations: Option<u64>,
     #[serde(default)]
     nanoseconds: f64,
 }
@@ -108,21 +108,21 @@ impl Heat {
                 self.measure("fibonacci", racer, json!({"most_operations": 3_000_000}), program)
             }
         };
-        let counted = if self.judge == Judge::Operations { Some(count(program)?) } else { None };
-        Ok(match self.mode {
+        let counted =
+            if self.judge == Judge::Operations { Some(count(program)?.operations) } else { None };
+        let (verdict, told) = match self.mode {
             Mode::Sorting => {
                 let case = Sorting { racer, items: self.items.clone() };
                 let verdict = sorting::is_sorted(&case, &case.run(program)?);
-                let counted =
-                    counted.or_else(|| verdict.is_ok().then(|| count(program).ok()).flatten());
-                verdict.map(|()| counted.map(|counted| counted.operations))
+                (verdict, None)
             }
             Mode::Fibonacci => {
                 let case = Calculation { racer, n: self.size };
                 let result: Calculated = case.run(program)?;
-                fibonacci::is_right(&case, &result).map(|()| Some(result.operations))
+                (fibonacci::is_right(&case, &result), result.operations)
             }
-        })
+        };
+        Ok(verdict.map(|()| counted.flatten().or(told).or_else(|| count(program).ok()?.operations)))
     }
 
     /// The first round finds out how many repeats each racer needs, and warms it up.
@@ -174,10 +174,10 @@ impl Heat {
 fn stopped(halt: Halt) -> Result<Lane, Halt> {
     Ok(match halt {
         _ if !halt.is_the_programs() => return Err(halt),
-        Halt::Unwritten { .. } => Lane::Unwritten,
+        _ if halt.is_unwritten() => Lane::Unwritten,
         Halt::NotBuilt { .. } => Lane::Disqualified("does not compile".into()),
-        Halt::Panicked { message, .. } if message != "too many operations" => {
-            Lane::Disqualified("panicked".into())
+        Halt::Panicked { message, exception, .. } if message != "too many operations" => {
+            Lane::Disqualified(exception.map_or("panicked", |_| "threw an exception").into())
         }
         _ => Lane::DidNotFinish,
     })

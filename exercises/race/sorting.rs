@@ -47,7 +47,8 @@ fn every_order_of_up_to_four() -> impl Iterator<Item = Vec<i64>> {
 
 fn edge_cases() -> impl Iterator<Item = Vec<i64>> {
     let small = [vec![], vec![1], vec![1, 1], vec![1, 0, 1], vec![0, -1, -2]];
-    let extremes = vec![i64::MAX, 0, i64::MIN, -1, i64::MAX];
+    // Their differences overflow a Java `int`, but a sentinel of its largest value is still larger.
+    let extremes = vec![2_000_000_000, 0, -2_000_000_000, -1, 2_000_000_000];
     small.into_iter().chain([extremes, vec![7; 40], (0..40).collect(), (0..40).rev().collect()])
 }
 

@@ -97,8 +97,10 @@ fn identify(racer: Racer, table: &mut Table) -> Result<(), Stop> {
     let (case, check) = (Tracing::new(racer, &mut table.choices), racer.check());
     let found = table.run((&check, racer.method), &case)?;
     table.say(match found {
-        Some(found) => format!("On 128 numbers, {} {}.", racer.method, found.habit()),
-        None => format!("On 128 numbers, {} fits no pattern that the grader knows.", racer.method),
+        Some(found) => format!("On 128 numbers, `{}` {}.", racer.method, found.habit()),
+        None => {
+            format!("On 128 numbers, `{}` fits no pattern that the grader knows.", racer.method)
+        }
     });
     if let Verdict::Wrong(fault) = sorting::is_what_it_claims(racer, &found) {
         table.breach((&check, racer.method), fault);
@@ -109,9 +111,10 @@ fn identify(racer: Racer, table: &mut Table) -> Result<(), Stop> {
 fn calculate(racer: Racer, n: usize, table: &mut Table) -> Result<(), Stop> {
     let (case, check) = (Calculation { racer, n }, racer.check());
     let result = table.run((&check, racer.method), &case)?;
-    let operations = words::count(result.operations as usize, "operation");
+    let operations = result.operations.map(|count| words::count(count as usize, "operation"));
+    let operations = operations.map_or(String::new(), |count| format!(", in {count}"));
     table.say(format!(
-        "{}({n}) gives {}, in {operations}.",
+        "{}({n}) gives {}{operations}.",
         racer.method,
         words::clipped(&result.value, 60)
     ));

@@ -1,21 +1,19 @@
 //! The checks of 1(c)(i): the constructor, a mark for each thing that it sets.
 
-use std::fmt::Debug;
-
 use serde::{Deserialize, Serialize};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::prizes::any_name;
 use crate::runner::{Case, Conversation, Fault, Halt, Scenarios, Trials};
 use crate::text::{Text, words};
 
-type Judge = fn(&NewCharacter, &Character) -> Result<(), Fault>;
+type Judge = fn(&NewCharacter, &Made) -> Result<(), Fault>;
 
 pub const ATTRIBUTES: [(&str, Judge); 4] = [
-    ("1c-i.name", |case, made| starts_as("name", &case.name, &made.name)),
-    ("1c-i.money", |_, made| starts_as("money", 5, made.money)),
-    ("1c-i.experience", |_, made| starts_as("experience", 0, made.experience)),
-    ("1c-i.position", |_, made| starts_as("road_position", 0, made.position)),
+    ("1c-i.name", takes_just_the_name),
+    ("1c-i.money", |_, made| starts_as("money", 5, &made.attributes.money)),
+    ("1c-i.experience", |_, made| starts_as("experience", 0, &made.attributes.experience)),
+    ("1c-i.position", |_, made| starts_as("road_position", 0, &made.attributes.position)),
 ];
 
 pub fn scenarios() -> Scenarios {
@@ -34,10 +32,40 @@ pub struct Character {
     pub position: u64,
 }
 
+/// A character as a program reports it. Without types, an attribute may be anything, or unset.
+#[derive(Deserialize)]
+pub struct Attributes {
+    name: Value,
+    money: Value,
+    experience: Value,
+    position: Value,
+}
+
 /// A reply that holds a character for each moment that was asked about.
 #[derive(Deserialize)]
 pub struct Characters {
-    pub characters: Vec<Character>,
+    pub characters: Vec<Attributes>,
+    #[serde(default)]
+    extra_parameters: Vec<String>,
+}
+
+/// What the constructor made.
+pub struct Made {
+    attributes: Attributes,
+    /// Those beyond the name that it cannot be called without.
+    extra_parameters: Vec<String>,
+}
+
+impl Attributes {
+    /// An amount that is no longer a number is as wrong as the smallest number.
+    pub fn as_character(&self) -> Character {
+        Character {
+            name: self.name.as_str().map_or_else(|| self.name.to_string(), str::to_owned),
+            money: self.money.as_i64().unwrap_or(i64::MIN),
+            experience: self.experience.as_i64().unwrap_or(i64::MIN),
+            position: self.position.as_u64().unwrap_or(u64::MAX),
+        }
+    }
 }
 
 impl Character {
@@ -63,11 +91,12 @@ pub struct NewCharacter {
 }
 
 impl Case for NewCharacter {
-    type Seen = Character;
+    type Seen = Made;
 
-    fn run(&self, program: &mut Conversation) -> Result<Character, Halt> {
+    fn run(&self, program: &mut Conversation) -> Result<Made, Halt> {
         let mut reply: Characters = program.call("new_character", json!({"name": self.name}))?;
-        reply.characters.pop().ok_or(Halt::Garbled)
+        let attributes = reply.characters.pop().ok_or(Halt::Garbled)?;
+        Ok(Made { attributes, extra_parameters: reply.extra_parameters })
     }
 
     fn input(&self) -> Text {
@@ -80,21 +109,34 @@ impl Case for NewCharacter {
 }
 
 /// Zeros come for free, so they earn marks only beside the name or the money.
-fn sets_something(case: &NewCharacter, made: &Character) -> Result<(), Fault> {
-    if made.name == case.name || made.money == 5 {
+fn sets_something(case: &NewCharacter, made: &Made) -> Result<(), Fault> {
+    let Attributes { name, money, .. } = &made.attributes;
+    if *name == *case.name || *money == 5 {
         return Ok(());
     }
-    let shown =
-        |character: &Character| format!("name {:?}, money {}", character.name, character.money);
+    let expected = format!("name {:?}, money 5", case.name);
     Err(Fault::new("Neither the name nor the money is set.")
-        .showing((shown(&Character::new(&case.name)), shown(made))))
+        .showing((expected, format!("name {}, money {}", shown(name), shown(money)))))
 }
 
-fn starts_as<T: PartialEq + Debug>(attribute: &str, expected: T, actual: T) -> Result<(), Fault> {
-    if expected == actual {
+fn takes_just_the_name(case: &NewCharacter, made: &Made) -> Result<(), Fault> {
+    if made.extra_parameters.is_empty() {
+        return starts_as("name", &*case.name, &made.attributes.name);
+    }
+    let extras = words::list(made.extra_parameters.iter().map(|name| format!("`{name}`")), "and");
+    let summary = format!("The constructor should take just the name, but it needs {extras} too.");
+    Err(Fault::new(summary).mistake("extra-parameters"))
+}
+
+fn starts_as(attribute: &str, expected: impl Into<Value>, actual: &Value) -> Result<(), Fault> {
+    let expected = expected.into();
+    if expected == *actual {
         return Ok(());
     }
-    let actual = words::clipped(&format!("{actual:?}"), 200);
-    Err(Fault::new(format!("`{attribute}` starts with the wrong value."))
-        .showing((format!("{expected:?}"), actual)))
+    let wrong = if actual.is_null() { "is never set" } else { "starts with the wrong value" };
+    Err(Fault::new(format!("`{attribute}` {wrong}.")).showing((shown(&expected), shown(actual))))
+}
+
+fn shown(value: &Value) -> String {
+    if value.is_null() { "not set".into() } else { words::clipped(&value.to_string(), 200) }
 }

@@ -4,6 +4,7 @@ mod character;
 mod play;
 mod prizes;
 mod spaces;
+mod storing;
 mod updates;
 
 use include_dir::include_dir;
@@ -15,10 +16,15 @@ pub static MODULE: Module = Module {
     name: "road",
     folder: include_dir!("$CARGO_MANIFEST_DIR/exercises/road"),
     scenarios: |_| {
-        Ok([prizes::scenarios(), character::scenarios(), updates::scenarios()]
-            .into_iter()
-            .flatten()
-            .collect())
+        Ok([
+            prizes::scenarios(),
+            storing::scenarios(),
+            character::scenarios(),
+            updates::scenarios(),
+        ]
+        .into_iter()
+        .flatten()
+        .collect())
     },
     snapshots: &updates::SNAPSHOTS,
     game: |choices| Box::new(play::RoadGame::new(choices)),

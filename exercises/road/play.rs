@@ -3,8 +3,9 @@
 use serde_json::json;
 
 use super::character::{ATTRIBUTES, Character, NewCharacter};
-use super::prizes::{self, Prize, Storing};
+use super::prizes::{self, Prize};
 use super::spaces::{Road, SPACES};
+use super::storing::{self, Storing};
 use super::updates::{self, Updates};
 use crate::play::{Command, Game, Stop, Table, number};
 use crate::runner::Choices;
@@ -229,12 +230,9 @@ fn store(is_full: bool, tells: bool, table: &mut Table) -> Result<(), Stop> {
         return Ok(());
     };
     for (index, prize) in changes.iter().filter(|_| tells) {
-        table.say(format!(
-            "all_prizes[{index}] is now {}.",
-            prize.as_ref().map_or("empty".into(), Prize::to_string)
-        ));
+        table.say(format!("all_prizes[{index}] is now {}.", prize.as_deref().unwrap_or("empty")));
     }
-    table.judge(("1b-ii.values", "store_prize"), prizes::stores_the_box(&case, &changes));
-    table.judge(("1b-ii.index", "store_prize"), prizes::stores_only_at_3(&case, &changes));
+    table.judge(("1b-ii.values", "store_prize"), storing::stores_the_box(&case, &changes));
+    table.judge(("1b-ii.index", "store_prize"), storing::stores_only_at_3(&case, &changes));
     Ok(())
 }

@@ -1,14 +1,11 @@
-//! The checks of 1(b)(i) and 1(b)(ii): a prize's name, and storing a prize.
+//! Prizes, and the checks of 1(b)(i): a prize's name.
 
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
-use serde_json::json;
 
 use crate::runner::{Case, Choices, Conversation, Fault, Halt, Scenarios, Trials};
 use crate::text::{Text, diff};
-
-pub const BOX_INDEX: usize = 3;
 
 pub fn scenarios() -> Scenarios {
     vec![
@@ -19,12 +16,6 @@ pub fn scenarios() -> Scenarios {
             })
             .check("1b-i.returns", returns_an_attribute)
             .check("1b-i.name", returns_the_name)
-            .boxed(),
-        Trials::of("store_prize")
-            .scripted([Storing { is_full: false }, Storing { is_full: true }])
-            .check("1b-ii.stored", stores_a_prize)
-            .check("1b-ii.index", stores_only_at_3)
-            .check("1b-ii.values", stores_the_box)
             .boxed(),
     ]
 }
@@ -99,73 +90,4 @@ pub fn returns_the_name(prize: &Prize, seen: &Name) -> Result<(), Fault> {
     };
     let shown = diff::outputs(&format!("{:?}", prize.name), &format!("{:?}", seen.name));
     Err(Fault::new("`get_name` does not return the prize's name.").mistake(mistake).showing(shown))
-}
-
-/// `store_prize` on an array that is empty, or full of other prizes.
-#[derive(Clone)]
-pub struct Storing {
-    pub is_full: bool,
-}
-
-/// Each index that was changed, and what it holds now.
-type Changes = Vec<(usize, Option<Prize>)>;
-
-impl Case for Storing {
-    type Seen = Changes;
-
-    fn run(&self, program: &mut Conversation) -> Result<Changes, Halt> {
-        #[derive(Deserialize)]
-        struct Reply {
-            #[serde(default)]
-            prizes: Vec<(usize, String, String, i64)>,
-        }
-        let others: Vec<String> =
-            (0..10).filter(|_| self.is_full).map(|index| format!("Prize {index}")).collect();
-        let reply: Reply = program.call("store_prize", json!({"others": others}))?;
-        let changes = (0..10).filter_map(|index| {
-            let before = others.get(index).map(|name| Prize::new(name, "other", 0));
-            let after = reply.prizes.iter().find(|(at, ..)| *at == index);
-            let after = after.map(|(_, name, kind, value)| Prize::new(name, kind, *value));
-            (after != before).then_some((index, after))
-        });
-        Ok(changes.collect())
-    }
-
-    fn input(&self) -> Text {
-        if self.is_full { "an array of ten other prizes" } else { "an empty array" }.into()
-    }
-
-    fn moves(&self) -> Vec<String> {
-        vec![if self.is_full { "store full" } else { "store" }.to_owned()]
-    }
-}
-
-fn stores_a_prize(storing: &Storing, changes: &Changes) -> Result<(), Fault> {
-    match storing.is_full || changes.iter().any(|(_, prize)| prize.is_some()) {
-        true => Ok(()),
-        false => Err(Fault::new("The array is still empty.")),
-    }
-}
-
-pub fn stores_only_at_3(_: &Storing, changes: &Changes) -> Result<(), Fault> {
-    let indexes: Vec<usize> = changes.iter().map(|(index, _)| *index).collect();
-    if indexes == [BOX_INDEX] {
-        return Ok(());
-    }
-    let mistake = matches!(indexes[..], [2] | [4]).then_some("off-by-one");
-    Err(Fault::new("These are the indexes that changed.")
-        .mistake(mistake)
-        .showing(diff::lists(&[BOX_INDEX], &indexes)))
-}
-
-pub fn stores_the_box(storing: &Storing, changes: &Changes) -> Result<(), Fault> {
-    let expected = Prize::the_box();
-    let stored: Vec<&Prize> = changes.iter().filter_map(|(_, prize)| prize.as_ref()).collect();
-    let Some(prize) = stored.first().filter(|_| !stored.contains(&&expected)) else {
-        return stores_a_prize(storing, changes);
-    };
-    let mistake = (prize.name == expected.kind).then_some("swapped");
-    Err(Fault::new("This is not the prize that the question describes.")
-        .mistake(mistake)
-        .showing(diff::outputs(&expected.to_string(), &prize.to_string())))
 }

@@ -2,7 +2,8 @@
 
 use serde::Serialize;
 
-use super::prizes::{BOX_INDEX, Prize};
+use super::prizes::Prize;
+use super::storing::BOX_INDEX;
 use crate::runner::Choices;
 use crate::text::{Tag, Text};
 

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::character::{Character, Characters};
+use super::character::{Attributes, Character, Characters};
 use crate::exercise::Snapshot;
 use crate::runner::{Case, Choices, Conversation, Fault, Halt, Scenarios, Trials};
 use crate::text::Text;
@@ -84,7 +84,8 @@ impl Case for Updates {
             self.prizes.iter().map(|(kind, value)| (&**kind, *value)).unzip();
         let mut input = json!(self.start);
         (input["types"], input["values"]) = (json!(types), json!(values));
-        let Characters { characters } = program.call("update_values", input)?;
+        let reply: Characters = program.call("update_values", input)?;
+        let characters: Vec<_> = reply.characters.iter().map(Attributes::as_character).collect();
         Some(characters).filter(|seen| seen.len() == self.prizes.len() + 1).ok_or(Halt::Garbled)
     }
 
@@ -164,6 +165,10 @@ fn tells_the_types_apart(updates: &Updates, seen: &[Character]) -> Result<(), Fa
 
 fn amounts(character: &Character) -> String {
     let Character { name, money, experience, position } = character;
+    let [money, experience] = [money, experience].map(|amount| match *amount {
+        i64::MIN => "that is not a number".to_owned(),
+        amount => amount.to_string(),
+    });
     format!("{name} at position {position}, with money {money} and experience {experience}")
 }
 

@@ -25,6 +25,7 @@ pub fn draw(cards: &[Card], pointer: usize, middle: &Text) -> Text {
 /// "21r": the id, and a letter that tells the colour where there is none.
 pub fn label(card: &Card) -> Text {
     let letter = match card.colour {
+        Colour::Unknown => '?',
         Colour::Red => 'r',
         Colour::Blue => 'b',
         Colour::Black => 'k',

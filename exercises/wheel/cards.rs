@@ -14,6 +14,9 @@ pub enum Colour {
     Red,
     Blue,
     Black,
+    /// Whatever else a card that the student made may say.
+    #[serde(other)]
+    Unknown,
 }
 
 /// A card as a program reports it, which may be no real card at all.
@@ -37,7 +40,7 @@ pub fn prize_of(id: usize) -> usize {
     match colour_of(id) {
         Colour::Black => id * 200,
         Colour::Blue => id * 100,
-        Colour::Red => id * 10,
+        _ => id * 10,
     }
 }
 
@@ -62,6 +65,7 @@ impl Card {
             Colour::Red => Tag::Red.of(label),
             Colour::Blue => Tag::Blue.of(label),
             Colour::Black => Tag::Black.of(label),
+            Colour::Unknown => Tag::Bad.of(label),
         }
     }
 }
@@ -78,6 +82,7 @@ impl fmt::Display for Colour {
             Self::Red => "red",
             Self::Blue => "blue",
             Self::Black => "black",
+            Self::Unknown => "of no known colour",
         })
     }
 }

@@ -7,7 +7,11 @@ use crate::text::{diff, words};
 pub fn fault(script: &Script, played: &Played, expected: &str) -> Fault {
     let output = &played.output;
     let shown = ids_in(output);
-    let fault = if output.trim().is_empty() {
+    let fault = if played.spins == Some(0) {
+        Fault::new("`play` never spins the wheel.").mistake("no-spins")
+    } else if output.trim().is_empty() && played.spins.is_some() {
+        Fault::new("`play` prints nothing to standard output.")
+    } else if output.trim().is_empty() {
         Fault::new("`play` returned no text.")
             .mistake(played.printed.then_some("printed-not-returned"))
     } else if shown.is_empty() {

@@ -125,7 +125,7 @@ impl WheelGame {
     }
 
     fn scramble(&mut self, seed: u32, table: &mut Table) -> Result<(), Stop> {
-        let cards = table.run(("scramble.moves", "scramble"), &NewWheel { seed })?;
+        let cards = table.run(("scramble.moves", "scramble"), &NewWheel { seed })?.cards;
         let moved = (1..).zip(&cards).filter(|(place, card)| card.id != *place).count();
         table.say(format!("Scrambled: {moved} of the 40 cards moved."));
         if let Err(fault) = same_cards(&cards) {

@@ -15,9 +15,9 @@ pub fn scenario() -> Box<dyn Scenario> {
     Trials::of("scramble")
         .generated(SCRAMBLES, |choices| NewWheel { seed: choices.seed() })
         .check_overall("scramble.moves", order_changes)
-        .check("scramble.cards", |_, wheel| same_cards(wheel))
-        .check("scramble.colours", |_, wheel| right_colours(wheel))
-        .check_overall("scramble.mixes", really_mixes)
+        .check("scramble.cards", |_, wheel| same_cards(&wheel.cards))
+        .check("scramble.colours", |_, wheel| right_colours(&wheel.cards))
+        .check_overall("scramble.mixes", |wheels| really_mixes(&cards_of(wheels)))
         .boxed()
 }
 
@@ -26,18 +26,21 @@ pub struct NewWheel {
     pub seed: u32,
 }
 
-impl Case for NewWheel {
-    type Seen = Vec<Card>;
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Wheel {
+    pub cards: Vec<Card>,
+    /// Where the constructor is the student's too, whether it never calls `scramble`.
+    is_scramble_unused: bool,
+}
 
-    fn run(&self, program: &mut Conversation) -> Result<Vec<Card>, Halt> {
-        #[derive(Deserialize)]
-        struct Reply {
-            #[serde(default)]
-            cards: Vec<Card>,
-        }
-        let reply: Reply = program.call("new_wheel", json!({"seed": self.seed}))?;
+impl Case for NewWheel {
+    type Seen = Wheel;
+
+    fn run(&self, program: &mut Conversation) -> Result<Wheel, Halt> {
+        let wheel: Wheel = program.call("new_wheel", json!({"seed": self.seed}))?;
         // One card too many is enough to judge by.
-        Ok(reply.cards.iter().take(CARDS + 1).copied().collect())
+        Ok(Wheel { cards: wheel.cards.iter().take(CARDS + 1).copied().collect(), ..wheel })
     }
 
     fn input(&self) -> Text {
@@ -51,7 +54,8 @@ impl Case for NewWheel {
 
 /// An honest shuffle of few swaps is sometimes in order by chance, so only a majority counts.
 /// One that is in order 2 times in 5 fails with probability 7e-11.
-fn order_changes(wheels: &[Vec<Card>]) -> Verdict {
+fn order_changes(made: &[Wheel]) -> Verdict {
+    let wheels = &cards_of(made);
     let all = wheels.len();
     let empty = wheels.iter().filter(|wheel| wheel.is_empty()).count();
     let in_order = wheels.iter().filter(|wheel| ids(wheel).is_sorted()).count();
@@ -59,7 +63,11 @@ fn order_changes(wheels: &[Vec<Card>]) -> Verdict {
         (format!("{empty} of {all} scrambles gave an empty wheel."), "empty")
     } else if in_order * 2 > all {
         let remade = wheels.iter().flatten().any(|card| !card.is_real());
-        let mistake = if remade { "new-cards" } else { "unchanged" };
+        let mistake = match () {
+            () if made[0].is_scramble_unused => "never-called",
+            () if remade => "new-cards",
+            () => "unchanged",
+        };
         (format!("{in_order} of {all} scrambles left the cards in id order."), mistake)
     } else if orders(wheels) == 1 {
         (format!("All {all} scrambles gave the very same order."), "same-order")
@@ -186,6 +194,10 @@ fn unevenness(times_in_place: &[[usize; CARDS]], all: usize) -> Option<String> {
         times_in_place[id][index],
         fair(id)
     ))
+}
+
+fn cards_of(wheels: &[Wheel]) -> Vec<Vec<Card>> {
+    wheels.iter().map(|wheel| wheel.cards.clone()).collect()
 }
 
 fn ids(wheel: &[Card]) -> Vec<i64> {

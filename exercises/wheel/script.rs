@@ -28,6 +28,9 @@ pub struct Script {
 #[derive(Clone, Deserialize)]
 pub struct Played {
     pub output: String,
+    /// Where the game is a whole program: what it gave to `exit`, and how often it spun.
+    exit: Option<i32>,
+    pub spins: Option<usize>,
     #[serde(skip)]
     pub printed: bool,
     /// Whether it gets even the sample runs wrong. This is looked into only after a difference.
@@ -122,7 +125,11 @@ impl Script {
         let mut played: Played =
             program.call("play", json!({"spins": spins, "seed": spins.len()}))?;
         played.printed = !program.printed().trim().is_empty();
-        Ok(played)
+        // A program may exit once it has reported the game, but not before.
+        match played.exit {
+            Some(code) if ids_in(&played.output).len() < 2 * HAND => Err(Halt::Exited { code }),
+            _ => Ok(played),
+        }
     }
 }
 

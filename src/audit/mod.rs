@@ -13,6 +13,7 @@ pub use snapshots::update as update_snapshots;
 
 use crate::error::{Error, Result};
 use crate::exercise::{Exercise, Marks};
+use crate::language::{self, Language};
 use crate::report::{self, Report, Status};
 use crate::runner::{Marker, Request, Work};
 use crate::text::words;
@@ -31,6 +32,14 @@ pub struct Audit {
     pub seeds: u64,
     pub sound: bool,
     pub rows: Vec<Row>,
+    /// The exercise's languages that this machine cannot run.
+    pub skipped: Vec<Skipped>,
+}
+
+#[derive(Serialize)]
+pub struct Skipped {
+    pub language: &'static str,
+    pub reason: String,
 }
 
 #[derive(Serialize)]
@@ -60,14 +69,21 @@ pub struct Plan<'a> {
     pub seeds: u64,
     /// A part or a check.
     pub only: Option<&'a str>,
+    /// The one language to audit.
+    pub language: Option<&'a str>,
     /// Told how many submissions are done, and how many there are.
     pub progress: &'a (dyn Fn(usize, usize) + Sync),
 }
 
 pub fn audit(exercise: &Exercise, plan: &Plan) -> Result<Audit> {
     exercise.manifest.select(plan.only)?;
-    let samples = samples::all(exercise)?;
-    let snapshots = snapshots::compare(exercise)?;
+    let (languages, skipped) = languages(exercise, plan.language)?;
+    let mut samples = samples::all(exercise)?;
+    samples.retain(|sample| {
+        let own = sample.sources.language(exercise);
+        own.is_none_or(|own| languages.iter().any(|language| language.id() == own.id()))
+    });
+    let snapshots = snapshots::compare(exercise, &languages)?;
     // The checks cannot run without their snapshots, and those rows say which is missing.
     let mut rows = match snapshots::all_exist(exercise) {
         true => sample_rows(exercise, &samples, plan)?,
@@ -85,7 +101,30 @@ pub fn audit(exercise: &Exercise, plan: &Plan) -> Result<Audit> {
         seeds: plan.seeds,
         sound: rows.iter().all(|row| row.problem.is_none()),
         rows,
+        skipped,
     })
+}
+
+/// The languages that can be audited here, of which there must be one, and those that cannot.
+fn languages(
+    exercise: &Exercise,
+    only: Option<&str>,
+) -> Result<(Vec<&'static dyn Language>, Vec<Skipped>)> {
+    let first = language::chosen(exercise, only)?;
+    let wanted = if only.is_some() { vec![first] } else { language::offered_by(exercise) };
+    let (mut installed, mut skipped) = (Vec::new(), Vec::new());
+    for language in wanted {
+        match language.installed() {
+            Ok(_) => installed.push(language),
+            Err(cause) => {
+                skipped.push(Skipped { language: language.id(), reason: cause.to_string() })
+            }
+        }
+    }
+    match skipped.first().filter(|_| installed.is_empty()) {
+        Some(first) => Err(Error::Machine(first.reason.clone())),
+        None => Ok((installed, skipped)),
+    }
 }
 
 fn sample_rows(exercise: &Exercise, samples: &[Sample], plan: &Plan) -> Result<Vec<Row>> {

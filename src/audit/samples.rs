@@ -43,12 +43,6 @@ struct Declarations {
 pub fn all(exercise: &Exercise) -> Result<Vec<Sample>> {
     let mut samples = Vec::new();
     let languages = language::offered_by(exercise);
-    if languages.is_empty() {
-        let stub = exercise.shown("rust/stub");
-        return Err(Error::input(format!(
-            "{stub} is missing. Restore it from the original exercise."
-        )));
-    }
     for language in languages {
         for (kind, folder) in [(Kind::Reference, "solution"), (Kind::Stub, "stub")] {
             let name = format!("{}/{folder}", language.id());
@@ -91,7 +85,7 @@ fn declarations(exercise: &Exercise) -> Result<BTreeMap<String, Expected>> {
 
 impl Sample {
     fn new(kind: Kind, name: &str, files: Files) -> Self {
-        Self { kind, name: name.to_owned(), sources: Sources { files }, expected: None }
+        Self { kind, name: name.to_owned(), sources: files.into(), expected: None }
     }
 }
 

@@ -4,6 +4,7 @@ use super::{Kind, Row};
 use crate::error::{Error, Result};
 use crate::exercise::{Exercise, Snapshot};
 use crate::files;
+use crate::language::Language;
 use crate::runner::{Conversation, Halt, Work};
 use crate::submission::Sources;
 
@@ -14,27 +15,36 @@ pub fn all_exist(exercise: &Exercise) -> bool {
     snapshots.all(|snapshot| exercise.snapshot(snapshot.name).is_ok())
 }
 
-pub fn compare(exercise: &Exercise) -> Result<Vec<Row>> {
-    let rows = take(exercise)?.into_iter().map(|(name, taken)| Row {
-        problem: match (taken, exercise.snapshot(name)) {
-            (Err(why), _) => Some(why),
-            (_, Err(_)) => Some(format!("It is missing. {FIX}")),
-            (Ok(taken), Ok(kept)) => difference(kept, &taken),
-        },
-        ..Row::new(Kind::Snapshot, files::name_of(&Snapshot::path(name)))
-    });
-    Ok(rows.collect())
+/// A row for each snapshot, which the reference in every language must give.
+pub fn compare(exercise: &Exercise, languages: &[&dyn Language]) -> Result<Vec<Row>> {
+    let row = |snapshot: &Snapshot| {
+        Row::new(Kind::Snapshot, files::name_of(&Snapshot::path(snapshot.name)))
+    };
+    let mut rows: Vec<Row> = exercise.module.snapshots.iter().map(row).collect();
+    for (index, language) in languages.iter().enumerate() {
+        for (row, (name, taken)) in rows.iter_mut().zip(take(exercise, *language)?) {
+            let problem = match (taken, exercise.snapshot(name)) {
+                (Err(why), _) => Some(why),
+                (_, Err(_)) => Some(format!("It is missing. {FIX}")),
+                (Ok(taken), Ok(kept)) => difference(kept, &taken),
+            };
+            let whose =
+                if index == 0 { String::new() } else { format!("In {}: ", language.name()) };
+            row.problem = row.problem.take().or(problem.map(|problem| whose + &problem));
+        }
+    }
+    Ok(rows)
 }
 
 /// Rewrites the snapshots that differ from the reference's output, and returns their paths.
-pub fn update(exercise: &mut Exercise) -> Result<Vec<String>> {
+pub fn update(exercise: &mut Exercise, language: Option<&str>) -> Result<Vec<String>> {
     let Some(folder) = exercise.path.clone().filter(|path| path.is_dir()) else {
         return Err(Error::input(
             "only an exercise folder's snapshots can be updated. Name the folder.",
         ));
     };
     let mut updated = Vec::new();
-    for (name, taken) in take(exercise)? {
+    for (name, taken) in take(exercise, super::languages(exercise, language)?.0[0])? {
         let taken =
             taken.map_err(|why| Error::input(format!("{why} Mend the reference first.")))?;
         if exercise.snapshot(name).is_ok_and(|kept| difference(kept, &taken).is_none()) {
@@ -51,15 +61,21 @@ pub fn update(exercise: &mut Exercise) -> Result<Vec<String>> {
 }
 
 /// Each snapshot's name, and the reference's output for it or why there is none.
-fn take(exercise: &Exercise) -> Result<Vec<(&'static str, Result<String, String>)>> {
-    let program = Work::build(exercise, &Sources::solution(exercise))?.program;
+fn take(
+    exercise: &Exercise,
+    language: &dyn Language,
+) -> Result<Vec<(&'static str, Result<String, String>)>> {
+    let program = Work::build(exercise, &Sources::solution(exercise, language))?.program;
     let taken = exercise.module.snapshots.iter().map(|snapshot| {
         let Some(program) = &program else {
             return Ok((snapshot.name, Err("There is no reference solution.".into())));
         };
         match (snapshot.take)(&mut Conversation::new(program, exercise.manifest.limits)) {
             Err(Halt::Machine { cause }) => Err(Error::Machine(cause)),
-            taken => Ok((snapshot.name, taken.map_err(|halt| halt.summary("The reference")))),
+            taken => Ok((
+                snapshot.name,
+                taken.map_err(|halt| halt.summary(&format!("{}/solution", language.id()))),
+            )),
         }
     });
     taken.collect()

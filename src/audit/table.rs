@@ -1,6 +1,6 @@
 //! An audit as a table, and as JUnit XML.
 
-use super::{Audit, Kind, Row};
+use super::{Audit, Kind, Row, Skipped};
 use crate::report::junit::{self, Suite, TestCase};
 use crate::report::{Status, text::symbol};
 use crate::text::{Tag, Text, words};
@@ -22,6 +22,12 @@ pub fn render(audit: &Audit) -> Text {
             text += row_lines(row, width);
         }
     }
+    for Skipped { language, reason } in &audit.skipped {
+        text += Text::from("\n")
+            + (Tag::Caution.of(format!("Not audited in {language}: "))
+                + Text::with_commands(reason))
+            .wrapped();
+    }
     text + "\n" + conclusion(audit) + "\n"
 }
 
@@ -32,7 +38,22 @@ pub fn render_junit(audit: &Audit) -> String {
         cases: rows.into_iter().map(test_case).collect(),
         output: String::new(),
     });
-    junit::document(&format!("audit of {}", audit.exercise), &suites.collect::<Vec<_>>())
+    let skipped = audit.skipped.iter().map(|skipped| Suite {
+        name: format!("Not audited in {}", skipped.language),
+        properties: Vec::new(),
+        cases: vec![TestCase {
+            name: skipped.language.to_owned(),
+            properties: Vec::new(),
+            status: Status::NotRun,
+            message: skipped.reason.clone(),
+            details: String::new(),
+        }],
+        output: String::new(),
+    });
+    junit::document(
+        &format!("audit of {}", audit.exercise),
+        &suites.chain(skipped).collect::<Vec<_>>(),
+    )
 }
 
 fn groups(audit: &Audit) -> impl Iterator<Item = (&'static str, Vec<&Row>)> {

@@ -22,7 +22,7 @@ pub enum Command {
         format: ListFormat,
     },
     /// Write a workspace with the brief and a stub
-    #[command(after_help = "Example:\n  grader start wheel")]
+    #[command(after_help = "Example:\n  grader start wheel --lang java")]
     Start(Start),
     /// Mark a submission, or audit an exercise
     #[command(after_help = "Examples:
@@ -39,6 +39,12 @@ pub enum Command {
     /// Play the games and step through your own code
     #[command(after_help = "Example:\n  grader repl wheel")]
     Repl(Repl),
+    /// Show the compilers that are installed, and what to install
+    #[command(after_help = "Example:\n  grader doctor")]
+    Doctor {
+        #[arg(long, value_enum, default_value_t)]
+        format: ListFormat,
+    },
     #[command(name = SERVE_REFERENCE, hide = true)]
     ServeReference { module: String },
 }
@@ -49,9 +55,9 @@ pub struct Start {
     pub exercise: String,
     /// Where to write it [default: the exercise's name]
     pub dir: Option<PathBuf>,
-    /// The language to work in
-    #[arg(long, default_value = "rust")]
-    pub lang: String,
+    /// The language to work in: rust, java or python [default: the exercise's first]
+    #[arg(long)]
+    pub lang: Option<String>,
 }
 
 #[derive(Args)]
@@ -75,6 +81,9 @@ pub struct Check {
     #[arg(long, value_name = "N", conflicts_with = "submission", help_heading = "Audit")]
     #[arg(value_parser = clap::value_parser!(u64).range(1..=100_000))]
     pub seeds: Option<u64>,
+    /// Audit one language, in place of all that are installed
+    #[arg(long, conflicts_with = "submission", help_heading = "Audit")]
+    pub lang: Option<String>,
     /// Rewrite the snapshots from the reference solution's output
     #[arg(long, conflicts_with = "submission", help_heading = "Audit")]
     pub update_snapshots: bool,

@@ -22,7 +22,7 @@ pub fn run(mut exercise: Exercise, arguments: &Check) -> Result<Exit> {
     let heading = format!("Auditing the exercise {}, version {}.", manifest.name, manifest.version);
     say(Tag::Strong.of(heading) + " This marks no student's work.")?;
     if arguments.update_snapshots {
-        for path in audit::update_snapshots(&mut exercise)? {
+        for path in audit::update_snapshots(&mut exercise, arguments.lang.as_deref())? {
             say(format!("Updated {path}.").into())?;
         }
     }
@@ -31,6 +31,7 @@ pub fn run(mut exercise: Exercise, arguments: &Check) -> Result<Exit> {
         seed: arguments.seed.unwrap_or(exercise.manifest.seed),
         seeds: arguments.seeds.unwrap_or(1),
         only: arguments.only.as_deref(),
+        language: arguments.lang.as_deref(),
         progress: &|done, all| terminal::progress(&format!("Marked {done} of {all} submissions…")),
     };
     let audit = audit::audit(&exercise, &plan)?;

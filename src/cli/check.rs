@@ -29,9 +29,15 @@ pub fn run(arguments: &Check) -> Result<Exit> {
              `grader check {0} --audit` audits the exercise itself.",
             exercise.name()
         ))),
-        Some(_) if arguments.seeds.is_some() || arguments.update_snapshots => Err(Error::input(
-            "`--seeds` and `--update-snapshots` are for audits. Add `--audit`, or leave them out.",
-        )),
+        Some(_)
+            if arguments.seeds.is_some()
+                || arguments.update_snapshots
+                || arguments.lang.is_some() =>
+        {
+            Err(Error::input(
+                "`--seeds`, `--lang` and `--update-snapshots` are for audits. Add `--audit`, or leave them out.",
+            ))
+        }
         Some(path) => {
             let report = mark(&exercise, &path, arguments)?;
             // Only a whole marking of one's own workspace is one's progress.
@@ -49,7 +55,7 @@ fn mark(exercise: &Exercise, path: &Path, arguments: &Check) -> Result<Report> {
     exercise.manifest.select(only)?;
     let marker = Marker::new(exercise)?;
     let sources = Sources::read(path, exercise)?;
-    terminal::progress("Compiling… (the very first time takes half a minute)");
+    terminal::progress("Compiling… (the very first time takes longer)");
     let work = Work::build(exercise, &sources)?;
     terminal::progress("Marking…");
     let command = as_typed(arguments);

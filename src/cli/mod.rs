@@ -3,6 +3,7 @@
 mod arguments;
 mod audit;
 mod check;
+mod doctor;
 mod list;
 mod pack;
 mod start;
@@ -58,6 +59,7 @@ fn run(command: Option<Command>) -> Result<Exit> {
         Command::Pack(arguments) => return pack::run(&arguments),
         Command::Watch(arguments) => watch::run(&arguments)?,
         Command::List { format } => list::run(format)?,
+        Command::Doctor { format } => doctor::run(format)?,
         Command::Start(arguments) => start::run(&arguments)?,
         Command::Repl(arguments) => {
             let target = Target::find(arguments.exercise.as_deref(), arguments.submission)?;

@@ -1,7 +1,7 @@
 //! `grader start`.
 
 use super::arguments::Start;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::exercise::Exercise;
 use crate::submission::Workspace;
 use crate::text::{Tag, Text, words};
@@ -9,24 +9,20 @@ use crate::{language, terminal};
 
 pub fn run(arguments: &Start) -> Result<()> {
     let exercise = Exercise::open(&arguments.exercise)?;
-    let offered = language::offered_by(&exercise);
-    let ids: Vec<&str> = offered.iter().map(|language| language.id()).collect();
-    let Some(chosen) = ids.iter().position(|id| id.eq_ignore_ascii_case(&arguments.lang)) else {
-        return Err(Error::input(format!(
-            "{} has no starter in `{}`. {}",
-            exercise.name(),
-            arguments.lang,
-            words::suggestion(&arguments.lang, &ids)
-        )));
-    };
+    let language = language::chosen(&exercise, arguments.lang.as_deref())?;
     let folder = arguments.dir.clone().unwrap_or_else(|| exercise.name().into());
-    Workspace::create(&folder, &exercise, offered[chosen])?;
+    Workspace::create(&folder, &exercise, language)?;
 
     let folder = words::shell_word(&folder.to_string_lossy());
-    let stub = exercise.files.under(&format!("{}/stub", ids[chosen]));
+    let stub = exercise.files.under(&format!("{}/stub", language.id()));
+    let is_task = |(path, text): &(&str, &str)| {
+        !language.owns(path)
+            || ["todo!", "TODO", "NotImplementedError"].iter().any(|sign| text.contains(sign))
+    };
+    let tasks = stub.iter().filter(is_task).map(|(path, _)| path);
     let mut text = Text::from("Started ") + Tag::Strong.of(&exercise.manifest.title) + ".\n\n";
     text.line(Text::from("  ") + Tag::Command.of(format!("cd {folder}")));
-    text.line(format!("  read README.md, then edit {}", words::list(stub.paths(), "and")));
+    text.line(format!("  read README.md, then edit {}", words::list(tasks, "and")));
     for (command, does) in [("grader check", "marks your work"), ("grader", "plays the game")] {
         text.line(Text::from("  ") + Tag::Command.of(command).padded(15) + Tag::Faint.of(does));
     }

@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::{Band, Correction, Gap, Marks, Point, Reveal, SourceRule};
+use super::{
+    AccessRule, Band, Binding, Correction, Gap, Hint, Lookalike, Marks, Point, Reveal, SourceRule,
+};
 use crate::error::{Error, Result};
 use crate::text::words;
 
@@ -27,6 +29,13 @@ pub struct Manifest {
     /// Groups of words that mean the same, for the patterns of prose points.
     #[serde(default)]
     pub words: BTreeMap<String, String>,
+    /// Names of which any work on this exercise has at least one.
+    #[serde(default)]
+    pub signs: Vec<String>,
+    #[serde(default, rename = "lookalike")]
+    pub lookalikes: Vec<Lookalike>,
+    #[serde(default, rename = "language")]
+    pub bindings: BTreeMap<Spanned<String>, Binding>,
     #[serde(rename = "part")]
     pub parts: Vec<Part>,
 }
@@ -68,8 +77,9 @@ pub struct Check {
     pub needs: Vec<Spanned<String>>,
     /// From a nudge to more detail, for a failure that is no known mistake.
     #[serde(default)]
-    pub hints: Vec<String>,
+    pub hints: Vec<Hint>,
     pub source: Option<SourceRule>,
+    pub access: Option<AccessRule>,
     /// Where the paper allows pseudocode in place of code, what shows that it earns this mark.
     #[serde(default)]
     pub pseudocode: Vec<String>,
@@ -85,8 +95,8 @@ pub struct Check {
 #[serde(deny_unknown_fields)]
 pub struct Mistake {
     /// From a nudge to more detail.
-    pub hints: Vec<String>,
-    /// A panic whose message holds one of these is this mistake.
+    pub hints: Vec<Hint>,
+    /// A panic or an exception whose name or message holds one of these is this mistake.
     #[serde(default)]
     pub panics: Vec<String>,
 }
@@ -102,6 +112,10 @@ impl Manifest {
     pub fn checks(&self) -> impl Iterator<Item = (&Part, &Check)> {
         let parts = self.parts.iter();
         parts.flat_map(|part| part.checks.iter().map(move |check| (part, check)))
+    }
+
+    pub fn binding(&self, language: &str) -> Binding {
+        self.bindings.get(language).cloned().unwrap_or_default()
     }
 
     pub fn max(&self) -> Marks {
@@ -169,6 +183,11 @@ impl Check {
     /// For each need, the checks of which one must pass.
     pub fn needs(&self) -> impl Iterator<Item = Vec<&str>> {
         self.needs.iter().map(|need| need.get_ref().split('|').collect())
+    }
+
+    /// Whether it looks at how the code is written.
+    pub fn reads_source(&self) -> bool {
+        self.source.is_some() || self.access.is_some()
     }
 
     pub fn is_written(&self) -> bool {

@@ -1,18 +1,22 @@
 //! An exercise: its manifest, its files and the module that holds its checks.
 
+mod binding;
 mod manifest;
 mod marks;
 mod module;
 mod questions;
 mod validate;
+mod wording;
 
 use std::path::{Path, PathBuf};
 
+pub use binding::{AccessRule, Binding, Lookalike};
 pub use manifest::{Check, Limits, Manifest, Part};
 pub use marks::Marks;
 pub use module::{Module, Snapshot};
 pub use questions::{Band, Construct, Correction, Gap, Point, Reveal, SourceRule};
 pub use validate::parse_toml;
+pub use wording::{Hint, Wording};
 
 use crate::bundled;
 use crate::error::{Error, Result};
@@ -112,6 +116,16 @@ impl Exercise {
             let path = self.shown(path);
             Error::input(format!("{path} is missing. Restore it from the original exercise."))
         })
+    }
+
+    pub fn brief(&self, language: &'static str) -> Result<String> {
+        Ok(Wording::new(&self.manifest, language).brief(self.file("README.md")?))
+    }
+
+    /// The files directly in a language's folder that have this ending.
+    pub fn adapter(&self, language: &str, ending: &str) -> Files {
+        let files = self.files.under(language);
+        files.iter().filter(|(path, _)| !path.contains('/') && path.ends_with(ending)).collect()
     }
 
     pub fn snapshot(&self, name: &str) -> Result<&str> {

@@ -4,7 +4,7 @@ use include_dir::Dir;
 
 use super::Exercise;
 use crate::error::Result;
-use crate::files::{Files, decode};
+use crate::files::Files;
 use crate::language::Profile;
 use crate::play::Game;
 use crate::runner::{Choices, Conversation, Halt, Scenarios};
@@ -36,15 +36,6 @@ impl Snapshot {
 
 impl Module {
     pub fn files(&self) -> Files {
-        let mut files = Files::default();
-        let mut folders = vec![&self.folder];
-        while let Some(folder) = folders.pop() {
-            folders.extend(folder.dirs());
-            for file in folder.files() {
-                let path = file.path().to_string_lossy().replace('\\', "/");
-                files.insert(path, decode(file.contents()));
-            }
-        }
-        files
+        Files::embedded(&self.folder)
     }
 }

@@ -6,10 +6,10 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use toml::Spanned;
 
-use super::{Manifest, Module};
-use crate::bundled;
+use super::{Hint, Manifest, Module};
 use crate::error::{Error, Result};
 use crate::text::words;
+use crate::{bundled, language};
 
 /// The newest version of the TOML formats that this grader reads.
 const FORMAT: u32 = 1;
@@ -51,6 +51,7 @@ pub fn manifest(source: &str, path: &Path) -> Result<(Manifest, &'static Module)
     })?;
     file.check_name(&manifest)?;
     file.check_ids(&manifest)?;
+    file.check_languages(&manifest)?;
     Ok((manifest, module))
 }
 
@@ -104,6 +105,28 @@ impl Source<'_> {
                 }
             }
             earlier.push(check.id());
+        }
+        Ok(())
+    }
+
+    fn check_languages(&self, manifest: &Manifest) -> Result<()> {
+        let ids = language::ALL.map(|language| language.id());
+        let known = |id: &str, place: &Spanned<String>| match ids.contains(&id) {
+            true => Ok(()),
+            false => {
+                let fix = words::suggestion(id, &ids);
+                Err(self.at(place, &format!("there is no language `{id}`. {fix}")))
+            }
+        };
+        manifest.bindings.keys().try_for_each(|id| known(id.get_ref(), id))?;
+        for (part, check) in manifest.checks() {
+            let of_mistakes = part.mistakes.values().flat_map(|mistake| &mistake.hints);
+            let hints = check.hints.iter().map(|hint| (hint, &check.id));
+            for (hint, place) in hints.chain(of_mistakes.map(|hint| (hint, &part.id))) {
+                if let Hint::ByLanguage(texts) = hint {
+                    texts.keys().try_for_each(|id| known(id, place))?;
+                }
+            }
         }
         Ok(())
     }

@@ -17,6 +17,20 @@ pub use read::{is_clutter, read};
 pub struct Files(BTreeMap<String, String>);
 
 impl Files {
+    /// A folder that is linked into the grader.
+    pub fn embedded(root: &include_dir::Dir) -> Self {
+        let mut files = Self::default();
+        let mut folders = vec![root];
+        while let Some(folder) = folders.pop() {
+            folders.extend(folder.dirs());
+            for file in folder.files() {
+                let path = file.path().to_string_lossy().replace('\\', "/");
+                files.insert(path, decode(file.contents()));
+            }
+        }
+        files
+    }
+
     pub fn get(&self, path: &str) -> Option<&str> {
         self.0.get(path).map(String::as_str)
     }

@@ -1,7 +1,7 @@
 //! Collecting the text files of a file, folder or zip, within limits.
 
 use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io::{self, Cursor, Read, Seek};
 use std::path::Path;
 
 use super::{Files, decode, name_of};
@@ -10,7 +10,10 @@ use crate::error::{Error, Result};
 const MOST_BYTES_IN_A_FILE: u64 = 1 << 20;
 const MOST_BYTES: u64 = 16 << 20;
 const MOST_ENTRIES: usize = 5_000;
-const TEXT_ENDINGS: [&str; 4] = [".rs", ".md", ".txt", ".toml"];
+const TEXT_ENDINGS: [&str; 7] = [".rs", ".java", ".py", ".ipynb", ".md", ".txt", ".toml"];
+/// Folders of other people's code, and of what tools have made.
+const TOOLS_FOLDERS: [&str; 5] =
+    ["__MACOSX", "__pycache__", "node_modules", "site-packages", "venv"];
 
 /// What was found at a path.
 #[derive(Default)]
@@ -21,7 +24,8 @@ pub struct Found {
 }
 
 pub fn read(path: &Path) -> Result<Found> {
-    let mut reader = Reader { origin: path, found: Found::default(), entries: 0, bytes: 0 };
+    let mut reader =
+        Reader { origin: path, found: Found::default(), entries: 0, bytes: 0, zips: Vec::new() };
     let kind = path.metadata().map_err(|cause| Error::cannot_read(path, &cause))?;
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     if kind.is_dir() {
@@ -29,10 +33,12 @@ pub fn read(path: &Path) -> Result<Found> {
     } else if !kind.is_file() {
         reader.found.others.push(name.into_owned());
     } else if name.to_lowercase().ends_with(".zip") {
-        reader.zip()?;
+        let file = File::open(path).map_err(|cause| Error::cannot_read(path, &cause))?;
+        reader.zip(io::BufReader::new(file), "")?;
     } else {
         reader.file(&name, || File::open(path))?;
     }
+    reader.open_the_only_zip()?;
     reader.found.others.sort();
     Ok(reader.found)
 }
@@ -42,6 +48,8 @@ struct Reader<'a> {
     found: Found,
     entries: usize,
     bytes: u64,
+    /// The zips inside it. Only the first has its content.
+    zips: Vec<(String, Vec<u8>)>,
 }
 
 impl Reader<'_> {
@@ -66,7 +74,20 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn zip(&mut self) -> Result<()> {
+    /// An upload is often a zip inside a folder, or inside another zip. One that lies beside the
+    /// work is an old copy of it.
+    fn open_the_only_zip(&mut self) -> Result<()> {
+        let is_work = |path: &str| !path.ends_with(".txt") && !path.ends_with(".toml");
+        if let [(name, bytes)] = &std::mem::take(&mut self.zips)[..]
+            && !self.found.files.paths().any(is_work)
+        {
+            self.found.others.retain(|other| other != name);
+            self.zip(Cursor::new(bytes), &format!("{name}/"))?;
+        }
+        Ok(())
+    }
+
+    fn zip(&mut self, content: impl Read + Seek, prefix: &str) -> Result<()> {
         let origin = self.origin;
         let damaged = |cause: zip::result::ZipError| {
             Error::input(format!(
@@ -74,8 +95,7 @@ impl Reader<'_> {
                 origin.display()
             ))
         };
-        let file = File::open(origin).map_err(|cause| Error::cannot_read(origin, &cause))?;
-        let mut archive = zip::ZipArchive::new(io::BufReader::new(file)).map_err(damaged)?;
+        let mut archive = zip::ZipArchive::new(content).map_err(damaged)?;
         for index in 0..archive.len() {
             let entry = archive.by_index(index).map_err(damaged)?;
             let name = entry.name().map_err(damaged)?.replace('\\', "/");
@@ -84,7 +104,7 @@ impl Reader<'_> {
             // `..` counts as clutter, and `:` would name a drive, so no path leads outside.
             if entry.is_file() && !is_clutter(&path) && !path.contains(':') {
                 self.count_entry()?;
-                self.file(&path, || Ok(entry))?;
+                self.file(&format!("{prefix}{path}"), || Ok(entry))?;
             }
         }
         Ok(())
@@ -92,11 +112,16 @@ impl Reader<'_> {
 
     fn file<R: Read>(&mut self, path: &str, open: impl FnOnce() -> io::Result<R>) -> Result<()> {
         let name = name_of(path).to_lowercase();
+        let mut bytes = Vec::new();
         if !TEXT_ENDINGS.iter().any(|ending| name.ends_with(ending)) {
             self.found.others.push(path.to_owned());
+            if name.ends_with(".zip") {
+                let most = if self.zips.is_empty() { MOST_BYTES } else { 0 };
+                let _ = open().and_then(|file| file.take(most).read_to_end(&mut bytes));
+                self.zips.push((path.to_owned(), bytes));
+            }
             return Ok(());
         }
-        let mut bytes = Vec::new();
         open()
             .and_then(|file| file.take(MOST_BYTES_IN_A_FILE + 1).read_to_end(&mut bytes))
             .map_err(|cause| Error::cannot_read(Path::new(path), &cause))?;
@@ -134,6 +159,6 @@ pub fn is_clutter(path: &str) -> bool {
     let mut in_sources = false;
     path.split('/').any(|step| {
         in_sources |= step == "src";
-        step.starts_with('.') || step == "__MACOSX" || (step == "target" && !in_sources)
+        step.starts_with('.') || TOOLS_FOLDERS.contains(&step) || (step == "target" && !in_sources)
     })
 }

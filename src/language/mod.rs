@@ -1,25 +1,29 @@
 //! Turning sources into a program that answers calls.
 
 mod cache;
+mod java;
+mod locate;
 mod outline;
+mod program;
+mod python;
 pub mod rust;
+mod tree;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use serde::{Deserialize, Serialize};
 
 pub use outline::Outline;
+pub use program::{Diagnostic, Launch, Program, SERVE_REFERENCE};
 
 use crate::error::{Error, Result};
 use crate::exercise::Exercise;
 use crate::files::Files;
 use crate::submission::Sources;
+use crate::text::words;
 
-/// The hidden subcommand under which the grader itself serves a linked reference solution.
-pub const SERVE_REFERENCE: &str = "serve-reference";
-
-const ALL: [&dyn Language; 1] = [&rust::Rust];
+pub const ALL: [&dyn Language; 3] = [&rust::Rust, &java::Java, &python::Python];
 
 pub trait Language: Sync {
     /// The name of its folder in an exercise, and in `--lang` and reports.
@@ -27,8 +31,15 @@ pub trait Language: Sync {
 
     fn name(&self) -> &'static str;
 
-    /// Whether `path` names a source file in this language.
-    fn owns(&self, path: &str) -> bool;
+    /// How the names of its source files end.
+    fn ending(&self) -> &'static str;
+
+    fn owns(&self, path: &str) -> bool {
+        path.ends_with(self.ending())
+    }
+
+    /// The compiler or interpreter on this machine. The error says what to install.
+    fn installed(&self) -> Result<Installed>;
 
     /// The files of a new workspace.
     fn starter(&self, exercise: &Exercise) -> Result<Files>;
@@ -37,6 +48,13 @@ pub trait Language: Sync {
     fn build(&self, exercise: &Exercise, sources: &Sources, profile: Profile) -> Result<Program>;
 
     fn outline(&self, exercise: &Exercise, sources: &Sources) -> Result<Outline>;
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Installed {
+    /// The program itself, and not a proxy or a shim for it.
+    pub path: PathBuf,
+    pub version: String,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -55,71 +73,31 @@ pub fn offered_by(exercise: &Exercise) -> Vec<&'static dyn Language> {
     ALL.into_iter().filter(has_stub).collect()
 }
 
-/// The name that people use for the language with this id.
-pub fn name_of(id: &str) -> Option<&'static str> {
-    let language = ALL.into_iter().find(|language| language.id() == id)?;
-    Some(language.name())
+pub fn by_id(id: &str) -> Option<&'static dyn Language> {
+    ALL.into_iter().find(|language| language.id() == id)
 }
 
-/// Something that can be started and called: a student's code or the reference alike.
-#[derive(Clone)]
-pub struct Program {
-    pub launch: Launch,
-    /// The compiler's errors. A broken function has a trap in its place that names one of them.
-    pub diagnostics: Vec<Diagnostic>,
-    /// What was adjusted in order to build it.
-    pub notes: Vec<String>,
-}
-
-#[derive(Clone)]
-pub enum Launch {
-    Command {
-        path: PathBuf,
-        arguments: Vec<String>,
-    },
-    /// The code does not compile; the first diagnostic says why.
-    NotBuilt,
-    /// This machine cannot build it.
-    Unavailable(String),
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Diagnostic {
-    /// As the submission names it. An error that is in no file of the student's has none.
-    pub file: Option<String>,
-    pub line: Option<usize>,
-    pub message: String,
-    /// The compiler's own full text.
-    pub rendered: String,
-}
-
-impl Program {
-    pub fn new(launch: Launch) -> Self {
-        Self { launch, diagnostics: Vec::new(), notes: Vec::new() }
-    }
-
-    /// The reference solution that is linked into the grader, which needs no compiler.
-    pub fn reference(exercise: &Exercise) -> Result<Self> {
-        let path = std::env::current_exe().map_err(|cause| {
-            Error::Machine(format!("the grader cannot find itself ({cause}). Install it again."))
-        })?;
-        let arguments = vec![SERVE_REFERENCE.into(), exercise.module.name.into()];
-        Ok(Self::new(Launch::Command { path, arguments }))
-    }
-}
-
-impl Diagnostic {
-    /// "src/lib.rs:12: mismatched types".
-    pub fn headline(&self) -> String {
-        match (&self.file, self.line) {
-            (Some(file), Some(line)) => format!("{file}:{line}: {}", self.message),
-            _ => self.message.clone(),
-        }
-    }
+/// The language that was asked for by name, or else the exercise's first.
+pub fn chosen(exercise: &Exercise, typed: Option<&str>) -> Result<&'static dyn Language> {
+    let offered = offered_by(exercise);
+    let ids: Vec<&str> = offered.iter().map(|language| language.id()).collect();
+    let is_wanted = |id: &&str| typed.is_none_or(|typed| id.eq_ignore_ascii_case(typed));
+    ids.iter().position(is_wanted).map(|index| offered[index]).ok_or_else(|| {
+        Error::input(match typed.filter(|_| !ids.is_empty()) {
+            Some(typed) => {
+                let fix = words::suggestion(typed, &ids);
+                format!("{} has no starter in `{typed}`. {fix}", exercise.name())
+            }
+            None => {
+                let stub = exercise.shown("rust/stub");
+                format!("{stub} is missing. Restore it from the original exercise.")
+            }
+        })
+    })
 }
 
 /// A command that inherits only the variables that the system needs to run anything.
-pub fn bare_command(program: &std::path::Path) -> Command {
+pub fn bare_command(program: &Path) -> Command {
     let mut command = Command::new(program);
     command.env_clear();
     if let Some(root) = std::env::var_os("SystemRoot") {

@@ -1,10 +1,20 @@
 //! The functions of a submission and what each one uses, whatever the language.
 
 use crate::exercise::Construct;
+use crate::text::words::plain;
 
 #[derive(Default)]
 pub struct Outline {
     pub functions: Vec<Function>,
+    /// The fields that are neither private nor constants, in a language that has `private`.
+    pub open_fields: Vec<Field>,
+}
+
+pub struct Field {
+    pub owner: String,
+    pub name: String,
+    /// "Main.java:12".
+    pub place: String,
 }
 
 pub struct Function {
@@ -14,6 +24,7 @@ pub struct Function {
     pub module: String,
     /// Whether it is called on a value, as `value.name()`.
     pub is_method: bool,
+    pub is_public: bool,
     pub file: String,
     pub line: usize,
     pub text: String,
@@ -37,15 +48,25 @@ pub enum How {
     /// `Qualifier::name`
     Qualified(String),
     Mentioned,
+    /// A call that is known to be to the library, whatever the student has of that name.
+    Foreign,
 }
 
 impl Outline {
-    /// The functions called `name` or `Type::name`, and all that they lead to, those first.
+    /// The functions called `name`, `Type::name` or `Type.name`, and all that they lead to, those first.
     pub fn reachable(&self, name: &str) -> Vec<&Function> {
-        let (owner, name) = name.rsplit_once("::").map_or((None, name), |(o, n)| (Some(o), n));
-        let is_named =
-            |f: &&Function| f.name == name && (owner.is_none() || f.owner.as_deref() == owner);
-        self.closure(self.functions.iter().filter(is_named).collect())
+        self.closure(self.named(name))
+    }
+
+    /// Underscores and capitals are free, as they are when a method is called.
+    pub fn named(&self, name: &str) -> Vec<&Function> {
+        let parted = name.rsplit_once("::").or(name.rsplit_once('.'));
+        let (owner, name) = parted.map_or((None, name), |(owner, name)| (Some(plain(owner)), name));
+        let is_named = |f: &&Function| {
+            plain(&f.name) == plain(name)
+                && (owner.is_none() || f.owner.as_deref().map(plain) == owner)
+        };
+        self.functions.iter().filter(is_named).collect()
     }
 
     pub fn is_recursive(&self, function: &Function) -> bool {
@@ -56,6 +77,7 @@ impl Outline {
     pub fn is_foreign(&self, used: &Use) -> bool {
         let mut functions = self.functions.iter();
         match used.how {
+            How::Foreign => true,
             How::Method => !functions.any(|f| f.is_method && f.name == used.name),
             // `<[T]>::sort`
             How::Qualified(ref owner) if owner == ">" => true,
@@ -93,10 +115,13 @@ impl Outline {
             near => near,
         };
         match &used.how {
-            How::Mentioned => Vec::new(),
+            How::Mentioned | How::Foreign => Vec::new(),
             How::Method => named(&|f| f.is_method),
             How::Called => free_in(&caller.module),
-            How::Qualified(owner) if owner == "Self" => named(&|f| f.owner == caller.owner),
+            How::Qualified(owner) if owner == "Self" => match named(&|f| f.owner == caller.owner) {
+                inherited if inherited.is_empty() => named(&|f| f.is_method),
+                own => own,
+            },
             How::Qualified(owner) if owner.starts_with(char::is_uppercase) => {
                 named(&|f| f.owner.as_ref() == Some(owner))
             }

@@ -41,7 +41,7 @@ pub type Subject<'a> = (&'a str, &'a str);
 
 impl Table<'_, '_> {
     pub fn say(&mut self, line: impl Into<Text>) {
-        self.happened.said.line(line);
+        self.happened.said.line(self.program.wording().text(&line.into()));
     }
 
     /// Runs a case just as the checks do.
@@ -57,10 +57,11 @@ impl Table<'_, '_> {
         case: &C,
     ) -> Result<Option<C::Seen>, Stop> {
         match case.run(self.program) {
-            Err(Halt::Unwritten { .. }) => {
+            Err(halt) if halt.is_unwritten() => {
                 let method = subject.1;
-                let note = Tag::Caution
-                    .of(format!("`{method}` is not written yet, so a correct program stands in."));
+                let note =
+                    format!("`{method}` is not written yet, so a correct program stands in.");
+                let note = Tag::Caution.of(self.program.wording().sentence(&note));
                 if !self.happened.said.to_string().contains(&note.to_string()) {
                     self.say(note);
                 }
@@ -128,7 +129,7 @@ impl Table<'_, '_> {
     /// A long move may break one rule many times, which is said once.
     fn record(&mut self, (check, method): Subject, trouble: &Trouble) {
         let declared = self.manifest.checks().find(|(_, declared)| declared.id() == check);
-        let breach = explain(declared, method, trouble);
+        let breach = explain(declared, method, trouble, self.program.wording());
         let is_same = |earlier: &Explanation| {
             earlier.hints == breach.hints && earlier.mistake == breach.mistake
         };

@@ -31,7 +31,7 @@ const QUIZ: &[Command] =
 
 const GENERAL: &[Command] = &[
     command("open", "EXERCISE [PATH]", "go to an exercise, and to your work on it"),
-    command("begin", "[EXERCISE]", "write a folder to do your own work in"),
+    command("begin", "[NAME] [LANG]", "write a folder to work in, as in `begin java`"),
     command("status", "", "see your marks for every exercise"),
     command("help", "[COMMAND]", "list the commands, or explain one"),
     command("quit", "", "leave"),

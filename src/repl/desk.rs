@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use super::hints::Hints;
 use crate::error::{Error, Result};
-use crate::exercise::{Exercise, Part};
+use crate::exercise::{Exercise, Part, Wording};
 use crate::files::{self, Files};
-use crate::language::{Diagnostic, Program};
+use crate::language::{self, Diagnostic, Language, Program};
 use crate::play::Session;
 use crate::report::Report;
 use crate::runner::{Marker, Request, Work};
@@ -55,6 +55,28 @@ impl Desk {
         })
     }
 
+    /// The language of the student's work, or else the exercise's first.
+    pub fn language(&self) -> Result<&'static dyn Language> {
+        let own =
+            self.sources().ok().flatten().and_then(|sources| sources.language(&self.exercise));
+        own.map_or_else(|| language::chosen(&self.exercise, None), Ok)
+    }
+
+    pub fn wording(&self) -> Wording {
+        let own =
+            self.language().map(|language| Wording::new(&self.exercise.manifest, language.id()));
+        own.unwrap_or_default()
+    }
+
+    /// The brief in the student's language, or its section for one part.
+    pub fn brief(&self, part: Option<&Part>) -> Result<Option<String>> {
+        let brief = self.exercise.brief(self.language()?.id())?;
+        Ok(match part {
+            Some(part) => written::section(&self.exercise, &brief, part),
+            None => Some(brief),
+        })
+    }
+
     pub fn plays_own_code(&self) -> bool {
         self.plays_own_code
     }
@@ -77,7 +99,7 @@ impl Desk {
         let program =
             language.build(&self.exercise, &sources, self.exercise.module.game_profile)?;
         terminal::end_progress();
-        let diagnostics = program.diagnostics.clone();
+        let diagnostics = program.errors();
         self.session.reload(program)?;
         self.plays_own_code = true;
         Ok(Some(Reloaded { is_edit: self.loaded.replace(code).is_some(), diagnostics }))

@@ -3,7 +3,7 @@
 use super::desk::Desk;
 use super::reply::Reply;
 use crate::error::Result;
-use crate::exercise::{Check, Exercise};
+use crate::exercise::{Check, Wording};
 use crate::report::{CheckReport, PointReport};
 use crate::text::{Tag, Text};
 
@@ -23,8 +23,8 @@ impl Hints {
     }
 
     /// For a check whose report has been shown, with its first hint if it had failed.
-    pub fn after_report(exercise: &Exercise, report: &CheckReport) -> Self {
-        let hints = Self::for_report(exercise, report);
+    pub fn after_report(desk: &Desk, report: &CheckReport) -> Self {
+        let hints = Self::for_report(desk, report);
         let was_given =
             report.failure.as_ref().is_some_and(|failure| !failure.explanation.hints.is_empty());
         Self { given: usize::from(was_given), ..hints }
@@ -35,18 +35,22 @@ impl Hints {
     }
 
     /// The mistake's own hints, and then the check's.
-    fn for_report(exercise: &Exercise, report: &CheckReport) -> Self {
+    fn for_report(desk: &Desk, report: &CheckReport) -> Self {
         let mut all: Vec<String> =
             report.failure.iter().flat_map(|failure| failure.explanation.hints.clone()).collect();
         let prompts = report.points.iter().filter_map(|point| match point {
             PointReport::Missed { prompt } => Some(prompt.clone()),
             PointReport::Earned { .. } => None,
         });
-        let declared = exercise
+        let wording = desk.wording();
+        let declared = desk
+            .exercise
             .manifest
             .checks()
             .filter(|(_, check)| check.id() == report.id && report.points.is_empty());
-        for hint in prompts.chain(declared.flat_map(|(_, check)| Self::for_check(check).all)) {
+        for hint in
+            prompts.chain(declared.flat_map(|(_, check)| Self::for_check(check, &wording).all))
+        {
             if !all.contains(&hint) {
                 all.push(hint);
             }
@@ -54,11 +58,11 @@ impl Hints {
         Self { check: Some(report.id.clone()), all, given: 0 }
     }
 
-    pub fn for_check(check: &Check) -> Self {
-        let prompts = check.points.iter().map(|point| &point.prompt);
+    pub fn for_check(check: &Check, wording: &Wording) -> Self {
+        let prompts = check.points.iter().map(|point| point.prompt.clone());
         Self {
             check: Some(check.id().to_owned()),
-            all: check.hints.iter().chain(prompts).cloned().collect(),
+            all: wording.hints(&check.hints).into_iter().chain(prompts).collect(),
             given: 0,
         }
     }
@@ -110,9 +114,11 @@ pub fn hint(desk: &mut Desk, arguments: &[&str]) -> Result<Reply> {
 fn fresh(desk: &Desk, only: Option<&str>) -> Result<Option<Hints>> {
     let exercise = &desk.exercise;
     if let Some(report) = desk.mark(only)? {
-        return Ok(report.first_to_mend().map(|check| Hints::for_report(exercise, check)));
+        return Ok(report.first_to_mend().map(|check| Hints::for_report(desk, check)));
     }
     let selected = exercise.manifest.select(only)?;
     let mut checks = exercise.manifest.checks().map(|(_, check)| check);
-    Ok(checks.find(|check| selected.contains(&check.id())).map(Hints::for_check))
+    Ok(checks
+        .find(|check| selected.contains(&check.id()))
+        .map(|check| Hints::for_check(check, &desk.wording())))
 }

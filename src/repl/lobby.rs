@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::desk::Desk;
 use super::playing;
 use super::reply::Reply;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::exercise::Exercise;
 use crate::progress::Progress;
 use crate::report::text::marks;
@@ -68,10 +68,8 @@ pub fn open(name: &str, path: &[&str], seed: Option<u64>) -> Result<Desk> {
 }
 
 /// Writes a workspace in the current folder, or beside the workspace that it is in.
-pub fn begin(exercise: Exercise, seed: Option<u64>) -> Result<Desk> {
-    let language = language::offered_by(&exercise).first().copied();
-    let language =
-        language.ok_or(Error::input("this exercise has no starter. Restore its stub folder."))?;
+pub fn begin(exercise: Exercise, language: Option<&str>, seed: Option<u64>) -> Result<Desk> {
+    let language = language::chosen(&exercise, language)?;
     let folder = Workspace::current()?
         .map_or(exercise.name().into(), |here| here.folder.with_file_name(exercise.name()));
     Workspace::create(&folder, &exercise, language)?;

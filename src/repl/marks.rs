@@ -7,7 +7,6 @@ use crate::error::Result;
 use crate::progress::Progress;
 use crate::report::{Report, summary, text};
 use crate::text::{Tag, Text, markdown};
-use crate::written;
 
 pub fn check(desk: &mut Desk, arguments: &[&str]) -> Result<Reply> {
     let only = desk.id(arguments)?;
@@ -33,7 +32,7 @@ pub fn check(desk: &mut Desk, arguments: &[&str]) -> Result<Reply> {
 /// Points `hint` at the first thing to mend, and offers the commands that help with it.
 pub fn follow_up(desk: &mut Desk, report: &Report, text: Text) -> Reply {
     let check = report.first_to_mend();
-    desk.hints = check.map(|check| Hints::after_report(&desk.exercise, check));
+    desk.hints = check.map(|check| Hints::after_report(desk, check));
     let Some(check) = check else {
         return Reply::new(text).offering(["scheme", "status", "show"]);
     };
@@ -54,14 +53,14 @@ pub fn follow_up(desk: &mut Desk, report: &Report, text: Text) -> Reply {
 }
 
 pub fn brief(desk: &Desk, arguments: &[&str]) -> Result<Reply> {
-    if let Some(section) =
-        desk.part(arguments)?.and_then(|part| written::question(&desk.exercise, part))
+    if let Some(part) = desk.part(arguments)?
+        && let Some(section) = desk.brief(Some(part))?
     {
         return Ok(Reply::new(markdown::render(&section)));
     }
     let parts =
         desk.exercise.manifest.parts.iter().take(3).map(|part| format!("brief {}", part.id()));
-    Ok(Reply::new(markdown::render(desk.exercise.file("README.md")?))
+    Ok(Reply::new(markdown::render(&desk.brief(None)?.unwrap_or_default()))
         .offering(parts)
         .offering(["show"]))
 }

@@ -39,7 +39,7 @@ pub fn ask(desk: &mut Desk, arguments: &[&str]) -> Result<(Reply, Draft)> {
     desk.answers_path()?;
     let saved = saved_answer(desk, part)?;
     desk.last_question = Some(question);
-    desk.hints = part.checks.first().map(Hints::for_check);
+    desk.hints = part.checks.first().map(|check| Hints::for_check(check, &desk.wording()));
 
     let heading = format!(
         "Question {} of {}: {} {}",
@@ -50,7 +50,7 @@ pub fn ask(desk: &mut Desk, arguments: &[&str]) -> Result<(Reply, Draft)> {
     );
     let mut text = Tag::Strong.of(heading)
         + "\n"
-        + markdown::render(&written::question(&exercise, part).unwrap_or_default());
+        + markdown::render(&desk.brief(Some(part))?.unwrap_or_default());
     if let Some(saved) = &saved {
         text += Tag::Faint.of(saved).wrapped_beside(Tag::Faint.of("so far: "));
     }
@@ -125,7 +125,7 @@ impl Draft {
                 .offering(["quiz", "begin"])
                 .after(notice));
         };
-        desk.hints = report.first_to_mend().map(|check| Hints::after_report(&exercise, check));
+        desk.hints = report.first_to_mend().map(|check| Hints::after_report(desk, check));
         Ok(Reply::new(notice + text::body(&report)).offering(next))
     }
 

@@ -3,7 +3,7 @@
 use super::desk::Desk;
 use super::reply::Reply;
 use crate::error::{Error, Result};
-use crate::exercise::{Check, Part};
+use crate::exercise::{Check, Marks, Part, Wording};
 use crate::report::text::{part_line, symbol};
 use crate::report::{CheckReport, PointReport, Report, Status};
 use crate::reveal;
@@ -12,7 +12,7 @@ use crate::text::{Tag, Text, words};
 pub fn scheme(desk: &Desk, arguments: &[&str]) -> Result<Reply> {
     let only = desk.part(arguments)?.map(Part::id);
     let report = desk.mark(only)?;
-    let mut text = Text::default();
+    let (mut text, wording) = (Text::default(), desk.wording());
     for part in
         desk.exercise.manifest.parts.iter().filter(|part| only.is_none_or(|id| id == part.id()))
     {
@@ -22,8 +22,8 @@ pub fn scheme(desk: &Desk, arguments: &[&str]) -> Result<Reply> {
             marked.map_or(Tag::Strong.of(format!("{}: {}", part.id(), part.title)), part_line),
         );
         let refusal = reveal::refusal(&desk.exercise, part, report.as_ref());
-        for check in &part.checks {
-            text += check_lines(check, report.as_ref(), refusal.as_deref());
+        for check in part.checks.iter().filter(|check| check.marks > Marks::ZERO) {
+            text += check_lines(check, &wording, report.as_ref(), refusal.as_deref());
         }
     }
     let part = only.unwrap_or("PART");
@@ -44,11 +44,16 @@ pub fn answer(desk: &Desk, arguments: &[&str]) -> Result<Reply> {
             .offering([format!("brief {}", part.id()), format!("hint {}", part.id())]));
     }
     let heading = Tag::Strong.of(format!("A model answer to {}\n", part.id()));
-    Ok(Reply::new(heading + reveal::model_answer(&desk.exercise, part)?)
+    Ok(Reply::new(heading + reveal::model_answer(&desk.exercise, part, desk.language()?)?)
         .offering([format!("scheme {}", part.id()), "check".into()]))
 }
 
-fn check_lines(check: &Check, report: Option<&Report>, refusal: Option<&str>) -> Text {
+fn check_lines(
+    check: &Check,
+    wording: &Wording,
+    report: Option<&Report>,
+    refusal: Option<&str>,
+) -> Text {
     let marked =
         report.and_then(|report| report.checks.iter().find(|marked| marked.id == check.id()));
     let label = match marked {
@@ -57,7 +62,7 @@ fn check_lines(check: &Check, report: Option<&Report>, refusal: Option<&str>) ->
         }
         None => format!("  ({}) ", check.marks).into(),
     };
-    let mut text = Text::with_commands(&check.claim).wrapped_beside(label);
+    let mut text = Text::with_commands(&wording.sentence(&check.claim)).wrapped_beside(label);
     let mut withheld = 0;
     for point in &check.points {
         let status = if is_earned(marked, &point.says) { Status::Passed } else { Status::Failed };

@@ -6,11 +6,11 @@ use super::desk::Desk;
 use super::quiz::{self, Draft};
 use super::reply::{Reply, next_line};
 use super::{commands, hints, lobby, marks, playing, scheme};
-use crate::bundled;
 use crate::error::{Error, Result};
 use crate::exercise::Exercise;
 use crate::play::{Audience, Command};
 use crate::text::{Tag, Text, words};
+use crate::{bundled, language};
 
 pub struct Shell {
     pub desk: Option<Desk>,
@@ -164,10 +164,13 @@ impl Shell {
             }
             ("status", []) => lobby::status(self.desk.as_ref()),
             ("open", [name, path @ ..]) => self.sit_at(lobby::open(name, path, self.seed)?),
-            ("begin", [name]) => self.sit_at(lobby::begin(Exercise::open(name)?, self.seed)?),
-            ("begin", []) => {
-                let exercise = Exercise::clone(&self.desk()?.exercise);
-                self.sit_at(lobby::begin(exercise, self.seed)?)
+            ("begin", [] | [_] | [_, _]) => {
+                let is_language = |word: &str| language::by_id(&word.to_lowercase()).is_some();
+                let (exercise, language) = match arguments {
+                    [name, rest @ ..] if !is_language(name) => (Exercise::open(name)?, rest),
+                    _ => (Exercise::clone(&self.desk()?.exercise), arguments),
+                };
+                self.sit_at(lobby::begin(exercise, language.first().copied(), self.seed)?)
             }
             ("help" | "quit" | "status" | "open" | "begin", _) => {
                 Err(Error::Input(command.misuse()))

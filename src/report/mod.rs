@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
 use crate::exercise::{Check, Manifest, Marks, Part};
-use crate::language::Diagnostic;
+use crate::language::{Diagnostic, Program};
 use crate::runner::{Transcript, Work};
 use crate::text::{Text, harmless};
 
@@ -102,6 +102,9 @@ pub struct Explanation {
     pub summary: String,
     pub expected: Text,
     pub actual: Text,
+    /// The student's own lines that led to an exception, innermost first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub trace: Vec<String>,
     /// The name of the mistake, where it was recognised.
     pub mistake: Option<String>,
     /// From a nudge to more detail.
@@ -130,9 +133,9 @@ impl Report {
             score: checks.iter().map(|check| check.score).sum(),
             max: checks.iter().map(|check| check.max).sum(),
             parts: parts.collect(),
-            diagnostics: program.clone().flat_map(|p| p.diagnostics.clone()).collect(),
-            notes: program
-                .flat_map(|program| &program.notes)
+            diagnostics: program.clone().flat_map(Program::errors).collect(),
+            notes: (work.notes.iter())
+                .chain(program.flat_map(|program| &program.notes))
                 .chain(&work.answers.notes)
                 .cloned()
                 .collect(),
@@ -142,6 +145,11 @@ impl Report {
 
     pub fn checks_of<'a>(&'a self, part: &'a PartReport) -> impl Iterator<Item = &'a CheckReport> {
         self.checks.iter().filter(|check| check.part == part.id)
+    }
+
+    /// A check that carries no marks is shown to a person only if it fails.
+    pub fn shown_of<'a>(&'a self, part: &'a PartReport) -> impl Iterator<Item = &'a CheckReport> {
+        self.checks_of(part).filter(|check| check.max > Marks::ZERO || check.failure.is_some())
     }
 
     pub fn is_success(&self) -> bool {

@@ -16,7 +16,7 @@ pub fn render(report: &Report) -> Text {
 /// The compiler's errors, and every check.
 pub fn body(report: &Report) -> Text {
     let parts = report.parts.iter().map(|part| {
-        let checks = report.checks_of(part).map(|check| check_line(check) + details(report, check));
+        let checks = report.shown_of(part).map(|check| check_line(check) + details(report, check));
         part_line(part) + "\n" + Text::join(checks, "")
     });
     let errors =
@@ -25,8 +25,8 @@ pub fn body(report: &Report) -> Text {
 }
 
 pub fn heading(report: &Report) -> Text {
-    let language = language::name_of(&report.language);
-    let language = language.map_or(String::new(), |name| format!(" · {name}"));
+    let language = language::by_id(&report.language);
+    let language = language.map_or(String::new(), |language| format!(" · {}", language.name()));
     let about = format!(" · version {}{language} · seed {}", report.version, report.seed);
     Tag::Strong.of(&report.title) + Tag::Faint.of(about)
 }
@@ -144,6 +144,7 @@ fn failure_details(failure: &Failure) -> Text {
 pub fn explained(explanation: &Explanation, input: &Text, printed: &str) -> Text {
     let hint = explanation.hints.first().map(|hint| Text::with_commands(hint));
     prose(Text::with_commands(&explanation.summary))
+        + block("trace", &explanation.trace.join("\n").into())
         + block("input", input)
         + block("expected", &explanation.expected)
         + block("actual", &explanation.actual)

@@ -1,37 +1,27 @@
 //! The grader's end of the protocol: typed calls to a running program.
 
-use std::time::Duration;
-
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 use serde_json::value::{RawValue, to_raw_value};
 use tempfile::TempDir;
 
-use super::Halt;
 use super::transcript::{Exchange, Outcome, Transcript};
-use crate::exercise::Limits;
+use super::{Halt, reply};
+use crate::exercise::{Limits, Wording};
 use crate::language::{Launch, Program, bare_command};
-use crate::sandbox::{self, Ending, Process};
+use crate::sandbox::{self, Process};
 use crate::text::words;
 
 const MOST_PRINTED_KEPT: usize = 2_000;
-const MOST_PANIC_KEPT: usize = 400;
 
-/// The process starts at the first call, and again after any call that halts.
+/// The process starts at the first call, and again after any call that halts, except by an
+/// exception: a driver that has those recovers from them, far sooner than it could start.
 pub struct Conversation<'a> {
     program: &'a Program,
     limits: Limits,
     /// The process, and the scratch folder that it runs in.
     running: Option<(Process, TempDir)>,
     transcript: Transcript,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "kebab-case")]
-enum Reply {
-    Value(Box<RawValue>),
-    Panic { message: String, file: Option<String>, line: Option<u32> },
-    Trap(usize),
 }
 
 impl<'a> Conversation<'a> {
@@ -55,7 +45,7 @@ impl<'a> Conversation<'a> {
             Ok(value) => serde_json::from_str(value.get()).map_err(|_| Halt::Garbled),
             Err(halt) => Err(halt.clone()),
         };
-        if result.is_err() {
+        if !matches!(result, Ok(_) | Err(Halt::Panicked { exception: Some(_), .. })) {
             self.restart();
         }
         self.transcript.push(Exchange {
@@ -65,6 +55,10 @@ impl<'a> Conversation<'a> {
             printed: words::clipped(&printed, MOST_PRINTED_KEPT),
         });
         result
+    }
+
+    pub fn wording(&self) -> &'a Wording {
+        &self.program.wording
     }
 
     /// What the program printed during the last call.
@@ -90,8 +84,8 @@ impl<'a> Conversation<'a> {
         let reply = process.exchange(request);
         let printed = process.take_printed().unwrap_or_default();
         match reply {
-            Ok(line) => (self.read(&line), printed),
-            Err(ending) => explain(ending, printed),
+            Ok(line) => (reply::read(&line, self.program), printed),
+            Err(ending) => reply::explain(ending, printed),
         }
     }
 
@@ -107,22 +101,17 @@ impl<'a> Conversation<'a> {
     }
 
     fn start(&self) -> Result<(Process, TempDir), Halt> {
-        let (path, arguments) = match &self.program.launch {
-            Launch::Command { path, arguments } => (path, arguments),
-            Launch::NotBuilt => return Err(self.not_built(0)),
+        let (path, arguments, environment) = match &self.program.launch {
+            Launch::Command { path, arguments, environment } => (path, arguments, environment),
+            Launch::NotBuilt => return Err(reply::not_built(0, self.program)),
             Launch::Unavailable(cause) => {
                 return Err(Halt::Machine { cause: cause.clone() });
             }
         };
-        let limits = sandbox::Limits {
-            time: Duration::from_millis(self.limits.call_ms.get().into()),
-            output_bytes: u64::from(self.limits.output_kib.get()) << 10,
-            memory_bytes: u64::from(self.limits.memory_mib.get()) << 20,
-        };
         let started = tempfile::tempdir().and_then(|scratch| {
             let mut command = bare_command(path);
-            command.args(arguments).current_dir(scratch.path());
-            Ok((Process::start(command, limits)?, scratch))
+            command.args(arguments).envs(environment.iter().copied()).current_dir(scratch.path());
+            Ok((Process::start(command, self.limits.into())?, scratch))
         });
         started.map_err(|cause| Halt::Machine {
             cause: format!(
@@ -131,62 +120,4 @@ impl<'a> Conversation<'a> {
             ),
         })
     }
-
-    fn read(&self, line: &[u8]) -> Result<Box<RawValue>, Halt> {
-        match serde_json::from_slice(line).map_err(|_| Halt::Garbled)? {
-            Reply::Value(value) => Ok(value),
-            Reply::Trap(diagnostic) => Err(self.not_built(diagnostic)),
-            Reply::Panic { message, file, line } => {
-                let at = file.filter(|file| is_students(file)).zip(line);
-                let at = at.map(|(file, line)| format!("{}:{line}", words::clipped(&file, 200)));
-                if message.starts_with("not yet implemented") {
-                    return Err(Halt::Unwritten { at });
-                }
-                let message = words::clipped(&message, MOST_PANIC_KEPT);
-                Err(Halt::Panicked { message, at })
-            }
-        }
-    }
-
-    fn not_built(&self, diagnostic: usize) -> Halt {
-        match self.program.diagnostics.get(diagnostic) {
-            Some(diagnostic) => Halt::NotBuilt { error: diagnostic.headline() },
-            None => Halt::Garbled,
-        }
-    }
-}
-
-/// Libraries have absolute paths, and the grader's own files say so in their names.
-fn is_students(file: &str) -> bool {
-    let path = std::path::Path::new(file);
-    !path.has_root() && !file.starts_with("library/") && !file.contains("grader_")
-}
-
-/// The runtime's last words name the cause of an abort, and are not the student's output.
-fn explain(ending: Ending, printed: String) -> (Result<Box<RawValue>, Halt>, String) {
-    let last_words = [
-        ("has overflowed its stack", Halt::StackOverflow),
-        ("memory allocation of", Halt::OutOfMemory),
-    ];
-    if matches!(ending, Ending::Signalled(_) | Ending::Exited(..0)) {
-        for (words, halt) in last_words {
-            if let Some(said) = printed.rfind(words) {
-                let own = &printed[..printed[..said].rfind('\n').unwrap_or(0)];
-                return (Err(halt), own.to_owned());
-            }
-        }
-    }
-    let halt = match ending {
-        Ending::Exited(code) => Halt::Exited { code },
-        Ending::Signalled(signal) => Halt::Crashed { signal },
-        Ending::TooSlow => Halt::TooSlow,
-        Ending::Stuck => Halt::Stuck,
-        Ending::TooMuchOutput => Halt::TooMuchOutput,
-        Ending::ReplyTooLong => Halt::ReplyTooLong,
-        Ending::Interrupted => Halt::Interrupted,
-        Ending::Starved => Halt::Machine {
-            cause: "the machine is too busy to run the program. Mark it again later.".into(),
-        },
-    };
-    (Err(halt), printed)
 }

@@ -2,7 +2,7 @@
 
 use super::scenario::{Judged, Trouble};
 use super::{Halt, Request};
-use crate::exercise::{Check, Part};
+use crate::exercise::{Check, Part, Wording};
 use crate::report::{CheckReport, Explanation, Failure};
 
 pub fn report(
@@ -10,7 +10,7 @@ pub fn report(
     check: &Check,
     method: &str,
     judged: Judged,
-    request: &Request,
+    (request, wording): (&Request, &Wording),
 ) -> CheckReport {
     let blank = CheckReport::new(part, check);
     if let Some(halt) = judged.halt().filter(|halt| !halt.is_the_programs()) {
@@ -22,14 +22,19 @@ pub fn report(
         Judged::CutShort(halt) => return blank.not_run(halt.summary(method)),
         Judged::Failed(evidence) => *evidence,
     };
-    let explanation = explain(Some((part, check)), method, &evidence.trouble);
+    match &evidence.trouble {
+        Trouble::Halt(Halt::Missing { what }) => return blank.missing(what),
+        Trouble::Halt(Halt::Unreached { why }) => return blank.not_run(why),
+        _ => {}
+    }
+    let explanation = explain(Some((part, check)), method, &evidence.trouble, wording);
     if matches!(&evidence.trouble, Trouble::Halt(halt) if !halt.depends_on_input()) {
         let is_missing = matches!(evidence.trouble, Trouble::Halt(Halt::Unwritten { .. }));
         return CheckReport { is_missing, ..blank.failed(Failure::from(explanation)) };
     }
     blank.failed(Failure {
         explanation,
-        input: evidence.input,
+        input: wording.text(&evidence.input),
         replay: Some((request.replay)(check.id())),
         repeatable: evidence.repeatable,
         moves: evidence.moves,
@@ -38,17 +43,27 @@ pub fn report(
 }
 
 /// Says what went wrong in `method`, with the hints for that very mistake where it is known.
-pub fn explain(declared: Option<(&Part, &Check)>, method: &str, trouble: &Trouble) -> Explanation {
-    let mut explanation = Explanation { method: method.to_owned(), ..Explanation::default() };
+pub fn explain(
+    declared: Option<(&Part, &Check)>,
+    method: &str,
+    trouble: &Trouble,
+    wording: &Wording,
+) -> Explanation {
+    let mut explanation =
+        Explanation { method: wording.name(method).to_owned(), ..Explanation::default() };
     match trouble {
         Trouble::Fault(fault) => {
-            explanation.summary = fault.summary.clone();
+            explanation.summary = wording.sentence(&fault.summary);
             explanation.expected = fault.expected.clone();
             explanation.actual = fault.actual.clone();
             explanation.mistake = fault.mistake.clone();
         }
         Trouble::Halt(halt) => {
-            explanation.summary = halt.summary(method);
+            let (name, rest) = (format!("`{method}`"), halt.summary(method));
+            explanation.summary = rest.replacen(&name, &wording.sentence(&name), 1);
+            if let Halt::Panicked { trace, .. } = halt {
+                explanation.trace = trace.clone();
+            }
             explanation.mistake = declared.and_then(|(part, _)| mistake_behind(part, halt));
             explanation.hints.extend(halt.advice().map(str::to_owned));
         }
@@ -57,17 +72,18 @@ pub fn explain(declared: Option<(&Part, &Check)>, method: &str, trouble: &Troubl
         return explanation;
     };
     match explanation.mistake.as_ref().and_then(|name| part.mistakes.get(name)) {
-        Some(mistake) => explanation.hints = mistake.hints.clone(),
+        Some(mistake) => explanation.hints = wording.hints(&mistake.hints),
         None if matches!(trouble, Trouble::Halt(Halt::NotBuilt { .. })) => {}
-        None => explanation.hints.extend(check.hints.iter().cloned()),
+        None => explanation.hints.extend(wording.hints(&check.hints)),
     }
     explanation
 }
 
 fn mistake_behind(part: &Part, halt: &Halt) -> Option<String> {
-    let Halt::Panicked { message, .. } = halt else {
+    let Halt::Panicked { message, exception, .. } = halt else {
         return None;
     };
+    let message = format!("{}: {message}", exception.as_deref().unwrap_or_default());
     let mut mistakes = part.mistakes.iter();
     let known = mistakes.find(|(_, known)| known.panics.iter().any(|sign| message.contains(sign)));
     known.map(|(name, _)| name.clone())

@@ -5,9 +5,17 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case", tag = "kind")]
 pub enum Halt {
-    /// It reached a `todo!()`.
+    /// It reached the starter's placeholder.
     Unwritten {
         at: Option<String>,
+    },
+    /// A class or a method is not there at all.
+    Missing {
+        what: String,
+    },
+    /// The code to be tried lies behind a fault that another check reports.
+    Unreached {
+        why: String,
     },
     NotBuilt {
         error: String,
@@ -15,6 +23,12 @@ pub enum Halt {
     Panicked {
         message: String,
         at: Option<String>,
+        /// In a language that has them. It is empty where the adapter stopped the code.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        exception: Option<String>,
+        /// The student's own lines that led there, innermost first.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        trace: Vec<String>,
     },
     Exited {
         code: i32,
@@ -43,12 +57,26 @@ impl Halt {
         let place =
             |at: &Option<String>| at.as_ref().map_or(String::new(), |at| format!(" at {at}"));
         let happened = match self {
-            Self::Unwritten { at: Some(at) } => {
+            Self::Unwritten { at: Some(at) } if at.contains(".rs:") => {
                 format!("is not written yet: there is a todo! at {at}.")
+            }
+            Self::Unwritten { at: Some(at) } => {
+                format!("is not written yet: the placeholder is still there, at {at}.")
             }
             Self::Unwritten { at: None } => "is not written yet.".into(),
             Self::NotBuilt { error } => format!("cannot run, because of a compile error: {error}"),
-            Self::Panicked { message, at } => format!("panicked{}: {message}", place(at)),
+            Self::Panicked { message, at, exception, .. } => {
+                let verb = match exception.as_deref() {
+                    None => "panicked".to_owned(),
+                    Some("") => "was stopped".to_owned(),
+                    Some(exception) => format!("threw {exception}"),
+                };
+                format!(
+                    "{verb}{}{}{message}",
+                    place(at),
+                    if message.is_empty() { "." } else { ": " }
+                )
+            }
             Self::Exited { code } => format!("ended the whole program with exit({code})."),
             Self::Crashed { signal } => format!("crashed the program (signal {signal})."),
             Self::StackOverflow => "caused a stack overflow.".into(),
@@ -59,7 +87,9 @@ impl Halt {
             Self::ReplyTooLong => "gave a result of more than 4 MiB.".into(),
             Self::Garbled => "gave a result that cannot be read.".into(),
             Self::Interrupted => "was interrupted.".into(),
-            Self::Machine { cause } => return cause.clone(),
+            Self::Machine { cause: said }
+            | Self::Missing { what: said }
+            | Self::Unreached { why: said } => return said.clone(),
         };
         format!("`{method}` {happened}")
     }
@@ -69,7 +99,7 @@ impl Halt {
         Some(match self {
             Self::Panicked { .. } => "Follow that line by hand, using the input shown.",
             Self::Exited { .. } => "Use `return` to finish early. `exit` ends the whole program.",
-            Self::Crashed { .. } => "Look at any `unsafe` code, and at calls to `abort`.",
+            Self::Crashed { .. } => "Look at any unsafe or native code, and at calls to `abort`.",
             Self::StackOverflow => {
                 "A function calls itself for ever. Does every input reach a base case?"
             }
@@ -79,7 +109,9 @@ impl Halt {
             Self::TooSlow => "Look for a loop whose condition never becomes false.",
             Self::Stuck => "Take out any sleeping, and any waiting for a lock or a thread.",
             Self::TooMuchOutput => "Look for a print inside a loop that never ends.",
-            Self::Garbled => "Print only with `println!` and `eprintln!`.",
+            Self::Garbled => {
+                "Return the type that the brief asks for, and print only in the usual way."
+            }
             _ => return None,
         })
     }
@@ -103,6 +135,10 @@ impl Halt {
 
     /// Whether the input matters to it.
     pub fn depends_on_input(&self) -> bool {
-        !matches!(self, Self::Unwritten { .. } | Self::NotBuilt { .. })
+        !self.is_unwritten() && !matches!(self, Self::NotBuilt { .. } | Self::Unreached { .. })
+    }
+
+    pub fn is_unwritten(&self) -> bool {
+        matches!(self, Self::Unwritten { .. } | Self::Missing { .. })
     }
 }

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::scenario::{Judged, Trouble};
 use super::{Conversation, Halt, Scenarios, Work, explain, feedback, source_rules};
 use crate::error::{Error, Result};
-use crate::exercise::{Check, Exercise, Part};
+use crate::exercise::{Check, Exercise, Marks, Part};
 use crate::language::Program;
 use crate::report::{CheckReport, Report, Status};
 use crate::sandbox;
@@ -33,7 +33,7 @@ impl<'a> Marker<'a> {
         let scenarios = (exercise.module.scenarios)(exercise)?;
         let known: Vec<&str> = scenarios.iter().flat_map(|scenario| scenario.checks()).collect();
         for (_, check) in exercise.manifest.checks() {
-            if !check.is_written() && check.source.is_none() && !known.contains(&check.id()) {
+            if !check.is_written() && !check.reads_source() && !known.contains(&check.id()) {
                 let (module, id) = (exercise.module.name, check.id());
                 let fix = words::suggestion(id, &known);
                 let problem = format!("the module `{module}` has no check `{id}`. {fix}");
@@ -61,7 +61,22 @@ impl<'a> Marker<'a> {
             checks.push(unmet_need(part, check, &own, &checks).unwrap_or(own));
         }
         checks.retain(|check| listed.contains(&check.id.as_str()));
-        Ok(Report::new(manifest, work, request.seed, checks))
+        let wording = work.wording();
+        for check in checks.iter_mut().filter(|check| check.points.is_empty()) {
+            check.claim = wording.sentence(&check.claim);
+            if check.status == Status::NotRun {
+                check.message = wording.sentence(&check.message);
+            }
+        }
+        let mut report = Report::new(manifest, work, request.seed, checks);
+        let advice = manifest
+            .checks()
+            .filter(|(_, check)| listed.contains(&check.id()) && check.marks == Marks::ZERO);
+        let breaches = advice.filter_map(|(_, check)| source_rules::breach(check, work));
+        report
+            .notes
+            .extend(breaches.map(|fault| format!("{} That costs no marks.", fault.summary)));
+        Ok(report)
     }
 
     /// Judges each needed check on its own, in the manifest's order.
@@ -128,9 +143,9 @@ impl<'a> Marker<'a> {
                 if judged.halt().is_some_and(Halt::is_costly) {
                     abandoned.entry(method).or_insert(id);
                 }
-                reports.extend(
-                    check.map(|check| feedback::report(part, check, method, judged, request)),
-                );
+                reports.extend(check.map(|check| {
+                    feedback::report(part, check, method, judged, (request, &program.wording))
+                }));
             }
         }
         reports
@@ -138,19 +153,16 @@ impl<'a> Marker<'a> {
 }
 
 /// A broken rule is the best explanation of a failure, unless the code could not run at all.
+/// One that carries no marks is only advice.
 fn with_source_rule(part: &Part, check: &Check, work: &Work, ran: CheckReport) -> CheckReport {
     let cannot_run = ran.failure.as_ref().is_some_and(|failure| failure.replay.is_none());
-    let Some(rule) = check.source.as_ref().filter(|_| !cannot_run && ran.status != Status::Error)
-    else {
+    let applies = !cannot_run && ran.status != Status::Error && check.marks > Marks::ZERO;
+    let Some(fault) = source_rules::breach(check, work).filter(|_| applies) else {
         return ran;
     };
-    match source_rules::judge(rule, &work.outline) {
-        Ok(()) => ran,
-        Err(fault) => {
-            let explanation = explain(Some((part, check)), &rule.function, &Trouble::Fault(fault));
-            CheckReport::new(part, check).failed(explanation.into())
-        }
-    }
+    let method = check.source.as_ref().map_or("", |rule| &rule.function);
+    let explanation = explain(Some((part, check)), method, &Trouble::Fault(fault), &work.wording());
+    CheckReport::new(part, check).failed(explanation.into())
 }
 
 /// The report for a check that may not earn marks, because of what it needs.

@@ -1,12 +1,35 @@
 //! Judging how a function is written: what it must not use, and what it must.
 
-use super::Fault;
-use crate::exercise::{Construct, SourceRule};
+use super::{Fault, Work};
+use crate::exercise::{AccessRule, Check, Construct, SourceRule, Wording};
 use crate::language::Outline;
+use crate::text::words;
+
+/// The first of the check's rules that the work breaks.
+pub fn breach(check: &Check, work: &Work) -> Option<Fault> {
+    let of_use = check.source.iter().map(|rule| judge(rule, &work.outline, &work.wording()));
+    let of_access = check.access.iter().map(|rule| judge_access(rule, &work.outline));
+    of_use.chain(of_access).find_map(Result::err)
+}
+
+fn judge_access(rule: &AccessRule, outline: &Outline) -> Result<(), Fault> {
+    let open =
+        outline.open_fields.iter().filter(|field| rule.private_fields.contains(&field.owner));
+    let open = open.map(|field| format!("`{}` at {} should be private", field.name, field.place));
+    let methods = rule.public.iter().map(|name| outline.named(name));
+    let hidden = methods.filter(|all| all.iter().all(|method| !method.is_public));
+    let hidden = hidden.filter_map(|all| all.first().copied());
+    let hidden = hidden.map(|m| format!("`{}` at {}:{} should be public", m.name, m.file, m.line));
+    let breaches: Vec<String> = open.chain(hidden).take(8).collect();
+    match breaches.is_empty() {
+        true => Ok(()),
+        false => Err(Fault::new(words::list(breaches, "and") + ".")),
+    }
+}
 
 /// A function that cannot be found, such as one that a macro writes, breaks no rule.
-pub fn judge(rule: &SourceRule, outline: &Outline) -> Result<(), Fault> {
-    let functions = outline.reachable(&rule.function);
+fn judge(rule: &SourceRule, outline: &Outline, wording: &Wording) -> Result<(), Fault> {
+    let functions = outline.reachable(wording.name(&rule.function));
     let Some(start) = functions.first() else {
         return Ok(());
     };
@@ -50,7 +73,7 @@ mod tests {
     fn holds(rule: &str, code: &str) -> bool {
         let rule: SourceRule = toml::from_str(&format!("function = 'A::f'\n{rule}")).unwrap();
         let functions = functions("a.rs", "a", code);
-        judge(&rule, &Outline { functions }).is_ok()
+        judge(&rule, &Outline { functions, ..Outline::default() }, &Wording::default()).is_ok()
     }
 
     #[test]

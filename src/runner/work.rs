@@ -1,7 +1,7 @@
 //! A submission that has been built and read, ready to be marked on any seed.
 
 use crate::error::{Error, Result};
-use crate::exercise::Exercise;
+use crate::exercise::{Exercise, Wording};
 use crate::language::rust::Rust;
 use crate::language::{Language, Launch, Outline, Profile, Program};
 use crate::submission::Sources;
@@ -13,6 +13,8 @@ pub struct Work {
     pub program: Option<Program>,
     pub outline: Outline,
     pub answers: Answers,
+    /// What was adjusted or left out in reading it.
+    pub notes: Vec<String>,
 }
 
 impl Work {
@@ -32,8 +34,12 @@ impl Work {
     pub fn reference(exercise: &Exercise) -> Result<Self> {
         Ok(Self {
             program: Some(Program::reference(exercise)?),
-            ..Self::read(exercise, &Sources::solution(exercise), Some(&Rust))?
+            ..Self::read(exercise, &Sources::solution(exercise, &Rust), Some(&Rust))?
         })
+    }
+
+    pub fn wording(&self) -> Wording {
+        self.program.as_ref().map(|program| program.wording.clone()).unwrap_or_default()
     }
 
     fn read(
@@ -41,7 +47,7 @@ impl Work {
         sources: &Sources,
         language: Option<&'static dyn Language>,
     ) -> Result<Self> {
-        let has_rules = exercise.manifest.checks().any(|(_, check)| check.source.is_some());
+        let has_rules = exercise.manifest.checks().any(|(_, check)| check.reads_source());
         let outline =
             language.filter(|_| has_rules).map(|language| language.outline(exercise, sources));
         let answers =
@@ -51,6 +57,7 @@ impl Work {
             program: None,
             outline: outline.transpose()?.unwrap_or_default(),
             answers: answers.unwrap_or_default(),
+            notes: sources.notes.clone(),
         })
     }
 }

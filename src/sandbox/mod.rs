@@ -28,13 +28,23 @@ pub fn is_interrupted() -> bool {
     INTERRUPTED.load(Ordering::Relaxed)
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Limits {
     /// For one exchange, both of processor time and of time spent blocked.
     pub time: Duration,
     /// For one exchange.
     pub output_bytes: u64,
     pub memory_bytes: u64,
+}
+
+impl From<crate::exercise::Limits> for Limits {
+    fn from(declared: crate::exercise::Limits) -> Self {
+        Self {
+            time: Duration::from_millis(declared.call_ms.get().into()),
+            output_bytes: u64::from(declared.output_kib.get()) << 10,
+            memory_bytes: u64::from(declared.memory_mib.get()) << 20,
+        }
+    }
 }
 
 /// Why a child stopped.
@@ -53,7 +63,8 @@ pub enum Ending {
 
 /// Dropping it ends the child.
 pub struct Process {
-    requests: ChildStdin,
+    /// It is closed to tell the child that no more will come.
+    requests: Option<ChildStdin>,
     replies: BufReader<ChildStdout>,
     printed: File,
     limits: Limits,
@@ -68,7 +79,7 @@ impl Process {
         let watched = printed.try_clone()?;
         let mut child = command.spawn()?;
         Ok(Self {
-            requests: child.stdin.take().expect("stdin is piped"),
+            requests: child.stdin.take(),
             replies: BufReader::new(child.stdout.take().expect("stdout is piped")),
             printed,
             limits,
@@ -81,7 +92,8 @@ impl Process {
         self.watchdog.begin_exchange();
         let mut reply = Vec::new();
         // A broken pipe means that the child has ended, and `wait` will say why.
-        let _ = self.requests.write_all(format!("{request}\n").as_bytes());
+        let _ =
+            self.requests.as_mut().map(|pipe| pipe.write_all(format!("{request}\n").as_bytes()));
         let _ = (&mut self.replies).take(MOST_REPLY_BYTES).read_until(b'\n', &mut reply);
         if reply.len() as u64 == MOST_REPLY_BYTES {
             return Err(Ending::ReplyTooLong);
@@ -90,11 +102,20 @@ impl Process {
             return Err(self.wait());
         }
         self.watchdog.end_exchange();
-        Ok(reply)
+        // A runtime may turn the refusal of a write into an exception, or swallow it.
+        match size(&self.printed) >= self.limits.output_bytes {
+            true => Err(Ending::TooMuchOutput),
+            false => Ok(reply),
+        }
     }
 
-    /// Lets a child that takes no requests, such as a compiler, run to its end.
+    pub fn is_running(&self) -> bool {
+        self.watchdog.is_running()
+    }
+
+    /// Lets a child that has had all its requests, or takes none, run to its end.
     pub fn finish(&mut self) -> Ending {
+        self.requests = None;
         self.watchdog.begin_exchange();
         let _ = io::copy(&mut self.replies, &mut io::sink());
         self.wait()

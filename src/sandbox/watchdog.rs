@@ -60,6 +60,10 @@ impl Watchdog {
         lock(&self.0).in_exchange = false;
     }
 
+    pub fn is_running(&self) -> bool {
+        matches!(lock(&self.0).child.try_wait(), Ok(None))
+    }
+
     /// Waits for the child to end, which the limits make sure of.
     pub fn wait(&self) -> Ending {
         loop {

@@ -1,62 +1,60 @@
 //! A student's work, read into memory. Nothing here writes to their files.
 
+mod recognise;
+mod rename;
+mod unusable;
 mod workspace;
 
 use std::path::Path;
 
 pub use workspace::Workspace;
 
-use crate::bundled;
 use crate::error::{Error, Result};
 use crate::exercise::Exercise;
 use crate::files::{self, Files};
 use crate::language::{self, Language};
-use crate::text::words;
-
-const EMPTY: &str = " (empty)";
 
 #[derive(Clone, Default, PartialEq)]
 pub struct Sources {
     pub files: Files,
+    /// What was renamed or left unread.
+    pub notes: Vec<String>,
+}
+
+impl From<Files> for Sources {
+    fn from(files: Files) -> Self {
+        Self { files, notes: Vec::new() }
+    }
 }
 
 impl Sources {
     /// Reads a file, folder or zip, and refuses one that holds nothing to mark.
     pub fn read(path: &Path, exercise: &Exercise) -> Result<Self> {
         let found = files::read(path)?;
-        let is_other = |name: &String| {
-            bundled::find(name).is_some()
-                && ![exercise.name(), exercise.module.name].contains(&&**name)
-        };
-        if let Some(other) = Workspace::started_from(&found.files).filter(is_other) {
-            let (path, name) = (path.display(), exercise.name());
-            return Err(Error::input(format!(
-                "{path} is work on {other}, not on {name}. Name {other} as the exercise."
-            )));
+        let mut sources = rename::by_content(&found.files, exercise);
+        let doubt = recognise::as_work_on(exercise, &sources, path)?;
+        let answers = sources.answers(exercise)?.filter(|(_, text)| !text.trim().is_empty());
+        if answers.is_none() && sources.language(exercise).is_none() {
+            return Err(unusable::nothing_to_mark(path, &sources.files, &found.others, exercise));
         }
-        let sources = Self { files: found.files };
-        let has_answers =
-            sources.answers(exercise)?.is_some_and(|(_, text)| !text.trim().is_empty());
-        if has_answers || sources.language(exercise).is_some() {
-            return Ok(sources);
-        }
-        let mut names: Vec<String> = sources.files.iter().map(described).collect();
-        names.extend(found.others);
-        Err(nothing_to_mark(path, &names, exercise))
+        sources.notes.extend(doubt.into_iter().chain(unusable::unread(&found.others)));
+        Ok(sources)
     }
 
     /// The exercise's reference solution.
-    pub fn solution(exercise: &Exercise) -> Self {
-        let language = language::offered_by(exercise).first().map_or("rust", |first| first.id());
-        Self { files: exercise.files.under(&format!("{language}/solution")) }
+    pub fn solution(exercise: &Exercise, language: &dyn Language) -> Self {
+        exercise.files.under(&format!("{}/solution", language.id())).into()
     }
 
     /// The path and text of the written answers: `answers.md` as an upload may have renamed it,
     /// or else the only other text file.
     pub fn answers(&self, exercise: &Exercise) -> Result<Option<(&str, &str)>> {
         let name = |path: &str| files::name_of(path).to_lowercase();
-        let is_text =
-            |name: &str| (name.ends_with(".md") || name.ends_with(".txt")) && !name.contains(".rs");
+        let is_text = |name: &str| {
+            (name.ends_with(".md") || name.ends_with(".txt"))
+                && !name.contains(".rs")
+                && name != "requirements.txt"
+        };
         let texts = self
             .files
             .iter()
@@ -82,36 +80,17 @@ impl Sources {
         Ok(named.first().or(others.first().filter(|_| others.len() == 1)).copied())
     }
 
-    /// The language of the code, if there is any.
+    /// The language of the code, if there is any. Real work comes before a starter or a stray script.
     pub fn language(&self, exercise: &Exercise) -> Option<&'static dyn Language> {
-        language::offered_by(exercise).into_iter().find(|language| {
-            let mut files = self.files.iter();
-            files.any(|(path, text)| language.owns(path) && !text.trim().is_empty())
-        })
+        let mut offered = language::offered_by(exercise);
+        offered.retain(|language| self.code(*language).next().is_some());
+        let worked = offered
+            .iter()
+            .find(|language| recognise::work_in(self, **language, exercise).is_some());
+        worked.or(offered.first()).copied()
     }
-}
 
-fn described((path, text): (&str, &str)) -> String {
-    let remark = if text.trim().is_empty() { EMPTY } else { "" };
-    format!("{path}{remark}")
-}
-
-fn nothing_to_mark(path: &Path, names: &[String], exercise: &Exercise) -> Error {
-    let languages = language::offered_by(exercise);
-    let wanted = words::list(languages.iter().map(|language| language.name()), "or");
-    let answers = if exercise.manifest.takes_writing() { " or answers.md" } else { "" };
-    let holds = match names {
-        [] => "is empty".to_owned(),
-        [only] if path.is_file() && only.ends_with(EMPTY) => "is empty".to_owned(),
-        [only] if path.ends_with(only) => "is not source code".to_owned(),
-        [_, _, _, rest @ ..] if rest.len() > 1 => {
-            format!("holds only {} and {} other files", names[..3].join(", "), rest.len())
-        }
-        _ => format!("holds only {}", words::list(names, "and")),
-    };
-    Error::input(format!(
-        "nothing to mark: {} {holds}. Name the file, folder or zip with your {wanted} code{answers} for {}.",
-        path.display(),
-        exercise.name()
-    ))
+    fn code(&self, language: &dyn Language) -> impl Iterator<Item = (&str, &str)> {
+        self.files.iter().filter(|(path, text)| language.owns(path) && !text.trim().is_empty())
+    }
 }

@@ -49,7 +49,7 @@ impl Workspace {
     /// Writes a new workspace, unless that would replace a file.
     pub fn create(folder: &Path, exercise: &Exercise, language: &dyn Language) -> Result<()> {
         let mut files = language.starter(exercise)?;
-        files.insert("README.md", exercise.file("README.md")?);
+        files.insert("README.md", exercise.brief(language.id())?);
         files.insert(MARKER, marker_for(exercise)?);
         if folder.join(MARKER).exists() {
             let folder = folder.display();

@@ -31,6 +31,11 @@ pub fn clipped(text: &str, most: usize) -> String {
     }
 }
 
+/// A name without its underscores and capitals.
+pub fn plain(name: &str) -> String {
+    name.replace('_', "").to_lowercase()
+}
+
 /// The name that `typed` was most likely meant to be.
 pub fn nearest<'a>(typed: &str, names: &[&'a str]) -> Option<&'a str> {
     let typed = clipped(typed, 60).to_lowercase();

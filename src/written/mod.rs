@@ -18,7 +18,7 @@ pub use headings::{is_same_number, label};
 pub use save::with_answer;
 
 use crate::error::Result;
-use crate::exercise::{Check, Exercise, Marks, Part};
+use crate::exercise::{Check, Exercise, Marks, Part, Wording};
 use crate::report::{CheckReport, Explanation, Status};
 use crate::text::words;
 use prose::Scheme;
@@ -71,7 +71,7 @@ impl<'a> Examiner<'a> {
         match verdict {
             Ok(()) => blank.passed(None),
             Err(summary) => {
-                let hints = check.hints.clone();
+                let hints = Wording::default().hints(&check.hints);
                 blank.failed(Explanation { summary, hints, ..Explanation::default() }.into())
             }
         }
@@ -80,6 +80,11 @@ impl<'a> Examiner<'a> {
 
 /// The section of the brief whose heading names `part`, without that heading.
 pub fn question(exercise: &Exercise, part: &Part) -> Option<String> {
+    section(exercise, exercise.files.get("README.md")?, part)
+}
+
+/// Like [`question`], in the brief as one language has it.
+pub fn section(exercise: &Exercise, brief: &str, part: &Part) -> Option<String> {
     let names_part = |line: &str| {
         let line = line.replacen("Part ", "", 1);
         let mut numbers = headings::candidates(&line, false).into_iter().map(|number| number.key);
@@ -88,7 +93,7 @@ pub fn question(exercise: &Exercise, part: &Part) -> Option<String> {
         headings::level(&line) > 0
             && numbers.find(|key| keys.contains(key)) == Some(headings::key(part.id()))
     };
-    let mut lines = exercise.files.get("README.md")?.lines().skip_while(|line| !names_part(line));
+    let mut lines = brief.lines().skip_while(|line| !names_part(line));
     let level = headings::level(lines.next()?);
     let body = lines.take_while(|line| !(1..=level).contains(&headings::level(line)));
     Some(body.collect::<Vec<_>>().join("\n").trim().to_owned())

@@ -183,6 +183,7 @@ fn corrections_are_read_in_any_usual_form() {
             (2, "02: for x = 0 to 60 -> for x = 0 to 49; 06: else"),
             (1, "| line | was | now |\n|---|---|---|\n| 06 | elseif | else |"),
             (1, "for x = 0 to 49 (line 2)"),
+            (1, "03: print(f'Space {x}')"),
             (1, "| # | Line | Correction | Why |\n|-|-|-|-|\n| 1 | 06 | else | it has no test |"),
             (
                 2,

@@ -43,7 +43,7 @@ pub fn without_remark(text: &str) -> &str {
     code[..cut.min().unwrap_or(code.len())].trim().trim_matches(['*', '`'])
 }
 
-/// Every spelling that `a{b|c}d` stands for.
+/// Every spelling that `a{b|c}d` stands for. Braces with no `|` between them are just braces.
 pub fn spellings(accepted: &str) -> Vec<String> {
     let Some((start, (choices, end))) =
         accepted.split_once('{').and_then(|(start, rest)| Some((start, rest.split_once('}')?)))
@@ -51,7 +51,8 @@ pub fn spellings(accepted: &str) -> Vec<String> {
         return vec![accepted.to_owned()];
     };
     let ends = spellings(end);
-    let whole = choices
+    let literal = format!("{{{choices}}}");
+    let whole = if choices.contains('|') { choices } else { &literal }
         .split('|')
         .flat_map(|choice| ends.iter().map(move |end| format!("{start}{choice}{end}")));
     whole.collect()

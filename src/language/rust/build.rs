@@ -7,11 +7,12 @@ use std::collections::BTreeMap;
 
 use super::compile::{CompileError, Compiled, compile};
 use super::layout::Layout;
-use super::syntax::{Syntax, replace_keeping_lines};
+use super::syntax::Syntax;
 use super::toolchain::DRIVER;
 use crate::error::Result;
 use crate::exercise::Exercise;
 use crate::files::Files;
+use crate::language::tree::replace_keeping_lines;
 use crate::language::{Diagnostic, Launch, Profile, Program};
 
 /// The compiler finds errors in rounds: syntax, then names and types, then borrowing.
@@ -50,8 +51,7 @@ fn build_with_traps(exercise: &Exercise, mut layout: Layout, profile: Profile) -
         let errors = match compile(&layout, profile)? {
             Compiled::Errors(errors) => errors,
             Compiled::Program(path) => {
-                let arguments = Vec::new();
-                program.launch = Launch::Command { path, arguments };
+                program.launch = Launch::Command { path, arguments: Vec::new(), environment: &[] };
                 break;
             }
         };
@@ -106,9 +106,8 @@ fn set_traps(layout: &mut Layout, errors: Vec<CompileError>, found: &mut Vec<Dia
 /// An error in the grader's own files, which means that the code does not fit the API.
 fn misfit(error: CompileError) -> Diagnostic {
     let Diagnostic { file, message, .. } = error.diagnostic;
-    let message = match file {
+    Diagnostic::general(match file {
         Some(_) => format!("the code does not fit the supplied api.rs: {message}"),
         None => message,
-    };
-    Diagnostic { file: None, line: None, rendered: format!("error: {message}"), message }
+    })
 }

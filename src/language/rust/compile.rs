@@ -177,6 +177,7 @@ impl Message {
                 line: place.map(|span| span.line_start),
                 rendered: words::clipped(rendered.trim_end(), 3_000),
                 message: words::clipped(&self.message, 300),
+                is_excused: false,
             },
         }
     }

@@ -4,11 +4,12 @@
 
 use std::collections::BTreeSet;
 
-use super::syntax::{Syntax, replace_keeping_lines};
+use super::syntax::Syntax;
 use super::toolchain::DRIVER;
 use crate::error::{Error, Result};
 use crate::exercise::Exercise;
 use crate::files::{Files, folder_of, name_of};
+use crate::language::tree::replace_keeping_lines;
 use crate::text::words;
 
 const ADAPTER: &str = "grader_adapter.rs";
@@ -130,7 +131,7 @@ impl Layout {
             let rival =
                 work[..index].iter().find(|(_, text)| impl_names(text).iter().any(is_shared));
             if let Some((rival, _)) = rival {
-                return Err(rivals(rival, path));
+                return Err(Error::rivals(rival, path));
             }
         }
         if work.is_empty() {
@@ -246,15 +247,9 @@ fn own_root(files: &Files) -> Result<Option<&str>> {
     };
     let is_rival = |other: &&&str| folder_of(other) != folder_of(root) || rank(root).is_none();
     match others.iter().find(is_rival) {
-        Some(rival) => Err(rivals(root, rival)),
+        Some(rival) => Err(Error::rivals(root, rival)),
         None => Ok(Some(root)),
     }
-}
-
-fn rivals(one: &str, other: &str) -> Error {
-    Error::input(format!(
-        "{one} and {other} are two rival solutions. Remove one, or name the one to mark."
-    ))
 }
 
 /// Rust files, apart from those that Cargo would build as crates of their own.

@@ -11,7 +11,7 @@ pub mod outline;
 mod syntax;
 mod toolchain;
 
-use super::{Language, Outline, Profile, Program};
+use super::{Installed, Language, Outline, Profile, Program};
 use crate::error::Result;
 use crate::exercise::Exercise;
 use crate::files::Files;
@@ -28,8 +28,12 @@ impl Language for Rust {
         "Rust"
     }
 
-    fn owns(&self, path: &str) -> bool {
-        path.ends_with(".rs")
+    fn ending(&self) -> &'static str {
+        ".rs"
+    }
+
+    fn installed(&self) -> Result<Installed> {
+        locate::rustc()
     }
 
     fn starter(&self, exercise: &Exercise) -> Result<Files> {
@@ -50,7 +54,7 @@ impl Language for Rust {
         let own = sources.files.iter().filter(|(path, _)| layout.is_students_module(path));
         let functions =
             own.flat_map(|(path, text)| outline::functions(path, &layout::module_name(path), text));
-        Ok(Outline { functions: functions.collect() })
+        Ok(Outline { functions: functions.collect(), ..Outline::default() })
     }
 }
 

@@ -2,35 +2,35 @@
 
 use tree_sitter::Node;
 
-use super::syntax::{Syntax, descendants};
+use super::syntax::Syntax;
 use crate::exercise::Construct;
 use crate::language::outline::{Function, How, Use};
+use crate::language::tree::{descendants, enclosing, line_of};
 
 /// A macro counts as a function, since a loop or a call may be written in one.
 pub fn functions(path: &str, module: &str, text: &str) -> Vec<Function> {
     let syntax = Syntax::parse(text);
     let is_function = |node: &Node| matches!(node.kind(), "function_item" | "macro_definition");
     let functions = descendants(syntax.root()).filter(is_function).map(|node| {
-        let enclosing = |kind: &str| {
-            std::iter::successors(node.parent(), Node::parent).find(|outer| outer.kind() == kind)
-        };
         let is_member = |outer: &Node| Some(*outer) == node.parent().and_then(|list| list.parent());
-        let owner = enclosing("impl_item").filter(is_member).map(|item| syntax.field(item, "type"));
+        let owner = enclosing(node, &["impl_item"])
+            .filter(is_member)
+            .map(|item| syntax.field(item, "type"));
         let parameters = node.child_by_field_name("parameters");
         let tokens = tokens(&syntax, node.child_by_field_name("body").unwrap_or(node));
-        let indent = " ".repeat(node.start_position().column);
         Function {
             name: syntax.field(node, "name").to_owned(),
             owner: owner.map(bare_type),
-            module: enclosing("mod_item")
+            module: enclosing(node, &["mod_item"])
                 .map_or(module, |item| syntax.field(item, "name"))
                 .to_owned(),
             is_method: parameters
                 .and_then(|list| list.named_child(0))
                 .is_some_and(|first| first.kind() == "self_parameter"),
             file: path.to_owned(),
-            line: node.start_position().row + 1,
-            text: syntax.text_of(node).replace(&format!("\n{indent}"), "\n"),
+            is_public: true,
+            line: line_of(node),
+            text: syntax.unindented(node),
             uses: (0..tokens.len()).filter_map(|index| use_at(&tokens, index)).collect(),
             loops: tokens.iter().filter_map(|(token, _)| loop_of(token)).collect(),
         }
@@ -47,7 +47,7 @@ fn tokens<'a>(syntax: &Syntax<'a>, body: Node) -> Vec<(&'a str, usize)> {
         if kind.ends_with("comment") || kind.ends_with("string_literal") || kind == "char_literal" {
             skip_to = skip_to.max(node.end_byte());
         } else if node.child_count() == 0 && node.start_byte() >= skip_to {
-            tokens.push((syntax.text_of(node), node.start_position().row + 1));
+            tokens.push((syntax.text_of(node), line_of(node)));
         }
     }
     tokens

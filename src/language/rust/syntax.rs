@@ -1,13 +1,12 @@
-//! Questions about a Rust file's syntax tree, and edits that keep its line numbers.
+//! Questions about a Rust file's syntax tree.
 
-use std::ops::Range;
+use std::ops::{Deref, Range};
 
-use tree_sitter::{Node, Parser, Tree};
+use tree_sitter::Node;
 
-pub struct Syntax<'a> {
-    text: &'a str,
-    tree: Tree,
-}
+use crate::language::tree::{Tree, descendants};
+
+pub struct Syntax<'a>(Tree<'a>);
 
 /// `mod name;` or `mod name { … }` at the top of a file.
 pub struct ModuleItem<'a> {
@@ -24,16 +23,17 @@ pub struct TraitImpl {
     pub range: Range<usize>,
 }
 
+impl<'a> Deref for Syntax<'a> {
+    type Target = Tree<'a>;
+
+    fn deref(&self) -> &Tree<'a> {
+        &self.0
+    }
+}
+
 impl<'a> Syntax<'a> {
     pub fn parse(text: &'a str) -> Self {
-        let mut parser = Parser::new();
-        parser.set_language(&tree_sitter_rust::LANGUAGE.into()).expect("the grammar fits");
-        let tree = parser.parse(text, None).expect("nothing cancels the parser");
-        Self { text, tree }
-    }
-
-    pub fn root(&self) -> Node<'_> {
-        self.tree.root_node()
+        Self(Tree::parse(text, tree_sitter_rust::LANGUAGE))
     }
 
     pub fn modules(&self) -> Vec<ModuleItem<'a>> {
@@ -48,7 +48,7 @@ impl<'a> Syntax<'a> {
 
     pub fn trait_impls(&self) -> Vec<TraitImpl> {
         let last_name = |path: &'a str| path.rsplit("::").next().unwrap_or(path);
-        let items = descendants(self.tree.root_node()).filter(|node| node.kind() == "impl_item");
+        let items = descendants(self.root()).filter(|node| node.kind() == "impl_item");
         let impls = items.filter(|item| item.child_by_field_name("trait").is_some());
         let named = impls.map(|item| TraitImpl {
             name: ["trait", "type"].map(|field| last_name(self.field(item, field))).join(" for "),
@@ -67,7 +67,7 @@ impl<'a> Syntax<'a> {
 
     /// The body of the outermost function whose body holds `offset`.
     pub fn body_around(&self, offset: usize) -> Option<Range<usize>> {
-        let functions = descendants(self.tree.root_node()).filter(|n| n.kind() == "function_item");
+        let functions = descendants(self.root()).filter(|n| n.kind() == "function_item");
         let mut bodies = functions.filter_map(|function| {
             let body = function.child_by_field_name("body")?;
             let is_closed = self.text_of(body).ends_with('}');
@@ -80,7 +80,7 @@ impl<'a> Syntax<'a> {
     }
 
     fn top_level(&self, kind: &str) -> Vec<Node<'_>> {
-        let root = self.tree.root_node();
+        let root = self.root();
         let mut cursor = root.walk();
         root.children(&mut cursor).filter(|node| node.kind() == kind).collect()
     }
@@ -88,40 +88,11 @@ impl<'a> Syntax<'a> {
     fn has_path(&self, item: Node) -> bool {
         preamble(item).any(|node| self.text_of(node).starts_with("#[path"))
     }
-
-    pub fn field(&self, node: Node, name: &str) -> &'a str {
-        node.child_by_field_name(name).map_or("", |field| self.text_of(field))
-    }
-
-    pub fn text_of(&self, node: Node) -> &'a str {
-        self.text.get(node.byte_range()).unwrap_or_default()
-    }
-}
-
-/// Puts `with` in the place of `range`, and leaves everything after it on its own line.
-pub fn replace_keeping_lines(text: &mut String, range: Range<usize>, with: &str) {
-    let line_feeds = "\n".repeat(text[range.clone()].matches('\n').count());
-    text.replace_range(range, &format!("{with}{line_feeds}"));
 }
 
 /// The attributes and comments before an item, nearest first.
 fn preamble(item: Node<'_>) -> impl Iterator<Item = Node<'_>> {
     std::iter::successors(item.prev_sibling(), Node::prev_sibling).take_while(|node| {
         matches!(node.kind(), "attribute_item" | "line_comment" | "block_comment")
-    })
-}
-
-/// `root` and everything in it, parents first. It does not recurse, so any nesting is safe.
-pub fn descendants(root: Node<'_>) -> impl Iterator<Item = Node<'_>> {
-    let mut cursor = root.walk();
-    std::iter::successors(Some(root), move |_| {
-        if !cursor.goto_first_child() {
-            while !cursor.goto_next_sibling() {
-                if !cursor.goto_parent() {
-                    return None;
-                }
-            }
-        }
-        Some(cursor.node())
     })
 }

@@ -9,6 +9,7 @@ use super::locate;
 use crate::error::{Error, Result};
 use crate::files::Files;
 use crate::language::cache::{self, Shelf};
+use crate::language::locate::stamp;
 
 /// The crates that a student may use, with the versions that their Cargo.toml asks for.
 pub const CRATES: [(&str, &str); 3] =
@@ -36,8 +37,8 @@ impl Toolchain {
 
     fn find() -> Result<Self> {
         let shelf = Shelf::open("rust-libraries")?;
-        let rustc = locate::rustc(shelf.path())?;
-        let compiler = locate::stamp(&rustc);
+        let rustc = locate::rustc()?.path;
+        let compiler = stamp(&rustc);
         let project = project();
         let key = cache::key(project.iter().map(|(_, text)| text).chain([&*compiler]));
         // Building takes seconds, so a second grader waits for the first instead of repeating it.

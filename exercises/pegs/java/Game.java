@@ -1,0 +1,143 @@
+import grader_driver.Members;
+import grader_driver.Stop;
+import grader_driver.Student;
+import java.lang.reflect.Field;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.lang.reflect.Proxy;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+
+/** One of the student's `Pegs`, seen through its board and its current state. */
+final class Game {
+    private static final int[] X = {0, 266, 220, 313, 178, 266, 359, 127, 220, 313, 407, 90, 178, 266, 359, 444};
+    private static final int[] Y = {0, 86, 162, 162, 235, 235, 235, 313, 313, 313, 313, 387, 387, 387, 387, 387};
+
+    /** What is known about the `Pegs` class that was loaded last. */
+    private static Class<?> known;
+
+    private static Field current;
+    private static Method hasPeg;
+    private static Method setPeg;
+
+    private final Class<?> stateType;
+    private final Object pegs;
+
+    Game(Student student, int open) throws ReflectiveOperationException {
+        Class<?> type = student.type("Pegs");
+        stateType = student.type("PegState");
+        if (type != known) {
+            hasPeg = Members.method(type, "hasPeg", 1);
+            setPeg = Members.method(type, "setPeg", 1, true);
+            current = currentState(Members.make(type, 13));
+            known = type;
+        }
+        pegs = Members.make(type, open == 0 ? 13 : open);
+    }
+
+    int board() throws ReflectiveOperationException {
+        int board = 0;
+        for (int hole = 1; hole <= 15; hole++) {
+            board |= (Boolean) hasPeg.invoke(pegs, hole) ? 1 << hole : 0;
+        }
+        return board;
+    }
+
+    void setBoard(int board) throws ReflectiveOperationException {
+        for (int hole = 1; hole <= 15; hole++) {
+            setPeg.invoke(pegs, hole, (board >> hole & 1) == 1);
+        }
+    }
+
+    int pegAt(int x, int y) throws ReflectiveOperationException {
+        return (Integer) Members.invoke(pegs, "findSelectedPeg", x, y);
+    }
+
+    Object state() throws IllegalAccessException {
+        return current.get(pegs);
+    }
+
+    String stateName() throws IllegalAccessException {
+        for (Class<?> type = state() == null ? null : state().getClass(); type != null; type = type.getSuperclass()) {
+            String name = type.getName();
+            if (name.endsWith("PegFirstClickState") || name.endsWith("PegSecondClickState")) {
+                return name.endsWith("PegFirstClickState") ? "first-click" : "second-click";
+            } else if (name.endsWith("PegGameOverState")) {
+                return "game-over";
+            }
+        }
+        return "other";
+    }
+
+    /** The click goes straight to the state, so logic in `Pegs` earns nothing. */
+    void click(int x, int y) throws ReflectiveOperationException {
+        if (state() != null) {
+            Members.invoke(state(), "mouseClicked", x, y);
+        }
+    }
+
+    void clickOn(int hole) throws ReflectiveOperationException {
+        click(X[hole], Y[hole]);
+    }
+
+    /** Clicks on `Pegs` itself, in a state that only listens. */
+    List<Object> heardOf(int x, int y) throws ReflectiveOperationException {
+        Listener listener = listen(pegs, current);
+        Members.invoke(pegs, "mouseClicked", x, y);
+        return listener.heard;
+    }
+
+    private Listener listen(Object owner, Field field) throws IllegalAccessException {
+        if (!stateType.isInterface()) {
+            throw Stop.missing("`PegState` must stay an interface.");
+        }
+        Listener listener = new Listener();
+        field.set(owner, Proxy.newProxyInstance(stateType.getClassLoader(), new Class<?>[] {stateType}, listener));
+        return listener;
+    }
+
+    /** `Pegs` may keep a field for each state too. The current one's value is in two fields. */
+    private Field currentState(Object sample) throws ReflectiveOperationException {
+        Field best = null;
+        int bestRank = -1;
+        List<Field> fields = Members.fields(sample.getClass(), stateType);
+        for (Field field : fields) {
+            String name = field.getName().toLowerCase(Locale.ROOT);
+            boolean namesOneState = name.contains("first") || name.contains("second") || name.contains("over");
+            int rank = (namesOneState ? 0 : 4) + (name.contains("cur") || name.equals("state") ? 2 : 0);
+            rank += isShared(field, fields, sample) ? 1 : 0;
+            if (field.getType() == stateType && !Modifier.isFinal(field.getModifiers()) && rank >= bestRank) {
+                best = field;
+                bestRank = rank;
+            }
+        }
+        if (best == null) {
+            throw Stop.missing("`Pegs` has no field of type `PegState` for its current state.");
+        }
+        return best;
+    }
+
+    private static boolean isShared(Field field, List<Field> fields, Object owner) throws IllegalAccessException {
+        for (Field other : fields) {
+            if (other != field && other.get(owner) == field.get(owner)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static final class Listener implements InvocationHandler {
+        private final List<Object> heard = new ArrayList<>();
+
+        @Override
+        public Object invoke(Object state, Method method, Object[] arguments) {
+            if (method.getName().equals("mouseClicked")) {
+                heard.addAll(List.of(arguments));
+            }
+            Class<?> result = method.getReturnType();
+            return result == boolean.class ? false : result == int.class ? 0 : result == String.class ? "" : null;
+        }
+    }
+}

@@ -1,0 +1,109 @@
+"""Finding out what a program stores in `allPrizes`, wherever it does so."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterator
+from types import SimpleNamespace
+from typing import Any
+
+from grader_driver import leash, protocol
+from grader_driver.student import File, Student, plain
+from grafting import attribute, completed
+
+ARRAY = "allprizes"
+Row = tuple[int, str, str, str]
+
+
+def built_by(loaded: Student) -> list[Row]:
+    """The array when "Box" first appears in it, since a game goes on to shuffle and empty it.
+    Failing that, the array at its fullest."""
+    student = Student(loaded.program, leash.attach).load()
+    fullest: list[Row] = []
+    error = None
+    for file in (file for file in student.files if names_in(file.tree)):
+        scope = vars(file.module)
+        scope["self"] = SimpleNamespace()
+        for name in names_in(file.tree):
+            scope[name] = [None] * 10
+        for statement in statements(file.tree, is_top=True):
+            scope["Prize"] = scope.get("Prize") if is_completed(scope) else completed(student, "Prize")
+            raised = student.run(file, statement)
+            error = error or (raised if isinstance(raised, Exception) and names_in(statement) else None)
+            now = rows(file)
+            if any(name == "Box" for _, name, _, _ in now):
+                return now
+            fullest = now if len(now) >= len(fullest) else fullest
+    if "allPrizes" in student.program["broken"]:
+        protocol.trap(student.program["broken"]["allPrizes"])
+    if error is not None:
+        raise error
+    if not fullest and not any(makes_a_prize(file.tree) for file in student.files):
+        raise protocol.Missing("No prize is stored in `allPrizes` yet.")
+    return fullest
+
+
+def notes(student: Student) -> list[str]:
+    uses = [node for file in student.files for node in ast.walk(file.tree) if is_the_array(node)]
+    if uses and not any(isinstance(getattr(use, "ctx", None), ast.Store) for use in uses):
+        return ["`allPrizes` is never made, so an empty array of ten was supplied."]
+    return []
+
+
+def is_completed(scope: dict[str, Any]) -> bool:
+    return any(base.__name__ == "Loose" for base in getattr(scope.get("Prize"), "__bases__", ()))
+
+
+def statements(block: ast.AST, *, is_top: bool) -> Iterator[ast.stmt]:
+    """The statements that may fill the array, as if every function that names it were called."""
+    for statement in [*getattr(block, "body", []), *getattr(block, "orelse", [])]:
+        if isinstance(statement, (ast.FunctionDef, ast.ClassDef, ast.If, ast.Try, ast.With)):
+            if names_in(statement):
+                yield from statements(statement, is_top=False)
+        elif isinstance(statement, ast.Return):
+            continue
+        elif is_top or names_in(statement) or makes_a_prize(statement) or isinstance(statement, ast.Assign):
+            yield statement
+
+
+def is_the_array(node: ast.AST) -> bool:
+    return plain(name_of(node)) == ARRAY
+
+
+def name_of(node: ast.AST) -> str:
+    return node.id if isinstance(node, ast.Name) else node.attr if isinstance(node, ast.Attribute) else ""
+
+
+def names_in(code: ast.AST) -> set[str]:
+    return {name_of(node) for node in ast.walk(code) if is_the_array(node)}
+
+
+def makes_a_prize(code: ast.AST) -> bool:
+    return any(isinstance(node, ast.Call) and plain(name_of(node.func)) == "prize" for node in ast.walk(code))
+
+
+def rows(file: File) -> list[Row]:
+    """The prizes in the fullest array of that name."""
+    found: list[list[Row]] = [[]]
+    for scope in (vars(file.module), vars(vars(file.module)["self"])):
+        for name in [name for name in scope if plain(name) == ARRAY]:
+            if isinstance(scope[name], leash.Absent):
+                scope[name] = [None] * 10
+            found.append([row(index, item) for index, item in elements(scope[name]) if is_prize(item)])
+    return max(found, key=len)
+
+
+def elements(array: object) -> list[tuple[int, object]]:
+    if isinstance(array, dict):
+        return [(index, item) for index, item in array.items() if isinstance(index, int) and index >= 0]
+    return list(enumerate(array[:100])) if isinstance(array, (list, tuple)) else []
+
+
+def is_prize(item: object) -> bool:
+    return any(plain(kind.__name__) == "prize" for kind in type(item).__mro__)
+
+
+def row(index: int, prize: object) -> Row:
+    name = attribute(prize, "name", "pname", "getName")
+    prize_type = attribute(prize, "type", "ptype", "kind", "getType")
+    return index, str(name), str(prize_type), repr(attribute(prize, "value", "pvalue", "getValue"))

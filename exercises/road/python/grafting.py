@@ -1,0 +1,154 @@
+"""Making whole classes of answers on paper, which may be bare methods with their own spellings."""
+
+from __future__ import annotations
+
+import ast
+import functools
+from types import FunctionType
+from typing import Any
+
+from grader_driver.student import Student, plain
+
+NOT_GIVEN = "a value that the caller must give"
+
+
+class Prize:
+    def __init__(self, name: str, prizeType: str, value: int) -> None:
+        self.name, self.type, self.value = name, prizeType, value
+
+    def getType(self) -> str:
+        return self.type
+
+    def getValue(self) -> int:
+        return self.value
+
+
+class Character:
+    name: str
+    money: int
+    experience: int
+    roadPosition: int
+
+    def getName(self) -> str:
+        return self.name
+
+    def getMoney(self) -> int:
+        return self.money
+
+    def getExperience(self) -> int:
+        return self.experience
+
+    def getRoadPosition(self) -> int:
+        return self.roadPosition
+
+
+SUPPLIED = {"Prize": Prize, "Character": Character}
+
+
+@functools.lru_cache(maxsize=None)
+def key_of(name: str) -> str:
+    """The paper calls a prize's type both `type` and `prizeType`."""
+    return plain(name).replace("prize", "") or name
+
+
+class Loose:
+    """An object whose attributes are found whatever their underscores and capitals."""
+
+    def __getattribute__(self, name: str) -> Any:
+        if name.endswith("__") or is_method(type(self), name):
+            return object.__getattribute__(self, name)
+        for scope in (self, *type(self).__mro__):
+            for spelt, value in vars(scope).items():
+                if key_of(spelt) == key_of(name) and not spelt.endswith("__"):
+                    is_data = scope is self or not isinstance(value, property)
+                    if is_data:
+                        return value if scope is self else object.__getattribute__(self, spelt)
+        raise AttributeError(f"'{type(self).__name__}' object has no attribute '{name}'")
+
+    def __setattr__(self, name: str, value: object) -> None:
+        if not is_method(type(self), name):
+            name = next((spelt for spelt in vars(self) if key_of(spelt) == key_of(name)), name)
+        object.__setattr__(self, name, value)
+
+
+def is_method(kind: type, name: str) -> bool:
+    return isinstance(getattr(kind, name, None), (FunctionType, property))
+
+
+@functools.lru_cache(maxsize=None)
+def completed(student: Student, owner: str, method: str | None = None) -> type:
+    """The student's class, with a bare `method` grafted on and whatever else it lacks supplied."""
+    found = student.find(owner, method) if method else None
+    bare = [function for function in student.functions(method or "") if fits(function, owner)]
+    own = [found[0]] if found else student.classes(owner)[:1]
+    spelt = {plain(name) for kind in own for name in dir(kind) if not name.endswith("__")}
+    members = {
+        name: member
+        for name, member in vars(SUPPLIED[owner]).items()
+        if callable(member) and plain(name) not in spelt and not name.startswith("__annot")
+    }
+    if own and is_usable(student, own[0].__init__):  # type: ignore[misc]
+        members.pop("__init__", None)
+    if method and bare and (not found or student.is_unwritten(getattr(*found))):
+        members[method] = bare[0]
+    elif method and found:
+        members[method] = next(vars(kind)[found[1]] for kind in found[0].__mro__ if found[1] in vars(kind))
+    elif method:
+        raise student.lack(owner, method)
+    return type(owner, (Loose, *own), members)
+
+
+def fits(function: FunctionType, owner: str) -> bool:
+    """A bare constructor that takes a type and a value is the one of `Prize`."""
+    is_for_prizes = any("val" in name.lower() for name in parameters(function))
+    return function.__name__ != "__init__" or is_for_prizes == (owner == "Prize")
+
+
+def is_usable(student: Student, constructor: object) -> bool:
+    code = getattr(constructor, "__code__", None)
+    return code is not None and "__trap__" not in code.co_names and not is_unwritten(student, constructor)
+
+
+@functools.lru_cache(maxsize=None)
+def is_unwritten(student: Student, function: object) -> bool:
+    return student.is_unwritten(function)
+
+
+def parameters(function: Any) -> tuple[str, ...]:
+    """Those after `self`."""
+    return tuple(function.__code__.co_varnames[1 : function.__code__.co_argcount])
+
+
+def constructed(kind: Any, values: dict[str, object]) -> tuple[Any, list[str]]:
+    """An object made from `values`, and the parameters that it needed beyond those."""
+    if not hasattr(kind.__init__, "__code__") or kind.__init__.__code__.co_argcount == 0:
+        return kind(*values.values()), []
+    names = parameters(kind.__init__)
+    required = len(names) - len(kind.__init__.__defaults__ or ())
+    given = {name: value for name in names for key, value in values.items() if key[:3] in name.lower()}
+    if len(given) != len(values):
+        given = dict(zip(names, values.values()))
+    extras = [name for name in names[:required] if name not in given]
+    return kind(**given, **dict.fromkeys(extras, NOT_GIVEN)), extras
+
+
+def attribute(owner: object, *names: str) -> Any:
+    """The first of these attributes or getters that has a value."""
+    for name in names:
+        try:
+            value = getattr(owner, name)
+            return value() if callable(value) else value
+        except (AttributeError, TypeError):
+            continue
+    return None
+
+
+def spellings(student: Student) -> list[tuple[str, str]]:
+    """Pairs of names in one class that `Loose` takes for the same attribute."""
+    pairs = set()
+    for owner in (node for file in student.files for node in file.tree.body):
+        if isinstance(owner, ast.ClassDef) and owner.name.title() in SUPPLIED:
+            methods = {getattr(member, "name", "") for member in owner.body}
+            used = {node.attr for node in ast.walk(owner) if isinstance(node, ast.Attribute)} - methods
+            pairs |= {(a, b) for a in used for b in used if a < b and key_of(a) == key_of(b)}
+    return sorted(pairs)

@@ -1,0 +1,50 @@
+//! `grader doctor`.
+
+use serde_json::json;
+
+use super::arguments::ListFormat;
+use super::print_json;
+use crate::error::Result;
+use crate::exercise::Exercise;
+use crate::language::{self, Installed, Language};
+use crate::report::{self, Status, text::symbol};
+use crate::terminal;
+use crate::text::{Tag, Text, words};
+
+/// A missing toolchain is no failure, since nobody needs them all.
+pub fn run(format: ListFormat) -> Result<()> {
+    let found = language::ALL.map(|language| (language, language.installed()));
+    match format {
+        ListFormat::Text => {
+            let exercises = Exercise::all_bundled()?;
+            let lines = found.iter().map(|(language, found)| lines(*language, found, &exercises));
+            terminal::print(&(Tag::Strong.of("Toolchains\n") + Text::join(lines, "")))
+        }
+        ListFormat::Json => {
+            let toolchains = found.map(|(language, found)| match found {
+                Ok(Installed { path, version }) => json!({
+                    "language": language.id(), "found": true, "version": version, "path": path.to_string_lossy(),
+                }),
+                Err(fix) => json!({"language": language.id(), "found": false, "fix": fix.to_string()}),
+            });
+            print_json(&json!({"format": report::FORMAT, "toolchains": toolchains}))
+        }
+    }
+}
+
+fn lines(language: &dyn Language, found: &Result<Installed>, exercises: &[Exercise]) -> Text {
+    let status = if found.is_ok() { Status::Passed } else { Status::Failed };
+    let label = Text::from("  ") + symbol(status) + " " + Tag::Strong.of(language.name()).padded(8);
+    match found {
+        Ok(Installed { path, version }) => {
+            label + Text::from(version).padded(9) + " " + Tag::Faint.of(path.display()) + "\n"
+        }
+        Err(fix) => {
+            let offers =
+                |exercise: &&Exercise| language::chosen(exercise, Some(language.id())).is_ok();
+            let names = words::list(exercises.iter().filter(offers).map(Exercise::name), "or");
+            let need = format!("{fix} You need it only to mark {names} in {}.", language.name());
+            Text::with_commands(&need).wrapped_beside(label)
+        }
+    }
+}

@@ -1,0 +1,58 @@
+//! What an exercise says about each of its languages, and how to recognise work on it.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+/// A `[language.ID]` table.
+#[derive(Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Binding {
+    /// For each method as the checks name it, what this language calls it.
+    pub names: BTreeMap<String, Names>,
+    /// `Class.method`s that the adapter may watch or stand in for.
+    pub intercept: Vec<String>,
+    /// Words that tell the program's real `main` from others, if a check runs it.
+    pub main_holds: Vec<String>,
+    /// Whether there is a second build, which tells of its comparisons and its arithmetic.
+    pub watch: bool,
+}
+
+/// One name, or several of which the first that the student has written counts.
+#[derive(Clone, Deserialize)]
+#[serde(untagged, expecting = "expected a name, or a list of names")]
+pub enum Names {
+    One(String),
+    Several(Vec<String>),
+}
+
+/// Another assignment that is easily taken for this one.
+#[derive(Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Lookalike {
+    /// Its code uses this name,
+    pub uses: String,
+    /// and not this one.
+    pub lacks: String,
+    /// What it is, in words that follow "It is work on".
+    pub is: String,
+}
+
+/// Which members must be hidden and which must not, in a language that has `private`.
+#[derive(Clone, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct AccessRule {
+    /// The classes whose fields must be private.
+    pub private_fields: Vec<String>,
+    /// The `Class.method`s that must be public.
+    pub public: Vec<String>,
+}
+
+impl Names {
+    pub fn all(&self) -> &[String] {
+        match self {
+            Self::One(name) => std::slice::from_ref(name),
+            Self::Several(names) => names,
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! Feedback in the student's own language: its names for things, and its hints.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+use super::Manifest;
+use crate::text::Text;
+
+#[derive(Clone, Deserialize)]
+#[serde(untagged, expecting = "expected a hint, or a table with a hint for each language")]
+pub enum Hint {
+    Any(String),
+    /// A language that is left out gets no such hint.
+    ByLanguage(BTreeMap<String, String>),
+}
+
+#[derive(Clone)]
+pub struct Wording {
+    language: &'static str,
+    /// What the language calls each method that the checks name.
+    pub names: BTreeMap<String, String>,
+}
+
+/// Checks are written with the names that Rust uses.
+impl Default for Wording {
+    fn default() -> Self {
+        Self { language: "rust", names: BTreeMap::new() }
+    }
+}
+
+impl Wording {
+    pub fn new(manifest: &Manifest, language: &'static str) -> Self {
+        Self::preferring(manifest, language, |_| false)
+    }
+
+    /// Where a method has several names, the first that `is_written` is taken.
+    pub fn preferring(
+        manifest: &Manifest,
+        language: &'static str,
+        is_written: impl Fn(&str) -> bool,
+    ) -> Self {
+        let names = manifest.binding(language).names.into_iter().filter_map(|(key, names)| {
+            let names = names.all();
+            Some((key, names.iter().find(|name| is_written(name)).or(names.first())?.clone()))
+        });
+        Self { language, names: names.collect() }
+    }
+
+    /// The name to look a method up by.
+    pub fn name<'a>(&'a self, method: &'a str) -> &'a str {
+        self.names.get(method).map_or(method, String::as_str)
+    }
+
+    pub fn hints(&self, hints: &[Hint]) -> Vec<String> {
+        let own = hints.iter().filter_map(|hint| match hint {
+            Hint::Any(text) => Some(self.sentence(text)),
+            Hint::ByLanguage(texts) => texts.get(self.language).cloned(),
+        });
+        own.collect()
+    }
+
+    /// Changes each name that is in backticks, or is called.
+    pub fn sentence(&self, text: &str) -> String {
+        self.names.iter().fold(text.to_owned(), |text, (key, name)| {
+            let shown = match name.split_once('.') {
+                Some((class, method)) if class == method => format!("new {class}"),
+                _ => name.clone(),
+            };
+            let is_inside_a_name =
+                |before: &str| before.ends_with(|c: char| c.is_alphanumeric() || "_.:".contains(c));
+            let mut reworded = String::new();
+            let mut rest = text.as_str();
+            while let Some((before, after)) = rest.split_once(key.as_str()) {
+                let is_quoted = before.ends_with('`') && after.starts_with('`');
+                let is_called = after.starts_with(['(', '[']) && !is_inside_a_name(before);
+                reworded.extend([before, if is_quoted || is_called { &shown } else { key }]);
+                rest = after;
+            }
+            reworded + rest
+        })
+    }
+
+    pub fn text(&self, text: &Text) -> Text {
+        let spans = text.spans().iter().map(|span| span.tag.of(self.sentence(&span.text)));
+        Text::join(spans, "")
+    }
+
+    /// Leaves out what stands between `<!-- ID … -->` and `<!-- end -->` for other languages.
+    pub fn brief(&self, brief: &str) -> String {
+        let mut is_shown = true;
+        let lines = brief.lines().filter(|line| {
+            let marker = line.trim().strip_prefix("<!--").and_then(|line| line.strip_suffix("-->"));
+            let ids: Vec<&str> = marker.unwrap_or_default().split_whitespace().collect();
+            let is_marker =
+                ids.first().is_some_and(|id| *id == "end" || crate::language::by_id(id).is_some());
+            if is_marker {
+                is_shown = ids.contains(&"end") || ids.contains(&self.language);
+            }
+            is_shown && !is_marker
+        });
+        self.sentence(&lines.map(|line| format!("{line}\n")).collect::<String>())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn java() -> Wording {
+        let names = [("play", "Main.main"), ("Pegs::new", "Pegs.Pegs")];
+        Wording { language: "java", names: names.map(|(a, b)| (a.into(), b.into())).into() }
+    }
+
+    #[test]
+    fn only_a_name_is_reworded() {
+        assert_eq!(
+            java().sentence("`play` must play; display(), x.play() and Pegs::new(13)"),
+            "`Main.main` must play; display(), x.play() and new Pegs(13)"
+        );
+    }
+
+    #[test]
+    fn a_brief_keeps_the_blocks_of_one_language() {
+        let brief = "a\n<!-- rust -->\nb\n<!-- python java -->\nc\n<!-- end -->\n<!-- note -->\n";
+        assert_eq!(java().brief(brief), "a\nc\n<!-- note -->\n");
+    }
+}

@@ -1,0 +1,134 @@
+//! Building as much of a submission as will build.
+
+use std::path::PathBuf;
+
+use serde_json::json;
+
+use super::compiler::{Compiled, compile};
+use super::edits::Edited;
+use super::jdk::Jdk;
+use super::project::Project;
+use super::repair::{Damage, Located, repair};
+use super::unit::Unit;
+use super::{ID, hooks, randomness, syntax};
+use crate::error::{Error, Result};
+use crate::exercise::Exercise;
+use crate::files::Files;
+use crate::language::{Diagnostic, Launch, Profile, Program};
+
+/// The compiler finds errors in rounds: syntax, then names and types, then flow. Each file that
+/// is given up takes a round too.
+const MOST_ROUNDS: usize = 12;
+
+pub fn build(exercise: &Exercise, files: &Files, profile: Profile) -> Result<Program> {
+    let mut project = Project::new(exercise, files)?;
+    let mut damage = Damage::default();
+    let launch = match classes(&mut project, &mut damage)? {
+        Some(classes) => launch(exercise, &project, classes, &damage, profile)?,
+        None => Launch::NotBuilt,
+    };
+    let pauses = |unit: &&Unit| hooks::tame(&syntax::parse(&unit.text), &mut unit.edits());
+    let pausing =
+        project.units.iter().filter(|unit| unit.mentions.contains("sleep")).filter(pauses);
+    let pauses: Vec<_> =
+        pausing.map(|unit| format!("The pauses in {} were skipped.", unit.path)).collect();
+    let own = project.own_units();
+    Ok(Program {
+        launch,
+        diagnostics: damage.diagnostics,
+        own_files: own.map(|unit| (&unit.path, &unit.text)).collect(),
+        notes: [project.notes, pauses].concat(),
+        wording: project.wording,
+    })
+}
+
+fn classes(project: &mut Project, damage: &mut Damage) -> Result<Option<PathBuf>> {
+    for _ in 0..MOST_ROUNDS {
+        let (compiled, edited) = compile_edited(project, false)?;
+        let errors = match compiled {
+            Compiled::Classes(path) => return Ok(Some(path)),
+            Compiled::Errors(errors) => errors,
+            Compiled::GaveUp(why) => {
+                let message = format!("the compiler {why}; simplify the code, or hand in less");
+                damage.diagnostics.insert(0, Diagnostic::general(message));
+                break;
+            }
+        };
+        let errors = errors.into_iter().map(|error| Located {
+            unit: error.file,
+            offset: edited[error.file].origin(error.offset),
+            message: error.message,
+        });
+        if !repair(project, &errors.collect::<Vec<_>>(), damage) {
+            break;
+        }
+    }
+    Ok(None)
+}
+
+fn compile_edited(project: &Project, is_watched: bool) -> Result<(Compiled, Vec<Edited>)> {
+    let edited = project.units.iter().map(|unit| {
+        let (tree, mut edits) = (syntax::parse(&unit.text), unit.edits());
+        hooks::intercept(&tree, &project.binding.intercept, &mut edits);
+        hooks::mark_unwritten(project, unit, &mut edits);
+        hooks::tame(&tree, &mut edits);
+        randomness::seed(&tree, &mut edits);
+        if is_watched {
+            hooks::watch(&tree, &mut edits);
+        }
+        edits.apply(&unit.text)
+    });
+    let edited: Vec<Edited> = edited.collect();
+    let sources = project.units.iter().zip(&edited);
+    Ok((compile(sources.map(|(unit, edited)| (&*unit.path, &*edited.text)))?, edited))
+}
+
+fn launch(
+    exercise: &Exercise,
+    project: &Project,
+    classes: PathBuf,
+    damage: &Damage,
+    profile: Profile,
+) -> Result<Launch> {
+    let watched = match project.binding.watch.then(|| compile_edited(project, true)).transpose()? {
+        Some((Compiled::Classes(path), _)) => Some(path),
+        _ => None,
+    };
+    let shown = |path: PathBuf| path.display().to_string();
+    let program = json!({
+        "adapter": shown(adapter(exercise)?),
+        "classes": shown(classes),
+        "watched": watched.map(shown),
+        "names": project.wording.names,
+        "broken": damage.broken,
+    });
+    // The JVM needs the other half of the memory for itself.
+    let heap = format!("-Xmx{}m", (exercise.manifest.limits.memory_mib.get() / 2).max(16));
+    let tiers = format!("-XX:TieredStopAtLevel={}", if profile == Profile::Quick { 1 } else { 4 });
+    let jdk = Jdk::get()?;
+    let mut arguments = jdk.arguments(&["-Xms16m", &heap, &tiers], "Driver");
+    arguments.push(ascii(&program.to_string()));
+    Ok(Launch::Command { path: jdk.java.clone(), arguments, environment: super::jdk::ENVIRONMENT })
+}
+
+fn adapter(exercise: &Exercise) -> Result<PathBuf> {
+    let path = exercise.shown("java/Adapter.java");
+    exercise.file("java/Adapter.java")?;
+    let why = match compile(exercise.adapter(ID, ".java").iter())? {
+        Compiled::Classes(path) => return Ok(path),
+        Compiled::Errors(errors) => errors[0].message.replace('\n', " "),
+        Compiled::GaveUp(why) => why.to_owned(),
+    };
+    Err(Error::input(format!(
+        "{path} does not compile ({why}). Restore it from the original exercise."
+    )))
+}
+
+/// JSON that survives any encoding of a command line.
+fn ascii(json: &str) -> String {
+    let units = json.encode_utf16().map(|unit| match u8::try_from(unit) {
+        Ok(byte) if byte.is_ascii() => char::from(byte).to_string(),
+        _ => format!("\\u{unit:04x}"),
+    });
+    units.collect()
+}

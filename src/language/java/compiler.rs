@@ -1,0 +1,140 @@
+//! Runs of the Java compiler, remembered in the cache.
+//!
+//! Starting it takes longer than compiling does, so one that has been started is kept.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
+
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use super::jdk::{ENVIRONMENT, Jdk};
+use crate::error::{Error, Result};
+use crate::files::{self, Files};
+use crate::language::bare_command;
+use crate::language::cache::{self, Shelf};
+use crate::sandbox::{Ending, Limits, Process};
+use crate::text::words;
+
+const REPLY: &str = "reply.json";
+const LIMITS: Limits =
+    Limits { time: Duration::from_secs(30), output_bytes: 256 << 20, memory_bytes: 2 << 30 };
+/// A compiler is replaced long before its builds add up to a process's limit.
+const MOST_BUILDS: usize = 200;
+
+static IDLE: Mutex<Vec<Compiler>> = Mutex::new(Vec::new());
+
+pub struct Compiler {
+    process: Process,
+    builds: usize,
+}
+
+pub enum Compiled {
+    /// The file that the driver loads them from.
+    Classes(PathBuf),
+    Errors(Vec<CompileError>),
+    /// The sources are too much for the compiler, in the way that this says.
+    GaveUp(&'static str),
+}
+
+#[derive(Deserialize)]
+pub struct CompileError {
+    /// The index of its source.
+    pub file: usize,
+    /// In UTF-16 units, as Java counts.
+    pub offset: usize,
+    pub message: String,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "kebab-case")]
+enum Reply {
+    Classes(IgnoredAny),
+    Errors(Vec<CompileError>),
+}
+
+/// Each source is a path and a text.
+pub fn compile<'a>(sources: impl Iterator<Item = (&'a str, &'a str)>) -> Result<Compiled> {
+    let jdk = Jdk::get()?;
+    let shelf = Shelf::open("java-programs")?;
+    let request = request(sources);
+    let key = cache::key([&*jdk.folder.to_string_lossy(), &request]);
+    let is_whole = |entry: &Path| entry.join(REPLY).is_file();
+    let mut gave_up = None;
+    let entry = shelf.entry(&key, is_whole, |draft| match run(jdk, &request)? {
+        Ok(reply) => fs::write(draft.join(REPLY), reply).map_err(|cause| shelf.unusable(&cause)),
+        Err(why) => {
+            gave_up = Some(why);
+            Err(Error::input(why))
+        }
+    });
+    if let Some(why) = gave_up {
+        return Ok(Compiled::GaveUp(why));
+    }
+    let path = entry?.join(REPLY);
+    let reply = fs::read(&path).and_then(|reply| Ok(serde_json::from_slice(&reply)?));
+    Ok(match reply.map_err(|cause| shelf.unusable(&cause))? {
+        Reply::Classes(_) => Compiled::Classes(path),
+        Reply::Errors(errors) if errors.is_empty() => Compiled::GaveUp("could not finish"),
+        Reply::Errors(errors) => Compiled::Errors(errors),
+    })
+}
+
+fn request<'a>(sources: impl Iterator<Item = (&'a str, &'a str)>) -> String {
+    let sources: Vec<_> = sources.map(|(path, text)| (files::name_of(path), text)).collect();
+    serde_json::to_string(&sources).expect("sources are plain data")
+}
+
+fn run(jdk: &Jdk, request: &str) -> Result<Result<Vec<u8>, &'static str>> {
+    let broken = |cause: &dyn std::fmt::Display| {
+        Error::Machine(format!(
+            "the Java compiler failed on this machine ({cause}). \
+             Check that there is free memory, and that `javac` works on a small file."
+        ))
+    };
+    let idle = || IDLE.lock().unwrap_or_else(PoisonError::into_inner);
+    let waiting = idle().pop().filter(|compiler| compiler.process.is_running());
+    let mut compiler = match waiting {
+        Some(compiler) => compiler,
+        None => Compiler::start(jdk, &[]).map_err(|cause| broken(&cause))?,
+    };
+    let reply = compiler.process.exchange(request);
+    let printed = compiler.process.take_printed().unwrap_or_default();
+    compiler.builds += 1;
+    Ok(match reply {
+        Ok(reply) => {
+            idle().extend(Some(compiler).filter(|compiler| compiler.builds < MOST_BUILDS));
+            Ok(reply)
+        }
+        Err(Ending::TooSlow) => Err("needed more than 30 seconds"),
+        Err(Ending::ReplyTooLong) => Err("made more than 3 MiB of classes"),
+        Err(_) if printed.contains("Java heap space") || printed.contains("StackOverflowError") => {
+            Err("ran out of memory")
+        }
+        Err(Ending::Interrupted) => return Err(Error::Interrupted),
+        Err(ending) => {
+            let said = printed.lines().next().map(|line| words::clipped(line, 200));
+            return Err(broken(&said.unwrap_or(format!("{ending:?}"))));
+        }
+    })
+}
+
+impl Compiler {
+    /// Compiles `sample` and exits, so that `flag` can record what that loads.
+    pub fn rehearse(jdk: &Jdk, flag: &str, sample: &Files) -> bool {
+        Self::start(jdk, &[flag]).is_ok_and(|mut compiler| {
+            compiler.process.exchange(&request(sample.iter())).is_ok()
+                && compiler.process.finish() == Ending::Exited(0)
+        })
+    }
+
+    fn start(jdk: &Jdk, flags: &[&str]) -> std::io::Result<Self> {
+        let usual = ["-XX:TieredStopAtLevel=1", "-Xms64m", "-Xmx512m", "-Xss16m"];
+        let mut java = bare_command(&jdk.java);
+        java.envs(ENVIRONMENT.iter().copied());
+        java.args(jdk.arguments(&[&usual, flags].concat(), "Compiler")).current_dir(&jdk.folder);
+        Ok(Self { process: Process::start(java, LIMITS)?, builds: 0 })
+    }
+}

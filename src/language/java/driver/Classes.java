@@ -1,0 +1,38 @@
+package grader_driver;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Base64;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** The classes that one run of {@link Compiler} made, which can be loaded any number of times. */
+final class Classes {
+    final Map<String, byte[]> bytes = new TreeMap<>();
+
+    Classes(String path) throws IOException {
+        try (InputStream file = new FileInputStream(path)) {
+            Map<?, ?> reply = (Map<?, ?>) Json.read(new String(file.readAllBytes(), UTF_8));
+            for (Map.Entry<?, ?> entry : ((Map<?, ?>) reply.get("classes")).entrySet()) {
+                bytes.put((String) entry.getKey(), Base64.getDecoder().decode((String) entry.getValue()));
+            }
+        }
+    }
+
+    ClassLoader load(String loaderName) {
+        return new ClassLoader(loaderName, Classes.class.getClassLoader()) {
+            @Override
+            protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+                byte[] own = bytes.get(name);
+                if (own == null) {
+                    return super.loadClass(name, resolve);
+                }
+                Class<?> loaded = findLoadedClass(name);
+                return loaded != null ? loaded : defineClass(name, own, 0, own.length);
+            }
+        };
+    }
+}

@@ -1,0 +1,66 @@
+package grader_driver;
+
+import java.lang.reflect.InvocationTargetException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** Answers the grader's calls with an exercise's adapter and a student's classes. */
+public final class Driver {
+    private static final int MOST_FRAMES = 20;
+
+    private Driver() {}
+
+    /** The one argument is JSON: where the classes are, and what the student calls things. */
+    public static void main(String[] arguments) throws Exception {
+        Protocol.takeStandardStreams();
+        Map<?, ?> program = (Map<?, ?>) Json.read(arguments[0]);
+        Class<?> adapter = new Classes((String) program.get("adapter")).load("adapter").loadClass("Adapter");
+        Answerer answerer = (Answerer) adapter.getConstructor().newInstance();
+        Student student = new Student(program, "classes");
+        for (String line = Protocol.receive(); line != null; line = Protocol.receive()) {
+            Call call = new Call(line);
+            Seeded.reseed(call.number("seed"));
+            Hooks.clear();
+            try {
+                answerer.answer(call, student);
+                Protocol.send("value", call.reply);
+            } catch (Throwable thrown) {
+                report(unwrapped(thrown));
+                student.reload();
+            }
+        }
+        Runtime.getRuntime().halt(0);
+    }
+
+    static Throwable unwrapped(Throwable thrown) {
+        boolean wraps = thrown instanceof InvocationTargetException || thrown instanceof ExceptionInInitializerError;
+        return wraps && thrown.getCause() != null ? unwrapped(thrown.getCause()) : thrown;
+    }
+
+    private static void report(Throwable thrown) {
+        if (thrown instanceof Stop stop && stop.kind != null) {
+            Protocol.send(stop.kind, stop.content);
+        } else if (thrown instanceof StackOverflowError) {
+            Protocol.send("limit", "stack");
+        } else if (thrown instanceof OutOfMemoryError) {
+            throw Protocol.stop("limit", "memory");
+        } else {
+            String exception = thrown instanceof Stop ? "" : thrown.getClass().getSimpleName();
+            String message = thrown.getMessage() == null ? "" : thrown.getMessage();
+            Protocol.send("threw", Map.of("exception", exception, "message", message, "frames", frames(thrown)));
+        }
+    }
+
+    /** The file and line of each frame in the student's code, innermost first. */
+    static List<Object> frames(Throwable thrown) {
+        List<Object> frames = new ArrayList<>();
+        for (StackTraceElement frame : thrown.getStackTrace()) {
+            boolean isPlaced = frame.getFileName() != null && frame.getLineNumber() > 0;
+            if (isPlaced && Student.LOADER.equals(frame.getClassLoaderName()) && frames.size() < MOST_FRAMES) {
+                frames.add(List.of(frame.getFileName(), frame.getLineNumber()));
+            }
+        }
+        return frames;
+    }
+}

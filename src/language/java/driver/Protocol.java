@@ -1,0 +1,49 @@
+package grader_driver;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedReader;
+import java.io.FileDescriptor;
+import java.io.FileInputStream;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.OutputStream;
+import java.util.Map;
+
+/** The real standard streams, which carry a JSON line each way for each call. */
+final class Protocol {
+    private static final BufferedReader REQUESTS =
+            new BufferedReader(new InputStreamReader(new FileInputStream(FileDescriptor.in), UTF_8));
+    private static final OutputStream REPLIES = new FileOutputStream(FileDescriptor.out);
+
+    private Protocol() {}
+
+    /** From here on, other code reads end of input and prints to standard error. */
+    static void takeStandardStreams() {
+        System.setIn(InputStream.nullInputStream());
+        System.setOut(System.err);
+    }
+
+    /** The next request, or null once the grader has hung up. */
+    static String receive() throws IOException {
+        return REQUESTS.readLine();
+    }
+
+    static synchronized void send(String kind, Object content) {
+        System.out.flush();
+        try {
+            REPLIES.write(Json.write(Map.of(kind, content)).concat("\n").getBytes(UTF_8));
+        } catch (IOException hungUp) {
+            Runtime.getRuntime().halt(1);
+        }
+    }
+
+    /** Replies and ends the program, which no student's code can catch. */
+    static Error stop(String kind, Object content) {
+        send(kind, content);
+        Runtime.getRuntime().halt(1);
+        return new AssertionError("halt does not return");
+    }
+}

@@ -1,0 +1,90 @@
+package grader_driver;
+
+import java.io.IOException;
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
+import java.util.Map;
+
+/** The student's classes, found by name. */
+public final class Student {
+    static final String LOADER = "student";
+
+    private final Map<?, ?> program;
+    private final Classes classes;
+    private ClassLoader loader;
+    private Boolean hasStaticState;
+    private Student watched;
+
+    Student(Map<?, ?> program, String variant) throws IOException {
+        this.program = program;
+        classes = new Classes((String) program.get(variant));
+        reload();
+    }
+
+    /** The class with this name, at the top level or inside another. */
+    public Class<?> type(String name) throws ClassNotFoundException {
+        if (((Map<?, ?>) program.get("broken")).get(name) instanceof Long diagnostic) {
+            throw Hooks.trap(diagnostic.intValue());
+        }
+        if (classes.bytes.containsKey(name)) {
+            return loader.loadClass(name);
+        }
+        for (String nested : classes.bytes.keySet()) {
+            if (nested.endsWith("$" + name)) {
+                return loader.loadClass(nested);
+            }
+        }
+        throw Hooks.absent(name);
+    }
+
+    /** The class of the method that the manifest's {@code names} give for {@code key}. */
+    public Class<?> ownerOf(String key) throws ClassNotFoundException {
+        String name = (String) ((Map<?, ?>) program.get("names")).get(key);
+        return type(name.substring(0, name.indexOf('.')));
+    }
+
+    public String methodOf(String key) {
+        String name = (String) ((Map<?, ?>) program.get("names")).get(key);
+        return name.substring(name.indexOf('.') + 1);
+    }
+
+    /** The same code, compiled to tell {@link Watch} of its comparisons and its arithmetic. */
+    public Student watched() throws IOException {
+        if (program.get("watched") == null) {
+            throw Stop.unreached("The code's operations cannot be counted.");
+        }
+        if (watched == null) {
+            watched = new Student(program, "watched");
+        }
+        return watched;
+    }
+
+    /** Puts every static field back as it is when a program starts. */
+    public void forgetStatics() throws ClassNotFoundException {
+        if (hasStaticState == null) {
+            hasStaticState = findsStaticState();
+        } else if (hasStaticState) {
+            reload();
+        }
+    }
+
+    void reload() {
+        loader = classes.load(LOADER);
+        if (watched != null) {
+            watched.reload();
+        }
+    }
+
+    private boolean findsStaticState() throws ClassNotFoundException {
+        for (String name : classes.bytes.keySet()) {
+            for (Field field : loader.loadClass(name).getDeclaredFields()) {
+                boolean isPlain = field.getType().isPrimitive() || field.getType() == String.class;
+                boolean isConstant = isPlain && Modifier.isFinal(field.getModifiers());
+                if (Modifier.isStatic(field.getModifiers()) && !isConstant && !field.isSynthetic()) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+}

@@ -1,0 +1,115 @@
+//! The edits through which the driver sees into a student's code.
+
+use tree_sitter::Node;
+
+use super::DRIVER;
+use super::edits::Edits;
+use super::project::Project;
+use super::repair::trap;
+use super::syntax::{arguments, bodies, full_name, has_modifier, modifier_of, owner, simple_name};
+use super::unit::{Origin, Unit};
+use crate::language::tree::{Tree, children};
+
+/// A task that is still as the starter has it says so when it is reached.
+pub fn mark_unwritten(project: &Project, unit: &Unit, edits: &mut Edits) {
+    let stubs = project.stub.iter().flat_map(|stub| &stub.methods);
+    for task in stubs.filter(|method| method.has_todo) {
+        let is_untouched =
+            |own: &&super::unit::Method| own.name == task.name && own.essence == task.essence;
+        for method in unit.methods.iter().filter(is_untouched) {
+            let class = method.name.split('.').next().unwrap_or_default();
+            let statement = match unit.origin {
+                Origin::Student => format!("throw {DRIVER}.Hooks.unwritten();"),
+                Origin::Supplied => format!("throw {DRIVER}.Hooks.absent(\"{class}\");"),
+                Origin::StandsIn(diagnostic) => trap(diagnostic),
+            };
+            edits.replace(method.body.start + 1..method.body.end - 1, statement);
+        }
+    }
+}
+
+/// Each of `methods` first asks whether the adapter stands in for it.
+pub fn intercept(tree: &Tree, methods: &[String], edits: &mut Edits) {
+    for (method, body) in bodies(tree) {
+        let name = full_name(tree, method);
+        if !methods.contains(&name) {
+            continue;
+        }
+        let this = match has_modifier(method, "static") {
+            true => format!("{}.class", owner(tree, method)),
+            false => "this".to_owned(),
+        };
+        let result = match tree.field(method, "type") {
+            "" | "void" => String::new(),
+            _ => format!("{DRIVER}.Hooks.result()"),
+        };
+        let first = children(body).into_iter().next();
+        let call_of_super = first.filter(|first| first.kind() == "explicit_constructor_invocation");
+        let at = call_of_super.map_or(body.start_byte() + 1, |call| call.end_byte());
+        edits.insert(
+            at,
+            format!("if ({DRIVER}.Hooks.standsIn(\"{name}\", {this})) return {result};"),
+        );
+        if method.kind() == "constructor_declaration" {
+            unfix_fields(method, edits);
+        }
+    }
+}
+
+/// A constructor that returns early would leave a `final` field unset.
+fn unfix_fields(constructor: Node, edits: &mut Edits) {
+    let members = constructor.parent().map(children).unwrap_or_default();
+    let fields = members.into_iter().filter(|member| member.kind() == "field_declaration");
+    for field in fields.filter(|field| !has_modifier(*field, "static")) {
+        if let Some(word) = modifier_of(field, "final") {
+            edits.replace(word.byte_range(), "");
+        }
+    }
+}
+
+/// Exits are reported by the driver, and pauses are skipped. Says whether there was a pause.
+pub fn tame(tree: &Tree, edits: &mut Edits) -> bool {
+    let mut pauses = false;
+    for call in tree.all(&["method_invocation"]) {
+        let (object, name) = (tree.field(call, "object"), tree.field(call, "name"));
+        let is_a_clock = simple_name(object) == "Thread" || object.contains("TimeUnit.");
+        let replacement = match name {
+            "exit" if simple_name(object) == "System" => "exit",
+            "sleep" if is_a_clock => "pause",
+            _ => continue,
+        };
+        pauses |= replacement == "pause";
+        redirect(call, &format!("Hooks.{replacement}"), edits);
+    }
+    pauses
+}
+
+/// Tells `Watch` of each comparison, and of each sum and product of big numbers.
+pub fn watch(tree: &Tree, edits: &mut Edits) {
+    let around = |node: Node, before: String, after: &str, edits: &mut Edits| {
+        edits.insert(node.start_byte(), before);
+        edits.insert(node.end_byte(), after);
+    };
+    for node in tree.all(&["binary_expression", "method_invocation"]) {
+        let (object, name) = (simple_name(tree.field(node, "object")), tree.field(node, "name"));
+        match (node.child_by_field_name("operator"), name, &arguments(node)[..]) {
+            (Some(operator), ..) if ["<", "<=", ">", ">="].contains(&operator.kind()) => {
+                let end = format!(") {} 0)", operator.kind());
+                around(node, format!("({DRIVER}.Watch.compare("), &end, edits);
+                edits.replace(operator.byte_range(), ",");
+            }
+            (_, "compare", [_, _]) if object == "Integer" => redirect(node, "Watch.compare", edits),
+            (_, "add" | "multiply", [operand]) => {
+                around(*operand, format!("{DRIVER}.Watch.operand("), ")", edits);
+            }
+            _ => {}
+        }
+    }
+}
+
+/// Makes `call` a call to `method` of the driver, with the same arguments.
+pub fn redirect(call: Node, method: &str, edits: &mut Edits) {
+    if let Some(name) = call.child_by_field_name("name") {
+        edits.replace(call.start_byte()..name.end_byte(), format!("{DRIVER}.{method}"));
+    }
+}

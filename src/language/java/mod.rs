@@ -1,0 +1,60 @@
+//! Java: one warm compiler for all builds, and a JVM for each scenario.
+//!
+//! A student's build files are never read, and annotation processors never run.
+
+mod build;
+mod compiler;
+mod edits;
+mod hooks;
+mod jdk;
+mod outline;
+mod project;
+mod randomness;
+mod repair;
+mod syntax;
+mod unit;
+
+use super::{Installed, Language, Outline, Profile, Program};
+use crate::error::Result;
+use crate::exercise::Exercise;
+use crate::files::Files;
+use crate::submission::Sources;
+
+const ID: &str = "java";
+/// The package of the grader's own classes.
+const DRIVER: &str = "grader_driver";
+
+pub struct Java;
+
+impl Language for Java {
+    fn id(&self) -> &'static str {
+        ID
+    }
+
+    fn name(&self) -> &'static str {
+        "Java"
+    }
+
+    fn ending(&self) -> &'static str {
+        ".java"
+    }
+
+    fn installed(&self) -> Result<Installed> {
+        jdk::locate()
+    }
+
+    fn starter(&self, exercise: &Exercise) -> Result<Files> {
+        let mut files = exercise.files.under("java/stub");
+        files.insert(".gitignore", "*.class\n");
+        Ok(files)
+    }
+
+    fn build(&self, exercise: &Exercise, sources: &Sources, profile: Profile) -> Result<Program> {
+        build::build(exercise, &sources.files, profile)
+    }
+
+    fn outline(&self, exercise: &Exercise, sources: &Sources) -> Result<Outline> {
+        let project = project::Project::new(exercise, &sources.files)?;
+        Ok(outline::of(project.own_units()))
+    }
+}

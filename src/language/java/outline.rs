@@ -1,0 +1,162 @@
+//! Reading the methods of Java files, and the names that they use.
+
+use std::collections::BTreeSet;
+
+use tree_sitter::Node;
+
+use super::syntax::{self, METHODS, bodies, has_modifier, owner, simple_name};
+use super::unit::Unit;
+use crate::exercise::Construct;
+use crate::language::Outline;
+use crate::language::outline::{Field, Function, How, Use};
+use crate::language::tree::{Tree, children, descendants, enclosing, line_of};
+
+const DECLARATIONS: [&str; 3] =
+    ["local_variable_declaration", "field_declaration", "formal_parameter"];
+
+pub fn of<'a>(units: impl Iterator<Item = &'a Unit>) -> Outline {
+    let units: Vec<&Unit> = units.collect();
+    let classes: BTreeSet<&str> =
+        units.iter().flat_map(|unit| &unit.declared).map(String::as_str).collect();
+    let mut outline = Outline::default();
+    for unit in units {
+        let file = File { path: &unit.path, tree: syntax::parse(&unit.text), classes: &classes };
+        let methods = bodies(&file.tree).into_iter();
+        outline.functions.extend(methods.map(|(method, body)| file.function(method, body)));
+        outline.open_fields.extend(file.open_fields());
+    }
+    outline
+}
+
+/// The name and file of each `main` that leads to the most of `words`, unless another calls it.
+pub fn mains(units: &[Unit], words: &[String]) -> Vec<(String, String)> {
+    let outline = of(units.iter());
+    let name = |main: &Function| format!("{}.main", main.owner.as_deref().unwrap_or_default());
+    let mains = outline.named("main").into_iter().map(|main| {
+        let reached = outline.reachable(&name(main));
+        let holds = |word: &&String| {
+            reached
+                .iter()
+                .any(|f| f.text.to_lowercase().contains(&word.to_lowercase()) && f.name != **word)
+        };
+        (words.iter().filter(holds).count(), name(main), main, reached.clone())
+    });
+    let mains: Vec<_> = mains.collect();
+    let most = mains.iter().map(|(held, ..)| *held).max().unwrap_or(0).max(1);
+    let best = mains.iter().filter(|(held, _, main, _)| {
+        let calls_it =
+            |reached: &[&Function]| reached.iter().skip(1).any(|f| std::ptr::eq(*f, *main));
+        *held == most && !mains.iter().any(|(.., reached)| calls_it(reached))
+    });
+    best.map(|(_, name, main, _)| (name.clone(), main.file.clone())).collect()
+}
+
+struct File<'a> {
+    path: &'a str,
+    tree: Tree<'a>,
+    /// All that the student declares, in any file.
+    classes: &'a BTreeSet<&'a str>,
+}
+
+impl File<'_> {
+    fn function(&self, method: Node, body: Node) -> Function {
+        let tree = &self.tree;
+        let loops = descendants(body).filter_map(|node| match node.kind() {
+            "for_statement" | "enhanced_for_statement" => Some(Construct::ForLoop),
+            "while_statement" | "do_statement" => Some(Construct::WhileLoop),
+            _ => None,
+        });
+        Function {
+            name: tree.field(method, "name").to_owned(),
+            owner: Some(owner(tree, method).to_owned()),
+            module: String::new(),
+            is_method: true,
+            is_public: has_modifier(method, "public"),
+            file: self.path.to_owned(),
+            line: line_of(method),
+            text: tree.unindented(method),
+            uses: descendants(body).filter_map(|node| self.use_at(node)).collect(),
+            loops: loops.collect(),
+        }
+    }
+
+    fn use_at(&self, node: Node) -> Option<Use> {
+        let tree = &self.tree;
+        let (name, how) = match node.kind() {
+            "method_invocation" => {
+                (tree.field(node, "name"), self.how(node, node.child_by_field_name("object")))
+            }
+            "method_reference" => {
+                (tree.text_of(*children(node).last()?), self.how(node, node.named_child(0)))
+            }
+            "object_creation_expression" => {
+                let class = simple_name(tree.field(node, "type"));
+                (class, How::Qualified(class.to_owned()))
+            }
+            _ => return None,
+        };
+        Some(Use { name: name.to_owned(), how, line: line_of(node) })
+    }
+
+    /// A call is followed into the class of its receiver, where the file shows what that is.
+    fn how(&self, call: Node, receiver: Option<Node>) -> How {
+        let tree = &self.tree;
+        let Some(receiver) = receiver.filter(|receiver| receiver.kind() != "this") else {
+            let name = tree.field(call, "name");
+            let is_imported =
+                tree.text.contains(&format!("Arrays.{name};")) || tree.text.contains("Arrays.*;");
+            let mut own = tree.all(&METHODS).into_iter().filter(|m| tree.field(*m, "name") == name);
+            return match is_imported && own.next().is_none() {
+                true => How::Foreign,
+                false => How::Qualified("Self".into()),
+            };
+        };
+        let written = simple_name(tree.text_of(receiver));
+        let class = match receiver.kind() {
+            "object_creation_expression" => simple_name(tree.field(receiver, "type")),
+            "identifier" | "field_access" => self.type_of(written, call).unwrap_or(written),
+            _ => "",
+        };
+        match class {
+            _ if self.classes.contains(class) => How::Qualified(class.to_owned()),
+            _ if class.starts_with(char::is_uppercase) && !self.may_be_own(class) => How::Foreign,
+            _ => How::Method,
+        }
+    }
+
+    /// A class that the file extends may be one of the starter's.
+    fn may_be_own(&self, class: &str) -> bool {
+        let parents = self.tree.all(&["superclass", "super_interfaces"]).into_iter();
+        parents.flat_map(descendants).any(|name| self.tree.text_of(name) == class)
+    }
+
+    /// What a variable is made as, or else declared as. The method's own variables come first.
+    fn type_of(&self, variable: &str, used_at: Node) -> Option<&str> {
+        let tree = &self.tree;
+        let scopes = enclosing(used_at, &METHODS).into_iter().chain([tree.root()]);
+        let mut declarations =
+            scopes.flat_map(descendants).filter(|n| DECLARATIONS.contains(&n.kind()));
+        declarations.find_map(|declaration| {
+            let mut named = children(declaration).into_iter().chain([declaration]);
+            let named = named.find(|node| tree.field(*node, "name") == variable)?;
+            let made = named
+                .child_by_field_name("value")
+                .filter(|value| value.kind() == "object_creation_expression");
+            Some(simple_name(tree.field(made.unwrap_or(declaration), "type")))
+        })
+    }
+
+    fn open_fields(&self) -> Vec<Field> {
+        let is_constant =
+            |field: Node| has_modifier(field, "static") && has_modifier(field, "final");
+        let fields = self.tree.all(&["field_declaration"]).into_iter();
+        let open = fields.filter(|field| !has_modifier(*field, "private") && !is_constant(*field));
+        let variables = open.flat_map(children).filter(|node| node.kind() == "variable_declarator");
+        let fields = variables.map(|variable| Field {
+            owner: owner(&self.tree, variable).to_owned(),
+            name: self.tree.field(variable, "name").to_owned(),
+            place: format!("{}:{}", self.path, line_of(variable)),
+        });
+        fields.collect()
+    }
+}

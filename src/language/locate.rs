@@ -1,0 +1,74 @@
+//! Finding a toolchain's real program.
+//!
+//! The one on the PATH is often a proxy or a shim, which costs time on every run and obeys files
+//! in a student's folder. So it is asked once where it leads, and the answer is remembered.
+
+use std::env;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use super::Installed;
+use super::cache::{self, Shelf};
+use crate::error::Result;
+use crate::files;
+
+/// Each program of this name on the PATH, in order.
+pub fn on_path(name: &str) -> Vec<PathBuf> {
+    let path = env::var_os("PATH").unwrap_or_default();
+    let folders = env::split_paths(&path).filter(|folder| folder.is_absolute());
+    let names = if cfg!(windows) { &[".exe", ".bat"][..] } else { &[""] };
+    let named = |folder: PathBuf| names.iter().map(move |end| folder.join(format!("{name}{end}")));
+    folders.flat_map(named).filter(|program| program.is_file()).collect()
+}
+
+/// What `proxy` leads to. `settings` is whatever else decides that, and `read` makes sense of what
+/// it prints when it is run with `arguments`.
+pub fn resolved(
+    proxy: &Path,
+    settings: &str,
+    arguments: &[&str],
+    read: impl Fn(&str) -> Option<Installed>,
+) -> Result<Option<Installed>> {
+    let shelf = Shelf::open("toolchains")?;
+    let real = proxy.canonicalize().unwrap_or(proxy.to_owned());
+    let key = cache::key([&*proxy.to_string_lossy(), &stamp(&real), settings]);
+    let memo = shelf.path().join(format!("{key}.json"));
+    let remembered = std::fs::read(&memo).ok().and_then(|memo| serde_json::from_slice(&memo).ok());
+    let is_current = |(found, then): &(Installed, String)| stamp(&found.path) == *then;
+    if let Some((found, _)) = remembered.filter(is_current) {
+        return Ok(Some(found));
+    }
+    // The shelf holds no toolchain file of a student's.
+    let answer = Command::new(proxy).args(arguments).current_dir(shelf.path()).output();
+    let printed = answer.ok().filter(|answer| answer.status.success());
+    let printed = printed.map(|answer| [answer.stdout, answer.stderr].concat()).unwrap_or_default();
+    let found = read(&String::from_utf8_lossy(&printed)).filter(|found| found.path.is_file());
+    if let Some(Ok(json)) =
+        found.as_ref().map(|found| serde_json::to_vec(&(found, stamp(&found.path))))
+    {
+        // Failing to remember only costs time.
+        let _ = files::replace(&memo, &json);
+    }
+    Ok(found)
+}
+
+/// A file's path and the time it last changed.
+pub fn stamp(file: &Path) -> String {
+    let changed = file.metadata().and_then(|file| file.modified()).ok();
+    format!("{} {changed:?}", file.display())
+}
+
+/// The folder that a variable names, or else one in the home folder.
+pub fn home_of(variable: &str, usual: &str) -> PathBuf {
+    let named = env::var_os(variable).map(PathBuf::from);
+    named.or_else(|| Some(dirs::home_dir()?.join(usual))).unwrap_or_default()
+}
+
+/// `[3, 11, 7]` for "3.11.7".
+pub fn version_numbers(version: &str) -> Vec<u32> {
+    version.split(|c: char| !c.is_ascii_digit()).map_while(|part| part.parse().ok()).collect()
+}
+
+pub fn executable(folder: &Path, name: &str) -> PathBuf {
+    folder.join(format!("{name}{}", env::consts::EXE_SUFFIX))
+}

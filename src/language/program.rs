@@ -1,0 +1,122 @@
+//! What a language builds.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Error, Result};
+use crate::exercise::{Exercise, Wording};
+use crate::files::{self, Files};
+use crate::text::words;
+
+/// The hidden subcommand under which the grader itself serves a linked reference solution.
+pub const SERVE_REFERENCE: &str = "serve-reference";
+
+/// Something that can be started and called: a student's code or the reference alike.
+#[derive(Clone)]
+pub struct Program {
+    pub launch: Launch,
+    /// The compiler's errors. A broken function has a trap in its place that names one of them.
+    pub diagnostics: Vec<Diagnostic>,
+    /// What was adjusted in order to build it.
+    pub notes: Vec<String>,
+    pub wording: Wording,
+    /// The files that the student wrote, whose lines an exception's trace shows.
+    pub own_files: Files,
+}
+
+#[derive(Clone)]
+pub enum Launch {
+    Command {
+        path: PathBuf,
+        arguments: Vec<String>,
+        environment: &'static [(&'static str, &'static str)],
+    },
+    /// The code does not compile; the first diagnostic says why.
+    NotBuilt,
+    /// This machine cannot build it.
+    Unavailable(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Diagnostic {
+    /// As the submission names it. An error that is in no file of the student's has none.
+    pub file: Option<String>,
+    pub line: Option<usize>,
+    pub message: String,
+    /// The compiler's own full text.
+    pub rendered: String,
+    /// It comes of a library that is not installed here, so it is told only if a call reaches it.
+    #[serde(skip)]
+    pub is_excused: bool,
+}
+
+impl Program {
+    pub fn new(launch: Launch) -> Self {
+        Self {
+            launch,
+            diagnostics: Vec::new(),
+            notes: Vec::new(),
+            wording: Wording::default(),
+            own_files: Files::default(),
+        }
+    }
+
+    /// The reference solution that is linked into the grader, which needs no compiler.
+    pub fn reference(exercise: &Exercise) -> Result<Self> {
+        let path = std::env::current_exe().map_err(|cause| {
+            Error::Machine(format!("the grader cannot find itself ({cause}). Install it again."))
+        })?;
+        let arguments = vec![SERVE_REFERENCE.into(), exercise.module.name.into()];
+        Ok(Self::new(Launch::Command { path, arguments, environment: &[] }))
+    }
+
+    /// The diagnostics that are the student's to mend.
+    pub fn errors(&self) -> Vec<Diagnostic> {
+        self.diagnostics.iter().filter(|error| !error.is_excused).cloned().collect()
+    }
+
+    /// "Main.java:12" and the text of that line, if it is the student's own.
+    pub fn own_line(&self, file: &str, line: usize) -> Option<(String, &str)> {
+        let by_name = || self.own_files.iter().find(|(path, _)| files::name_of(path) == file);
+        let (path, text) = self.own_files.get(file).map(|text| (file, text)).or_else(by_name)?;
+        Some((format!("{path}:{line}"), text.lines().nth(line.checked_sub(1)?)?.trim()))
+    }
+}
+
+impl Diagnostic {
+    /// An error at a line and a column of `text`, counted from 1 and from 0, with that line shown.
+    pub fn at(file: &str, text: &str, (line, column): (usize, usize), message: &str) -> Self {
+        let (headline, details) = message.split_once('\n').unwrap_or((message, ""));
+        let code = text.lines().nth(line.saturating_sub(1)).unwrap_or_default();
+        let skipped = code.chars().take_while(|c| c.is_whitespace()).count().min(column);
+        let skipped = skipped.max(column.saturating_sub(100));
+        let code: String = code.chars().skip(skipped).collect();
+        let caret = " ".repeat((column - skipped).min(code.chars().count()));
+        let rendered = format!(
+            "{file}:{line}: {headline}\n    {}\n    {caret}^\n{details}",
+            words::clipped(&code.replace('\t', " "), 160)
+        );
+        Self {
+            file: Some(file.to_owned()),
+            line: Some(line),
+            message: words::clipped(headline.trim_start_matches("error: "), 300),
+            rendered: words::clipped(rendered.trim_end(), 3_000),
+            is_excused: false,
+        }
+    }
+
+    /// An error that is in no file of the student's.
+    pub fn general(message: String) -> Self {
+        let rendered = format!("error: {message}");
+        Self { file: None, line: None, message, rendered, is_excused: false }
+    }
+
+    /// "src/lib.rs:12: mismatched types".
+    pub fn headline(&self) -> String {
+        match (&self.file, self.line) {
+            (Some(file), Some(line)) => format!("{file}:{line}: {}", self.message),
+            _ => self.message.clone(),
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! The interpreter, and the folder that holds the driver and an exercise's adapter.
+
+use std::path::{Path, PathBuf};
+
+use include_dir::{Dir, include_dir};
+
+use super::ID;
+use crate::error::{Error, Result};
+use crate::exercise::Exercise;
+use crate::files::Files;
+use crate::language::cache::{self, Shelf};
+use crate::language::locate::{home_of, on_path, resolved, stamp, version_numbers};
+use crate::language::{Installed, bare_command};
+
+const OLDEST: [u32; 2] = [3, 9];
+const START: &str = "start.py";
+const WHERE_AND_WHICH: &str = "import sys; print(sys.executable); print(sys.version.split()[0])";
+static DRIVER: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/language/python/grader_driver");
+
+/// `-I` would ignore the seed for the order of sets.
+pub const ENVIRONMENT: &[(&str, &str)] =
+    &[("PYTHONHASHSEED", "0"), ("PYTHONUTF8", "1"), ("PYTHONWARNINGS", "ignore")];
+
+pub struct Interpreter {
+    pub python: PathBuf,
+    /// Its name covers the interpreter, the driver and the adapter.
+    pub folder: PathBuf,
+}
+
+/// The first Python on the PATH that is new enough.
+pub fn locate() -> Result<Installed> {
+    let chosen = stamp(&home_of("PYENV_ROOT", ".pyenv").join("version"));
+    let settings = format!("{chosen} {:?}", std::env::var_os("PYENV_VERSION"));
+    let mut problem = "no Python (`python3`) is on the PATH".to_owned();
+    for proxy in ["python3", "python", "py"].into_iter().flat_map(on_path) {
+        let found =
+            resolved(&proxy, &settings, &["-X", "utf8", "-c", WHERE_AND_WHICH], |printed| {
+                let mut lines = printed.lines();
+                Some(Installed { path: lines.next()?.into(), version: lines.next()?.to_owned() })
+            });
+        match found? {
+            Some(found) if version_numbers(&found.version)[..] >= OLDEST[..] => return Ok(found),
+            Some(found) => {
+                problem = format!("the Python here is {}, which is too old", found.version)
+            }
+            None => {}
+        }
+    }
+    let [major, minor] = OLDEST;
+    Err(Error::Machine(format!(
+        "{problem}. Install Python {major}.{minor} or later from https://www.python.org and open a new terminal."
+    )))
+}
+
+impl Interpreter {
+    pub fn for_exercise(exercise: &Exercise) -> Result<Self> {
+        let python = locate()?.path;
+        exercise.file("python/adapter.py")?;
+        let mut files = exercise.adapter(ID, ".py");
+        for (path, text) in
+            Files::embedded(&DRIVER).iter().filter(|(path, _)| path.ends_with(".py"))
+        {
+            files.insert(format!("grader_driver/{path}"), text);
+        }
+        files.insert(
+            START,
+            "import adapter\nfrom grader_driver.serve import main\n\nmain(adapter)\n",
+        );
+        let texts = files.iter().flat_map(|(path, text)| [path, text]);
+        let shelf = Shelf::open("python-drivers")?;
+        let is_whole = |entry: &Path| files.paths().all(|path| entry.join(path).is_file());
+        let folder =
+            shelf.entry(&cache::key(texts.chain([&*stamp(&python)])), is_whole, |draft| {
+                files.write_into(draft).map_err(|cause| shelf.unusable(&cause))?;
+                // Without bytecode it only starts more slowly.
+                let _ = bare_command(&python)
+                    .args(["-I", "-m", "compileall", "-q"])
+                    .arg(draft)
+                    .output();
+                Ok(())
+            })?;
+        Ok(Self { python, folder })
+    }
+
+    pub fn arguments(&self) -> Vec<String> {
+        let start = self.folder.join(START).display().to_string();
+        vec!["-s".into(), "-S".into(), "-B".into(), start]
+    }
+}

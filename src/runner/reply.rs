@@ -1,0 +1,126 @@
+//! Making sense of what a program replied, or of how it ended without a reply.
+
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+use super::Halt;
+use crate::language::Program;
+use crate::sandbox::Ending;
+use crate::text::words;
+
+const MOST_MESSAGE_KEPT: usize = 400;
+const MOST_FRAMES_KEPT: usize = 5;
+
+/// A file and a line.
+type Frame = (String, usize);
+
+#[derive(Deserialize)]
+#[serde(rename_all = "kebab-case")]
+enum Reply {
+    Value(Box<RawValue>),
+    Panic { message: String, file: Option<String>, line: Option<u32> },
+    Threw { exception: String, message: String, frames: Vec<Frame> },
+    Trap(usize),
+    Unwritten(Vec<Frame>),
+    Missing(String),
+    Unreached(String),
+    Exit(i32),
+    Limit(Limit),
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "kebab-case")]
+enum Limit {
+    Stack,
+    Memory,
+    Output,
+}
+
+pub fn read(line: &[u8], program: &Program) -> Result<Box<RawValue>, Halt> {
+    let clipped = |text: &str| words::clipped(text, MOST_MESSAGE_KEPT);
+    Err(match serde_json::from_slice(line).map_err(|_| Halt::Garbled)? {
+        Reply::Value(value) => return Ok(value),
+        Reply::Trap(diagnostic) => not_built(diagnostic, program),
+        Reply::Panic { message, file, line } => {
+            let at = file.filter(|file| is_students(file)).zip(line);
+            let at = at.map(|(file, line)| format!("{}:{line}", words::clipped(&file, 200)));
+            match message.starts_with("not yet implemented") {
+                true => Halt::Unwritten { at },
+                false => Halt::Panicked {
+                    message: clipped(&message),
+                    at,
+                    exception: None,
+                    trace: Vec::new(),
+                },
+            }
+        }
+        Reply::Threw { exception, message, frames } => {
+            let (at, trace) = own_lines(&frames, program);
+            Halt::Panicked {
+                message: clipped(&message),
+                at,
+                exception: Some(clipped(&exception)),
+                trace,
+            }
+        }
+        Reply::Unwritten(frames) => Halt::Unwritten { at: own_lines(&frames, program).0 },
+        Reply::Missing(what) => Halt::Missing { what: clipped(&what) },
+        Reply::Unreached(why) => Halt::Unreached { why: clipped(&why) },
+        Reply::Exit(code) => Halt::Exited { code },
+        Reply::Limit(Limit::Stack) => Halt::StackOverflow,
+        Reply::Limit(Limit::Memory) => Halt::OutOfMemory,
+        Reply::Limit(Limit::Output) => Halt::TooMuchOutput,
+    })
+}
+
+pub fn not_built(diagnostic: usize, program: &Program) -> Halt {
+    match program.diagnostics.get(diagnostic) {
+        Some(diagnostic) => Halt::NotBuilt { error: diagnostic.headline() },
+        None => Halt::Garbled,
+    }
+}
+
+/// The innermost place in the student's own files, and each such place with its line of code.
+fn own_lines(frames: &[Frame], program: &Program) -> (Option<String>, Vec<String>) {
+    let mut own: Vec<_> =
+        frames.iter().filter_map(|(file, line)| program.own_line(file, *line)).collect();
+    own.dedup();
+    let trace = own.iter().take(MOST_FRAMES_KEPT);
+    let trace = trace.map(|(place, code)| format!("{place}  {}", words::clipped(code, 100)));
+    (own.first().map(|(place, _)| place.clone()), trace.collect())
+}
+
+/// Libraries have absolute paths, and the grader's own files say so in their names.
+fn is_students(file: &str) -> bool {
+    let path = std::path::Path::new(file);
+    !path.has_root() && !file.starts_with("library/") && !file.contains("grader_")
+}
+
+/// The runtime's last words name the cause of an abort, and are not the student's output.
+pub fn explain(ending: Ending, printed: String) -> (Result<Box<RawValue>, Halt>, String) {
+    let last_words = [
+        ("has overflowed its stack", Halt::StackOverflow),
+        ("memory allocation of", Halt::OutOfMemory),
+    ];
+    if matches!(ending, Ending::Signalled(_) | Ending::Exited(..0)) {
+        for (words, halt) in last_words {
+            if let Some(said) = printed.rfind(words) {
+                let own = &printed[..printed[..said].rfind('\n').unwrap_or(0)];
+                return (Err(halt), own.to_owned());
+            }
+        }
+    }
+    let halt = match ending {
+        Ending::Exited(code) => Halt::Exited { code },
+        Ending::Signalled(signal) => Halt::Crashed { signal },
+        Ending::TooSlow => Halt::TooSlow,
+        Ending::Stuck => Halt::Stuck,
+        Ending::TooMuchOutput => Halt::TooMuchOutput,
+        Ending::ReplyTooLong => Halt::ReplyTooLong,
+        Ending::Interrupted => Halt::Interrupted,
+        Ending::Starved => Halt::Machine {
+            cause: "the machine is too busy to run the program. Mark it again later.".into(),
+        },
+    };
+    (Err(halt), printed)
+}
