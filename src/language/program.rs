@@ -21,6 +21,8 @@ pub struct Program {
     /// What was adjusted in order to build it.
     pub notes: Vec<String>,
     pub wording: Wording,
+    /// Whether its driver answers `reset`, by forgetting all that the student's code has done.
+    pub can_reset: bool,
     /// The files that the student wrote, whose lines an exception's trace shows.
     pub own_files: Files,
 }
@@ -58,6 +60,7 @@ impl Program {
             diagnostics: Vec::new(),
             notes: Vec::new(),
             wording: Wording::default(),
+            can_reset: false,
             own_files: Files::default(),
         }
     }

@@ -21,12 +21,14 @@ pub struct Conversation<'a> {
     limits: Limits,
     /// The process, and the scratch folder that it runs in.
     running: Option<(Process, TempDir)>,
+    /// Whether that process must be reset or replaced before the next call.
+    is_spent: bool,
     transcript: Transcript,
 }
 
 impl<'a> Conversation<'a> {
     pub fn new(program: &'a Program, limits: Limits) -> Self {
-        Self { program, limits, running: None, transcript: Transcript::new() }
+        Self { program, limits, running: None, is_spent: false, transcript: Transcript::new() }
     }
 
     /// A conversation of its own with the same program.
@@ -46,7 +48,7 @@ impl<'a> Conversation<'a> {
             Err(halt) => Err(halt.clone()),
         };
         if !matches!(result, Ok(_) | Err(Halt::Panicked { exception: Some(_), .. })) {
-            self.restart();
+            self.running = None;
         }
         self.transcript.push(Exchange {
             call: name.to_owned(),
@@ -71,9 +73,9 @@ impl<'a> Conversation<'a> {
         std::mem::take(&mut self.transcript)
     }
 
-    /// Makes the next call start a fresh process.
+    /// Makes the next call find the program as it is when it starts.
     pub fn restart(&mut self) {
-        self.running = None;
+        self.is_spent = true;
     }
 
     fn exchange(&mut self, request: &str) -> (Result<Box<RawValue>, Halt>, String) {
@@ -92,6 +94,12 @@ impl<'a> Conversation<'a> {
     fn process(&mut self) -> Result<&mut Process, Halt> {
         if sandbox::is_interrupted() {
             return Err(Halt::Interrupted);
+        }
+        if std::mem::take(&mut self.is_spent) {
+            let running = self.running.take().filter(|_| self.program.can_reset);
+            self.running = running.and_then(|(mut process, scratch)| {
+                reset(&mut process).then_some((process, scratch))
+            });
         }
         let running = match self.running.take() {
             Some(running) => running,
@@ -120,4 +128,11 @@ impl<'a> Conversation<'a> {
             ),
         })
     }
+}
+
+/// Says whether the process is now as good as a new one.
+fn reset(process: &mut Process) -> bool {
+    let reply = process.exchange(r#"["reset",{}]"#);
+    process.renew_time();
+    reply.is_ok_and(|reply| reply.starts_with(br#"{"value":{"is_fresh":true}}"#))
 }

@@ -113,7 +113,7 @@ impl<'a> Marker<'a> {
         reports.collect()
     }
 
-    /// Runs the scenarios that judge `checks`, in order, each in a fresh process.
+    /// Runs the scenarios that judge `checks`, in order, each on a fresh program.
     fn run(
         &self,
         part: &Part,
@@ -124,6 +124,7 @@ impl<'a> Marker<'a> {
         let mut reports = Vec::new();
         // For each method that is too costly to call again, the check that says why.
         let mut abandoned: HashMap<&str, &str> = HashMap::new();
+        let mut conversation = Conversation::new(program, self.exercise.manifest.limits);
         for scenario in &self.scenarios {
             let (method, ids) = (scenario.method(), scenario.checks());
             let find = |id: &&str| checks.iter().copied().find(|check| check.id() == *id);
@@ -137,7 +138,7 @@ impl<'a> Marker<'a> {
                 reports.extend(checks.map(|check| CheckReport::new(part, check).not_run(&why)));
                 continue;
             }
-            let mut conversation = Conversation::new(program, self.exercise.manifest.limits);
+            conversation.restart();
             let results: Vec<Judged> = scenario.run(&mut conversation, request.seed);
             for ((id, check), judged) in ids.into_iter().zip(judging).zip(results) {
                 if judged.halt().is_some_and(Halt::is_costly) {

@@ -109,6 +109,11 @@ impl Process {
         }
     }
 
+    /// Its earlier exchanges no longer count towards the limit for all of them together.
+    pub fn renew_time(&self) {
+        self.watchdog.renew();
+    }
+
     pub fn is_running(&self) -> bool {
         self.watchdog.is_running()
     }

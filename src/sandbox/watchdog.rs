@@ -25,6 +25,7 @@ struct Watched {
     child: Child,
     exchanges: u64,
     in_exchange: bool,
+    is_renewed: bool,
     verdict: Option<Ending>,
 }
 
@@ -43,6 +44,7 @@ impl Watchdog {
             child,
             exchanges: 0,
             in_exchange: false,
+            is_renewed: false,
             verdict: None,
         })));
         let watched = Arc::downgrade(&watchdog.0);
@@ -58,6 +60,10 @@ impl Watchdog {
 
     pub fn end_exchange(&self) {
         lock(&self.0).in_exchange = false;
+    }
+
+    pub fn renew(&self) {
+        lock(&self.0).is_renewed = true;
     }
 
     pub fn is_running(&self) -> bool {
@@ -91,7 +97,7 @@ impl Drop for Watchdog {
 
 fn watch(watched: &Weak<Mutex<Watched>>, probe: &Probe, printed: &File, limits: Limits) {
     let mut used = Used { processor: Duration::ZERO, blocked: Duration::ZERO, at: Instant::now() };
-    let (mut exchange, mut before) = (0, used);
+    let (mut exchange, mut before, mut at_first) = (0, used, used);
     loop {
         thread::sleep(TICK);
         let Some(watched) = watched.upgrade() else {
@@ -103,6 +109,9 @@ fn watch(watched: &Weak<Mutex<Watched>>, probe: &Probe, printed: &File, limits: 
         }
         used.at = Instant::now();
         used.processor = probe.processor_time().max(used.processor);
+        if std::mem::take(&mut watched.is_renewed) {
+            at_first = used;
+        }
         if watched.exchanges != exchange {
             (exchange, before) = (watched.exchanges, used);
         } else if probe.is_blocked() {
@@ -110,7 +119,7 @@ fn watch(watched: &Weak<Mutex<Watched>>, probe: &Probe, printed: &File, limits: 
         }
         watched.verdict = match size(printed) >= limits.output_bytes {
             true => Some(Ending::TooMuchOutput),
-            false => verdict(before, used, limits.time),
+            false => verdict([at_first, before, used], limits.time),
         };
         if watched.verdict.is_some() {
             return platform::kill(&mut watched.child);
@@ -118,13 +127,16 @@ fn watch(watched: &Weak<Mutex<Watched>>, probe: &Probe, printed: &File, limits: 
     }
 }
 
-fn verdict(before: Used, now: Used, limit: Duration) -> Option<Ending> {
-    let over = |before: Duration, now: Duration| now - before > limit || now > limit * WHOLE_LIFE;
+/// The three readings are from the start of the child's life, the start of the exchange, and now.
+fn verdict([at_first, before, now]: [Used; 3], limit: Duration) -> Option<Ending> {
+    let over = |time: fn(Used) -> Duration| {
+        time(now) - time(before) > limit || time(now) - time(at_first) > limit * WHOLE_LIFE
+    };
     if is_interrupted() {
         Some(Ending::Interrupted)
-    } else if over(before.processor, now.processor) {
+    } else if over(|used| used.processor) {
         Some(Ending::TooSlow)
-    } else if over(before.blocked, now.blocked) {
+    } else if over(|used| used.blocked) {
         Some(Ending::Stuck)
     } else {
         (now.at - before.at > limit * PATIENCE).then_some(Ending::Starved)

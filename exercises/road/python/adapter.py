@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import contextlib
 import sys
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 import array_of_prizes
 from grader_driver.protocol import Fields
 from grader_driver.student import Student
-from grafting import attribute, completed, constructed, is_usable, spellings
+from grafting import Prize, attribute, completed, constructed, is_usable, reader, spellings
+
+T = TypeVar("T")
 
 # What students call each attribute of a character, and its getter.
 ATTRIBUTES = {
@@ -45,11 +48,9 @@ def update_values(student: Student, call: Fields) -> Fields:
     if is_usable(student, kind.__init__):  # type: ignore[misc]
         with contextlib.suppress(Exception):
             character, _ = constructed(kind, {"name": call["name"]})
-    for key, names in ATTRIBUTES.items():
-        for name in names[:-1]:
-            if attribute(character, name) is not None or read(character)[key] is None:
-                with contextlib.suppress(AttributeError):
-                    setattr(character, name, call[key])
+    for key, name in settable(character):
+        with contextlib.suppress(AttributeError):
+            setattr(character, name, call[key])
     start = read(character)
     seen = [start]
     for prize_type, value in zip(call["types"], call["values"]):
@@ -59,20 +60,47 @@ def update_values(student: Student, call: Fields) -> Fields:
     return {"characters": [{key: moved(call[key], start[key], now[key]) for key in now} for now in seen]}
 
 
+def supplied() -> Fields:
+    """What the paper lets an answer use without making it."""
+    return {"Prize": Prize, "allPrizes": [None] * 10}
+
+
 def notes(student: Student) -> list[str]:
     found = []
     for owner, method in sorted({tuple(name.split(".")) for name in student.program["names"].values() if "." in name}):
         if student.functions(method) and not student.find(owner, method):
             found.append(f"`{method}` is outside its class, so it was marked as a method of `{owner}`.")
     updating = student.find("Character", "updateValues")
-    if updating and not is_usable(student, updating[0].__init__):  # type: ignore[misc]
+    is_written = updating and not student.is_unwritten(getattr(*updating))
+    if updating and is_written and not is_usable(student, updating[0].__init__):  # type: ignore[misc]
         found.append("`updateValues` was marked with a supplied constructor.")
     found += [f"`{one}` and `{other}` were taken to be one attribute." for one, other in spellings(student)]
     return found + array_of_prizes.notes(student)
 
 
+def once_per_class(find: Callable[[object], T]) -> Callable[[object], T]:
+    found: dict[type, T] = {}
+    return lambda example: found.get(type(example)) or found.setdefault(type(example), find(example))
+
+
+@once_per_class
+def settable(character: object) -> list[tuple[str, str]]:
+    """Each attribute under the student's name for it. One that is not there gets the usual name."""
+    found = []
+    for key, (*names, getter) in ATTRIBUTES.items():
+        own = [name for name in names if attribute(character, name) is not None]
+        if own or attribute(character, getter) is None:
+            found += [(key, name) for name in own or names[:1]]
+    return found
+
+
+@once_per_class
+def readers(character: object) -> dict[str, Callable[[object], Any]]:
+    return {key: reader(character, *names) for key, names in ATTRIBUTES.items()}
+
+
 def read(character: object) -> Fields:
-    return {key: as_data(attribute(character, *names)) for key, names in ATTRIBUTES.items()}
+    return {key: as_data(read_one(character)) for key, read_one in readers(character).items()}
 
 
 def as_data(value: object) -> object:

@@ -45,9 +45,12 @@ def built_by(loaded: Student) -> list[Row]:
 
 def notes(student: Student) -> list[str]:
     uses = [node for file in student.files for node in ast.walk(file.tree) if is_the_array(node)]
+    found = []
     if uses and not any(isinstance(getattr(use, "ctx", None), ast.Store) for use in uses):
-        return ["`allPrizes` is never made, so an empty array of ten was supplied."]
-    return []
+        found.append("`allPrizes` is never made, so an empty array of ten was supplied.")
+    if uses and not student.classes("Prize"):
+        found.append("There is no class `Prize`, so the paper's was supplied.")
+    return found
 
 
 def is_completed(scope: dict[str, Any]) -> bool:

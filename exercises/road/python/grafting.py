@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import ast
+import contextlib
 import functools
+from collections.abc import Callable
+from operator import attrgetter, methodcaller
 from types import FunctionType
 from typing import Any
 
@@ -54,23 +57,26 @@ def key_of(name: str) -> str:
 class Loose:
     """An object whose attributes are found whatever their underscores and capitals."""
 
-    def __getattribute__(self, name: str) -> Any:
-        if name.endswith("__") or is_method(type(self), name):
-            return object.__getattribute__(self, name)
-        for scope in (self, *type(self).__mro__):
-            for spelt, value in vars(scope).items():
-                if key_of(spelt) == key_of(name) and not spelt.endswith("__"):
-                    is_data = scope is self or not isinstance(value, property)
-                    if is_data:
-                        return value if scope is self else object.__getattribute__(self, spelt)
-        raise AttributeError(f"'{type(self).__name__}' object has no attribute '{name}'")
+    # The spelling that each attribute is kept under: the class's own, or else the first to be set.
+    __spellings__: dict[str, str]
+
+    def __init_subclass__(cls) -> None:
+        names = (name for name in dir(cls) if not name.endswith("__") and not is_method(cls, name))
+        cls.__spellings__ = {key_of(name): name for name in names}
+
+    def __getattr__(self, name: str) -> Any:
+        try:
+            return object.__getattribute__(self, self.__spellings__.get(key_of(name), name))
+        except AttributeError:
+            raise AttributeError(f"'{type(self).__name__}' object has no attribute '{name}'") from None
 
     def __setattr__(self, name: str, value: object) -> None:
         if not is_method(type(self), name):
-            name = next((spelt for spelt in vars(self) if key_of(spelt) == key_of(name)), name)
+            name = self.__spellings__.setdefault(key_of(name), name)
         object.__setattr__(self, name, value)
 
 
+@functools.lru_cache(maxsize=None)
 def is_method(kind: type, name: str) -> bool:
     return isinstance(getattr(kind, name, None), (FunctionType, property))
 
@@ -134,13 +140,18 @@ def constructed(kind: Any, values: dict[str, object]) -> tuple[Any, list[str]]:
 
 def attribute(owner: object, *names: str) -> Any:
     """The first of these attributes or getters that has a value."""
-    for name in names:
-        try:
-            value = getattr(owner, name)
-            return value() if callable(value) else value
-        except (AttributeError, TypeError):
-            continue
-    return None
+    return reader(owner, *names)(owner)
+
+
+def reader(example: object, *names: str) -> Callable[[object], Any]:
+    """What reads, from objects like `example`, the first of these attributes or getters it has."""
+    spelt = {key_of(name): name for name in dir(example) if not name.endswith("__")}
+    for name in (spelt[key_of(name)] for name in names if key_of(name) in spelt):
+        with contextlib.suppress(AttributeError, TypeError):
+            read = (methodcaller if callable(getattr(example, name)) else attrgetter)(name)
+            read(example)
+            return read
+    return lambda _: None
 
 
 def spellings(student: Student) -> list[tuple[str, str]]:

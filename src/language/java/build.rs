@@ -35,6 +35,7 @@ pub fn build(exercise: &Exercise, files: &Files, profile: Profile) -> Result<Pro
     let own = project.own_units();
     Ok(Program {
         launch,
+        can_reset: true,
         diagnostics: damage.diagnostics,
         own_files: own.map(|unit| (&unit.path, &unit.text)).collect(),
         notes: [project.notes, pauses].concat(),

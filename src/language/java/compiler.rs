@@ -21,14 +21,11 @@ use crate::text::words;
 const REPLY: &str = "reply.json";
 const LIMITS: Limits =
     Limits { time: Duration::from_secs(30), output_bytes: 256 << 20, memory_bytes: 2 << 30 };
-/// A compiler is replaced long before its builds add up to a process's limit.
-const MOST_BUILDS: usize = 200;
 
 static IDLE: Mutex<Vec<Compiler>> = Mutex::new(Vec::new());
 
 pub struct Compiler {
     process: Process,
-    builds: usize,
 }
 
 pub enum Compiled {
@@ -102,10 +99,10 @@ fn run(jdk: &Jdk, request: &str) -> Result<Result<Vec<u8>, &'static str>> {
     };
     let reply = compiler.process.exchange(request);
     let printed = compiler.process.take_printed().unwrap_or_default();
-    compiler.builds += 1;
+    compiler.process.renew_time();
     Ok(match reply {
         Ok(reply) => {
-            idle().extend(Some(compiler).filter(|compiler| compiler.builds < MOST_BUILDS));
+            idle().push(compiler);
             Ok(reply)
         }
         Err(Ending::TooSlow) => Err("needed more than 30 seconds"),
@@ -135,6 +132,6 @@ impl Compiler {
         let mut java = bare_command(&jdk.java);
         java.envs(ENVIRONMENT.iter().copied());
         java.args(jdk.arguments(&[&usual, flags].concat(), "Compiler")).current_dir(&jdk.folder);
-        Ok(Self { process: Process::start(java, LIMITS)?, builds: 0 })
+        Ok(Self { process: Process::start(java, LIMITS)? })
     }
 }

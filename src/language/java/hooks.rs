@@ -7,17 +7,16 @@ use super::edits::Edits;
 use super::project::Project;
 use super::repair::trap;
 use super::syntax::{arguments, bodies, full_name, has_modifier, modifier_of, owner, simple_name};
-use super::unit::{Origin, Unit};
+use super::unit::{Method, Origin, Unit, class_of};
 use crate::language::tree::{Tree, children};
 
 /// A task that is still as the starter has it says so when it is reached.
 pub fn mark_unwritten(project: &Project, unit: &Unit, edits: &mut Edits) {
     let stubs = project.stub.iter().flat_map(|stub| &stub.methods);
     for task in stubs.filter(|method| method.has_todo) {
-        let is_untouched =
-            |own: &&super::unit::Method| own.name == task.name && own.essence == task.essence;
+        let is_untouched = |own: &&Method| own.name == task.name && own.essence == task.essence;
         for method in unit.methods.iter().filter(is_untouched) {
-            let class = method.name.split('.').next().unwrap_or_default();
+            let class = class_of(&method.name);
             let statement = match unit.origin {
                 Origin::Student => format!("throw {DRIVER}.Hooks.unwritten();"),
                 Origin::Supplied => format!("throw {DRIVER}.Hooks.absent(\"{class}\");"),

@@ -5,12 +5,15 @@
 mod build;
 mod compiler;
 mod edits;
+mod graft;
 mod hooks;
 mod jdk;
 mod outline;
+mod packages;
 mod project;
 mod randomness;
 mod repair;
+mod spares;
 mod syntax;
 mod unit;
 

@@ -2,9 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::ID;
-use super::syntax::simple_name;
-use super::unit::{Origin, Unit};
+use super::unit::{Origin, Unit, class_of};
+use super::{ID, graft, packages, spares};
 use crate::error::{Error, Result};
 use crate::exercise::{Binding, Exercise, Wording};
 use crate::files::{self, Files};
@@ -32,8 +31,8 @@ impl Project {
             wording: Wording::default(),
             notes: Vec::new(),
         };
-        project.graft_bare_methods();
-        project.drop_spare_classes()?;
+        graft::bare_methods(&mut project);
+        spares::drop(&mut project)?;
         project.wording =
             Wording::preferring(&exercise.manifest, ID, |name| project.is_written(name));
         project.find_main()?;
@@ -50,20 +49,22 @@ impl Project {
         })
     }
 
-    /// Whether `name` is a method that the starter leaves to the student.
+    /// Whether `name` is a method that the starter leaves to the student, or another name for one.
     pub fn is_task(&self, name: &str) -> bool {
+        let mut others = self.binding.names.values().flat_map(|names| names.all().iter().skip(1));
         self.stub.iter().any(|stub| stub.method(name).is_some_and(|method| method.has_todo))
+            || others.any(|other| other == name)
+    }
+
+    /// Whether the starter has a class of this name.
+    pub fn is_supplied(&self, class: &str) -> bool {
+        self.stub.iter().any(|stub| stub.declared.contains(class))
     }
 
     /// Adds the starter's version of each class that is used and not there.
     pub fn supply(&mut self, is_wanted: impl Fn(&str) -> bool, origin: Origin) -> Vec<String> {
         let mut supplied = Vec::new();
-        while let Some(stub) = self.stub.iter().find(|stub| {
-            stub.classes.keys().any(|class| {
-                let is_used = self.units.iter().any(|unit| unit.mentions.contains(class));
-                (is_used || is_wanted(class)) && self.declaring(class).is_none()
-            })
-        }) {
+        while let Some(stub) = self.stub.iter().find(|stub| self.is_needed(stub, &is_wanted)) {
             supplied.extend(stub.classes.keys().cloned());
             self.units.push(Unit { origin, ..stub.clone() });
         }
@@ -74,100 +75,9 @@ impl Project {
         unit.methods.iter().any(|method| self.is_task(&method.name))
     }
 
-    fn declaring(&self, class: &str) -> Option<&Unit> {
-        self.units.iter().find(|unit| unit.declared.contains(class))
-    }
-
     fn is_written(&self, name: &str) -> bool {
         let mut methods = self.units.iter().flat_map(|unit| &unit.methods);
-        methods.any(|method| method.name == name && !method.is_placeholder)
-    }
-
-    /// A method that is handed in on its own takes the place of the starter's, in its class.
-    fn graft_bare_methods(&mut self) {
-        for unit in self.units.iter_mut() {
-            let is_bare = |name: &str| unit.method(&format!(".{}", simple_name(name))).is_some();
-            let mut tasks =
-                self.stub.iter().flat_map(|stub| stub.methods.iter().map(move |m| (stub, m)));
-            let task = tasks.find(|(_, method)| method.has_todo && is_bare(&method.name));
-            if let Some((stub, method)) =
-                task.filter(|_| !unit.text.contains("class ") || !unit.classes.is_empty())
-            {
-                let class = method.name.split('.').next().unwrap_or_default();
-                self.notes.push(format!(
-                    "{} has methods outside any class. They were put in `{class}`.",
-                    unit.path
-                ));
-                *unit = Unit::new(
-                    &unit.path,
-                    &super::repair::grafted(&unit.text, stub),
-                    Origin::Student,
-                );
-            }
-        }
-    }
-
-    /// Of two classes with one name, a copy, a starter or the poorer supplied class gives way.
-    fn drop_spare_classes(&mut self) -> Result<()> {
-        let names: BTreeSet<String> =
-            self.units.iter().flat_map(|u| u.classes.keys().cloned()).collect();
-        let mut names = Vec::from_iter(names);
-        // Classes with tasks come first, so that the others can follow them into their folder.
-        names.sort_by_key(|class| self.tasks_of(class).is_empty());
-        let mut folders: Vec<String> = Vec::new();
-        for class in &names {
-            let mut copies: Vec<usize> = (0..self.units.len())
-                .filter(|&i| self.units[i].classes.contains_key(class))
-                .collect();
-            let rank = |index: &usize| self.rank(class, &self.units[*index], &folders);
-            copies.sort_by_key(|index| std::cmp::Reverse(rank(index)));
-            let kept = &self.units[copies[0]];
-            for other in copies[1..].iter().map(|index| &self.units[*index]) {
-                let differs = other.classes[class].1 != kept.classes[class].1;
-                if differs && self.work_in(class, other) > 0 {
-                    return Err(Error::rivals(&kept.path, &other.path));
-                }
-            }
-            if self.work_in(class, kept) > 0 {
-                folders.push(files::folder_of(&kept.path).to_owned());
-            }
-            let kept = kept.path.clone();
-            for index in &copies[1..] {
-                let spare = &mut self.units[*index];
-                self.notes.push(format!(
-                    "{} has a spare copy of `{class}`. The one in {kept} was marked.",
-                    spare.path
-                ));
-                let mut text = spare.text.clone();
-                crate::language::tree::replace_keeping_lines(
-                    &mut text,
-                    spare.classes[class].0.clone(),
-                    "",
-                );
-                *spare = Unit::new(&spare.path, &text, Origin::Student);
-            }
-        }
-        Ok(())
-    }
-
-    /// The methods of `class` that are marked.
-    fn tasks_of(&self, class: &str) -> Vec<&str> {
-        let named = self.binding.names.values().flat_map(|names| names.all()).map(String::as_str);
-        let todo = self.stub.iter().flat_map(|stub| &stub.methods).filter(|method| method.has_todo);
-        let tasks = named.chain(todo.map(|method| method.name.as_str()));
-        tasks.filter(|name| name.split('.').next() == Some(class)).collect()
-    }
-
-    fn work_in(&self, class: &str, unit: &Unit) -> usize {
-        let tasks = self.tasks_of(class);
-        let written = unit.methods.iter().filter(|method| !method.is_placeholder);
-        written.filter(|method| tasks.contains(&method.name.as_str())).count()
-    }
-
-    fn rank(&self, class: &str, unit: &Unit, folders: &[String]) -> (usize, bool, usize, bool) {
-        let is_near = folders.iter().any(|folder| folder == files::folder_of(&unit.path));
-        let is_named = files::name_of(&unit.path) == format!("{class}.java");
-        (self.work_in(class, unit), is_near, unit.classes[class].1.len(), is_named)
+        methods.any(|method| method.name == name && spares::is_written(self, method))
     }
 
     /// The program may start in a class of any name, and other classes may have a `main` for tests.
@@ -195,84 +105,64 @@ impl Project {
 
     /// Keeps the classes that are marked and all that they lead to, and supplies what is missing.
     fn keep_what_is_used(&mut self) {
-        let class_of = |name: &String| name.split('.').next().unwrap_or_default().to_owned();
-        let marked: BTreeSet<String> = self
-            .wording
-            .names
-            .values()
-            .chain(&self.binding.intercept)
-            .filter(|name| name.contains('.'))
-            .map(class_of)
-            .collect();
-        let (mut rest, mut supplied) = (std::mem::take(&mut self.units), Vec::new());
-        loop {
-            let is_used = |class: &String| {
-                marked.contains(class)
-                    || self.units.iter().any(|unit| unit.mentions.contains(class))
-            };
-            let is_wanted = |unit: &Unit| {
-                unit.declared.iter().any(|class| is_used(class) && self.declaring(class).is_none())
-            };
-            if let Some(index) = rest.iter().position(is_wanted) {
-                self.units.push(rest.remove(index));
-            } else if let Some(stub) = self.stub.iter().find(|stub| is_wanted(stub)) {
-                supplied.extend(
-                    stub.classes
-                        .keys()
-                        .filter(|class| {
-                            self.units.iter().any(|unit| {
-                                unit.origin == Origin::Student && unit.mentions.contains(*class)
-                            })
-                        })
-                        .map(|class| format!("`{class}`")),
-                );
-                self.units.push(stub.clone());
-            } else {
-                break;
-            }
+        let names = self.wording.names.values().chain(&self.binding.intercept);
+        let methods = names.filter(|name| name.contains('.'));
+        let marked: BTreeSet<String> = methods.map(|name| class_of(name).to_owned()).collect();
+        let mut rest = std::mem::take(&mut self.units);
+        rest.extend(self.stub.iter().cloned());
+        while let Some(index) =
+            rest.iter().position(|unit| self.is_needed(unit, |class| marked.contains(class)))
+        {
+            self.units.push(rest.remove(index));
         }
-        if !supplied.is_empty() {
-            self.notes.push(format!(
-                "The starter's {} stood in, as none was handed in.",
-                words::list(supplied, "and")
-            ));
+
+        let (own, supplied): (Vec<_>, Vec<_>) =
+            self.units.iter().partition(|unit| unit.origin == Origin::Student);
+        let supplied = supplied.iter().flat_map(|unit| &unit.declared);
+        let used = supplied.filter(|class| own.iter().any(|unit| unit.mentions.contains(*class)));
+        let used = words::list(used.map(|class| format!("`{class}`")), "and");
+        if !used.is_empty() {
+            self.notes.push(format!("The starter's {used} stood in for what was not handed in."));
         }
-        let is_unused = |unit: &&Unit| {
-            !unit.declared.is_empty()
-                && unit
-                    .declared
-                    .iter()
-                    .all(|class| self.stub.iter().all(|stub| !stub.declared.contains(class)))
-        };
-        let unused: Vec<&str> =
-            rest.iter().filter(is_unused).map(|unit| unit.path.as_str()).take(10).collect();
+        let unused =
+            rest.iter().filter(|unit| unit.declared.iter().any(|class| !self.is_supplied(class)));
+        let unused = words::list(unused.map(|unit| &unit.path).take(10), "or");
         if !unused.is_empty() {
-            self.notes.push(format!("Nothing that is marked uses {}.", words::list(unused, "or")));
+            self.notes.push(format!("Nothing that is marked uses {unused}."));
         }
     }
 
+    /// Whether it has a class that is used or wanted, and is not there yet.
+    fn is_needed(&self, unit: &Unit, is_wanted: impl Fn(&str) -> bool) -> bool {
+        unit.declared.iter().any(|class| {
+            (is_wanted(class) || self.units.iter().any(|other| other.mentions.contains(class)))
+                && self.units.iter().all(|other| !other.declared.contains(class))
+        })
+    }
+
     fn flatten(&mut self) {
-        let packages =
-            self.units.iter().filter_map(|unit| unit.package.as_deref().map(simple_name));
-        let classes = self.units.iter().chain(&self.stub).flat_map(|unit| &unit.declared);
-        let own: BTreeSet<String> = packages.map(str::to_owned).chain(classes.cloned()).collect();
-        if self.units.iter().any(|unit| unit.package.is_some()) {
+        let packages: BTreeSet<String> =
+            self.units.iter().filter_map(|unit| unit.package.clone()).collect();
+        let all = self.units.iter().chain(&self.stub);
+        let classes: BTreeSet<String> = all.flat_map(|unit| unit.declared.clone()).collect();
+        if !packages.is_empty() {
             self.notes.push("The `package` lines were ignored.".into());
         }
+        for unit in &mut self.stub {
+            packages::flatten(unit, &packages, &classes);
+        }
         for unit in &mut self.units {
-            let libraries = BTreeSet::from_iter(unit.flatten(&own));
+            let libraries = words::list(packages::flatten(unit, &packages, &classes), "and");
+            let path = &unit.path;
             if !libraries.is_empty() {
-                let libraries = words::list(libraries, "and");
                 self.notes.push(format!(
-                    "{} imports {libraries}, which is not installed. What uses it was left out.",
-                    unit.path
+                    "{path} was compiled without {libraries}, or anything that needs it."
                 ));
             }
-            let is_named = |class: &String| files::name_of(&unit.path) == format!("{class}.java");
+            let is_named = |class: &String| files::name_of(path) == format!("{class}.java");
             if !unit.classes.is_empty() && !unit.declared.iter().any(is_named) {
-                let classes =
-                    words::list(unit.classes.keys().map(|class| format!("`{class}`")), "and");
-                self.notes.push(format!("{} was read as {classes}, whatever its name.", unit.path));
+                let own = words::list(unit.classes.keys().map(|class| format!("`{class}`")), "and");
+                self.notes.push(format!("{path} was read as {own}, whatever its name."));
             }
         }
     }

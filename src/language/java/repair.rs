@@ -5,10 +5,10 @@ use std::ops::Range;
 
 use super::DRIVER;
 use super::project::Project;
-use super::syntax::{self, METHODS, bodies, essence};
+use super::syntax::{self, METHODS, bodies};
 use super::unit::{Origin, Unit};
 use crate::language::Diagnostic;
-use crate::language::tree::{children, descendants};
+use crate::language::tree::descendants;
 
 /// What has been got round so far.
 #[derive(Default)]
@@ -76,9 +76,7 @@ fn mend(unit: &mut Unit, errors: &[&Located], damage: &mut Damage) -> bool {
             let with = if is_body { trap(damage.diagnostics.len()) } else { String::new() };
             unit.repairs.push((range, with));
         }
-        let is_excused = unit.lacks_a_library && error.message.contains("cannot find symbol")
-            || unit.lacks_a_library && error.message.contains("does not exist");
-        damage.diagnostics.push(Diagnostic { is_excused, ..diagnostic(unit, error) });
+        damage.diagnostics.push(diagnostic(unit, error));
     }
     unit.repairs.len() > before
 }
@@ -130,27 +128,9 @@ fn diagnostic(unit: &Unit, error: &Located) -> Diagnostic {
     }
     let details = details.iter().filter(|line| !line.trim().starts_with("symbol:"));
     let message = details.fold(format!("error: {headline}"), |text, line| text + "\n" + line);
-    Diagnostic::at(&unit.path, &unit.text, unit.place_of(error.offset), &message)
-}
-
-/// The starter's class around `methods`, all on their first line, without what they replace.
-pub fn grafted(methods: &str, stub: &Unit) -> String {
-    let (own, tree) = (syntax::parse(methods), syntax::parse(&stub.text));
-    let written: Vec<&str> = own.all(&METHODS).into_iter().map(|m| own.field(m, "name")).collect();
-    let mut start = String::from("import java.util.*; ");
-    for class in children(tree.root()).into_iter().filter(|node| node.kind() == "class_declaration")
-    {
-        start +=
-            &format!("class {} {} {{ ", tree.field(class, "name"), tree.field(class, "superclass"));
-        let members = class.child_by_field_name("body").map(children).unwrap_or_default();
-        for member in members.into_iter().filter(|m| !written.contains(&tree.field(*m, "name"))) {
-            start += &essence(&tree, member);
-        }
+    let mut signs = ["cannot find symbol", "does not exist"].iter();
+    Diagnostic {
+        is_excused: unit.lacks_a_library && signs.any(|sign| error.message.contains(sign)),
+        ..Diagnostic::at(&unit.path, &unit.text, unit.place_of(error.offset), &message)
     }
-    let mut text = methods.to_owned();
-    for import in own.all(&["import_declaration"]).into_iter().rev() {
-        start.insert_str(0, own.text_of(import));
-        crate::language::tree::replace_keeping_lines(&mut text, import.byte_range(), "");
-    }
-    format!("{start}{text}\n}}")
 }

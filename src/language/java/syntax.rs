@@ -57,3 +57,9 @@ pub fn simple_name(written: &str) -> &str {
     let path = written.split('<').next().unwrap_or(written);
     path.rsplit('.').next().unwrap_or(path).trim()
 }
+
+/// The dotted name in a `package` or an `import` line.
+pub fn path_in(tree: &Tree, line: Node) -> String {
+    let path = children(line).into_iter().find(|part| part.kind().ends_with("identifier"));
+    path.map_or("", |path| tree.text_of(path)).split_whitespace().collect()
+}

@@ -9,13 +9,15 @@ use super::edits::Edits;
 use super::syntax::{self, TYPES, bodies, essence, full_name};
 use crate::language::tree::{Tree, children, descendants};
 
+const LOGIC: [&str; 8] = ["for", "while", "if", "switch", "?", "==", "<=", "ERROR"];
+
 #[derive(Clone)]
 pub struct Unit {
     pub path: String,
     pub text: String,
     pub origin: Origin,
-    /// Each top-level class, with where it lies and its essence.
-    pub classes: BTreeMap<String, (Range<usize>, String)>,
+    /// Those at the top level.
+    pub classes: BTreeMap<String, Class>,
     /// Those, and the classes inside them.
     pub declared: BTreeSet<String>,
     /// Every name in its code.
@@ -38,14 +40,22 @@ pub enum Origin {
 }
 
 #[derive(Clone)]
+pub struct Class {
+    pub range: Range<usize>,
+    pub essence: String,
+}
+
+#[derive(Clone)]
 pub struct Method {
     /// "Class.method".
     pub name: String,
     pub body: Range<usize>,
     pub essence: String,
     pub has_todo: bool,
-    /// It holds no more than a starter would: nothing, or one simple statement.
-    pub is_placeholder: bool,
+    /// Whether it loops, chooses or compares.
+    pub has_logic: bool,
+    /// The methods and constructors that it calls.
+    pub calls: BTreeSet<String>,
 }
 
 impl Unit {
@@ -63,14 +73,16 @@ impl Unit {
         Self {
             path: path.to_owned(),
             origin,
-            classes: classes.map(|c| (name(*c), (c.byte_range(), essence(&tree, *c)))).collect(),
+            classes: classes
+                .map(|c| (name(*c), Class { range: c.byte_range(), essence: essence(&tree, *c) }))
+                .collect(),
             declared,
             mentions: names.map(|node| tree.text_of(node).to_owned()).collect(),
             methods: bodies(&tree)
                 .into_iter()
                 .map(|(m, body)| Method::new(&tree, m, body))
                 .collect(),
-            package: package.map(|node| path_in(&tree, *node)),
+            package: package.map(|node| syntax::path_in(&tree, *node)),
             lacks_a_library: false,
             repairs: Vec::new(),
             text: text.clone(),
@@ -79,35 +91,6 @@ impl Unit {
 
     pub fn method(&self, name: &str) -> Option<&Method> {
         self.methods.iter().find(|method| method.name == name)
-    }
-
-    /// Puts the file in the unnamed package with all the others, and returns the libraries that
-    /// it imports from outside the JDK. `own` holds the last names of the submission's
-    /// packages, and its classes.
-    pub fn flatten(&mut self, own: &BTreeSet<String>) -> Vec<String> {
-        let tree = syntax::parse(&self.text);
-        let (mut libraries, mut is_past_the_top) = (Vec::new(), false);
-        for node in children(tree.root()) {
-            let (range, path) = (node.byte_range(), path_in(&tree, node));
-            let is_own = path.split('.').any(|step| own.contains(step));
-            match node.kind() {
-                "package_declaration" => self.repairs.push((range, String::new())),
-                "import_declaration" if !is_the_jdks(&path) => {
-                    libraries.extend(
-                        (!is_own).then(|| path.split('.').take(2).collect::<Vec<_>>().join(".")),
-                    );
-                    self.repairs.push((range, String::new()));
-                }
-                // Files that were pasted one after another have imports in the middle.
-                "import_declaration" if is_past_the_top => {
-                    self.repairs.push((0..0, tree.text_of(node).replace('\n', " ")));
-                    self.repairs.push((range, String::new()));
-                }
-                kind => is_past_the_top |= TYPES.contains(&kind),
-            }
-        }
-        self.lacks_a_library = !libraries.is_empty();
-        libraries
     }
 
     /// The start of every set of edits to it.
@@ -127,21 +110,28 @@ impl Unit {
 
 impl Method {
     fn new(tree: &Tree, method: Node, body: Node) -> Self {
-        let is_work = |node: Node| {
-            let is_call =
-                node.kind() == "method_invocation" && !tree.text_of(node).contains("print");
-            is_call || node.kind() == "ERROR"
-        };
+        let calls = descendants(body).filter(|node| node.kind() == "method_invocation");
+        let made = descendants(body).filter(|node| node.kind() == "object_creation_expression");
+        let names = calls.map(|call| tree.field(call, "name"));
+        let classes =
+            made.map(|made| tree.field(made, "type")).filter(|class| !class.contains('<'));
         Self {
             name: full_name(tree, method),
             body: body.byte_range(),
             essence: essence(tree, body),
             has_todo: method.kind() == "method_declaration" && tree.text_of(body).contains("TODO"),
-            is_placeholder: children(body).len() <= 1
-                && descendants(body).count() < 30
-                && !descendants(body).any(is_work),
+            has_logic: descendants(body).any(|node| LOGIC.contains(&node.kind())),
+            calls: names
+                .chain(classes.filter(|class| !class.ends_with("Exception")))
+                .map(str::to_owned)
+                .collect(),
         }
     }
+}
+
+/// `Main` for `Main.main`.
+pub fn class_of(method: &str) -> &str {
+    method.split('.').next().unwrap_or(method)
 }
 
 /// A missing brace can hide a class from the parser, but not the two words that begin it.
@@ -150,14 +140,4 @@ fn hidden_classes(tree: &Tree) -> Vec<String> {
     let names =
         keywords.filter_map(|keyword| keyword.next_sibling().filter(|n| n.kind() == "identifier"));
     names.map(|name| tree.text_of(name).to_owned()).collect()
-}
-
-/// The dotted name in a `package` or an `import` line.
-fn path_in(tree: &Tree, line: Node) -> String {
-    let path = children(line).into_iter().find(|part| part.kind().ends_with("identifier"));
-    path.map_or("", |path| tree.text_of(path)).split_whitespace().collect()
-}
-
-fn is_the_jdks(path: &str) -> bool {
-    path.starts_with("java.") || path.starts_with("javax.swing")
 }

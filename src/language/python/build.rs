@@ -117,6 +117,7 @@ pub fn build(exercise: &Exercise, submitted: &Files) -> Result<Program> {
         diagnostics: errors.collect(),
         notes: [notes, findings.as_notes()].concat(),
         wording,
+        can_reset: false,
         own_files: own,
     })
 }
@@ -201,5 +202,6 @@ impl Findings {
 fn is_code(path: &str) -> bool {
     let name = files::name_of(path);
     name.ends_with(".py")
+        && !name.starts_with("test_")
         && !["sitecustomize.py", "usercustomize.py", "setup.py", "conftest.py"].contains(&name)
 }

@@ -18,12 +18,18 @@ public final class Driver {
         Class<?> adapter = new Classes((String) program.get("adapter")).load("adapter").loadClass("Adapter");
         Answerer answerer = (Answerer) adapter.getConstructor().newInstance();
         Student student = new Student(program, "classes");
+        Surroundings surroundings = new Surroundings();
         for (String line = Protocol.receive(); line != null; line = Protocol.receive()) {
             Call call = new Call(line);
             Seeded.reseed(call.number("seed"));
             Hooks.clear();
             try {
-                answerer.answer(call, student);
+                if (call.name().equals("reset")) {
+                    student.reload();
+                    call.reply("is_fresh", surroundings.areUntouched());
+                } else {
+                    answerer.answer(call, student);
+                }
                 Protocol.send("value", call.reply);
             } catch (Throwable thrown) {
                 report(unwrapped(thrown));

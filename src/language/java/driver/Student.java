@@ -29,9 +29,11 @@ public final class Student {
         if (classes.bytes.containsKey(name)) {
             return loader.loadClass(name);
         }
-        for (String nested : classes.bytes.keySet()) {
-            if (nested.endsWith("$" + name)) {
-                return loader.loadClass(nested);
+        for (char before : new char[] {'.', '$'}) {
+            for (String longer : classes.bytes.keySet()) {
+                if (longer.endsWith(before + name)) {
+                    return loader.loadClass(longer);
+                }
             }
         }
         throw Hooks.absent(name);

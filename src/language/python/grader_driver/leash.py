@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+from collections.abc import Iterator
 from typing import Any, NoReturn
 
 STEPS = 200_000
@@ -47,6 +48,15 @@ class Absent:
 
     def __mro_entries__(self, _: object) -> tuple[type, ...]:
         return ()
+
+    def __getitem__(self, _: object) -> Absent:
+        return self
+
+    def __setitem__(self, *_: object) -> None:
+        pass
+
+    def __iter__(self) -> Iterator[object]:
+        return iter(())
 
     def __str__(self) -> str:
         return ""

@@ -60,6 +60,7 @@ def main(adapter: Any) -> None:
     protocol.take_standard_streams()
     if hasattr(sys, "set_int_max_str_digits"):
         sys.set_int_max_str_digits(0)
+    Student.supplied = getattr(adapter, "supplied", dict)
     if len(sys.argv) > 1:
         serve(adapter, sys.argv[1])
     from .prepare import prepare

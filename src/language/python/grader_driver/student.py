@@ -41,6 +41,9 @@ class File:
 
 
 class Student:
+    # Gives the names that every file may use without defining them.
+    supplied: Callable[[], Fields] = dict
+
     def __init__(self, program: Fields, edit: Callable[[ast.AST], None] | None = None) -> None:
         self.program = program
         self.files = [File(path, text) for path, text in program["files"].items()]
@@ -51,6 +54,7 @@ class Student:
         self._counted: Student | None = None
         self._builtins = {
             **vars(builtins),
+            **Student.supplied(),
             "__import__": self._import,
             "__trap__": protocol.trap,
             "__step__": leash.step,
