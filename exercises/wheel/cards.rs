@@ -11,8 +11,11 @@ pub const CARDS: usize = 40;
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Colour {
+    #[serde(alias = "RED", alias = "Red")]
     Red,
+    #[serde(alias = "BLUE", alias = "Blue")]
     Blue,
+    #[serde(alias = "BLACK", alias = "Black")]
     Black,
     /// Whatever else a card that the student made may say.
     #[serde(other)]

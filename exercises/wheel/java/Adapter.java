@@ -4,7 +4,6 @@ import grader_driver.Hooks;
 import grader_driver.Members;
 import grader_driver.Student;
 import java.lang.reflect.Field;
-import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -14,9 +13,9 @@ import java.util.Locale;
 /** Maps the grader's calls to the student's code. It judges nothing. */
 public final class Adapter implements Answerer {
     private Class<?> cardType;
-    private Method getId;
-    private Method getPrize;
+    private Field id;
     private Field colour;
+    private Field prize;
 
     @Override
     public void answer(Call call, Student student) throws Throwable {
@@ -52,26 +51,32 @@ public final class Adapter implements Answerer {
         return cards instanceof List<?> items ? items : cards instanceof Object[] items ? Arrays.asList(items) : List.of();
     }
 
+    /** A card has no getter for its colour, so its fields are read. */
     private List<Object> row(Object card) throws ReflectiveOperationException {
         if (card.getClass() != cardType) {
-            learn(card.getClass());
+            cardType = card.getClass();
+            id = field("id", int.class);
+            colour = field("colo", Object.class);
+            prize = field("prize", int.class);
         }
-        String name = colour == null ? card.toString().replaceAll(".*: *(\\w+),[^,]*$", "$1") : "" + colour.get(card);
-        return List.of(getId.invoke(card), name.toLowerCase(Locale.ROOT), getPrize.invoke(card));
+        return List.of(
+                id == null ? Members.invoke(card, "getID") : id.getInt(card),
+                colour == null ? colourIn(card.toString()) : String.valueOf(colour.get(card)),
+                prize == null ? Members.invoke(card, "getPrizeAmount") : prize.getInt(card));
     }
 
-    /** A card has no getter for its colour. */
-    private void learn(Class<?> type) {
-        boolean isRenamed = Members.find(type, "getID") == null && Members.find(type, "getId") != null;
-        getId = Members.method(type, isRenamed ? "getId" : "getID");
-        getPrize = Members.method(type, "getPrizeAmount");
-        colour = null;
-        for (Field field : Members.fields(type, Object.class)) {
-            if (!Modifier.isStatic(field.getModifiers()) && field.getName().toLowerCase(Locale.ROOT).contains("colo")) {
-                colour = field;
+    private Field field(String partOfName, Class<?> kind) {
+        for (Field field : Members.fields(cardType, kind)) {
+            boolean isNamed = field.getName().toLowerCase(Locale.ROOT).contains(partOfName);
+            if (isNamed && !Modifier.isStatic(field.getModifiers())) {
+                return field;
             }
         }
-        cardType = type;
+        return null;
+    }
+
+    private static String colourIn(String line) {
+        return line.replaceAll(".*: *(\\w+),[^,]*$", "$1");
     }
 
     private static final class Scrambling implements Hooks.StandIn {

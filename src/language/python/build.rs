@@ -117,7 +117,7 @@ pub fn build(exercise: &Exercise, submitted: &Files) -> Result<Program> {
         diagnostics: errors.collect(),
         notes: [notes, findings.as_notes()].concat(),
         wording,
-        can_reset: false,
+        can_reset: true,
         own_files: own,
     })
 }

@@ -91,7 +91,9 @@ final class Json {
     }
 
     private static void write(Object value, StringBuilder out) {
-        if (value instanceof String string) {
+        if (value instanceof Integer number) {
+            out.append(number.intValue());
+        } else if (value instanceof String string) {
             quote(string, out);
         } else if (value instanceof Object[] items) {
             write(Arrays.asList(items), out);

@@ -11,12 +11,19 @@ from . import protocol, seeded
 from .student import Student
 
 MOST_FRAMES = 20
+# Code that imports no more than these leaves nothing behind outside its own modules.
+HARMLESS = {"__future__", "abc", "bisect", "collections", "copy", "dataclasses", "enum", "functools"}
+HARMLESS |= {"itertools", "math", "operator", "random", "time", "typing"}
 
 
 def serve(adapter: Any, program_path: str) -> None:
     with open(program_path, encoding="utf-8") as file:
         student = Student(json.load(file))
     for name, fields in protocol.requests():
+        if name == "reset":
+            protocol.send("value", {"is_fresh": student.imports <= HARMLESS and not os.listdir()})
+            student = Student(student.program)
+            continue
         try:
             student.load()
             seeded.reseed(fields.get("seed", 0))

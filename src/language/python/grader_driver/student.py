@@ -49,6 +49,7 @@ class Student:
         self.files = [File(path, text) for path, text in program["files"].items()]
         # Every class and function that was defined, even if its name was then used again.
         self.defined: list[Any] = []
+        self.imports: set[str] = set()
         self.absent_modules: list[str] = []
         self.output = leash.Muted()
         self._counted: Student | None = None
@@ -197,7 +198,9 @@ class Student:
             seeded.install()
         try:
             if level == 0 and name.split(".")[0] not in NEVER_IMPORTED:
-                return builtins.__import__(name, None, None, names)
+                module = builtins.__import__(name, None, None, names)
+                self.imports.add(name.split(".")[0])
+                return module
         except ImportError:
             pass
         self.absent_modules.append(name.split(".")[0])
