@@ -64,6 +64,9 @@ pub struct Bet {
 pub struct Settled {
     pub accepted: bool,
     pub points: i64,
+    /// Whether nothing at all was returned, which counts as a refusal.
+    #[serde(default)]
+    is_none: bool,
 }
 
 impl Bet {
@@ -75,7 +78,8 @@ impl Bet {
         } else {
             self.amount.saturating_neg()
         };
-        Settled { accepted, points: if accepted { points.saturating_add(change) } else { points } }
+        let points = if accepted { points.saturating_add(change) } else { points };
+        Settled { accepted, points, is_none: false }
     }
 
     fn pick(self) -> &'static str {
@@ -184,10 +188,12 @@ impl Wager {
         let expected = self.bet.settle(self.points);
         let change = actual.points.saturating_sub(self.points);
         let (summary, mistake) = match (expected.accepted, actual.accepted) {
-            _ if *actual == expected => return Ok(()),
-            (true, false) if change != 0 => {
-                ("The bet is settled, but `false` is returned.", Some("returns-false"))
-            }
+            (wanted, given) if wanted == given && actual.points == expected.points => return Ok(()),
+            (true, false) if actual.is_none => ("`settle` returns nothing.", Some("returns-false")),
+            (true, false) if change != 0 => (
+                "The bet is settled, but the result says that it was refused.",
+                Some("returns-false"),
+            ),
             (true, false) => ("A bet that is allowed is refused.", Some("too-strict")),
             (false, true) => ("A bet that is not allowed is accepted.", Some("too-loose")),
             (false, false) => ("A refused bet changes the points.", None),
@@ -198,7 +204,8 @@ impl Wager {
             _ => ("A wrong pick costs the wrong amount.", None),
         };
         let shown = |settled: Settled| {
-            format!("returns {}, with {} points", settled.accepted, settled.points)
+            let verdict = if settled.accepted { "accepted" } else { "refused" };
+            format!("{verdict}, with {} points", settled.points)
         };
         Err(Fault::new(summary).mistake(mistake).showing((shown(expected), shown(*actual))))
     }
@@ -296,5 +303,9 @@ pub fn is_over_at_zero(&Holding(points): &Holding, is_over: &bool) -> Result<(),
         "With {points} points the game is {}.",
         if points == 0 { "over" } else { "not over" }
     );
-    Err(Fault::new(summary).showing(((!is_over).to_string(), is_over.to_string())))
+    Err(Fault::new(summary).showing(if *is_over {
+        ("not over", "over")
+    } else {
+        ("over", "not over")
+    }))
 }

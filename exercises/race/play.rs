@@ -192,7 +192,7 @@ impl RaceGame {
 
 fn usual_size(mode: Mode) -> usize {
     match mode {
-        Mode::Sorting => 1_500,
+        Mode::Sorting => 1_000,
         Mode::Fibonacci => 25,
     }
 }

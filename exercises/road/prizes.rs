@@ -54,6 +54,9 @@ impl fmt::Display for Prize {
 #[derive(Deserialize)]
 pub struct Name {
     pub name: String,
+    /// Whether `name` is only the code for what came back, which was no string.
+    #[serde(default)]
+    is_code: bool,
     #[serde(skip)]
     was_printed: bool,
 }
@@ -88,6 +91,7 @@ pub fn returns_the_name(prize: &Prize, seen: &Name) -> Result<(), Fault> {
         () if seen.was_printed => Some("prints"),
         () => (seen.name == prize.kind).then_some("wrong-attribute"),
     };
-    let shown = diff::outputs(&format!("{:?}", prize.name), &format!("{:?}", seen.name));
+    let actual = if seen.is_code { seen.name.clone() } else { format!("{:?}", seen.name) };
+    let shown = diff::outputs(&format!("{:?}", prize.name), &actual);
     Err(Fault::new("`get_name` does not return the prize's name.").mistake(mistake).showing(shown))
 }

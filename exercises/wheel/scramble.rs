@@ -30,7 +30,7 @@ pub struct NewWheel {
 #[serde(default)]
 pub struct Wheel {
     pub cards: Vec<Card>,
-    /// Where the constructor is the student's too, whether it never calls `scramble`.
+    /// Where the constructor is the student's too, whether it fails to use what `scramble` gives.
     is_scramble_unused: bool,
 }
 
@@ -44,7 +44,7 @@ impl Case for NewWheel {
     }
 
     fn input(&self) -> Text {
-        format!("the 40 cards in id order, and a generator with seed {}", self.seed).into()
+        format!("the 40 cards in id order, with random numbers from seed {}", self.seed).into()
     }
 
     fn moves(&self) -> Vec<String> {
@@ -64,8 +64,8 @@ fn order_changes(made: &[Wheel]) -> Verdict {
     } else if in_order * 2 > all {
         let remade = wheels.iter().flatten().any(|card| !card.is_real());
         let mistake = match () {
-            () if made[0].is_scramble_unused => "never-called",
             () if remade => "new-cards",
+            () if made.iter().all(|wheel| wheel.is_scramble_unused) => "never-called",
             () => "unchanged",
         };
         (format!("{in_order} of {all} scrambles left the cards in id order."), mistake)

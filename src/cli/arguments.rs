@@ -39,7 +39,7 @@ pub enum Command {
     /// Play the games and step through your own code
     #[command(after_help = "Example:\n  grader repl wheel")]
     Repl(Repl),
-    /// Show the compilers that are installed, and what to install
+    /// Show the compilers and the confinement that this machine has
     #[command(after_help = "Example:\n  grader doctor")]
     Doctor {
         #[arg(long, value_enum, default_value_t)]

@@ -6,7 +6,8 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::{
-    AccessRule, Band, Binding, Correction, Gap, Hint, Lookalike, Marks, Point, Reveal, SourceRule,
+    AccessRule, Band, Binding, Correction, Gap, Hint, Limits, Lookalike, Marks, Point, Reveal,
+    SourceRule,
 };
 use crate::error::{Error, Result};
 use crate::text::words;
@@ -24,6 +25,9 @@ pub struct Manifest {
     pub seed: u64,
     #[serde(default)]
     pub limits: Limits,
+    /// Whether any compile error fails all the code, and not just what reaches it.
+    #[serde(default, rename = "must-compile")]
+    pub must_compile: bool,
     #[serde(default)]
     pub reveal: Reveal,
     /// Groups of words that mean the same, for the patterns of prose points.
@@ -38,16 +42,6 @@ pub struct Manifest {
     pub bindings: BTreeMap<Spanned<String>, Binding>,
     #[serde(rename = "part")]
     pub parts: Vec<Part>,
-}
-
-#[derive(Clone, Copy, Deserialize)]
-#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
-pub struct Limits {
-    /// Processor time for one call.
-    pub call_ms: std::num::NonZeroU32,
-    /// What one call may print.
-    pub output_kib: std::num::NonZeroU32,
-    pub memory_mib: std::num::NonZeroU32,
 }
 
 #[derive(Clone, Deserialize)]
@@ -99,13 +93,6 @@ pub struct Mistake {
     /// A panic or an exception whose name or message holds one of these is this mistake.
     #[serde(default)]
     pub panics: Vec<String>,
-}
-
-impl Default for Limits {
-    fn default() -> Self {
-        let limit = |n| std::num::NonZeroU32::new(n).expect("default limits are positive");
-        Self { call_ms: limit(1_000), output_kib: limit(4_096), memory_mib: limit(512) }
-    }
 }
 
 impl Manifest {

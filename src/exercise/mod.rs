@@ -1,6 +1,7 @@
 //! An exercise: its manifest, its files and the module that holds its checks.
 
 mod binding;
+mod limits;
 mod manifest;
 mod marks;
 mod module;
@@ -11,7 +12,8 @@ mod wording;
 use std::path::{Path, PathBuf};
 
 pub use binding::{AccessRule, Binding, Lookalike};
-pub use manifest::{Check, Limits, Manifest, Part};
+pub use limits::Limits;
+pub use manifest::{Check, Manifest, Part};
 pub use marks::Marks;
 pub use module::{Module, Snapshot};
 pub use questions::{Band, Construct, Correction, Gap, Point, Reveal, SourceRule};
@@ -65,7 +67,7 @@ impl Exercise {
     }
 
     pub fn read(path: &Path) -> Result<Self> {
-        let files = files::read(path)?.files;
+        let files = files::read(path, files::Room::FOR_AN_EXERCISE)?.files;
         let manifests = files.paths().filter(|path| files::name_of(path) == MANIFEST);
         let Some(manifest) = manifests.min_by_key(|path| path.len()) else {
             return Err(Error::input(format!(

@@ -67,6 +67,7 @@ impl Wording {
                 Some((class, method)) if class == method => format!("new {class}"),
                 _ => name.clone(),
             };
+            let called = shown.trim_end_matches(".__init__");
             let is_inside_a_name =
                 |before: &str| before.ends_with(|c: char| c.is_alphanumeric() || "_.:".contains(c));
             let mut reworded = String::new();
@@ -74,7 +75,8 @@ impl Wording {
             while let Some((before, after)) = rest.split_once(key.as_str()) {
                 let is_quoted = before.ends_with('`') && after.starts_with('`');
                 let is_called = after.starts_with(['(', '[']) && !is_inside_a_name(before);
-                reworded.extend([before, if is_quoted || is_called { &shown } else { key }]);
+                let own = if is_called { called } else { key };
+                reworded.extend([before, if is_quoted { &shown } else { own }]);
                 rest = after;
             }
             reworded + rest

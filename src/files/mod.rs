@@ -10,7 +10,7 @@ use std::path::Path;
 
 pub use decode::decode;
 pub use original::Original;
-pub use read::{is_clutter, read};
+pub use read::{Room, is_clutter, read};
 
 /// Paths are relative and use `/` on every system.
 #[derive(Clone, Debug, Default, PartialEq)]

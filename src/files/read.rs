@@ -1,19 +1,43 @@
 //! Collecting the text files of a file, folder or zip, within limits.
 
+use std::cell::Cell;
 use std::fs::{self, File};
 use std::io::{self, Cursor, Read, Seek};
 use std::path::Path;
 
 use super::{Files, decode, name_of};
 use crate::error::{Error, Result};
+use crate::exercise::Limits;
+use crate::text::words;
 
-const MOST_BYTES_IN_A_FILE: u64 = 1 << 20;
-const MOST_BYTES: u64 = 16 << 20;
-const MOST_ENTRIES: usize = 5_000;
+/// The list at the end of a zip is read whole, so it has a limit of its own, for each file allowed.
+const LISTING_BYTES: u64 = 1_000;
+const LONGEST_NAME: usize = 200;
+const LONGEST_PATH: usize = 1_000;
 const TEXT_ENDINGS: [&str; 7] = [".rs", ".java", ".py", ".ipynb", ".md", ".txt", ".toml"];
 /// Folders of other people's code, and of what tools have made.
 const TOOLS_FOLDERS: [&str; 5] =
     ["__MACOSX", "__pycache__", "node_modules", "site-packages", "venv"];
+
+/// How much may be read.
+#[derive(Clone, Copy)]
+pub struct Room {
+    files: u64,
+    file_kib: u64,
+    text_kib: u64,
+}
+
+impl Room {
+    pub const FOR_AN_EXERCISE: Self = Self { files: 5_000, file_kib: 1_024, text_kib: 16_384 };
+}
+
+impl From<Limits> for Room {
+    fn from(limits: Limits) -> Self {
+        let Limits { files, file_kib, text_kib, .. } = limits;
+        let [files, file_kib, text_kib] = [files, file_kib, text_kib].map(|n| n.get().into());
+        Self { files, file_kib, text_kib }
+    }
+}
 
 /// What was found at a path.
 #[derive(Default)]
@@ -23,9 +47,15 @@ pub struct Found {
     pub others: Vec<String>,
 }
 
-pub fn read(path: &Path) -> Result<Found> {
-    let mut reader =
-        Reader { origin: path, found: Found::default(), entries: 0, bytes: 0, zips: Vec::new() };
+pub fn read(path: &Path, room: Room) -> Result<Found> {
+    let mut reader = Reader {
+        origin: path,
+        room,
+        found: Found::default(),
+        entries: 0,
+        bytes: 0,
+        zips: Vec::new(),
+    };
     let kind = path.metadata().map_err(|cause| Error::cannot_read(path, &cause))?;
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     if kind.is_dir() {
@@ -39,6 +69,7 @@ pub fn read(path: &Path) -> Result<Found> {
         reader.file(&name, || File::open(path))?;
     }
     reader.open_the_only_zip()?;
+    reader.refuse_clashes()?;
     reader.found.others.sort();
     Ok(reader.found)
 }
@@ -46,7 +77,8 @@ pub fn read(path: &Path) -> Result<Found> {
 struct Reader<'a> {
     origin: &'a Path,
     found: Found,
-    entries: usize,
+    room: Room,
+    entries: u64,
     bytes: u64,
     /// The zips inside it. Only the first has its content.
     zips: Vec<(String, Vec<u8>)>,
@@ -95,14 +127,22 @@ impl Reader<'_> {
                 origin.display()
             ))
         };
-        let mut archive = zip::ZipArchive::new(content).map_err(damaged)?;
+        let ration = Cell::new((1 << 20) + self.room.files * LISTING_BYTES);
+        let opened = zip::ZipArchive::new(Rationed { content, left: &ration });
+        if ration.replace(u64::MAX) == 0 {
+            return Err(self.too_many());
+        }
+        let mut archive = opened.map_err(damaged)?;
         for index in 0..archive.len() {
             let entry = archive.by_index(index).map_err(damaged)?;
             let name = entry.name().map_err(damaged)?.replace('\\', "/");
             let steps = name.split('/').filter(|step| !matches!(*step, "" | "."));
             let path = steps.collect::<Vec<_>>().join("/");
             // `..` counts as clutter, and `:` would name a drive, so no path leads outside.
-            if entry.is_file() && !is_clutter(&path) && !path.contains(':') {
+            if entry.is_symlink() {
+                self.count_entry()?;
+                self.found.others.push(format!("{} (a link)", words::clipped(&path, LONGEST_NAME)));
+            } else if entry.is_file() && !is_clutter(&path) && !path.contains(':') {
                 self.count_entry()?;
                 self.file(&format!("{prefix}{path}"), || Ok(entry))?;
             }
@@ -113,37 +153,55 @@ impl Reader<'_> {
     fn file<R: Read>(&mut self, path: &str, open: impl FnOnce() -> io::Result<R>) -> Result<()> {
         let name = name_of(path).to_lowercase();
         let mut bytes = Vec::new();
-        if !TEXT_ENDINGS.iter().any(|ending| name.ends_with(ending)) {
-            self.found.others.push(path.to_owned());
+        if !TEXT_ENDINGS.iter().any(|ending| name.ends_with(ending)) || !is_writable(path) {
+            self.found.others.push(words::clipped(path, LONGEST_NAME));
             if name.ends_with(".zip") {
-                let most = if self.zips.is_empty() { MOST_BYTES } else { 0 };
+                let most = if self.zips.is_empty() { self.room.text_kib << 10 } else { 0 };
                 let _ = open().and_then(|file| file.take(most).read_to_end(&mut bytes));
                 self.zips.push((path.to_owned(), bytes));
             }
             return Ok(());
         }
         open()
-            .and_then(|file| file.take(MOST_BYTES_IN_A_FILE + 1).read_to_end(&mut bytes))
+            .and_then(|file| file.take((self.room.file_kib << 10) + 1).read_to_end(&mut bytes))
             .map_err(|cause| Error::cannot_read(Path::new(path), &cause))?;
         self.bytes += bytes.len() as u64;
-        if bytes.len() as u64 > MOST_BYTES_IN_A_FILE {
+        if bytes.len() as u64 > self.room.file_kib << 10 {
             return Err(Error::input(format!(
-                "{path} is larger than 1 MiB, the limit for one file. Shorten it or leave it out."
+                "{path} is larger than {}, the limit for one file. Shorten it or leave it out.",
+                words::size(self.room.file_kib)
             )));
         }
-        if self.bytes > MOST_BYTES {
-            return Err(self.too_much("16 MiB of text"));
+        if self.bytes > self.room.text_kib << 10 {
+            return Err(self.too_much(&format!("{} of text", words::size(self.room.text_kib))));
         }
         self.found.files.insert(path, decode(&bytes));
         Ok(())
     }
 
+    /// Only a zip that was made for the purpose can hold a file and a folder of one name.
+    fn refuse_clashes(&self) -> Result<()> {
+        let files = &self.found.files;
+        let mut folders =
+            files.paths().flat_map(|path| path.match_indices('/').map(|(at, _)| &path[..at]));
+        match folders.find(|folder| files.get(folder).is_some()) {
+            Some(both) => Err(Error::input(format!(
+                "{both} is both a file and a folder. Zip the work again."
+            ))),
+            None => Ok(()),
+        }
+    }
+
     fn count_entry(&mut self) -> Result<()> {
         self.entries += 1;
-        if self.entries > MOST_ENTRIES {
-            return Err(self.too_much("5,000 files"));
+        if self.entries > self.room.files {
+            return Err(self.too_many());
         }
         Ok(())
+    }
+
+    fn too_many(&self) -> Error {
+        self.too_much(&format!("{} files", self.room.files))
     }
 
     fn too_much(&self, limit: &str) -> Error {
@@ -152,6 +210,33 @@ impl Reader<'_> {
             self.origin.display()
         ))
     }
+}
+
+/// A reader that runs dry.
+struct Rationed<'a, R> {
+    content: R,
+    left: &'a Cell<u64>,
+}
+
+impl<R: Read> Read for Rationed<'_, R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = (&mut self.content).take(self.left.get()).read(buffer)?;
+        self.left.set(self.left.get() - count as u64);
+        Ok(count)
+    }
+}
+
+impl<R: Seek> Seek for Rationed<'_, R> {
+    fn seek(&mut self, to: io::SeekFrom) -> io::Result<u64> {
+        self.content.seek(to)
+    }
+}
+
+/// Whether a copy of that name can be made for a compiler.
+fn is_writable(path: &str) -> bool {
+    path.len() <= LONGEST_PATH
+        && !path.contains(char::is_control)
+        && path.split('/').all(|step| step.len() <= LONGEST_NAME)
 }
 
 /// Hidden files, and what build tools and archivers leave behind.

@@ -75,6 +75,12 @@ impl Shelf {
         Ok(entry)
     }
 
+    /// The path of a file that holds `text`.
+    pub fn file(&self, name: &str, text: &str) -> Result<PathBuf> {
+        let write = |draft: &Path| fs::write(draft.join(name), text).map_err(|e| self.unusable(&e));
+        Ok(self.entry(&key([name, text]), |entry| entry.join(name).is_file(), write)?.join(name))
+    }
+
     /// Waits for other graders to let go. The system lets go for one that is killed.
     pub fn lock(&self, name: &str) -> Result<File> {
         let locked = File::create(self.0.join(format!("{name}.lock")))

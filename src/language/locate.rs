@@ -72,3 +72,10 @@ pub fn version_numbers(version: &str) -> Vec<u32> {
 pub fn executable(folder: &Path, name: &str) -> PathBuf {
     folder.join(format!("{name}{}", env::consts::EXE_SUFFIX))
 }
+
+/// The folders of libraries that belong to a program in `PREFIX/bin`. The prefix itself may be
+/// a home folder.
+pub fn libraries_of(program: &Path) -> Vec<PathBuf> {
+    let prefix = program.parent().and_then(Path::parent);
+    prefix.into_iter().flat_map(|prefix| ["lib", "lib64"].map(|name| prefix.join(name))).collect()
+}

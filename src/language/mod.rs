@@ -1,5 +1,6 @@
 //! Turning sources into a program that answers calls.
 
+mod braces;
 mod cache;
 mod java;
 mod locate;
@@ -20,6 +21,7 @@ pub use program::{Diagnostic, Launch, Program, SERVE_REFERENCE};
 use crate::error::{Error, Result};
 use crate::exercise::Exercise;
 use crate::files::Files;
+use crate::sandbox::Guards;
 use crate::submission::Sources;
 use crate::text::words;
 
@@ -37,6 +39,9 @@ pub trait Language: Sync {
     fn owns(&self, path: &str) -> bool {
         path.ends_with(self.ending())
     }
+
+    /// How deeply the syntax of a source file is nested.
+    fn depth(&self, text: &str) -> usize;
 
     /// The compiler or interpreter on this machine. The error says what to install.
     fn installed(&self) -> Result<Installed>;
@@ -63,6 +68,21 @@ pub enum Profile {
     Quick,
     /// Quick to run, for racing.
     Optimised,
+}
+
+/// Builds `sources`, and goes round their errors if the exercise allows that.
+pub fn build(
+    language: &dyn Language,
+    exercise: &Exercise,
+    sources: &Sources,
+    profile: Profile,
+) -> Result<Program> {
+    Guards::here()?;
+    let mut program = language.build(exercise, sources, profile)?;
+    if exercise.manifest.must_compile && !program.errors().is_empty() {
+        (program.launch, program.diagnostics) = (Launch::NotBuilt, program.errors());
+    }
+    Ok(program)
 }
 
 pub fn offered_by(exercise: &Exercise) -> Vec<&'static dyn Language> {

@@ -33,6 +33,8 @@ pub enum Launch {
         path: PathBuf,
         arguments: Vec<String>,
         environment: &'static [(&'static str, &'static str)],
+        /// The files and folders that it needs, beyond the system's libraries.
+        reads: Vec<PathBuf>,
     },
     /// The code does not compile; the first diagnostic says why.
     NotBuilt,
@@ -71,7 +73,7 @@ impl Program {
             Error::Machine(format!("the grader cannot find itself ({cause}). Install it again."))
         })?;
         let arguments = vec![SERVE_REFERENCE.into(), exercise.module.name.into()];
-        Ok(Self::new(Launch::Command { path, arguments, environment: &[] }))
+        Ok(Self::new(Launch::Command { path, arguments, environment: &[], reads: Vec::new() }))
     }
 
     /// The diagnostics that are the student's to mend.

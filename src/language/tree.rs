@@ -18,6 +18,23 @@ impl<'a> Tree<'a> {
         self.tree.root_node()
     }
 
+    pub fn depth(&self) -> usize {
+        let (mut cursor, mut depth, mut deepest) = (self.tree.walk(), 0, 0);
+        loop {
+            if cursor.goto_first_child() {
+                depth += 1;
+                deepest = deepest.max(depth);
+                continue;
+            }
+            while !cursor.goto_next_sibling() {
+                if !cursor.goto_parent() {
+                    return deepest;
+                }
+                depth -= 1;
+            }
+        }
+    }
+
     /// Every node of one of these kinds, parents first.
     pub fn all(&self, kinds: &[&str]) -> Vec<Node<'_>> {
         descendants(self.root()).filter(|node| kinds.contains(&node.kind())).collect()

@@ -97,7 +97,7 @@ impl Desk {
         }
         terminal::progress("Compiling your code…");
         let program =
-            language.build(&self.exercise, &sources, self.exercise.module.game_profile)?;
+            language::build(language, &self.exercise, &sources, self.exercise.module.game_profile)?;
         terminal::end_progress();
         let diagnostics = program.errors();
         self.session.reload(program)?;
@@ -134,7 +134,11 @@ impl Desk {
         let mut sources =
             self.work.as_ref().map(|path| Sources::read(path, &self.exercise)).transpose()?;
         if let Some(path) = self.loose_answers().filter(|path| path.is_file()) {
-            let text = files::read(&path)?.files.get(ANSWERS).unwrap_or_default().to_owned();
+            let text = files::read(&path, self.exercise.manifest.limits.into())?
+                .files
+                .get(ANSWERS)
+                .unwrap_or_default()
+                .to_owned();
             sources.get_or_insert_default().files.insert(ANSWERS, text);
         }
         Ok(sources)

@@ -10,6 +10,7 @@ use crate::error::{Error, Result};
 use crate::exercise::{Check, Manifest, Marks, Part};
 use crate::language::{Diagnostic, Program};
 use crate::runner::{Transcript, Work};
+use crate::sandbox::{Guards, Promise};
 use crate::text::{Text, harmless};
 
 pub const FORMAT: u32 = 1;
@@ -29,6 +30,9 @@ pub struct Report {
     pub checks: Vec<CheckReport>,
     pub diagnostics: Vec<Diagnostic>,
     pub notes: Vec<String>,
+    /// What this machine could not keep the code from doing.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unenforced: Vec<Promise>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -139,6 +143,11 @@ impl Report {
                 .chain(&work.answers.notes)
                 .cloned()
                 .collect(),
+            unenforced: Guards::here()
+                .ok()
+                .filter(|_| work.program.is_some())
+                .map(Guards::unenforced)
+                .unwrap_or_default(),
             checks,
         }
     }

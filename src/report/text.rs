@@ -3,6 +3,7 @@
 use super::{CheckReport, Explanation, Failure, PartReport, PointReport, Report, Status};
 use crate::exercise::Marks;
 use crate::language::{self, Diagnostic};
+use crate::sandbox::Promise;
 use crate::text::{Tag, Text, WIDTH, words};
 
 const MOST_DIAGNOSTICS: usize = 5;
@@ -166,6 +167,8 @@ pub fn printed_block(printed: &str) -> Text {
 
 pub fn notes(report: &Report) -> Text {
     let notes = report.notes.iter().map(|note| Text::with_commands(note));
+    let notes =
+        notes.chain(Promise::warning(&report.unenforced).map(|warning| Tag::Faint.of(warning)));
     Text::join(notes.map(|note| note.wrapped_beside(Tag::Caution.of("note: "))), "")
 }
 

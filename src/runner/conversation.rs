@@ -3,24 +3,24 @@
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::value::{RawValue, to_raw_value};
-use tempfile::TempDir;
 
 use super::transcript::{Exchange, Outcome, Transcript};
 use super::{Halt, reply};
 use crate::exercise::{Limits, Wording};
 use crate::language::{Launch, Program, bare_command};
-use crate::sandbox::{self, Process};
+use crate::sandbox::{self, Access, Ending, Process};
 use crate::text::words;
 
 const MOST_PRINTED_KEPT: usize = 2_000;
+const MOST_VALUE_KEPT: usize = 32 << 10;
+const RESET: &str = r#"["reset",{}]"#;
 
 /// The process starts at the first call, and again after any call that halts, except by an
 /// exception: a driver that has those recovers from them, far sooner than it could start.
 pub struct Conversation<'a> {
     program: &'a Program,
     limits: Limits,
-    /// The process, and the scratch folder that it runs in.
-    running: Option<(Process, TempDir)>,
+    running: Option<Process>,
     /// Whether that process must be reset or replaced before the next call.
     is_spent: bool,
     transcript: Transcript,
@@ -53,7 +53,7 @@ impl<'a> Conversation<'a> {
         self.transcript.push(Exchange {
             call: name.to_owned(),
             input,
-            outcome: reply.map_or_else(Outcome::Halt, Outcome::Value),
+            outcome: reply.map_or_else(Outcome::Halt, kept),
             printed: words::clipped(&printed, MOST_PRINTED_KEPT),
         });
         result
@@ -84,8 +84,11 @@ impl<'a> Conversation<'a> {
             Err(halt) => return (Err(halt), String::new()),
         };
         let reply = process.exchange(request);
-        let printed = process.take_printed().unwrap_or_default();
+        let printed = process.take_printed(4 * MOST_PRINTED_KEPT as u64).unwrap_or_default();
         match reply {
+            Ok(line) if reply::depth(&line) > self.limits.reply_depth.get() => {
+                (Err(Halt::ReplyTooLong), printed)
+            }
             Ok(line) => (reply::read(&line, self.program), printed),
             Err(ending) => reply::explain(ending, printed),
         }
@@ -95,44 +98,55 @@ impl<'a> Conversation<'a> {
         if sandbox::is_interrupted() {
             return Err(Halt::Interrupted);
         }
+        let mut running = self.running.take();
         if std::mem::take(&mut self.is_spent) {
-            let running = self.running.take().filter(|_| self.program.can_reset);
-            self.running = running.and_then(|(mut process, scratch)| {
-                reset(&mut process).then_some((process, scratch))
-            });
+            running = running.filter(|_| self.program.can_reset).and_then(reset);
         }
-        let running = match self.running.take() {
-            Some(running) => running,
-            None => self.start()?,
-        };
-        Ok(&mut self.running.insert(running).0)
-    }
-
-    fn start(&self) -> Result<(Process, TempDir), Halt> {
-        let (path, arguments, environment) = match &self.program.launch {
-            Launch::Command { path, arguments, environment } => (path, arguments, environment),
-            Launch::NotBuilt => return Err(reply::not_built(0, self.program)),
-            Launch::Unavailable(cause) => {
-                return Err(Halt::Machine { cause: cause.clone() });
-            }
-        };
-        let started = tempfile::tempdir().and_then(|scratch| {
-            let mut command = bare_command(path);
-            command.args(arguments).envs(environment.iter().copied()).current_dir(scratch.path());
-            Ok((Process::start(command, self.limits.into())?, scratch))
-        });
-        started.map_err(|cause| Halt::Machine {
-            cause: format!(
-                "cannot start the program ({cause}). Check that the temporary folder has space, \
-                 and that programs may run from the build cache (GRADER_CACHE)."
-            ),
-        })
+        Ok(self.running.insert(running.map_or_else(|| start(self.program, self.limits), Ok)?))
     }
 }
 
-/// Says whether the process is now as good as a new one.
-fn reset(process: &mut Process) -> bool {
-    let reply = process.exchange(r#"["reset",{}]"#);
+fn start(program: &Program, limits: Limits) -> Result<Process, Halt> {
+    let (path, arguments, environment, reads) = match &program.launch {
+        Launch::Command { path, arguments, environment, reads } => {
+            (path, arguments, environment, reads)
+        }
+        Launch::NotBuilt => return Err(reply::not_built(0, program)),
+        Launch::Unavailable(cause) => return Err(Halt::Machine { cause: cause.clone() }),
+    };
+    let unusable = |cause: &dyn std::fmt::Display| Halt::Machine {
+        cause: format!(
+            "cannot start the program ({cause}). Check that there is free memory and temporary \
+             space, and that programs may run from the build cache (GRADER_CACHE)."
+        ),
+    };
+    let mut command = bare_command(path);
+    command.args(arguments).envs(environment.iter().copied());
+    let access = Access { reads: reads.clone(), ..Access::default() };
+    let mut process =
+        Process::start(command, &access, limits.into()).map_err(|cause| unusable(&cause))?;
+    // A runtime that fails before any of the student's code has run must not cost them marks.
+    match program.can_reset.then(|| process.greet(RESET)) {
+        Some(Err(Ending::Interrupted)) => Err(Halt::Interrupted),
+        Some(Err(ending)) => Err(unusable(&process.last_words(ending))),
+        _ => Ok(process),
+    }
+}
+
+/// The process, if it is now as good as a new one.
+fn reset(mut process: Process) -> Option<Process> {
+    let reply = process.exchange(RESET).ok()?;
     process.renew_time();
-    reply.is_ok_and(|reply| reply.starts_with(br#"{"value":{"is_fresh":true}}"#))
+    process.take_printed(0).ok()?;
+    reply.starts_with(br#"{"value":{"is_fresh":true}}"#).then_some(process)
+}
+
+/// A transcript is kept for each failure, so a huge value is only described in it.
+fn kept(value: Box<RawValue>) -> Outcome {
+    Outcome::Value(match value.get().len() {
+        ..MOST_VALUE_KEPT => value,
+        length => {
+            to_raw_value(&format!("{length} bytes, not kept")).expect("a string is plain data")
+        }
+    })
 }

@@ -74,6 +74,10 @@ pub fn explain(
     match explanation.mistake.as_ref().and_then(|name| part.mistakes.get(name)) {
         Some(mistake) => explanation.hints = wording.hints(&mistake.hints),
         None if matches!(trouble, Trouble::Halt(Halt::NotBuilt { .. })) => {}
+        // An exception's trace shows the line already, so the check's own hints say more.
+        None if !explanation.trace.is_empty() => {
+            explanation.hints.splice(0..0, wording.hints(&check.hints));
+        }
         None => explanation.hints.extend(wording.hints(&check.hints)),
     }
     explanation

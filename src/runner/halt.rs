@@ -42,6 +42,8 @@ pub enum Halt {
     Stuck,
     TooMuchOutput,
     ReplyTooLong,
+    TooManyThreads,
+    ScratchFull,
     Garbled,
     /// Ctrl-C.
     Interrupted,
@@ -84,7 +86,9 @@ impl Halt {
             Self::TooSlow => "was too slow, and was stopped.".into(),
             Self::Stuck => "was stuck waiting, and was stopped.".into(),
             Self::TooMuchOutput => "printed too much output, and was stopped.".into(),
-            Self::ReplyTooLong => "gave a result of more than 4 MiB.".into(),
+            Self::ReplyTooLong => "gave a result that is too large or too deeply nested.".into(),
+            Self::TooManyThreads => "started too many threads, and was stopped.".into(),
+            Self::ScratchFull => "wrote too much to files, and was stopped.".into(),
             Self::Garbled => "gave a result that cannot be read.".into(),
             Self::Interrupted => "was interrupted.".into(),
             Self::Machine { cause: said }
@@ -125,6 +129,8 @@ impl Halt {
                 | Self::TooMuchOutput
                 | Self::OutOfMemory
                 | Self::ReplyTooLong
+                | Self::TooManyThreads
+                | Self::ScratchFull
         )
     }
 

@@ -34,6 +34,7 @@ enum Limit {
     Stack,
     Memory,
     Output,
+    Pauses,
 }
 
 pub fn read(line: &[u8], program: &Program) -> Result<Box<RawValue>, Halt> {
@@ -69,8 +70,26 @@ pub fn read(line: &[u8], program: &Program) -> Result<Box<RawValue>, Halt> {
         Reply::Exit(code) => Halt::Exited { code },
         Reply::Limit(Limit::Stack) => Halt::StackOverflow,
         Reply::Limit(Limit::Memory) => Halt::OutOfMemory,
+        Reply::Limit(Limit::Pauses) => Halt::Stuck,
         Reply::Limit(Limit::Output) => Halt::TooMuchOutput,
     })
+}
+
+/// How deeply the lists and records of a line of JSON are nested.
+pub fn depth(line: &[u8]) -> u32 {
+    let (mut depth, mut deepest, mut in_string) = (0_u32, 0, false);
+    let mut bytes = line.iter();
+    while let Some(byte) = bytes.next() {
+        match (byte, in_string) {
+            (b'"', _) => in_string = !in_string,
+            (b'\\', true) => drop(bytes.next()),
+            (b'[' | b'{', false) => depth += 1,
+            (b']' | b'}', false) => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        deepest = deepest.max(depth);
+    }
+    deepest
 }
 
 pub fn not_built(diagnostic: usize, program: &Program) -> Halt {
@@ -112,11 +131,16 @@ pub fn explain(ending: Ending, printed: String) -> (Result<Box<RawValue>, Halt>,
     }
     let halt = match ending {
         Ending::Exited(code) => Halt::Exited { code },
+        // The signal for a file that has grown too large.
+        Ending::Signalled(25) => Halt::ScratchFull,
         Ending::Signalled(signal) => Halt::Crashed { signal },
         Ending::TooSlow => Halt::TooSlow,
         Ending::Stuck => Halt::Stuck,
         Ending::TooMuchOutput => Halt::TooMuchOutput,
         Ending::ReplyTooLong => Halt::ReplyTooLong,
+        Ending::OutOfMemory => Halt::OutOfMemory,
+        Ending::TooManyThreads => Halt::TooManyThreads,
+        Ending::ScratchFull => Halt::ScratchFull,
         Ending::Interrupted => Halt::Interrupted,
         Ending::Starved => Halt::Machine {
             cause: "the machine is too busy to run the program. Mark it again later.".into(),

@@ -150,6 +150,8 @@ impl<C: Case> Scenario for Trials<C> {
         let mut failures: Vec<Option<(&Drawn<C>, Evidence)>> = Vec::new();
         failures.resize_with(self.checks.len(), || None);
         let mut results = Vec::new();
+        let is_judged_overall =
+            self.checks.iter().any(|(_, judge)| matches!(judge, Judge::Overall(_)));
         let mut halted = None;
         let (mut excuses, known) = (cases.len() * 9 / 10, OnceCell::new());
         for drawn in &cases {
@@ -171,7 +173,7 @@ impl<C: Case> Scenario for Trials<C> {
                 }
             }
             match result {
-                Ok(seen) => results.push(seen),
+                Ok(seen) => results.extend(is_judged_overall.then_some(seen)),
                 Err(halt) => halted = Some(halt),
             }
             if halted.is_some() || failures.iter().all(Option::is_some) {

@@ -3,7 +3,7 @@
 use crate::error::{Error, Result};
 use crate::exercise::{Exercise, Wording};
 use crate::language::rust::Rust;
-use crate::language::{Language, Launch, Outline, Profile, Program};
+use crate::language::{self, Language, Launch, Outline, Profile, Program};
 use crate::submission::Sources;
 use crate::written::Answers;
 
@@ -22,11 +22,12 @@ impl Work {
     pub fn build(exercise: &Exercise, sources: &Sources) -> Result<Self> {
         let language = sources.language(exercise);
         let mut work = Self::read(exercise, sources, language)?;
-        work.program =
-            match language.map(|language| language.build(exercise, sources, Profile::Quick)) {
-                Some(Err(Error::Machine(cause))) => Some(Program::new(Launch::Unavailable(cause))),
-                built => built.transpose()?,
-            };
+        work.program = match language
+            .map(|language| language::build(language, exercise, sources, Profile::Quick))
+        {
+            Some(Err(Error::Machine(cause))) => Some(Program::new(Launch::Unavailable(cause))),
+            built => built.transpose()?,
+        };
         Ok(work)
     }
 

@@ -1,21 +1,28 @@
-//! Every child process that handles a student's code is started, limited and ended here.
+//! Every child process that handles a student's code is started, confined and ended here.
 //!
 //! A child answers lines on its standard input and output. What it prints goes to a scratch
 //! file on its standard error, so that printing can neither block it nor reach the protocol.
 
+mod guards;
 mod platform;
 mod watchdog;
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read, Seek, Write};
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
+use std::path::PathBuf;
 use std::process::{ChildStdin, ChildStdout, Command, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use tempfile::TempDir;
+
+pub use guards::{Guards, Promise};
+use platform::Plan;
 use watchdog::Watchdog;
 
-const MOST_REPLY_BYTES: u64 = 4 << 20;
-const MOST_PRINTED_BYTES_READ: u64 = 4 << 20;
+const MOST_SCRATCH_FILES: u64 = 1_000;
+/// A runtime's last words are at the end of what was printed.
+const END_KEPT: u64 = 4 << 10;
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
@@ -34,7 +41,32 @@ pub struct Limits {
     pub time: Duration,
     /// For one exchange.
     pub output_bytes: u64,
+    pub reply_bytes: u64,
     pub memory_bytes: u64,
+    pub scratch_bytes: u64,
+    pub threads: u64,
+}
+
+/// What a child may touch, beyond its own program and the system's libraries.
+#[derive(Clone, Default)]
+pub struct Access {
+    /// Files and folders to read or run.
+    pub reads: Vec<PathBuf>,
+    /// A folder to work in and leave results in. With none, it gets one that is thrown away.
+    pub folder: Option<PathBuf>,
+    /// Only a compiler may start other programs.
+    pub may_fork: bool,
+}
+
+impl Limits {
+    pub const COMPILER: Self = Self {
+        time: Duration::from_secs(30),
+        output_bytes: 256 << 20,
+        reply_bytes: 8 << 20,
+        memory_bytes: 4 << 30,
+        scratch_bytes: 512 << 20,
+        threads: 1_000,
+    };
 }
 
 impl From<crate::exercise::Limits> for Limits {
@@ -42,7 +74,10 @@ impl From<crate::exercise::Limits> for Limits {
         Self {
             time: Duration::from_millis(declared.call_ms.get().into()),
             output_bytes: u64::from(declared.output_kib.get()) << 10,
+            reply_bytes: u64::from(declared.reply_kib.get()) << 10,
             memory_bytes: u64::from(declared.memory_mib.get()) << 20,
+            scratch_bytes: u64::from(declared.scratch_mib.get()) << 20,
+            threads: declared.threads.get().into(),
         }
     }
 }
@@ -56,6 +91,9 @@ pub enum Ending {
     Stuck,
     TooMuchOutput,
     ReplyTooLong,
+    OutOfMemory,
+    TooManyThreads,
+    ScratchFull,
     /// It was ready to run, but the machine gave it almost no time.
     Starved,
     Interrupted,
@@ -69,22 +107,39 @@ pub struct Process {
     printed: File,
     limits: Limits,
     watchdog: Watchdog,
+    /// It is last, so that it is removed once the child has ended.
+    _scratch: Option<TempDir>,
 }
 
 impl Process {
-    pub fn start(mut command: Command, limits: Limits) -> io::Result<Self> {
+    pub fn start(mut command: Command, access: &Access, limits: Limits) -> io::Result<Self> {
+        let guards = Guards::here().map_err(|error| io::Error::other(error.to_string()))?;
+        let thrown_away = access.folder.is_none().then(tempfile::tempdir).transpose()?;
+        let scratch = thrown_away.as_ref().map(|folder| folder.path().to_owned());
+        let scratch = scratch.or(access.folder.clone()).unwrap_or_default();
         let printed = tempfile::tempfile()?;
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(printed.try_clone()?);
-        platform::limit(&mut command, limits);
         let watched = printed.try_clone()?;
-        let mut child = command.spawn()?;
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(printed.try_clone()?);
+        command.current_dir(&scratch);
+        let mut held =
+            platform::spawn(command, &Plan { limits, access, scratch: &scratch, guards })?;
         Ok(Self {
-            requests: child.stdin.take(),
-            replies: BufReader::new(child.stdout.take().expect("stdout is piped")),
+            requests: held.child().stdin.take(),
+            replies: BufReader::new(held.child().stdout.take().expect("stdout is piped")),
             printed,
             limits,
-            watchdog: Watchdog::start(child, watched, limits)?,
+            watchdog: Watchdog::start(held, watched, scratch, limits)?,
+            _scratch: thrown_away,
         })
+    }
+
+    /// An exchange with a driver, in which no student's code runs. It has time for a slow start,
+    /// and the limit for all exchanges together counts from its end.
+    pub fn greet(&mut self, request: &str) -> Result<Vec<u8>, Ending> {
+        self.watchdog.renew(true);
+        let reply = self.exchange(request);
+        self.watchdog.renew(false);
+        reply
     }
 
     /// Sends one line and waits for one. After an `Ending` the process is of no more use.
@@ -94,8 +149,8 @@ impl Process {
         // A broken pipe means that the child has ended, and `wait` will say why.
         let _ =
             self.requests.as_mut().map(|pipe| pipe.write_all(format!("{request}\n").as_bytes()));
-        let _ = (&mut self.replies).take(MOST_REPLY_BYTES).read_until(b'\n', &mut reply);
-        if reply.len() as u64 == MOST_REPLY_BYTES {
+        let _ = (&mut self.replies).take(self.limits.reply_bytes).read_until(b'\n', &mut reply);
+        if reply.len() as u64 == self.limits.reply_bytes {
             return Err(Ending::ReplyTooLong);
         }
         if !reply.ends_with(b"\n") {
@@ -109,9 +164,16 @@ impl Process {
         }
     }
 
-    /// Its earlier exchanges no longer count towards the limit for all of them together.
+    /// Earlier exchanges no longer count towards the limit for all of them together.
     pub fn renew_time(&self) {
-        self.watchdog.renew();
+        self.watchdog.renew(false);
+    }
+
+    /// Why a runtime that should have gone on has ended, in its own words if it left any.
+    pub fn last_words(&mut self, ending: Ending) -> String {
+        let printed = self.take_printed(0).unwrap_or_default();
+        let mut said = printed.lines().rev().filter(|line| line.starts_with(char::is_alphanumeric));
+        said.next().map_or(format!("{ending:?}"), |line| crate::text::words::clipped(line, 200))
     }
 
     pub fn is_running(&self) -> bool {
@@ -126,13 +188,15 @@ impl Process {
         self.wait()
     }
 
-    /// What the child has printed since this was last called.
-    pub fn take_printed(&mut self) -> io::Result<String> {
-        let mut bytes = Vec::new();
+    /// What the child has printed since this was last called: the first `most` bytes, and the end.
+    pub fn take_printed(&mut self, most: u64) -> io::Result<String> {
+        let (mut bytes, length) = (Vec::new(), size(&self.printed));
         // The child shares this file's position, and is idle or has ended.
-        if self.printed.stream_position()? > 0 {
+        if length > 0 {
             self.printed.rewind()?;
-            (&self.printed).take(MOST_PRINTED_BYTES_READ).read_to_end(&mut bytes)?;
+            (&self.printed).take(most).read_to_end(&mut bytes)?;
+            self.printed.seek(SeekFrom::Start(most.max(length.saturating_sub(END_KEPT))))?;
+            (&self.printed).take(END_KEPT).read_to_end(&mut bytes)?;
             self.printed.set_len(0)?;
             self.printed.rewind()?;
         }

@@ -3,33 +3,40 @@
 //! Time is what the child used or spent blocked, never what the clock says, so that a busy
 //! machine costs no marks.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::io;
-use std::process::Child;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::platform::{self, Probe};
-use super::{Ending, Limits, is_interrupted, size};
+use super::platform::{self, Held};
+use super::{Ending, Limits, MOST_SCRATCH_FILES, is_interrupted, size};
 
 const TICK: Duration = Duration::from_millis(10);
-/// All of a child's exchanges together may take this many times the limit for one.
-const WHOLE_LIFE: u32 = 10;
+/// All of a scenario's exchanges together may take this many times the limit for one.
+const PROCESSOR_IN_ALL: u32 = 10;
+const BLOCKED_IN_ALL: u32 = 3;
 /// An exchange that has had this many times its limit on the clock, and not used it, is starved.
 const PATIENCE: u32 = 120;
+const TIME_TO_START: Duration = Duration::from_secs(10);
 
 pub struct Watchdog(Arc<Mutex<Watched>>);
 
 struct Watched {
-    child: Child,
-    exchanges: u64,
+    held: Box<dyn Held>,
+    printed: File,
+    scratch: PathBuf,
+    limits: Limits,
     in_exchange: bool,
-    is_renewed: bool,
+    is_starting: bool,
+    used: Used,
+    /// What it had used when the exchange began, and the scenario. Each is set at the next tick.
+    before: Option<Used>,
+    at_first: Option<Used>,
     verdict: Option<Ending>,
 }
 
-/// What a child has used so far.
 #[derive(Clone, Copy)]
 struct Used {
     processor: Duration,
@@ -38,36 +45,51 @@ struct Used {
 }
 
 impl Watchdog {
-    pub fn start(child: Child, printed: File, limits: Limits) -> io::Result<Self> {
-        let probe = Probe::new(&child);
+    pub fn start(
+        held: Box<dyn Held>,
+        printed: File,
+        scratch: PathBuf,
+        limits: Limits,
+    ) -> io::Result<Self> {
         let watchdog = Self(Arc::new(Mutex::new(Watched {
-            child,
-            exchanges: 0,
+            held,
+            printed,
+            scratch,
+            limits,
             in_exchange: false,
-            is_renewed: false,
+            is_starting: false,
+            used: Used { processor: Duration::ZERO, blocked: Duration::ZERO, at: Instant::now() },
+            before: None,
+            at_first: None,
             verdict: None,
         })));
         let watched = Arc::downgrade(&watchdog.0);
-        thread::Builder::new().spawn(move || watch(&watched, &probe, &printed, limits))?;
+        thread::Builder::new().spawn(move || {
+            thread::sleep(TICK);
+            while watched.upgrade().is_some_and(|watched| lock(&watched).goes_on()) {
+                thread::sleep(TICK);
+            }
+        })?;
         Ok(watchdog)
     }
 
     pub fn begin_exchange(&self) {
         let mut watched = lock(&self.0);
-        watched.exchanges += 1;
-        watched.in_exchange = true;
+        (watched.in_exchange, watched.before) = (true, None);
     }
 
     pub fn end_exchange(&self) {
         lock(&self.0).in_exchange = false;
     }
 
-    pub fn renew(&self) {
-        lock(&self.0).is_renewed = true;
+    /// Earlier exchanges no longer count towards the limit for all of them together.
+    pub fn renew(&self, is_starting: bool) {
+        let mut watched = lock(&self.0);
+        (watched.at_first, watched.is_starting) = (None, is_starting);
     }
 
     pub fn is_running(&self) -> bool {
-        matches!(lock(&self.0).child.try_wait(), Ok(None))
+        matches!(lock(&self.0).held.child().try_wait(), Ok(None))
     }
 
     /// Waits for the child to end, which the limits make sure of.
@@ -77,7 +99,7 @@ impl Watchdog {
             if let Some(verdict) = watched.verdict {
                 return verdict;
             }
-            if let Ok(Some(status)) = watched.child.try_wait() {
+            if let Ok(Some(status)) = watched.held.child().try_wait() {
                 return platform::ending(status);
             }
             drop(watched);
@@ -89,58 +111,70 @@ impl Watchdog {
 impl Drop for Watchdog {
     fn drop(&mut self) {
         let mut watched = lock(&self.0);
-        watched.in_exchange = false;
-        platform::kill(&mut watched.child);
-        let _ = watched.child.wait();
+        watched.held.kill();
+        let _ = watched.held.child().wait();
     }
 }
 
-fn watch(watched: &Weak<Mutex<Watched>>, probe: &Probe, printed: &File, limits: Limits) {
-    let mut used = Used { processor: Duration::ZERO, blocked: Duration::ZERO, at: Instant::now() };
-    let (mut exchange, mut before, mut at_first) = (0, used, used);
-    loop {
-        thread::sleep(TICK);
-        let Some(watched) = watched.upgrade() else {
-            return;
+impl Watched {
+    /// A child's threads may go on between exchanges, so only its time is not watched then.
+    fn goes_on(&mut self) -> bool {
+        let (usage, limits) = (self.held.usage(), self.limits);
+        self.used.processor = usage.processor.max(self.used.processor);
+        self.verdict = if size(&self.printed) >= limits.output_bytes {
+            Some(Ending::TooMuchOutput)
+        } else if usage.threads > limits.threads {
+            Some(Ending::TooManyThreads)
+        } else if usage.memory_bytes > limits.memory_bytes * 5 / 4 {
+            // The kernel's own limit leaves out shared memory, and the program's code.
+            Some(Ending::OutOfMemory)
+        } else if !fits(&self.scratch, &mut (limits.scratch_bytes, MOST_SCRATCH_FILES)) {
+            Some(Ending::ScratchFull)
+        } else {
+            self.in_exchange.then(|| self.verdict_on_time()).flatten()
         };
-        let mut watched = lock(&watched);
-        if !watched.in_exchange {
-            continue;
+        if self.verdict.is_some() {
+            self.held.kill();
         }
-        used.at = Instant::now();
-        used.processor = probe.processor_time().max(used.processor);
-        if std::mem::take(&mut watched.is_renewed) {
-            at_first = used;
+        self.verdict.is_none()
+    }
+
+    fn verdict_on_time(&mut self) -> Option<Ending> {
+        self.used.at = Instant::now();
+        if self.before.is_some() && self.held.is_blocked() {
+            self.used.blocked += TICK;
         }
-        if watched.exchanges != exchange {
-            (exchange, before) = (watched.exchanges, used);
-        } else if probe.is_blocked() {
-            used.blocked += TICK;
-        }
-        watched.verdict = match size(printed) >= limits.output_bytes {
-            true => Some(Ending::TooMuchOutput),
-            false => verdict([at_first, before, used], limits.time),
+        let now = self.used;
+        let (before, at_first) =
+            (*self.before.get_or_insert(now), *self.at_first.get_or_insert(now));
+        let limit = if self.is_starting { TIME_TO_START } else { self.limits.time };
+        let is_over = |time: fn(Used) -> Duration, in_all: u32| {
+            time(now) - time(before) > limit || time(now) - time(at_first) > limit * in_all
         };
-        if watched.verdict.is_some() {
-            return platform::kill(&mut watched.child);
+        if is_interrupted() {
+            Some(Ending::Interrupted)
+        } else if is_over(|used| used.processor, PROCESSOR_IN_ALL) {
+            Some(Ending::TooSlow)
+        } else if is_over(|used| used.blocked, BLOCKED_IN_ALL) {
+            Some(Ending::Stuck)
+        } else {
+            (now.at - before.at > limit * PATIENCE).then_some(Ending::Starved)
         }
     }
 }
 
-/// The three readings are from the start of the child's life, the start of the exchange, and now.
-fn verdict([at_first, before, now]: [Used; 3], limit: Duration) -> Option<Ending> {
-    let over = |time: fn(Used) -> Duration| {
-        time(now) - time(before) > limit || time(now) - time(at_first) > limit * WHOLE_LIFE
+/// Whether what is in `folder` is within `room`, in bytes and in files. One that is locked is not.
+fn fits(folder: &Path, room: &mut (u64, u64)) -> bool {
+    let entries = match fs::read_dir(folder) {
+        Ok(entries) => entries,
+        Err(cause) => return cause.kind() == io::ErrorKind::NotFound,
     };
-    if is_interrupted() {
-        Some(Ending::Interrupted)
-    } else if over(|used| used.processor) {
-        Some(Ending::TooSlow)
-    } else if over(|used| used.blocked) {
-        Some(Ending::Stuck)
-    } else {
-        (now.at - before.at > limit * PATIENCE).then_some(Ending::Starved)
-    }
+    entries.flatten().all(|entry| {
+        let Ok(file) = entry.metadata() else { return true };
+        let left = room.0.checked_sub(file.len()).zip(room.1.checked_sub(1));
+        left.inspect(|left| *room = *left).is_some()
+            && (!file.is_dir() || fits(&entry.path(), room))
+    })
 }
 
 fn lock(watched: &Mutex<Watched>) -> MutexGuard<'_, Watched> {

@@ -30,8 +30,9 @@ impl From<Files> for Sources {
 impl Sources {
     /// Reads a file, folder or zip, and refuses one that holds nothing to mark.
     pub fn read(path: &Path, exercise: &Exercise) -> Result<Self> {
-        let found = files::read(path)?;
+        let found = files::read(path, exercise.manifest.limits.into())?;
         let mut sources = rename::by_content(&found.files, exercise);
+        unusable::refuse_too_much_code(path, &sources, exercise)?;
         let doubt = recognise::as_work_on(exercise, &sources, path)?;
         let answers = sources.answers(exercise)?.filter(|(_, text)| !text.trim().is_empty());
         if answers.is_none() && sources.language(exercise).is_none() {

@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use crate::error::Error;
+use super::Sources;
+use crate::error::{Error, Result};
 use crate::exercise::Exercise;
 use crate::files::Files;
 use crate::language;
@@ -17,6 +18,37 @@ const KINDS: [(&str, &[&str]); 6] = [
     ("a picture", &[".png", ".jpg", ".jpeg", ".heic"]),
     ("an archive that cannot be opened here", &[".rar", ".7z", ".tar", ".gz", ".tgz"]),
 ];
+
+/// Questions about a syntax tree take time that grows with its depth. Honest code is under 50.
+const DEEPEST: usize = 400;
+
+pub fn refuse_too_much_code(path: &Path, sources: &Sources, exercise: &Exercise) -> Result<()> {
+    let (limits, offered) = (exercise.manifest.limits, language::offered_by(exercise));
+    let code = || {
+        offered
+            .iter()
+            .flat_map(|language| sources.code(*language).map(move |file| (language, file)))
+    };
+    let kib = u64::from(limits.code_kib.get());
+    let too_much = if code().map(|(_, (_, text))| text.len() as u64).sum::<u64>() > kib << 10 {
+        format!("{} of code", words::size(kib))
+    } else if code().count() > limits.code_files.get() as usize {
+        format!("{} source files", limits.code_files)
+    } else if let Some((_, (file, _))) =
+        code().find(|(language, (_, text))| language.depth(text) > DEEPEST)
+    {
+        return Err(Error::input(format!(
+            "{file} is nested more than {DEEPEST} levels deep. Simplify it."
+        )));
+    } else {
+        return Ok(());
+    };
+    Err(Error::input(format!(
+        "{} holds more than {too_much}. Hand in just the work for {}.",
+        path.display(),
+        exercise.name()
+    )))
+}
 
 /// `others` are the files that were not read.
 pub fn nothing_to_mark(path: &Path, read: &Files, others: &[String], exercise: &Exercise) -> Error {

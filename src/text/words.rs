@@ -17,6 +17,11 @@ pub fn list(items: impl IntoIterator<Item = impl Display>, last: &str) -> String
     }
 }
 
+/// "256 KiB", "4 MiB".
+pub fn size(kib: u64) -> String {
+    if kib.is_multiple_of(1_024) { format!("{} MiB", kib / 1_024) } else { format!("{kib} KiB") }
+}
+
 /// "1 2 3".
 pub fn spaced(items: impl IntoIterator<Item = impl Display>) -> String {
     let items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();

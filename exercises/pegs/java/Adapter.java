@@ -15,8 +15,8 @@ public final class Adapter implements Answerer {
         int y = (int) call.number("y");
         Game game = new Game(student, (int) call.number("open"));
         if (call.name().equals("forward")) {
-            game.setBoard((int) call.number("board"));
-            call.reply("heard", game.heardOf(x, y));
+            forward(call, game, x, y);
+            return;
         } else if (call.name().equals("click")) {
             if (!playsTo(call, game)) {
                 game = new Game(student, (int) call.number("open"));
@@ -33,13 +33,25 @@ public final class Adapter implements Answerer {
         call.reply("state", game.stateName());
     }
 
+    /** A state that cannot be reached is another part's business, so the click is made in the first. */
+    private static void forward(Call call, Game game, int x, int y) throws ReflectiveOperationException {
+        if (!call.text("state").equals("first-click") && game.isWritten()) {
+            clickInto(call, game);
+        }
+        game.setBoard((int) call.number("board"));
+        Object before = game.state();
+        call.reply("heard", game.heardOf(x, y));
+        call.reply("board", game.board());
+        call.reply("state", game.state() == before ? "other" : "first-click");
+    }
+
     /**
      * A second click is reached by playing the whole game so far, where that works, because its
      * state may carry something over from an earlier turn.
      */
     private static boolean playsTo(Call call, Game game) throws ReflectiveOperationException {
         int[] earlier = call.numbers("earlier");
-        if (!call.text("state").equals("second-click") || earlier.length == 0) {
+        if (!call.text("state").equals("second-click") || earlier.length == 0 || !game.isWritten()) {
             return false;
         }
         try {
@@ -52,23 +64,27 @@ public final class Adapter implements Answerer {
         return game.board() == call.number("board") && game.stateName().equals("second-click");
     }
 
-    /** Each state is entered by one first click, so that it needs no other state. */
     private static void enter(Call call, Game game) throws ReflectiveOperationException {
         String state = call.text("state");
-        int board = (int) call.number("board");
-        if (!state.equals("first-click")) {
-            boolean isOver = state.equals("game-over");
-            game.setBoard(isOver ? ONE_LAST_JUMP : board);
-            try {
-                game.clickOn(isOver ? 1 : (int) call.number("selected"));
-            } catch (InvocationTargetException anotherChecksBusiness) {
-                throw Stop.unreached("It needs first-click to work, in order to reach this state.");
-            }
+        boolean isFirst = state.equals("first-click");
+        if (!isFirst && game.isWritten()) {
+            clickInto(call, game);
         }
         if (!game.stateName().equals(state)) {
-            String needed = state.equals("first-click") ? "first-click.start" : "first-click";
+            String needed = isFirst ? "first-click.start" : "first-click";
             throw Stop.unreached("It needs " + needed + " to work, in order to reach this state.");
         }
-        game.setBoard(board);
+        game.setBoard((int) call.number("board"));
+    }
+
+    /** A later state is entered by one first click, so that it does not need the other. */
+    private static void clickInto(Call call, Game game) throws ReflectiveOperationException {
+        boolean isOver = call.text("state").equals("game-over");
+        game.setBoard(isOver ? ONE_LAST_JUMP : (int) call.number("board"));
+        try {
+            game.clickOn(isOver ? 1 : (int) call.number("selected"));
+        } catch (InvocationTargetException anotherChecksBusiness) {
+            // The state stays as it is, which the caller sees.
+        }
     }
 }

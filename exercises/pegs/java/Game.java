@@ -1,11 +1,10 @@
+import grader_driver.Hooks;
 import grader_driver.Members;
 import grader_driver.Stop;
 import grader_driver.Student;
 import java.lang.reflect.Field;
-import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
-import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -24,9 +23,11 @@ final class Game {
 
     private final Class<?> stateType;
     private final Object pegs;
+    private final boolean isWritten;
 
     Game(Student student, int open) throws ReflectiveOperationException {
         Class<?> type = student.type("Pegs");
+        isWritten = student.works("PegFirstClickState.mouseClicked");
         stateType = student.type("PegState");
         if (type != known) {
             hasPeg = Members.method(type, "hasPeg", 1);
@@ -35,6 +36,11 @@ final class Game {
             known = type;
         }
         pegs = Members.make(type, open == 0 ? 13 : open);
+    }
+
+    /** Whether a first click can be tried without ending the program. */
+    boolean isWritten() {
+        return isWritten;
     }
 
     int board() throws ReflectiveOperationException {
@@ -82,20 +88,17 @@ final class Game {
         click(X[hole], Y[hole]);
     }
 
-    /** Clicks on `Pegs` itself, in a state that only listens. */
+    /** Clicks on `Pegs` itself, while its states only listen. The list gets what they hear. */
     List<Object> heardOf(int x, int y) throws ReflectiveOperationException {
-        Listener listener = listen(pegs, current);
+        if (state() == null) {
+            throw Stop.unreached("It needs first-click.start to pass first.");
+        }
+        Listener listener = new Listener(state());
+        for (String state : List.of("PegFirstClickState", "PegSecondClickState", "PegGameOverState")) {
+            Hooks.intercept(state.concat(".mouseClicked"), listener);
+        }
         Members.invoke(pegs, "mouseClicked", x, y);
         return listener.heard;
-    }
-
-    private Listener listen(Object owner, Field field) throws IllegalAccessException {
-        if (!stateType.isInterface()) {
-            throw Stop.missing("`PegState` must stay an interface.");
-        }
-        Listener listener = new Listener();
-        field.set(owner, Proxy.newProxyInstance(stateType.getClassLoader(), new Class<?>[] {stateType}, listener));
-        return listener;
     }
 
     /** `Pegs` may keep a field for each state too. The current one's value is in two fields. */
@@ -128,16 +131,20 @@ final class Game {
         return false;
     }
 
-    private static final class Listener implements InvocationHandler {
+    private static final class Listener implements Hooks.StandIn {
+        private final Object current;
         private final List<Object> heard = new ArrayList<>();
 
+        Listener(Object current) {
+            this.current = current;
+        }
+
         @Override
-        public Object invoke(Object state, Method method, Object[] arguments) {
-            if (method.getName().equals("mouseClicked")) {
+        public Object run(String method, Object state, Object... arguments) {
+            if (state == current) {
                 heard.addAll(List.of(arguments));
             }
-            Class<?> result = method.getReturnType();
-            return result == boolean.class ? false : result == int.class ? 0 : result == String.class ? "" : null;
+            return null;
         }
     }
 }

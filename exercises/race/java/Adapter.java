@@ -57,7 +57,7 @@ public final class Adapter implements Answerer, Hooks.StandIn {
     }
 
     @Override
-    public Object run(String method, Object matrix) {
+    public Object run(String method, Object matrix, Object... arguments) {
         products++;
         return Hooks.PROCEED;
     }

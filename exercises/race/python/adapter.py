@@ -80,7 +80,7 @@ def new_wallet(student: Student, _: Fields) -> Fields:
 def settle(student: Student, call: Fields) -> Fields:
     wallet, method = wallet_with(student, "Wallet::settle", call["points"])
     accepted = method(call["bet"], call["right"] == 1)
-    return {"accepted": bool(accepted), "points": points_in(wallet)}
+    return {"accepted": bool(accepted), "is_none": accepted is None, "points": points_in(wallet)}
 
 
 def is_game_over(student: Student, call: Fields) -> Fields:

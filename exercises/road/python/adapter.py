@@ -28,7 +28,7 @@ def get_name(student: Student, call: Fields) -> Fields:
     prize, _ = constructed(kind, {key: call[key] for key in ("name", "type", "value")})
     name = prize.getName
     name = name() if callable(name) else name
-    return {"name": name if isinstance(name, str) else repr(name)}
+    return {"name": name} if isinstance(name, str) else {"name": repr(name), "is_code": True}
 
 
 def store_prize(student: Student, _: Fields) -> Fields:

@@ -12,7 +12,7 @@ from typing import Any
 
 from grader_driver.student import Student, plain
 
-NOT_GIVEN = "a value that the caller must give"
+NOT_GIVEN = "whatever the caller gives"
 
 
 class Prize:

@@ -4,6 +4,8 @@ import grader_driver.Hooks;
 import grader_driver.Members;
 import grader_driver.Student;
 import java.lang.reflect.Field;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -37,10 +39,31 @@ public final class Adapter implements Answerer {
             rows.add(card == null ? List.of(-1, "", 0) : row(card));
         }
         call.reply("cards", rows);
-        if (!scrambling.isCalled) {
-            // This halts if `scramble` has not been written, which says more than that it is unused.
+        boolean isCalled = scrambling.isCalled;
+        if (!isCalled && !student.works("GameWheel.scramble")) {
+            // This halts, and says why, which tells more than that it is unused.
             Members.invoke(wheel, "scramble");
-            call.reply("is_scramble_unused", true);
+        }
+        call.reply("is_scramble_unused", !isCalled || isInOrder(rows) && wouldMoveCards(wheel));
+    }
+
+    private static boolean isInOrder(List<Object> rows) {
+        for (int index = 0; index < rows.size(); index++) {
+            if (!((List<?>) rows.get(index)).get(0).equals(index + 1)) {
+                return false;
+            }
+        }
+        return !rows.isEmpty();
+    }
+
+    /** Whether the constructor threw a scrambled list away. */
+    private static boolean wouldMoveCards(Object wheel) throws ReflectiveOperationException {
+        List<?> before = new ArrayList<>(cardsOf(wheel));
+        try {
+            Method scramble = Members.find(wheel.getClass(), "scramble");
+            return scramble != null && scramble.invoke(wheel) instanceof List<?> after && !after.equals(before);
+        } catch (InvocationTargetException onlyWorksOnce) {
+            return false;
         }
     }
 
@@ -83,7 +106,7 @@ public final class Adapter implements Answerer {
         private boolean isCalled;
 
         @Override
-        public Object run(String method, Object wheel) {
+        public Object run(String method, Object wheel, Object... arguments) {
             isCalled = true;
             return Hooks.PROCEED;
         }

@@ -71,7 +71,7 @@ final class ScriptedWheel implements Hooks.StandIn {
     }
 
     @Override
-    public Object run(String method, Object wheel) throws ReflectiveOperationException {
+    public Object run(String method, Object wheel, Object... arguments) throws ReflectiveOperationException {
         if (method.equals("GameWheel.spinWheel")) {
             return spin();
         }

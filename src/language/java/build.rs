@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::compiler::{Compiled, compile};
 use super::edits::Edited;
-use super::jdk::Jdk;
+use super::jdk::{ENVIRONMENT, Jdk};
 use super::project::Project;
 use super::repair::{Damage, Located, repair};
 use super::unit::Unit;
@@ -14,6 +14,7 @@ use super::{ID, hooks, randomness, syntax};
 use crate::error::{Error, Result};
 use crate::exercise::Exercise;
 use crate::files::Files;
+use crate::language::cache::Shelf;
 use crate::language::{Diagnostic, Launch, Profile, Program};
 
 /// The compiler finds errors in rounds: syntax, then names and types, then flow. Each file that
@@ -37,7 +38,7 @@ pub fn build(exercise: &Exercise, files: &Files, profile: Profile) -> Result<Pro
         launch,
         can_reset: true,
         diagnostics: damage.diagnostics,
-        own_files: own.map(|unit| (&unit.path, &unit.text)).collect(),
+        own_files: own.map(|unit| (&unit.path, &unit.original)).collect(),
         notes: [project.notes, pauses].concat(),
         wording: project.wording,
     })
@@ -77,7 +78,7 @@ fn compile_edited(project: &Project, is_watched: bool) -> Result<(Compiled, Vec<
         if is_watched {
             hooks::watch(&tree, &mut edits);
         }
-        edits.apply(&unit.text)
+        edits.apply(&unit.original)
     });
     let edited: Vec<Edited> = edited.collect();
     let sources = project.units.iter().zip(&edited);
@@ -95,21 +96,25 @@ fn launch(
         Some((Compiled::Classes(path), _)) => Some(path),
         _ => None,
     };
-    let shown = |path: PathBuf| path.display().to_string();
+    let adapter = adapter(exercise)?;
+    let shown = |path: &PathBuf| path.display().to_string();
     let program = json!({
-        "adapter": shown(adapter(exercise)?),
-        "classes": shown(classes),
-        "watched": watched.map(shown),
+        "adapter": shown(&adapter),
+        "classes": shown(&classes),
+        "watched": watched.as_ref().map(shown),
         "names": project.wording.names,
         "broken": damage.broken,
+    "unusable": project.unusable_tasks(),
     });
+    let program = Shelf::open("java-programs")?.file("program.json", &program.to_string())?;
     // The JVM needs the other half of the memory for itself.
     let heap = format!("-Xmx{}m", (exercise.manifest.limits.memory_mib.get() / 2).max(16));
     let tiers = format!("-XX:TieredStopAtLevel={}", if profile == Profile::Quick { 1 } else { 4 });
     let jdk = Jdk::get()?;
     let mut arguments = jdk.arguments(&["-Xms16m", &heap, &tiers], "Driver");
-    arguments.push(ascii(&program.to_string()));
-    Ok(Launch::Command { path: jdk.java.clone(), arguments, environment: super::jdk::ENVIRONMENT })
+    arguments.push(shown(&program));
+    let reads = jdk.reads().into_iter().chain([adapter, classes, program]).chain(watched).collect();
+    Ok(Launch::Command { path: jdk.java.clone(), arguments, environment: ENVIRONMENT, reads })
 }
 
 fn adapter(exercise: &Exercise) -> Result<PathBuf> {
@@ -123,13 +128,4 @@ fn adapter(exercise: &Exercise) -> Result<PathBuf> {
     Err(Error::input(format!(
         "{path} does not compile ({why}). Restore it from the original exercise."
     )))
-}
-
-/// JSON that survives any encoding of a command line.
-fn ascii(json: &str) -> String {
-    let units = json.encode_utf16().map(|unit| match u8::try_from(unit) {
-        Ok(byte) if byte.is_ascii() => char::from(byte).to_string(),
-        _ => format!("\\u{unit:04x}"),
-    });
-    units.collect()
 }

@@ -5,7 +5,6 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
-use std::time::Duration;
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
@@ -15,12 +14,11 @@ use crate::error::{Error, Result};
 use crate::files::{self, Files};
 use crate::language::bare_command;
 use crate::language::cache::{self, Shelf};
-use crate::sandbox::{Ending, Limits, Process};
-use crate::text::words;
+use crate::sandbox::{Access, Ending, Limits, Process};
 
 const REPLY: &str = "reply.json";
-const LIMITS: Limits =
-    Limits { time: Duration::from_secs(30), output_bytes: 256 << 20, memory_bytes: 2 << 30 };
+const CONTROL: &str = r#"[["A.java","class A { grader_driver.Call call; }"]]"#;
+
 
 static IDLE: Mutex<Vec<Compiler>> = Mutex::new(Vec::new());
 
@@ -85,20 +83,13 @@ fn request<'a>(sources: impl Iterator<Item = (&'a str, &'a str)>) -> String {
 }
 
 fn run(jdk: &Jdk, request: &str) -> Result<Result<Vec<u8>, &'static str>> {
-    let broken = |cause: &dyn std::fmt::Display| {
-        Error::Machine(format!(
-            "the Java compiler failed on this machine ({cause}). \
-             Check that there is free memory, and that `javac` works on a small file."
-        ))
-    };
     let idle = || IDLE.lock().unwrap_or_else(PoisonError::into_inner);
     let waiting = idle().pop().filter(|compiler| compiler.process.is_running());
     let mut compiler = match waiting {
         Some(compiler) => compiler,
-        None => Compiler::start(jdk, &[]).map_err(|cause| broken(&cause))?,
+        None => Compiler::start(jdk, &[], None)?,
     };
     let reply = compiler.process.exchange(request);
-    let printed = compiler.process.take_printed().unwrap_or_default();
     compiler.process.renew_time();
     Ok(match reply {
         Ok(reply) => {
@@ -106,32 +97,47 @@ fn run(jdk: &Jdk, request: &str) -> Result<Result<Vec<u8>, &'static str>> {
             Ok(reply)
         }
         Err(Ending::TooSlow) => Err("needed more than 30 seconds"),
-        Err(Ending::ReplyTooLong) => Err("made more than 3 MiB of classes"),
-        Err(_) if printed.contains("Java heap space") || printed.contains("StackOverflowError") => {
-            Err("ran out of memory")
+        Err(Ending::ReplyTooLong) => Err("made more than 6 MiB of classes"),
+        Err(Ending::Exited(1)) => {
+            // That is the student's doing only if a new compiler can build something else.
+            let mut control = Compiler::start(jdk, &[], None)?.process;
+            control.exchange(CONTROL).map_err(|ending| broken(&control.last_words(ending)))?;
+            Err("ran out of memory, or crashed on this code")
         }
         Err(Ending::Interrupted) => return Err(Error::Interrupted),
-        Err(ending) => {
-            let said = printed.lines().next().map(|line| words::clipped(line, 200));
-            return Err(broken(&said.unwrap_or(format!("{ending:?}"))));
-        }
+        Err(ending) => return Err(broken(&compiler.process.last_words(ending))),
     })
 }
 
 impl Compiler {
-    /// Compiles `sample` and exits, so that `flag` can record what that loads.
+    /// Compiles `sample` and exits, so that `flag` can record what that loads in the JDK's folder.
     pub fn rehearse(jdk: &Jdk, flag: &str, sample: &Files) -> bool {
-        Self::start(jdk, &[flag]).is_ok_and(|mut compiler| {
+        Self::start(jdk, &[flag], Some(jdk.folder.clone())).is_ok_and(|mut compiler| {
             compiler.process.exchange(&request(sample.iter())).is_ok()
                 && compiler.process.finish() == Ending::Exited(0)
         })
     }
 
-    fn start(jdk: &Jdk, flags: &[&str]) -> std::io::Result<Self> {
+    /// It can read no submission, since it outlives the one that it is started for.
+    fn start(jdk: &Jdk, flags: &[&str], folder: Option<PathBuf>) -> Result<Self> {
         let usual = ["-XX:TieredStopAtLevel=1", "-Xms64m", "-Xmx512m", "-Xss16m"];
         let mut java = bare_command(&jdk.java);
+        java.args(jdk.arguments(&[&usual, flags].concat(), "Compiler"));
         java.envs(ENVIRONMENT.iter().copied());
-        java.args(jdk.arguments(&[&usual, flags].concat(), "Compiler")).current_dir(&jdk.folder);
-        Ok(Self { process: Process::start(java, LIMITS)? })
+        let access = Access { reads: jdk.reads(), folder, may_fork: false };
+        let mut process =
+            Process::start(java, &access, Limits::COMPILER).map_err(|cause| broken(&cause))?;
+        match process.greet("[]") {
+            Ok(_) => Ok(Self { process }),
+            Err(Ending::Interrupted) => Err(Error::Interrupted),
+            Err(ending) => Err(broken(&process.last_words(ending))),
+        }
     }
+}
+
+fn broken(cause: &dyn std::fmt::Display) -> Error {
+    Error::Machine(format!(
+        "the Java compiler failed on this machine ({cause}). \
+         Check that there is free memory, and that `javac` works on a small file."
+    ))
 }

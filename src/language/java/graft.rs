@@ -16,7 +16,7 @@ pub fn bare_methods(project: &mut Project) {
             project
                 .notes
                 .push(format!("{path} has methods outside any class. They were put in `{class}`."));
-            *unit = Unit::new(path, &grafted(&unit.text, stub), Origin::Student);
+            *unit = Unit::new(path, &grafted(&unit.original, stub), Origin::Student);
         }
     }
 }

@@ -7,23 +7,19 @@ use super::edits::Edits;
 use super::project::Project;
 use super::repair::trap;
 use super::syntax::{arguments, bodies, full_name, has_modifier, modifier_of, owner, simple_name};
-use super::unit::{Method, Origin, Unit, class_of};
+use super::unit::{Origin, Unit, class_of};
 use crate::language::tree::{Tree, children};
 
 /// A task that is still as the starter has it says so when it is reached.
 pub fn mark_unwritten(project: &Project, unit: &Unit, edits: &mut Edits) {
-    let stubs = project.stub.iter().flat_map(|stub| &stub.methods);
-    for task in stubs.filter(|method| method.has_todo) {
-        let is_untouched = |own: &&Method| own.name == task.name && own.essence == task.essence;
-        for method in unit.methods.iter().filter(is_untouched) {
-            let class = class_of(&method.name);
-            let statement = match unit.origin {
-                Origin::Student => format!("throw {DRIVER}.Hooks.unwritten();"),
-                Origin::Supplied => format!("throw {DRIVER}.Hooks.absent(\"{class}\");"),
-                Origin::StandsIn(diagnostic) => trap(diagnostic),
-            };
-            edits.replace(method.body.start + 1..method.body.end - 1, statement);
-        }
+    for method in unit.methods.iter().filter(|method| project.is_untouched(method)) {
+        let class = class_of(&method.name);
+        let statement = match unit.origin {
+            Origin::Student => format!("throw {DRIVER}.Hooks.unwritten();"),
+            Origin::Supplied => format!("throw {DRIVER}.Hooks.absent(\"{class}\");"),
+            Origin::StandsIn(diagnostic) => trap(diagnostic),
+        };
+        edits.replace(method.body.start + 1..method.body.end - 1, statement);
     }
 }
 
@@ -42,12 +38,15 @@ pub fn intercept(tree: &Tree, methods: &[String], edits: &mut Edits) {
             "" | "void" => String::new(),
             _ => format!("{DRIVER}.Hooks.result()"),
         };
+        let parameters = method.child_by_field_name("parameters").map(children).unwrap_or_default();
+        let given = parameters.iter().map(|parameter| tree.field(*parameter, "name"));
+        let given = given.filter(|name| !name.is_empty()).collect::<Vec<_>>().join(", ");
         let first = children(body).into_iter().next();
         let call_of_super = first.filter(|first| first.kind() == "explicit_constructor_invocation");
         let at = call_of_super.map_or(body.start_byte() + 1, |call| call.end_byte());
         edits.insert(
             at,
-            format!("if ({DRIVER}.Hooks.standsIn(\"{name}\", {this})) return {result};"),
+            format!("if ({DRIVER}.Hooks.standsIn(\"{name}\", {this}, new Object[] {{{given}}})) return {result};"),
         );
         if method.kind() == "constructor_declaration" {
             unfix_fields(method, edits);
@@ -71,14 +70,19 @@ pub fn tame(tree: &Tree, edits: &mut Edits) -> bool {
     let mut pauses = false;
     for call in tree.all(&["method_invocation"]) {
         let (object, name) = (tree.field(call, "object"), tree.field(call, "name"));
-        let is_a_clock = simple_name(object) == "Thread" || object.contains("TimeUnit.");
-        let replacement = match name {
-            "exit" if simple_name(object) == "System" => "exit",
-            "sleep" if is_a_clock => "pause",
-            _ => continue,
-        };
-        pauses |= replacement == "pause";
-        redirect(call, &format!("Hooks.{replacement}"), edits);
+        match (name, &arguments(call)[..]) {
+            ("exit", _) if simple_name(object) == "System" => redirect(call, "Hooks.exit", edits),
+            ("sleep", [length])
+                if simple_name(object) == "Thread" || object.contains("TimeUnit.") =>
+            {
+                if object.contains("TimeUnit.") {
+                    edits.insert(length.start_byte(), format!("{object}, "));
+                }
+                redirect(call, "Hooks.pause", edits);
+                pauses = true;
+            }
+            _ => {}
+        }
     }
     pauses
 }

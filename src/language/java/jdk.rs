@@ -21,12 +21,14 @@ static SOURCES: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/language/java/driver
 
 /// These make a JVM start quickly, keep its own messages off the protocol, and make it behave
 /// alike on every machine.
-const FLAGS: [&str; 12] = [
+const FLAGS: [&str; 14] = [
     "-XX:+UseSerialGC",
     "-XX:-UsePerfData",
     "-XX:+DisplayVMOutputToStderr",
     "-Xlog:disable",
     "-Xshare:auto",
+    "-XX:+DisableAttachMechanism",
+    "-Djava.io.tmpdir=.",
     "-Dsun.reflect.inflationThreshold=2147483647",
     "-Djdk.reflect.useNativeAccessorOnly=true",
     "-Djava.awt.headless=true",
@@ -90,6 +92,17 @@ impl Jdk {
         let archive = archive.map(|path| format!("-XX:SharedArchiveFile={path}"));
         let flags = FLAGS.iter().chain(flags).map(|flag| flag.to_string()).chain(archive);
         flags.chain(["-cp".into(), in_folder(JAR), format!("{}.{class}", super::DRIVER)]).collect()
+    }
+
+    /// What a JVM reads. Linux distributions move its settings to `/etc`, and conda keeps the
+    /// libraries that it needs in the folder above.
+    pub fn reads(&self) -> Vec<PathBuf> {
+        let home = self.java.ancestors().nth(2).unwrap_or(&self.java);
+        let settings =
+            fs::read_dir("/etc").into_iter().flatten().flatten().map(|entry| entry.path());
+        let settings = settings.filter(|path| path.to_string_lossy().starts_with("/etc/java"));
+        let above = home.parent().filter(|folder| folder.ends_with("lib")).map(Path::to_owned);
+        [home.to_owned(), self.folder.clone()].into_iter().chain(settings).chain(above).collect()
     }
 
     fn find() -> Result<Self> {

@@ -17,6 +17,7 @@ mod spares;
 mod syntax;
 mod unit;
 
+use super::tree::Tree;
 use super::{Installed, Language, Outline, Profile, Program};
 use crate::error::Result;
 use crate::exercise::Exercise;
@@ -40,6 +41,10 @@ impl Language for Java {
 
     fn ending(&self) -> &'static str {
         ".java"
+    }
+
+    fn depth(&self, text: &str) -> usize {
+        Tree::parse(text, tree_sitter_java::LANGUAGE).depth()
     }
 
     fn installed(&self) -> Result<Installed> {

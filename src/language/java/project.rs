@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::unit::{Origin, Unit, class_of};
+use super::unit::{Method, Origin, Unit, class_of};
 use super::{ID, graft, packages, spares};
 use crate::error::{Error, Result};
 use crate::exercise::{Binding, Exercise, Wording};
@@ -54,6 +54,25 @@ impl Project {
         let mut others = self.binding.names.values().flat_map(|names| names.all().iter().skip(1));
         self.stub.iter().any(|stub| stub.method(name).is_some_and(|method| method.has_todo))
             || others.any(|other| other == name)
+    }
+
+    /// Whether `method` is a task that is still as the starter has it.
+    pub fn is_untouched(&self, method: &Method) -> bool {
+        let mut tasks = self.stub.iter().filter_map(|stub| stub.method(&method.name));
+        tasks.any(|task| task.has_todo && task.essence == method.essence)
+    }
+
+    /// The tasks whose bodies end the program, because they are unwritten or do not compile.
+    pub fn unusable_tasks(&self) -> Vec<&str> {
+        let unusable = self.units.iter().flat_map(|unit| {
+            let is_trapped = |method: &Method| {
+                unit.repairs.iter().any(|(range, _)| range.start == method.body.start + 1)
+            };
+            unit.methods
+                .iter()
+                .filter(move |method| self.is_untouched(method) || is_trapped(method))
+        });
+        unusable.map(|method| method.name.as_str()).filter(|name| self.is_task(name)).collect()
     }
 
     /// Whether the starter has a class of this name.

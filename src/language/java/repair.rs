@@ -30,40 +30,50 @@ pub fn trap(diagnostic: usize) -> String {
 }
 
 /// Says whether anything could be done. An error outside a body may be an echo of one inside, so
-/// a file is given up only in a round where none of its bodies is to blame.
+/// a file is given up only when none of its bodies is to blame. Errors in other files may be
+/// echoes of that file's, so they wait for the next round.
 pub fn repair(project: &mut Project, errors: &[Located], damage: &mut Damage) -> bool {
-    let mut hopeless = Vec::new();
-    let mut is_repaired = false;
-    for (index, unit) in project.units.iter_mut().enumerate() {
-        let own: Vec<&Located> = errors.iter().filter(|error| error.unit == index).collect();
-        if mend(unit, &own, damage) {
-            is_repaired = true;
-        } else if let Some(first) = own.first() {
-            hopeless.push((index, diagnostic(unit, first)));
-        }
-    }
-    // A file may be broken only because it leans on one that is.
-    let is_students = |(index, _): &&(usize, _)| project.units[*index].origin == Origin::Student;
-    let Some((index, error)) = hopeless.iter().find(is_students).or(hopeless.first()).cloned()
-    else {
-        return is_repaired;
+    let errors_in = |index: usize| errors.iter().filter(|e| e.unit == index).collect::<Vec<_>>();
+    let is_hopeless = |error: &&Located| {
+        !mend(
+            &mut project.units[error.unit].clone(),
+            &errors_in(error.unit),
+            &mut Damage::default(),
+        )
     };
-    if project.units[index].origin == Origin::Student {
-        give_up(project, index, error, damage);
+    let mut first_errors: Vec<&Located> = errors.iter().collect();
+    first_errors
+        .sort_by_key(|error| (project.units[error.unit].origin != Origin::Student, error.unit));
+    first_errors.dedup_by_key(|error| error.unit);
+    let Some(error) = first_errors.into_iter().find(is_hopeless) else {
+        for (index, unit) in project.units.iter_mut().enumerate() {
+            mend(unit, &errors_in(index), damage);
+        }
         return true;
+    };
+    let unit = &project.units[error.unit];
+    if unit.origin != Origin::Student {
+        let message =
+            format!("the code does not fit the starter's {}: {}", unit.path, error.message);
+        damage.diagnostics.insert(0, Diagnostic::general(message));
+        return false;
     }
-    damage.diagnostics.extend((!is_repaired).then(|| {
-        let message = format!(
-            "the code does not fit the starter's {}: {}",
-            project.units[index].path, error.message
-        );
-        Diagnostic::general(message)
-    }));
-    is_repaired
+    give_up(project, error.unit, diagnostic(unit, error), damage);
+    true
 }
 
 fn mend(unit: &mut Unit, errors: &[&Located], damage: &mut Damage) -> bool {
     let before = unit.repairs.len();
+    let inside = unit.unbalanced.iter().map(|body| body.start + 1..body.end);
+    let mut open = inside.filter(|body| unit.repairs.iter().all(|(repaired, _)| repaired != body));
+    // After a missing bracket, only the first error means anything.
+    if let Some((body, first)) =
+        open.next().zip(errors.first()).filter(|(body, first)| body.start <= first.offset)
+    {
+        unit.repairs.push((body, trap(damage.diagnostics.len()) + "}"));
+        damage.diagnostics.push(diagnostic(unit, first));
+        return true;
+    }
     for error in errors {
         let Some((range, is_body)) = culprit(unit, error.offset) else {
             continue;
@@ -131,6 +141,6 @@ fn diagnostic(unit: &Unit, error: &Located) -> Diagnostic {
     let mut signs = ["cannot find symbol", "does not exist"].iter();
     Diagnostic {
         is_excused: unit.lacks_a_library && signs.any(|sign| error.message.contains(sign)),
-        ..Diagnostic::at(&unit.path, &unit.text, unit.place_of(error.offset), &message)
+        ..Diagnostic::at(&unit.path, &unit.original, unit.place_of(error.offset), &message)
     }
 }

@@ -32,7 +32,7 @@ pub fn drop(project: &mut Project) -> Result<()> {
             .extend((work_in(project, class, kept) > 0).then(|| folder_of(&kept.path).to_owned()));
         let kept = kept.path.clone();
         for index in &copies[1..] {
-            let Unit { path, mut text, classes, .. } = project.units[*index].clone();
+            let Unit { path, original: mut text, classes, .. } = project.units[*index].clone();
             project
                 .notes
                 .push(format!("{path} has a spare `{class}`. The one in {kept} was marked."));

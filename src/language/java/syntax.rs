@@ -63,3 +63,12 @@ pub fn path_in(tree: &Tree, line: Node) -> String {
     let path = children(line).into_iter().find(|part| part.kind().ends_with("identifier"));
     path.map_or("", |path| tree.text_of(path)).split_whitespace().collect()
 }
+
+/// Whether a line looks like the start of a method: some words, and then a bracket.
+pub fn is_header(line: &str) -> bool {
+    let (start, _) = line.split_once('(').unwrap_or_default();
+    let words: Vec<&str> = start.split_whitespace().collect();
+    words.len() >= 2
+        && !start.contains('=')
+        && !words.iter().any(|word| ["record", "new"].contains(word))
+}

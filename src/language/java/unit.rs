@@ -7,6 +7,7 @@ use tree_sitter::Node;
 
 use super::edits::Edits;
 use super::syntax::{self, TYPES, bodies, essence, full_name};
+use crate::language::braces;
 use crate::language::tree::{Tree, children, descendants};
 
 const LOGIC: [&str; 8] = ["for", "while", "if", "switch", "?", "==", "<=", "ERROR"];
@@ -14,7 +15,11 @@ const LOGIC: [&str; 8] = ["for", "while", "if", "switch", "?", "==", "<=", "ERRO
 #[derive(Clone)]
 pub struct Unit {
     pub path: String,
+    /// What the student wrote.
+    pub original: String,
+    /// What is parsed: the same, with the `unbalanced` bodies emptied.
     pub text: String,
+    pub unbalanced: Vec<Range<usize>>,
     pub origin: Origin,
     /// Those at the top level.
     pub classes: BTreeMap<String, Class>,
@@ -52,7 +57,7 @@ pub struct Method {
     pub body: Range<usize>,
     pub essence: String,
     pub has_todo: bool,
-    /// Whether it loops, chooses or compares.
+    /// Whether it loops, chooses or compares, or is too broken to tell.
     pub has_logic: bool,
     /// The methods and constructors that it calls.
     pub calls: BTreeSet<String>,
@@ -61,7 +66,9 @@ pub struct Method {
 impl Unit {
     /// A space that cannot break is one that a web page or a word processor put in.
     pub fn new(path: &str, text: &str, origin: Origin) -> Self {
-        let text = text.replace(['\u{a0}', '\u{200b}', '\u{feff}'], " ");
+        let original = text.replace(['\u{a0}', '\u{200b}', '\u{feff}'], " ");
+        let unbalanced = braces::unbalanced_bodies(&original, syntax::is_header);
+        let text = braces::emptied(&original, &unbalanced);
         let tree = syntax::parse(&text);
         let name = |node: Node| tree.field(node, "name").to_owned();
         let top = children(tree.root());
@@ -86,6 +93,8 @@ impl Unit {
             lacks_a_library: false,
             repairs: Vec::new(),
             text: text.clone(),
+            original,
+            unbalanced,
         }
     }
 
@@ -102,7 +111,7 @@ impl Unit {
 
     /// The line, from 1, and the column, from 0.
     pub fn place_of(&self, offset: usize) -> (usize, usize) {
-        let before = self.text.get(..offset).unwrap_or(&self.text);
+        let before = self.original.get(..offset).unwrap_or(&self.original);
         let line = before.rsplit('\n').next().unwrap_or_default();
         (1 + before.matches('\n').count(), line.chars().count())
     }
@@ -120,7 +129,8 @@ impl Method {
             body: body.byte_range(),
             essence: essence(tree, body),
             has_todo: method.kind() == "method_declaration" && tree.text_of(body).contains("TODO"),
-            has_logic: descendants(body).any(|node| LOGIC.contains(&node.kind())),
+            has_logic: descendants(body).any(|node| LOGIC.contains(&node.kind()))
+                || essence(tree, body) == "{ ; }",
             calls: names
                 .chain(classes.filter(|class| !class.ends_with("Exception")))
                 .map(str::to_owned)

@@ -1,27 +1,22 @@
-//! Trying a submission once, to find its syntax errors and the top-level code that must not run.
+//! Choosing the files to run, and remembering what a rehearsal of them found.
 
-use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
-use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::ID;
 use super::interpreter::{ENVIRONMENT, Interpreter};
+use super::rehearsal::{Findings, rehearse};
 use crate::error::{Error, Result};
 use crate::exercise::{Exercise, Wording};
 use crate::files::{self, Files};
 use crate::language::cache::{self, Shelf};
-use crate::language::{Diagnostic, Launch, Program, bare_command};
-use crate::sandbox::{Ending, Limits, Process};
-use crate::text::words;
+use crate::language::{Diagnostic, Launch, Program};
+use crate::sandbox::Limits;
 
 const PROGRAM: &str = "program.json";
 const FINDINGS: &str = "findings.json";
-/// After this many statements have had to be ended by force, only definitions are run.
-const MOST_FORCED: usize = 2;
-const MOST_LINES_NAMED: usize = 5;
 
 /// The files that are run.
 pub struct Selection {
@@ -29,28 +24,6 @@ pub struct Selection {
     /// The starter's files that have nothing to fill in, where they are untouched or missing.
     supplied: Files,
     notes: Vec<String>,
-}
-
-/// What the driver found.
-#[derive(Default, Serialize, Deserialize)]
-struct Findings {
-    #[serde(default, skip_serializing)]
-    program: Value,
-    errors: Vec<SyntaxError>,
-    /// The file and line of each top-level statement that was stopped, and what it does.
-    stopped: Vec<(String, usize, String)>,
-    absent: Vec<String>,
-    prints: bool,
-    rivals: Option<(String, String)>,
-    notes: Vec<String>,
-}
-
-#[derive(Serialize, Deserialize)]
-struct SyntaxError {
-    file: String,
-    line: usize,
-    column: usize,
-    message: String,
 }
 
 impl Selection {
@@ -84,7 +57,9 @@ pub fn build(exercise: &Exercise, submitted: &Files) -> Result<Program> {
     let files: serde_json::Map<_, _> =
         supplied.iter().chain(own.iter()).map(|(path, text)| (path.into(), text.into())).collect();
     let request = json!({"files": files, "names": wording.names});
-    let limits = Limits::from(exercise.manifest.limits);
+    // The reply holds all the code.
+    let limits =
+        Limits { reply_bytes: Limits::COMPILER.reply_bytes, ..exercise.manifest.limits.into() };
 
     let shelf = Shelf::open("python-programs")?;
     let unusable = |cause| shelf.unusable(&cause);
@@ -108,95 +83,26 @@ pub fn build(exercise: &Exercise, submitted: &Files) -> Result<Program> {
 
     let mut arguments = interpreter.arguments();
     arguments.push(entry.join(PROGRAM).display().to_string());
+    let reads = interpreter.reads().into_iter().chain([entry.join(PROGRAM)]).collect();
     let errors = findings.errors.iter().map(|error| {
         let text = own.get(&error.file).unwrap_or_default();
         Diagnostic::at(&error.file, text, (error.line, error.column), &error.message)
     });
+    let pausing = own.iter().filter(|(_, text)| text.contains("sleep("));
+    let pauses = pausing.map(|(path, _)| format!("The pauses in {path} were skipped.")).collect();
     Ok(Program {
-        launch: Launch::Command { path: interpreter.python, arguments, environment: ENVIRONMENT },
+        launch: Launch::Command {
+            path: interpreter.python,
+            arguments,
+            environment: ENVIRONMENT,
+            reads,
+        },
         diagnostics: errors.collect(),
-        notes: [notes, findings.as_notes()].concat(),
+        notes: [notes, findings.as_notes(), pauses].concat(),
         wording,
         can_reset: true,
         own_files: own,
     })
-}
-
-/// The driver stops most top-level code itself. What it cannot stop is left out of the next try.
-fn rehearse(interpreter: &Interpreter, mut request: Value, limits: Limits) -> Result<Findings> {
-    let broken = |cause: &dyn std::fmt::Display| {
-        Error::Machine(format!(
-            "Python failed on this machine ({cause}). Check that `python3` works."
-        ))
-    };
-    let mut forced: Vec<(String, usize, String)> = Vec::new();
-    loop {
-        request["skipped"] = forced.iter().map(|(file, line, _)| json!([file, line])).collect();
-        request["only_definitions"] = (forced.len() >= MOST_FORCED).into();
-        let scratch = tempfile::tempdir().map_err(|cause| broken(&cause))?;
-        let mut python = bare_command(&interpreter.python);
-        python
-            .args(interpreter.arguments())
-            .envs(ENVIRONMENT.iter().copied())
-            .current_dir(&scratch);
-        let mut process = Process::start(python, limits).map_err(|cause| broken(&cause))?;
-        let reply = process.exchange(&json!(["prepare", request]).to_string());
-        let printed = process.take_printed().unwrap_or_default();
-        let why = match reply.map(|reply| serde_json::from_slice::<Value>(&reply)) {
-            Ok(reply) => match reply.and_then(|reply| Findings::deserialize(&reply["value"])) {
-                Ok(mut findings) => {
-                    findings.stopped.retain(|(file, line, _)| {
-                        forced.iter().all(|(f, l, _)| (f, l) != (file, line))
-                    });
-                    findings.stopped.splice(0..0, forced);
-                    return Ok(findings);
-                }
-                Err(_) => "disturbs the grader",
-            },
-            Err(Ending::Interrupted) => return Err(Error::Interrupted),
-            Err(Ending::Starved) => return Err(broken(&"the machine is too busy")),
-            Err(Ending::Exited(_) | Ending::Signalled(_)) => "ends the program",
-            Err(_) => "does not end",
-        };
-        let last =
-            printed.lines().rev().find_map(|line| line.strip_prefix("running ")?.split_once(' '));
-        let last = last
-            .and_then(|(line, file)| Some((file.to_owned(), line.parse().ok()?, why.to_owned())));
-        match last.filter(|last| !forced.contains(last) && forced.len() < 3 * MOST_FORCED) {
-            Some(last) => forced.push(last),
-            None if printed.contains("running ") || why == "does not end" => {
-                return Err(Error::input(
-                    "the code cannot be loaded within the limits. Hand in less of it.",
-                ));
-            }
-            None => return Err(broken(&printed.lines().last().unwrap_or("it stopped"))),
-        }
-    }
-}
-
-impl Findings {
-    fn as_notes(&self) -> Vec<String> {
-        let mut notes = self.notes.clone();
-        let absent = self.absent.iter().map(|module| format!("`{module}`"));
-        if !self.absent.is_empty() {
-            notes.push(format!(
-                "{} cannot be imported here, so a dummy stood in.",
-                words::list(absent, "and")
-            ));
-        }
-        // What fails for want of an earlier statement is no news.
-        let mut seen = BTreeSet::new();
-        let stopped = self.stopped.iter().filter(|(file, _, why)| {
-            seen.insert((file, why.split(' ').next())) || !why.starts_with("raises NameError")
-        });
-        notes.extend(stopped.take(MOST_LINES_NAMED).map(|(file, line, why)| {
-            format!("The top-level code at {file}:{line} {why}, so it was left out.")
-        }));
-        if self.prints {
-            notes.push("What the top-level code prints was ignored.".into());
-        }
-        notes
-    }
 }
 
 fn is_code(path: &str) -> bool {

@@ -9,12 +9,15 @@ use crate::error::{Error, Result};
 use crate::exercise::Exercise;
 use crate::files::Files;
 use crate::language::cache::{self, Shelf};
-use crate::language::locate::{home_of, on_path, resolved, stamp, version_numbers};
+use crate::language::locate::{home_of, libraries_of, on_path, resolved, stamp, version_numbers};
 use crate::language::{Installed, bare_command};
 
 const OLDEST: [u32; 2] = [3, 9];
 const START: &str = "start.py";
-const WHERE_AND_WHICH: &str = "import sys; print(sys.executable); print(sys.version.split()[0])";
+/// A virtual environment leads to the Python that it was made from.
+const WHERE_AND_WHICH: &str = "import os, sys; \
+    print(os.path.realpath(getattr(sys, '_base_executable', sys.executable))); \
+    print(sys.version.split()[0])";
 static DRIVER: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/language/python/grader_driver");
 
 /// `-I` would ignore the seed for the order of sets.
@@ -80,6 +83,10 @@ impl Interpreter {
                 Ok(())
             })?;
         Ok(Self { python, folder })
+    }
+
+    pub fn reads(&self) -> Vec<PathBuf> {
+        libraries_of(&self.python).into_iter().chain([self.folder.clone()]).collect()
     }
 
     pub fn arguments(&self) -> Vec<String> {

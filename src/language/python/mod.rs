@@ -5,7 +5,9 @@
 mod build;
 mod interpreter;
 mod outline;
+mod rehearsal;
 
+use super::tree::Tree;
 use super::{Installed, Language, Outline, Profile, Program};
 use crate::error::Result;
 use crate::exercise::Exercise;
@@ -27,6 +29,10 @@ impl Language for Python {
 
     fn ending(&self) -> &'static str {
         ".py"
+    }
+
+    fn depth(&self, text: &str) -> usize {
+        Tree::parse(text, tree_sitter_python::LANGUAGE).depth()
     }
 
     fn installed(&self) -> Result<Installed> {

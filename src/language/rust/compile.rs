@@ -3,21 +3,20 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::time::Duration;
 
 use serde::Deserialize;
 
 use super::layout::Layout;
 use super::toolchain::{CRATES, DRIVER, Toolchain};
 use crate::error::{Error, Result};
+use crate::files::Files;
 use crate::language::cache::{self, Shelf};
 use crate::language::{Diagnostic, Profile, bare_command};
-use crate::sandbox::{Ending, Limits, Process};
+use crate::sandbox::{Access, Ending, Limits, Process};
 use crate::text::words;
 
 const ERRORS: &str = "errors.jsonl";
-const LIMITS: Limits =
-    Limits { time: Duration::from_secs(30), output_bytes: 256 << 20, memory_bytes: 4 << 30 };
+const MOST_ERROR_BYTES: u64 = 1 << 20;
 /// Overflow is checked in every build, as it is under `cargo run`.
 const FLAGS: [&str; 9] = [
     "--edition=2024",
@@ -75,13 +74,13 @@ pub fn compile(layout: &Layout, profile: Profile) -> Result<Compiled> {
 
     let is_whole = |entry: &Path| program_in(entry).is_file() || entry.join(ERRORS).is_file();
     let entry = shelf.entry(&key, is_whole, |draft| {
-        let work = draft.join("work");
-        let unusable = |cause| shelf.unusable(&cause);
-        layout.files.write_into(&work).map_err(unusable)?;
-        if let Some(errors) = run(rustc(toolchain, layout, optimise, draft, &work))? {
-            fs::write(draft.join(ERRORS), errors).map_err(unusable)?;
-        }
-        fs::remove_dir_all(work).map_err(unusable)
+        let job = Job { toolchain, optimise, draft, shelf: &shelf };
+        let errors = job
+            .run(&layout.files, &layout.root)?
+            .map_or_else(|cause| job.whose_fault(&cause), Ok)?;
+        errors.map_or(Ok(()), |errors| {
+            fs::write(draft.join(ERRORS), errors).map_err(|cause| shelf.unusable(&cause))
+        })
     })?;
     Ok(match fs::read_to_string(entry.join(ERRORS)) {
         Ok(errors) => Compiled::Errors(errors_in(&errors).map(|e| e.placed(layout)).collect()),
@@ -93,59 +92,85 @@ fn program_in(entry: &Path) -> PathBuf {
     entry.join(format!("program{}", std::env::consts::EXE_SUFFIX))
 }
 
-fn rustc(
-    toolchain: &Toolchain,
-    layout: &Layout,
-    optimise: &str,
-    draft: &Path,
-    work: &Path,
-) -> Command {
-    let mut rustc = bare_command(&toolchain.rustc);
-    // What it takes to find and run the linker.
-    for name in ["PATH", "SDKROOT", "DEVELOPER_DIR", "LIB", "ProgramData", "ProgramFiles(x86)"] {
-        rustc.envs(std::env::var_os(name).map(|value| (name, value)));
-    }
-    rustc.env("TMPDIR", work).env("TMP", work).current_dir(work);
-    rustc.args(FLAGS).arg("-o").arg(program_in(draft)).arg("-L").arg(&toolchain.libraries);
-    for name in CRATES.iter().map(|(name, _)| *name).chain([DRIVER]) {
-        rustc.arg(format!(
-            "--extern={}={}",
-            name.replace('-', "_"),
-            toolchain.library(name).display()
-        ));
-    }
-    rustc.args([optimise, "--", &layout.root]);
-    rustc
+struct Job<'a> {
+    toolchain: &'a Toolchain,
+    optimise: &'a str,
+    /// Where the program goes.
+    draft: &'a Path,
+    shelf: &'a Shelf,
 }
 
-/// The student's errors as JSON lines, if there are any. The machine's are an `Error`.
-fn run(rustc: Command) -> Result<Option<String>> {
-    let broken = |cause: &dyn std::fmt::Display| {
-        Error::Machine(format!(
-            "the Rust compiler failed on this machine ({cause}). \
-             Check that the disk has space and that `cargo run` works in a new project."
-        ))
-    };
-    let mut process = Process::start(rustc, LIMITS).map_err(|cause| broken(&cause))?;
-    let ending = process.finish();
-    let printed = process.take_printed().map_err(|cause| broken(&cause))?;
-    let gave_up = |why: &str| {
-        let message = format!("the compiler {why}; simplify macros, constants and nested types");
-        Some(serde_json::json!({"level": "error", "message": message, "spans": []}).to_string())
-    };
-    match ending {
-        Ending::Exited(0) => Ok(None),
-        Ending::Exited(1) if errors_in(&printed).any(|e| e.is_the_students()) => Ok(Some(printed)),
-        Ending::TooSlow => Ok(gave_up("needed more than 30 seconds")),
-        Ending::TooMuchOutput => Ok(gave_up("wrote more than 256 MiB")),
-        // An abort, a bus error or a segmentation fault: out of memory or out of stack.
-        Ending::Signalled(6 | 7 | 11) => Ok(gave_up("ran out of memory")),
-        Ending::Interrupted => Err(Error::Interrupted),
-        _ => Err(match errors_in(&printed).next() {
-            Some(error) => broken(&words::clipped(&error.message, 200)),
-            None => broken(&format!("{ending:?}")),
-        }),
+/// The student's errors as JSON lines, if there are any; or how the compiler itself failed.
+type Outcome = Result<Option<String>, String>;
+
+impl Job<'_> {
+    /// The compiler sees one folder, which holds the sources and gets the program.
+    fn run(&self, files: &Files, root: &str) -> Result<Outcome> {
+        let unusable = |cause| self.shelf.unusable(&cause);
+        let work = tempfile::tempdir_in(self.draft).map_err(unusable)?;
+        files.write_into(work.path()).map_err(unusable)?;
+        let made = work.path().join(format!(".program{}", std::env::consts::EXE_SUFFIX));
+        let access = Access {
+            reads: self.toolchain.reads(),
+            folder: Some(work.path().to_owned()),
+            may_fork: true,
+        };
+        let started =
+            Process::start(self.rustc(root, work.path(), &made), &access, Limits::COMPILER);
+        let mut process = started.map_err(|cause| broken(&cause.to_string()))?;
+        let ending = process.finish();
+        let printed = process.take_printed(MOST_ERROR_BYTES).map_err(unusable)?;
+        Ok(Ok(match ending {
+            Ending::Exited(0) => {
+                fs::rename(made, program_in(self.draft)).map_err(unusable)?;
+                None
+            }
+            Ending::Exited(1) if errors_in(&printed).any(|e| !e.spans.is_empty()) => Some(printed),
+            Ending::TooSlow | Ending::Stuck => gave_up("needed more than 30 seconds"),
+            Ending::TooMuchOutput | Ending::ScratchFull => gave_up("wrote more than 256 MiB"),
+            // An abort, a bus error or a segmentation fault: out of memory or out of stack.
+            Ending::OutOfMemory | Ending::Signalled(6 | 7 | 11) => gave_up("ran out of memory"),
+            Ending::Interrupted => return Err(Error::Interrupted),
+            Ending::Exited(_) if !printed.contains("No space left") => return Ok(Err(printed)),
+            _ => return Err(broken(&format!("{ending:?}"))),
+        }))
     }
+
+    /// An error with no place in the code, such as the linker's, is the student's if the compiler
+    /// can build something else.
+    fn whose_fault(&self, printed: &str) -> Result<Option<String>> {
+        let control = Files::from_iter([("main.rs", "fn main() {}")]);
+        let first = errors_in(printed).next().map(|error| words::clipped(&error.message, 200));
+        if self.run(&control, "main.rs")? != Ok(None) {
+            return Err(broken(&first.unwrap_or(words::clipped(printed.trim(), 200))));
+        }
+        Ok(first.map_or(gave_up("crashed on this code"), |_| Some(printed.to_owned())))
+    }
+
+    fn rustc(&self, root: &str, work: &Path, program: &Path) -> Command {
+        let toolchain = self.toolchain;
+        let mut rustc = bare_command(&toolchain.rustc);
+        rustc.envs(toolchain.linker.environment()).env("TMPDIR", work).env("TMP", work);
+        rustc.args(FLAGS).arg("-o").arg(program).arg("-L").arg(&toolchain.libraries);
+        for name in CRATES.iter().map(|(name, _)| *name).chain([DRIVER]) {
+            let library = toolchain.library(name);
+            rustc.arg(format!("--extern={}={}", name.replace('-', "_"), library.display()));
+        }
+        rustc.args([self.optimise, "--", root]);
+        rustc
+    }
+}
+
+fn gave_up(why: &str) -> Option<String> {
+    let message = format!("the compiler {why}; simplify macros, constants and nested types");
+    Some(serde_json::json!({"level": "error", "message": message, "spans": []}).to_string())
+}
+
+fn broken(cause: &str) -> Error {
+    Error::Machine(format!(
+        "the Rust compiler failed on this machine ({cause}). \
+         Check that the disk has space and that `cargo run` works in a new project."
+    ))
 }
 
 fn errors_in(printed: &str) -> impl Iterator<Item = Message> {
@@ -156,14 +181,6 @@ fn errors_in(printed: &str) -> impl Iterator<Item = Message> {
 }
 
 impl Message {
-    /// An error with no place in the code is about the disk or the linker, with few exceptions.
-    fn is_the_students(&self) -> bool {
-        let rendered = self.rendered.as_deref().unwrap_or_default().to_lowercase();
-        let signs = ["error[e", "undefined", "unresolved external", "duplicate symbol", "too big"];
-        !self.spans.is_empty()
-            || signs.iter().chain(&["unable to find library"]).any(|sign| rendered.contains(sign))
-    }
-
     fn placed(self, layout: &Layout) -> CompileError {
         let primary = self.spans.iter().find(|span| span.is_primary);
         // The outermost use of a macro is in the function that the error belongs to.

@@ -4,6 +4,7 @@
 
 use std::collections::BTreeSet;
 
+use super::stub::{Stub, impl_names};
 use super::syntax::Syntax;
 use super::toolchain::DRIVER;
 use crate::error::{Error, Result};
@@ -65,10 +66,12 @@ impl Layout {
     }
 
     /// This crate, plus the stub's version of each `impl` that it lacks, if it lacks any.
-    pub fn with_missing_impls(&self, exercise: &Exercise) -> Option<Self> {
+    /// Where a file has been left out, they are traps for the error that was to `blame`.
+    pub fn with_missing_impls(&self, exercise: &Exercise, blame: Option<usize>) -> Option<Self> {
         let reached = self.reached.iter().filter_map(|path| self.files.get(path));
         let written: Vec<String> = reached.flat_map(impl_names).collect();
-        let mut stub = Stub::of(exercise).text;
+        let stub = Stub::of(exercise);
+        let mut stub = blame.map_or(stub.text.clone(), |diagnostic| stub.trapped(diagnostic));
         let (present, missing): (Vec<_>, Vec<_>) = (Syntax::parse(&stub).trait_impls().into_iter())
             .partition(|item| written.contains(&item.name));
         if missing.is_empty() {
@@ -81,7 +84,8 @@ impl Layout {
         completed.files.insert(self.beside_root(UNWRITTEN), stub);
         completed.append_to_root("mod grader_unwritten;");
         let missing = words::list(missing.iter().map(|item| format!("`impl {}`", item.name)), "or");
-        completed.notes.push(format!("The code has no {missing}, so that counts as not written."));
+        let note = format!("The code has no {missing}, so that counts as not written.");
+        completed.notes.extend(blame.is_none().then_some(note));
         Some(completed)
     }
 
@@ -205,32 +209,13 @@ impl Layout {
         ));
     }
 
-    fn append_to_root(&mut self, line: &str) {
+    pub fn append_to_root(&mut self, line: &str) {
         let root = self.files.get(&self.root).unwrap_or_default();
         self.files.insert(self.root.clone(), format!("{root}\n{line}"));
     }
 
     fn beside_root(&self, name: &str) -> String {
         format!("{}{name}", folder_of(&self.root))
-    }
-}
-
-/// The exercise's stub, as one text.
-struct Stub {
-    text: String,
-    impls: Vec<String>,
-}
-
-impl Stub {
-    fn of(exercise: &Exercise) -> Self {
-        let files = exercise.files.under("rust/stub");
-        let sources = files.iter().filter(|(path, _)| path.ends_with(".rs"));
-        let text: String = sources.map(|(_, text)| text).collect();
-        Self { impls: impl_names(&text), text }
-    }
-
-    fn is_implemented_by(&self, text: &str) -> bool {
-        impl_names(text).iter().any(|name| self.impls.contains(name))
     }
 }
 
@@ -280,10 +265,6 @@ fn mentions_from_root(text: &str, module: &str) -> bool {
 
 fn declared_modules(text: &str) -> Vec<&str> {
     Syntax::parse(text).modules().iter().map(|module| module.name).collect()
-}
-
-fn impl_names(text: &str) -> Vec<String> {
-    Syntax::parse(text).trait_impls().into_iter().map(|item| item.name).collect()
 }
 
 /// The way to `path` from inside `folder`.

@@ -1,16 +1,18 @@
-//! Finding the real `rustc`, behind rustup's proxy.
+//! Finding the real `rustc`, behind rustup's proxy, and the linker that it runs.
 
-use std::path::Path;
+use std::env;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use crate::error::{Error, Result};
 use crate::language::Installed;
-use crate::language::locate::{executable, home_of, on_path, resolved, stamp};
+use crate::language::locate::{executable, home_of, libraries_of, on_path, resolved, stamp};
 
 pub fn rustc() -> Result<Installed> {
     let proxy = on_path("rustc").into_iter().next().ok_or_else(missing)?;
     let settings = stamp(&home_of("RUSTUP_HOME", ".rustup").join("settings.toml"));
-    let settings = format!("{settings} {:?}", std::env::var_os("RUSTUP_TOOLCHAIN"));
+    let settings = format!("{settings} {:?}", env::var_os("RUSTUP_TOOLCHAIN"));
     let found = resolved(&proxy, &settings, &["--print", "sysroot"], |printed| {
         let path = executable(&Path::new(printed.lines().next()?).join("bin"), "rustc");
         let version = Command::new(&path).arg("--version").output().ok()?.stdout;
@@ -18,6 +20,47 @@ pub fn rustc() -> Result<Installed> {
         Some(Installed { path, version })
     });
     found?.ok_or_else(missing)
+}
+
+/// The `cc` on the PATH, and the program that it is a link to.
+pub struct Linker(Vec<PathBuf>);
+
+impl Linker {
+    pub fn find() -> Self {
+        let named = on_path("cc").into_iter().next();
+        let real = named.as_ref().and_then(|cc| cc.canonicalize().ok());
+        Self(named.into_iter().chain(real).collect())
+    }
+
+    /// What it takes to find and run it. A student's `env!` can read all of this.
+    pub fn environment(&self) -> Vec<(&'static str, OsString)> {
+        let inherited =
+            ["PATH", "SDKROOT", "DEVELOPER_DIR", "LIB", "ProgramData", "ProgramFiles(x86)"];
+        match cfg!(target_os = "linux") {
+            true => vec![("PATH", env::join_paths(self.folders()).unwrap_or_default())],
+            false => {
+                inherited.iter().filter_map(|name| Some((*name, env::var_os(name)?))).collect()
+            }
+        }
+    }
+
+    /// Its own programs and libraries, and those of a conda environment's target.
+    pub fn reads(&self) -> Vec<PathBuf> {
+        let target = format!("../{}-conda-linux-gnu", env::consts::ARCH);
+        let beside = self
+            .folders()
+            .into_iter()
+            .flat_map(|bin| [bin.join("../libexec"), bin.join(&target), bin]);
+        self.0.iter().flat_map(|cc| libraries_of(cc)).chain(beside).collect()
+    }
+
+    fn folders(&self) -> Vec<PathBuf> {
+        let own = self.0.iter().filter_map(|cc| cc.parent());
+        let mut folders: Vec<PathBuf> =
+            own.chain(["/usr/bin", "/bin"].map(Path::new)).map(Path::to_owned).collect();
+        folders.dedup();
+        folders
+    }
 }
 
 fn missing() -> Error {

@@ -8,9 +8,12 @@ pub mod driver;
 mod layout;
 mod locate;
 pub mod outline;
+mod repair;
+mod stub;
 mod syntax;
 mod toolchain;
 
+use super::tree::Tree;
 use super::{Installed, Language, Outline, Profile, Program};
 use crate::error::Result;
 use crate::exercise::Exercise;
@@ -30,6 +33,10 @@ impl Language for Rust {
 
     fn ending(&self) -> &'static str {
         ".rs"
+    }
+
+    fn depth(&self, text: &str) -> usize {
+        Tree::parse(text, tree_sitter_rust::LANGUAGE).depth()
     }
 
     fn installed(&self) -> Result<Installed> {

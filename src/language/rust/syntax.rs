@@ -4,7 +4,7 @@ use std::ops::{Deref, Range};
 
 use tree_sitter::Node;
 
-use crate::language::tree::{Tree, descendants};
+use crate::language::tree::{Tree, children, descendants};
 
 pub struct Syntax<'a>(Tree<'a>);
 
@@ -21,6 +21,13 @@ pub struct TraitImpl {
     /// "Trait for Type", without paths.
     pub name: String,
     pub range: Range<usize>,
+    pub methods: Vec<Method>,
+}
+
+pub struct Method {
+    pub name: String,
+    pub range: Range<usize>,
+    pub body: Range<usize>,
 }
 
 impl<'a> Deref for Syntax<'a> {
@@ -53,6 +60,7 @@ impl<'a> Syntax<'a> {
         let named = impls.map(|item| TraitImpl {
             name: ["trait", "type"].map(|field| last_name(self.field(item, field))).join(" for "),
             range: item.byte_range(),
+            methods: self.methods_of(item),
         });
         named.collect()
     }
@@ -77,6 +85,26 @@ impl<'a> Syntax<'a> {
             (is_closed && reach.contains(&offset)).then(|| body.byte_range())
         });
         bodies.next()
+    }
+
+    /// The `use` line that holds `offset`.
+    pub fn import_around(&self, offset: usize) -> Option<Range<usize>> {
+        let mut imports = self.all(&["use_declaration"]).into_iter().map(|line| line.byte_range());
+        imports.find(|import| import.contains(&offset))
+    }
+
+    fn methods_of(&self, item: Node) -> Vec<Method> {
+        let members = item.child_by_field_name("body").map(children).unwrap_or_default();
+        let methods = members.into_iter().filter_map(|member| {
+            let body = member.child_by_field_name("body")?.byte_range();
+            let start = preamble(member).last().unwrap_or(member).start_byte();
+            Some(Method {
+                name: self.field(member, "name").to_owned(),
+                range: start..body.end,
+                body,
+            })
+        });
+        methods.collect()
     }
 
     fn top_level(&self, kind: &str) -> Vec<Node<'_>> {

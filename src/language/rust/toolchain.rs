@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 use std::sync::OnceLock;
 
-use super::locate;
+use super::locate::{self, Linker};
 use crate::error::{Error, Result};
 use crate::files::Files;
 use crate::language::cache::{self, Shelf};
-use crate::language::locate::stamp;
+use crate::language::locate::{libraries_of, stamp};
 
 /// The crates that a student may use, with the versions that their Cargo.toml asks for.
 pub const CRATES: [(&str, &str); 3] =
@@ -21,6 +21,7 @@ const CONTENTS: &str = "contents.txt";
 
 pub struct Toolchain {
     pub rustc: PathBuf,
+    pub linker: Linker,
     /// The folder of compiled libraries. Its name covers the compiler and all their sources.
     pub libraries: PathBuf,
 }
@@ -45,7 +46,12 @@ impl Toolchain {
         let _building = shelf.lock(&key)?;
         let libraries = shelf
             .entry(&key, is_whole, |draft| build_libraries(&rustc, &project, draft, &shelf))?;
-        Ok(Self { rustc, libraries })
+        Ok(Self { rustc, linker: Linker::find(), libraries })
+    }
+
+    /// What compiling and linking read.
+    pub fn reads(&self) -> Vec<PathBuf> {
+        [libraries_of(&self.rustc), self.linker.reads(), vec![self.libraries.clone()]].concat()
     }
 
     pub fn library(&self, name: &str) -> PathBuf {

@@ -1,10 +1,6 @@
 package grader_driver;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.io.FileInputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.util.Base64;
 import java.util.Map;
 import java.util.TreeMap;
@@ -14,11 +10,9 @@ final class Classes {
     final Map<String, byte[]> bytes = new TreeMap<>();
 
     Classes(String path) throws IOException {
-        try (InputStream file = new FileInputStream(path)) {
-            Map<?, ?> reply = (Map<?, ?>) Json.read(new String(file.readAllBytes(), UTF_8));
-            for (Map.Entry<?, ?> entry : ((Map<?, ?>) reply.get("classes")).entrySet()) {
-                bytes.put((String) entry.getKey(), Base64.getDecoder().decode((String) entry.getValue()));
-            }
+        Map<?, ?> reply = (Map<?, ?>) Json.readFile(path);
+        for (Map.Entry<?, ?> entry : ((Map<?, ?>) reply.get("classes")).entrySet()) {
+            bytes.put((String) entry.getKey(), Base64.getDecoder().decode((String) entry.getValue()));
         }
     }
 

@@ -51,7 +51,7 @@ public final class Compiler {
 
     private static void compile(JavaCompiler javac, InMemory files, List<Source> sources) {
         DiagnosticCollector<JavaFileObject> found = new DiagnosticCollector<>();
-        boolean isBuilt = javac.getTask(new StringWriter(), files, found, OPTIONS, null, sources).call();
+        boolean isBuilt = sources.isEmpty() || javac.getTask(new StringWriter(), files, found, OPTIONS, null, sources).call();
         List<Object> errors = new ArrayList<>();
         for (Diagnostic<? extends JavaFileObject> error : found.getDiagnostics()) {
             if (error.getKind() == Diagnostic.Kind.ERROR && error.getSource() instanceof Source source) {

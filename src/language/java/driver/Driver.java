@@ -11,10 +11,10 @@ public final class Driver {
 
     private Driver() {}
 
-    /** The one argument is JSON: where the classes are, and what the student calls things. */
+    /** The one argument names a file of JSON: where the classes are, and what the student calls things. */
     public static void main(String[] arguments) throws Exception {
         Protocol.takeStandardStreams();
-        Map<?, ?> program = (Map<?, ?>) Json.read(arguments[0]);
+        Map<?, ?> program = (Map<?, ?>) Json.readFile(arguments[0]);
         Class<?> adapter = new Classes((String) program.get("adapter")).load("adapter").loadClass("Adapter");
         Answerer answerer = (Answerer) adapter.getConstructor().newInstance();
         Student student = new Student(program, "classes");

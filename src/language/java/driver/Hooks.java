@@ -2,6 +2,7 @@ package grader_driver;
 
 import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 
 /** What the grader's edits to a student's source call. */
 public final class Hooks {
@@ -9,13 +10,15 @@ public final class Hooks {
     public static final Object PROCEED = new Object();
 
     private static final Map<String, StandIn> STAND_INS = new HashMap<>();
+    private static final long LONGEST_PAUSE = 10_000;
+    private static long paused;
     private static Object result;
     static boolean mayExit;
 
     /** Runs at the start of a method that the manifest lists under {@code intercept}. */
     public interface StandIn {
         /** {@code self} is the object, or the class of a static method. */
-        Object run(String method, Object self) throws Exception;
+        Object run(String method, Object self, Object... arguments) throws Exception;
     }
 
     private Hooks() {}
@@ -28,12 +31,13 @@ public final class Hooks {
     static void clear() {
         STAND_INS.clear();
         mayExit = false;
+        paused = 0;
     }
 
-    public static boolean standsIn(String method, Object self) {
+    public static boolean standsIn(String method, Object self, Object[] arguments) {
         StandIn standIn = STAND_INS.get(method);
         try {
-            result = standIn == null ? PROCEED : standIn.run(method, self);
+            result = standIn == null ? PROCEED : standIn.run(method, self, arguments);
         } catch (Exception thrown) {
             throw Hooks.<Error>unchecked(thrown);
         }
@@ -64,8 +68,17 @@ public final class Hooks {
         throw mayExit ? Stop.exit(code) : Protocol.stop("exit", code);
     }
 
-    /** Stands for {@code Thread.sleep}: a pause for effect is no part of any answer. */
-    public static void pause(Object... length) throws InterruptedException {}
+    /** Stands for {@code Thread.sleep}. A pause for effect is skipped, but a long one is a hang. */
+    public static void pause(long milliseconds) throws InterruptedException {
+        paused += milliseconds;
+        if (milliseconds >= LONGEST_PAUSE || paused > 30 * LONGEST_PAUSE) {
+            throw Protocol.stop("limit", "pauses");
+        }
+    }
+
+    public static void pause(TimeUnit unit, long length) throws InterruptedException {
+        pause(unit.toMillis(length));
+    }
 
     @SuppressWarnings("unchecked")
     private static <T extends Throwable> T unchecked(Throwable thrown) throws T {

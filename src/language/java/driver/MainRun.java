@@ -9,7 +9,7 @@ import java.lang.reflect.Method;
 
 /** One run of a class's {@code main}, with what it prints to {@code System.out} kept. */
 public final class MainRun {
-    private static final int MOST_BYTES = 512 << 10;
+    private static final int MOST_BYTES = 128 << 10;
 
     private final ByteArrayOutputStream printed = new ByteArrayOutputStream() {
         @Override

@@ -3,6 +3,7 @@ package grader_driver;
 import java.io.IOException;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
+import java.util.List;
 import java.util.Map;
 
 /** The student's classes, found by name. */
@@ -43,6 +44,11 @@ public final class Student {
     public Class<?> ownerOf(String key) throws ClassNotFoundException {
         String name = (String) ((Map<?, ?>) program.get("names")).get(key);
         return type(name.substring(0, name.indexOf('.')));
+    }
+
+    /** Whether {@code Class.method} has a body of the student's own, which compiles. */
+    public boolean works(String method) {
+        return !((List<?>) program.get("unusable")).contains(method);
     }
 
     public String methodOf(String key) {

@@ -3,13 +3,18 @@
 from __future__ import annotations
 
 import ast
+import sys
 from collections.abc import Iterator
 from typing import Any, NoReturn
 
+from . import protocol
+
 STEPS = 200_000
 COST_OF_A_PRINT = 20
+LONGEST_PAUSE = 10
 
 _steps_left = STEPS
+_paused = 0.0
 
 
 class Stopped(BaseException):
@@ -68,8 +73,18 @@ class Absent:
 
 
 def slacken() -> None:
-    global _steps_left
-    _steps_left = STEPS
+    global _steps_left, _paused
+    _steps_left, _paused = STEPS, 0.0
+
+
+def pause(seconds: float) -> None:
+    """Stands for `time.sleep`. A pause for effect is skipped, but a long one is a hang."""
+    global _paused
+    _paused += seconds
+    if seconds >= LONGEST_PAUSE or _paused > 30 * LONGEST_PAUSE:
+        if isinstance(sys.stdout, Muted):
+            raise Stopped("does not end")
+        protocol.stop("limit", "pauses")
 
 
 def spend(steps: int) -> None:

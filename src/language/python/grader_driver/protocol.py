@@ -12,6 +12,7 @@ Fields = dict[str, Any]
 
 _requests = os.fdopen(os.dup(0), "rb")
 _replies = os.fdopen(os.dup(1), "wb")
+_encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=repr).encode
 
 
 class Missing(BaseException):
@@ -27,13 +28,12 @@ def take_standard_streams() -> None:
 
 def requests() -> Iterator[tuple[str, Fields]]:
     for line in _requests:
-        name, fields = json.loads(line)
+        name, fields = json.loads(line.decode())
         yield name, fields
 
 
 def send(kind: str, content: object) -> None:
-    reply = json.dumps({kind: content}, ensure_ascii=False, default=repr)
-    _replies.write(reply.encode(errors="replace") + b"\n")
+    _replies.write(_encode({kind: content}).encode(errors="replace") + b"\n")
     _replies.flush()
 
 

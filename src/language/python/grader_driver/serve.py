@@ -7,7 +7,7 @@ import os
 import sys
 from typing import Any
 
-from . import protocol, seeded
+from . import leash, protocol, seeded
 from .student import Student
 
 MOST_FRAMES = 20
@@ -17,16 +17,19 @@ HARMLESS |= {"itertools", "math", "operator", "random", "time", "typing"}
 
 
 def serve(adapter: Any, program_path: str) -> None:
-    with open(program_path, encoding="utf-8") as file:
-        student = Student(json.load(file))
+    student: Student | None = None
     for name, fields in protocol.requests():
         if name == "reset":
-            protocol.send("value", {"is_fresh": student.imports <= HARMLESS and not os.listdir()})
-            student = Student(student.program)
+            is_fresh = student is None or (student.imports <= HARMLESS and not os.listdir())
+            protocol.send("value", {"is_fresh": is_fresh})
+            student = None
             continue
+        if student is None:
+            with open(program_path, encoding="utf-8") as file:
+                student = Student(json.load(file)).load()
         try:
-            student.load()
             seeded.reseed(fields.get("seed", 0))
+            leash.slacken()
             protocol.send("value", getattr(adapter, name)(student, fields))
         except BaseException as raised:  # noqa: BLE001
             protocol.send(*explained(raised, student))
@@ -72,5 +75,5 @@ def main(adapter: Any) -> None:
         serve(adapter, sys.argv[1])
     from .prepare import prepare
 
-    for _, fields in protocol.requests():
-        protocol.send("value", prepare(adapter, fields))
+    for name, fields in protocol.requests():
+        protocol.send("value", prepare(adapter, fields) if name == "prepare" else {})

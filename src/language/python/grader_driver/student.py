@@ -63,13 +63,14 @@ class Student:
             "exit": sys.exit,
             "quit": sys.exit,
         }
-        time.sleep = lambda _: leash.spend(leash.COST_OF_A_PRINT)
+        vars(time)["sleep"] = leash.pause
         for file in self.files:
             file.module.__dict__.update(__builtins__=self._builtins, __file__=file.path)
             if edit:
                 edit(file.tree)
 
     def load(self) -> Student:
+        seeded.reseed(0)
         for file in self.files:
             self._load(file)
         return self
@@ -175,7 +176,9 @@ class Student:
                 self.defined.append(value)
 
     def _named(self, name: str) -> list[Any]:
-        return [found for found in reversed(self.defined) if plain(found.__name__) == plain(name)]
+        named = [found for found in reversed(self.defined) if plain(found.__name__) == plain(name)]
+        aliases = (vars(file.module).get(name) for file in self.files)
+        return named or [alias for alias in aliases if alias in self.defined]
 
     def _flags(self, file: File) -> int:
         """A `from __future__` line must hold for the statements after it."""

@@ -1,0 +1,15 @@
+# getName prints the name and returns nothing.
+class Prize:
+    def __init__(self, name, type, value):
+        self.__name = name
+        self.__type = type
+        self.__value = value
+
+    def getName(self):
+        print(self.__name)
+
+    def getType(self):
+        return self.__type
+
+    def getValue(self):
+        return self.__value

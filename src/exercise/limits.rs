@@ -1,0 +1,48 @@
+//! The `[limits]` table. The defaults are well above what honest work needs.
+
+use std::num::NonZeroU32;
+
+use serde::Deserialize;
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Limits {
+    /// Processor time for one call.
+    pub call_ms: NonZeroU32,
+    /// What one call may print, and the size of any one file that it writes.
+    pub output_kib: NonZeroU32,
+    pub reply_kib: NonZeroU32,
+    pub reply_depth: NonZeroU32,
+    pub memory_mib: NonZeroU32,
+    pub threads: NonZeroU32,
+    pub scratch_mib: NonZeroU32,
+
+    /// The files and folders in a submission, of any kind.
+    pub files: NonZeroU32,
+    /// Each text file, and all of them together. A zip is measured as it is unpacked.
+    pub file_kib: NonZeroU32,
+    pub text_kib: NonZeroU32,
+    /// All the source files together.
+    pub code_kib: NonZeroU32,
+    pub code_files: NonZeroU32,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        let limit = |n| NonZeroU32::new(n).expect("default limits are positive");
+        Self {
+            call_ms: limit(1_000),
+            output_kib: limit(4_096),
+            reply_kib: limit(1_024),
+            reply_depth: limit(32),
+            memory_mib: limit(512),
+            threads: limit(500),
+            scratch_mib: limit(16),
+            files: limit(5_000),
+            file_kib: limit(1_024),
+            text_kib: limit(8_192),
+            code_kib: limit(256),
+            code_files: limit(200),
+        }
+    }
+}

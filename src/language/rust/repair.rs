@@ -1,0 +1,165 @@
+//! Getting round compile errors, so that only the checks which reach one lose marks.
+//!
+//! The smallest thing that holds an error is given up: a body, a method of one of the exercise's
+//! traits, or a file. An error outside a body may be an echo of one inside, so it waits a round.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use super::compile::CompileError;
+use super::layout::Layout;
+use super::stub::{Stub, trap};
+use super::syntax::Syntax;
+use crate::exercise::Exercise;
+use crate::language::tree::replace_keeping_lines;
+use crate::language::{Diagnostic, braces};
+
+const MOST_ERRORS_IN_A_ROUND: usize = 50;
+const NAMES: &str = "grader_names";
+
+/// New text for ranges of files, in order.
+type Changes = BTreeMap<(String, usize, usize), String>;
+
+pub struct Repairs {
+    stub: Stub,
+    pub diagnostics: Vec<Diagnostic>,
+    /// The error for which a file was left out.
+    pub lost_file: Option<usize>,
+}
+
+impl Repairs {
+    pub fn new(exercise: &Exercise) -> Self {
+        Self { stub: Stub::of(exercise), diagnostics: Vec::new(), lost_file: None }
+    }
+
+    /// Says whether another round is worth trying.
+    pub fn get_round(&mut self, layout: &mut Layout, mut errors: Vec<CompileError>) -> bool {
+        errors.truncate(MOST_ERRORS_IN_A_ROUND);
+        let ways = [Self::close_brackets, Self::trap_bodies, Self::complete_impls, Self::drop_file];
+        for way in ways {
+            let changes = way(self, layout, &errors);
+            if changes.is_empty() {
+                continue;
+            }
+            for ((file, start, end), with) in changes.into_iter().rev() {
+                let mut text = layout.files.get(&file).unwrap_or_default().to_owned();
+                replace_keeping_lines(&mut text, start..end, &with);
+                layout.files.insert(file, text);
+            }
+            return true;
+        }
+        self.diagnostics.splice(0..0, errors.into_iter().map(|error| error.diagnostic));
+        false
+    }
+
+    /// After a missing bracket, only the first error means anything.
+    fn close_brackets(&mut self, layout: &mut Layout, errors: &[CompileError]) -> Changes {
+        let is_header = |line: &str| line.split_whitespace().take(3).any(|word| word == "fn");
+        let text = text_of(layout, &errors[0]);
+        // Strings here may run over several lines, which the search takes for a slip.
+        let is_sound = !Syntax::parse(text).root().has_error();
+        let bodies = braces::unbalanced_bodies(if is_sound { "" } else { text }, is_header);
+        let first = bodies.into_iter().next().filter(|body| body.start <= errors[0].offset);
+        first
+            .map(|body| (key(&errors[0], body), trap(self.record(&errors[0]))))
+            .into_iter()
+            .collect()
+    }
+
+    fn trap_bodies(&mut self, layout: &mut Layout, errors: &[CompileError]) -> Changes {
+        let mut changes = Changes::new();
+        for error in errors {
+            let text = text_of(layout, error);
+            let body = Syntax::parse(text).body_around(error.offset);
+            if let Some(body) = body.filter(|body| !text[body.clone()].contains("::trap(")) {
+                let diagnostic = self.record(error);
+                changes.entry(key(error, body)).or_insert(trap(diagnostic));
+            }
+        }
+        changes
+    }
+
+    /// A method that is misnamed or has the wrong signature goes, and a missing one is a trap.
+    fn complete_impls(&mut self, layout: &mut Layout, errors: &[CompileError]) -> Changes {
+        let mut changes = Changes::new();
+        for error in errors {
+            let text = text_of(layout, error);
+            let mut impls = Syntax::parse(text).trait_impls().into_iter();
+            let Some(item) = impls.find(|item| item.range.contains(&error.offset)) else {
+                continue;
+            };
+            let (faulty, kept): (Vec<_>, Vec<_>) = item.methods.iter().partition(|method| {
+                let is_in_it = |other: &CompileError| method.range.contains(&other.offset);
+                errors
+                    .iter()
+                    .any(|other| other.diagnostic.file == error.diagnostic.file && is_in_it(other))
+            });
+            let mut missing = self.stub.signatures(&item.name);
+            let is_the_exercises = !missing.is_empty() && text[..item.range.end].ends_with('}');
+            missing.retain(|(name, _)| kept.iter().all(|method| method.name != *name));
+            let end = key(error, item.range.end - 1..item.range.end);
+            if !is_the_exercises
+                || (missing.is_empty() && faulty.is_empty())
+                || changes.contains_key(&end)
+            {
+                continue;
+            }
+            let body = trap(self.record(error));
+            let methods: String =
+                missing.iter().map(|(_, signature)| format!("{signature}{body}")).collect();
+            changes.extend(
+                faulty.iter().map(|method| (key(error, method.range.clone()), String::new())),
+            );
+            changes.insert(end, format!("{methods}}} use crate::{NAMES}::*;"));
+        }
+        if !changes.is_empty()
+            && !layout
+                .files
+                .get(&layout.root)
+                .is_some_and(|root| root.contains(&format!("mod {NAMES}")))
+        {
+            layout.append_to_root(&self.stub.names(NAMES));
+        }
+        changes
+    }
+
+    /// This is of use only where some of the work is in another file.
+    fn drop_file(&mut self, layout: &mut Layout, errors: &[CompileError]) -> Changes {
+        let error = &errors[0];
+        let (file, text) =
+            (error.diagnostic.file.as_deref().unwrap_or_default(), text_of(layout, error));
+        let import = Syntax::parse(text).import_around(error.offset);
+        if let Some(import) = import.filter(|_| self.lost_file.is_some()) {
+            return [(key(error, import), String::new())].into();
+        }
+        let mut others = layout
+            .files
+            .iter()
+            .filter(|(path, _)| *path != file && layout.is_students_module(path));
+        if file == layout.root
+            || !layout.is_students_module(file)
+            || !others.any(|(_, text)| self.stub.is_implemented_by(text))
+        {
+            return Changes::new();
+        }
+        let whole = key(error, 0..text.len());
+        layout
+            .notes
+            .push(format!("{file} has an error outside its functions, so all of it was left out."));
+        self.lost_file = Some(self.record(error));
+        [(whole, String::new())].into()
+    }
+
+    fn record(&mut self, error: &CompileError) -> usize {
+        self.diagnostics.push(error.diagnostic.clone());
+        self.diagnostics.len() - 1
+    }
+}
+
+fn text_of<'a>(layout: &'a Layout, error: &CompileError) -> &'a str {
+    error.diagnostic.file.as_ref().and_then(|file| layout.files.get(file)).unwrap_or_default()
+}
+
+fn key(error: &CompileError, range: Range<usize>) -> (String, usize, usize) {
+    (error.diagnostic.file.clone().unwrap_or_default(), range.start, range.end)
+}

@@ -1,0 +1,76 @@
+//! All that differs between operating systems in confining, measuring and ending a child.
+
+#[cfg(target_os = "linux")]
+mod linux;
+mod portable;
+#[cfg(unix)]
+mod unix;
+#[cfg(windows)]
+mod windows;
+
+use std::io;
+use std::path::Path;
+use std::process::{Child, Command, ExitStatus};
+use std::time::Duration;
+
+use super::guards::Guards;
+use super::{Access, Ending, Limits};
+
+/// How a child is to be started.
+#[cfg_attr(not(target_os = "linux"), allow(dead_code, reason = "only Linux can use all of it"))]
+pub struct Plan<'a> {
+    pub limits: Limits,
+    pub access: &'a Access,
+    /// Its working folder, and the only one that it may write to.
+    pub scratch: &'a Path,
+    pub guards: Guards,
+}
+
+/// What a child has used.
+#[derive(Default)]
+pub struct Usage {
+    pub processor: Duration,
+    pub memory_bytes: u64,
+    pub threads: u64,
+}
+
+/// A running child.
+pub trait Held: Send {
+    fn child(&mut self) -> &mut Child;
+
+    /// Ends it and, where the system allows, all that it started.
+    fn kill(&mut self);
+
+    fn usage(&self) -> Usage;
+
+    /// Whether it is waiting for something other than a processor or the grader.
+    fn is_blocked(&self) -> bool;
+}
+
+pub fn spawn(command: Command, plan: &Plan) -> io::Result<Box<dyn Held>> {
+    match plan.guards.has_limits {
+        #[cfg(target_os = "linux")]
+        true => linux::spawn(command, plan),
+        #[cfg(all(unix, not(target_os = "linux")))]
+        true => unix::spawn(command, plan),
+        #[cfg(windows)]
+        true => windows::spawn(command),
+        _ => Ok(Box::new(portable::Plain::spawn(command)?)),
+    }
+}
+
+/// Those of `wanted` that this system has.
+pub fn available(wanted: Guards) -> Guards {
+    #[cfg(target_os = "linux")]
+    return linux::available(wanted);
+    #[cfg(not(target_os = "linux"))]
+    Guards { has_limits: wanted.has_limits, ..Guards::default() }
+}
+
+pub fn ending(status: ExitStatus) -> Ending {
+    #[cfg(unix)]
+    if let Some(signal) = std::os::unix::process::ExitStatusExt::signal(&status) {
+        return Ending::Signalled(signal);
+    }
+    Ending::Exited(status.code().unwrap_or(-1))
+}

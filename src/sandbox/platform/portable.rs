@@ -1,0 +1,42 @@
+//! What any system can do: start a child, read the clock, and end that one process.
+
+use std::io;
+use std::process::{Child, Command};
+use std::time::Instant;
+
+use super::{Held, Usage};
+
+/// With only the clock to go by, a child is taken to get this small a share of a processor.
+const SHARE: u32 = 5;
+
+pub struct Plain {
+    child: Child,
+    started: Instant,
+    /// Ends what the child started, where the system has a way.
+    pub end_the_rest: Box<dyn FnMut() + Send>,
+}
+
+impl Plain {
+    pub fn spawn(mut command: Command) -> io::Result<Self> {
+        Ok(Self { child: command.spawn()?, started: Instant::now(), end_the_rest: Box::new(|| ()) })
+    }
+}
+
+impl Held for Plain {
+    fn child(&mut self) -> &mut Child {
+        &mut self.child
+    }
+
+    fn kill(&mut self) {
+        (self.end_the_rest)();
+        let _ = self.child.kill();
+    }
+
+    fn usage(&self) -> Usage {
+        Usage { processor: self.started.elapsed() / SHARE, ..Usage::default() }
+    }
+
+    fn is_blocked(&self) -> bool {
+        false
+    }
+}
