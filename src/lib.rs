@@ -28,4 +28,7 @@ mod terminal;
 #[path = "../exercises/mod.rs"]
 mod bundled;
 
+#[cfg(test)]
+mod properties;
+
 pub use cli::main;

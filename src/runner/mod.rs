@@ -5,7 +5,7 @@ mod conversation;
 mod feedback;
 mod halt;
 mod mark;
-mod reply;
+pub mod reply;
 mod scenario;
 mod shrink;
 mod source_rules;

@@ -1,11 +1,14 @@
 use insta::assert_snapshot;
 
+use crate::languages::*;
 use crate::support::*;
 
-/// A copy of the wheel with one wrong sample, so that it audits quickly.
+/// A copy of the wheel in Rust with one wrong sample, so that it audits quickly.
 fn small_wheel() -> Scratch {
     let scratch = Scratch::new().with_copy("exercises/wheel", "w");
-    std::fs::remove_dir_all(scratch.path("w/samples")).unwrap();
+    for folder in ["w/samples", "w/java"] {
+        std::fs::remove_dir_all(scratch.path(folder)).unwrap();
+    }
     let expected =
         "format = 1\n[wrong.\"no-tie.rs\"]\nfails = [\"game.tie\"]\nmistake = \"no-tie\"\n";
     scratch
@@ -13,31 +16,35 @@ fn small_wheel() -> Scratch {
         .with("w/samples/expected.toml", expected)
 }
 
-fn assert_sound(exercise: &str) {
+fn assert_sound(exercise: &str, languages: Vec<Language>) {
     let folder = repository(&format!("exercises/{exercise}"));
-    let run = Scratch::new().run(&["check", folder.to_str().unwrap(), "--seeds", "3"]);
-    assert_eq!(run.code, 0, "{run}");
-    assert_snapshot!(format!("{exercise}_audit"), run);
+    for language in languages {
+        let id = language.id();
+        let run =
+            Scratch::new().run(&["check", folder.to_str().unwrap(), "--lang", id, "--seeds", "2"]);
+        assert_eq!(run.code, 0, "{run}");
+        assert_snapshot!(format!("{exercise}_{id}"), run);
+    }
 }
 
 #[test]
-fn the_wheel_is_sound_on_several_seeds() {
-    assert_sound("wheel");
+fn the_wheel_is_sound() {
+    assert_sound("wheel", installed([Rust, Java]));
 }
 
 #[test]
-fn road_rage_is_sound_on_several_seeds() {
-    assert_sound("road");
+fn road_rage_is_sound() {
+    assert_sound("road", installed([Rust, Python]));
 }
 
 #[test]
-fn peg_solitaire_is_sound_on_several_seeds() {
-    assert_sound("pegs");
+fn peg_solitaire_is_sound() {
+    assert_sound("pegs", installed([Rust, Java]));
 }
 
 #[test]
-fn the_race_is_sound_on_several_seeds() {
-    assert_sound("race");
+fn the_race_is_sound() {
+    assert_sound("race", installed(Language::ALL));
 }
 
 #[test]

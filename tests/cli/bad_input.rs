@@ -67,6 +67,8 @@ fn a_broken_exercise_is_shown_at_its_line() {
         ("exercise.toml", "needs = [\"scramble.moves\"]", "needs = [\"scramble.move\"]"),
         ("exercise.toml", "id = \"game.tie\"", "id = \"game.winner\""),
         ("exercise.toml", "id = \"game.tie\"", "id = \"game.tied\""),
+        ("exercise.toml", "[language.java]", "[language.jav]"),
+        ("exercise.toml", ", java = ", ", jaba = "),
         ("game.rs", "GAMES: usize = 200", "GAMES: usize = 4"),
     ];
     let lines = faults.map(|(file, from, to)| {
@@ -106,7 +108,7 @@ fn a_missing_toolchain_is_the_machines_fault_and_no_zero() {
     };
     assert_snapshot!(run(&[]));
     let json = run(&["--format", "json"]);
-    assert_eq!((json.code, with_status(&json.json(), "error").len()), (3, 9));
+    assert_eq!((json.code, with_status(&json.json(), "error").len()), (3, 10));
 }
 
 #[test]

@@ -1,40 +1,43 @@
 use insta::assert_snapshot;
 
+use crate::languages::*;
 use crate::support::*;
 
 /// The first failure of each of an exercise's wrong samples that is one file of code.
-fn feedback_on_wrong_samples(exercise: &str) -> String {
-    let folder = repository(&format!("exercises/{exercise}/samples/wrong"));
-    let names = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().file_name());
+fn assert_feedback_on_wrong_samples(exercise: &str, languages: Vec<Language>) {
+    let folder = format!("exercises/{exercise}/samples/wrong");
+    let names =
+        std::fs::read_dir(repository(&folder)).unwrap().map(|entry| entry.unwrap().file_name());
     let mut names: Vec<String> = names.filter_map(|name| name.into_string().ok()).collect();
-    names.retain(|name| name.ends_with(".rs"));
     names.sort();
-    let feedback = names.iter().map(|name| {
-        let scratch =
-            Scratch::new().with(name, wrong_sample(exercise, name.trim_end_matches(".rs")));
-        format!("# {name}\n{}\n", first_failure(&scratch.run(&["check", exercise, name])))
-    });
-    feedback.collect()
+    for language in languages {
+        let ending = [".rs", ".java", ".py"][language as usize];
+        let feedback = names.iter().filter(|name| name.ends_with(ending)).map(|name| {
+            let scratch = Scratch::new().with(name, read(&format!("{folder}/{name}")));
+            format!("# {name}\n{}\n", first_failure(&scratch.run(&["check", exercise, name])))
+        });
+        assert_snapshot!(format!("{exercise}_{}", language.id()), feedback.collect::<String>());
+    }
 }
 
 #[test]
 fn each_wheel_mistake_gets_its_own_feedback() {
-    assert_snapshot!(feedback_on_wrong_samples("wheel"));
+    assert_feedback_on_wrong_samples("wheel", installed([Rust, Java]));
 }
 
 #[test]
 fn each_road_mistake_gets_its_own_feedback() {
-    assert_snapshot!(feedback_on_wrong_samples("road"));
+    assert_feedback_on_wrong_samples("road", installed([Rust, Python]));
 }
 
 #[test]
 fn each_pegs_mistake_gets_its_own_feedback() {
-    assert_snapshot!(feedback_on_wrong_samples("pegs"));
+    assert_feedback_on_wrong_samples("pegs", installed([Rust, Java]));
 }
 
 #[test]
 fn each_race_mistake_gets_its_own_feedback() {
-    assert_snapshot!(feedback_on_wrong_samples("race"));
+    assert_feedback_on_wrong_samples("race", installed(Language::ALL));
 }
 
 #[test]
@@ -100,25 +103,4 @@ fn a_failure_that_needs_earlier_calls_says_so() {
                    *CALLS.lock().unwrap() += 1; if *CALLS.lock().unwrap() == 9 { return vec![]; }";
     let code = starting_with(&solution("wheel"), "scramble", counter);
     assert_snapshot!(first_failure(&mark("wheel", &code, &[])));
-}
-
-#[test]
-fn a_compile_error_in_a_body_costs_only_what_reaches_it() {
-    let code = starting_with(&solution("wheel"), "total", "\nlet count: u32 = \"five\";");
-    assert_snapshot!(mark("wheel", &code, &[]));
-}
-
-#[test]
-fn errors_of_every_round_are_got_round() {
-    let code = starting_with(&solution("wheel"), "total", "let x = ;");
-    let code = starting_with(&code, "report", "let s = String::new(); drop(s); drop(s);");
-    let report = mark("wheel", &code, &["--format", "json"]).json();
-    assert_eq!(report["score"], 5);
-    assert_eq!(report["diagnostics"].as_array().unwrap().len(), 2);
-}
-
-#[test]
-fn a_compile_error_outside_a_body_fails_everything_at_its_own_line() {
-    let code = format!("\ncompile_error!(\"unfinished\");\n{}", solution("wheel"));
-    assert_snapshot!(mark("wheel", &code, &[]));
 }

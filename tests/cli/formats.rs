@@ -16,7 +16,7 @@ fn json_lists_every_check_with_exact_marks() {
         json!(fields.map(|field| &report[field])),
         json!([1, "wheel", "1.0", "rust", 7, 9, 10])
     );
-    assert_eq!(with_status(&report, "passed").len(), 8);
+    assert_eq!(with_status(&report, "passed").len(), 9);
     assert_eq!((run.code, with_status(&report, "failed")), (1, vec!["game.tie"]));
 }
 
@@ -62,7 +62,10 @@ fn hostile_text_stays_text_in_every_format() {
     }
     let xml = roxmltree::Document::parse(&junit.stdout).unwrap();
     let failure = xml.descendants().find(|node| node.has_tag_name("failure")).unwrap();
-    assert_eq!(failure.attribute("message"), json.json()["checks"][4]["message"].as_str());
+    assert_eq!(
+        failure.attribute("message"),
+        check(&json.json(), "game.output")["message"].as_str()
+    );
     assert_snapshot!(first_failure(&text));
 }
 

@@ -34,7 +34,7 @@ impl Live {
                 .unwrap_or_else(|_| panic!("no {start:?} after: {output}"));
             output += &format!("{}\n", line.trim_end());
             if line.starts_with(start) {
-                return output;
+                return crate::support::on_any_machine(&output);
             }
         }
     }

@@ -4,12 +4,20 @@
 
 mod audit;
 mod bad_input;
+mod broken_code;
 mod cache;
+#[cfg(target_os = "linux")]
+mod confinement;
 mod feedback;
 mod formats;
+mod hand_ins;
+mod java;
+mod languages;
+mod limits;
 mod live;
 mod misbehaving;
 mod pack;
+mod python;
 mod quiz;
 mod repl;
 mod submissions;

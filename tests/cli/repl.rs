@@ -160,3 +160,29 @@ fn the_picture_in_the_readme_is_real_output() {
     }
     assert!(picture == read("docs/replay.svg"), "docs/replay.svg is out of date");
 }
+
+/// The lines are generated from a fixed seed, and each session ends with a command that works.
+#[test]
+fn no_line_breaks_the_repl() {
+    use proptest::prelude::*;
+    use proptest::strategy::ValueTree;
+
+    let commands = "scramble spin game play roll new prize name store click start hint solve mode pick \
+        size bet judge try step undo reset seed show use brief scheme answer replay check help quiz é";
+    let words = "0 1 4 13 -1 99999999999999999999 1e9 all bet points merge for right money 1(d) game \
+        reference [1,2] ( \" é İ \u{1b}[2J \0";
+    let [commands, words] =
+        [commands, words].map(|all| prop::sample::select(Vec::from_iter(all.split(' '))));
+    let line = (commands, prop::collection::vec(words, 0..4));
+    let script = prop::collection::vec(
+        line.prop_map(|(name, rest)| format!("{name} {}\n", rest.join(" "))),
+        400,
+    );
+    let mut runner = proptest::test_runner::TestRunner::deterministic();
+    for game in ["wheel", "road", "pegs", "race"] {
+        let script = script.new_tree(&mut runner).unwrap().current().concat();
+        let run = Scratch::new().repl("", &[game], &format!("{script}\n\n\nstatus\n"));
+        assert!(run.code == 0 && run.stdout.contains("not checked yet"), "{game}: {}", run.stderr);
+        assert!(!run.stdout.contains('\x1b'));
+    }
+}

@@ -109,7 +109,7 @@ impl Scratch {
         command.args(arguments).current_dir(self.path(""));
         command.env("GRADER_CACHE", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
         command.env("GRADER_DATA", self.path(".data"));
-        command.env_remove("CLICOLOR_FORCE").env_remove("NO_COLOR");
+        command.env_remove("CLICOLOR_FORCE").env_remove("NO_COLOR").env_remove("GRADER_GUARDS");
         command
     }
 
@@ -160,11 +160,33 @@ impl Run {
 
 impl fmt::Display for Run {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for line in self.stdout.lines() {
+        for line in on_any_machine(&self.stdout).lines() {
             writeln!(f, "{}", line.trim_end())?;
         }
         write!(f, "{}[exit {}]", self.stderr, self.code)
     }
+}
+
+/// Output without what it says of this machine's confinement.
+pub fn on_any_machine(output: &str) -> String {
+    let mut output = output.to_owned();
+    for (start, end) in [("note: Not enforced", ".\n"), (",\n  \"unenforced\"", "]")] {
+        while let Some(at) = output.find(start) {
+            output.replace_range(at..at + output[at..].find(end).unwrap() + end.len(), "");
+        }
+    }
+    output
+}
+
+/// A JSON report's entry for one check.
+pub fn check<'a>(report: &'a Value, id: &str) -> &'a Value {
+    report["checks"].as_array().unwrap().iter().find(|check| check["id"] == id).unwrap()
+}
+
+/// The score of each part.
+pub fn scores(report: &Value) -> Vec<f64> {
+    let parts = report["parts"].as_array().unwrap().iter();
+    parts.map(|part| part["score"].as_f64().unwrap()).collect()
 }
 
 /// The ids of a JSON report's checks that have this status.

@@ -62,7 +62,9 @@ def fibonacci(student: Student, call: Fields) -> Fields:
     products = 0
     value = racer(student, call)(call["n"])
     return {
-        "value": str(int(value)) if isinstance(value, float) and value.is_integer() else repr(value),
+        "value": str(int(value))
+        if isinstance(value, float) and value.is_integer()
+        else repr(value),
         "operations": watch.operations if is_counted else None,
         "products": products,
     }

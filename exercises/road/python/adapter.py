@@ -57,7 +57,9 @@ def update_values(student: Student, call: Fields) -> Fields:
         # A parameter that is compared with `is` sees the same string that a literal would be.
         character.updateValues(sys.intern(prize_type), value)
         seen.append(read(character))
-    return {"characters": [{key: moved(call[key], start[key], now[key]) for key in now} for now in seen]}
+    return {
+        "characters": [{key: moved(call[key], start[key], now[key]) for key in now} for now in seen]
+    }
 
 
 def supplied() -> Fields:
@@ -67,20 +69,29 @@ def supplied() -> Fields:
 
 def notes(student: Student) -> list[str]:
     found = []
-    for owner, method in sorted({tuple(name.split(".")) for name in student.program["names"].values() if "." in name}):
+    for owner, method in sorted(
+        {tuple(name.split(".")) for name in student.program["names"].values() if "." in name}
+    ):
         if student.functions(method) and not student.find(owner, method):
-            found.append(f"`{method}` is outside its class, so it was marked as a method of `{owner}`.")
+            found.append(
+                f"`{method}` is outside its class, so it was marked as a method of `{owner}`."
+            )
     updating = student.find("Character", "updateValues")
     is_written = updating and not student.is_unwritten(getattr(*updating))
     if updating and is_written and not is_usable(student, updating[0].__init__):  # type: ignore[misc]
         found.append("`updateValues` was marked with a supplied constructor.")
-    found += [f"`{one}` and `{other}` were taken to be one attribute." for one, other in spellings(student)]
+    found += [
+        f"`{one}` and `{other}` were taken to be one attribute."
+        for one, other in spellings(student)
+    ]
     return found + array_of_prizes.notes(student)
 
 
 def once_per_class(find: Callable[[object], T]) -> Callable[[object], T]:
     found: dict[type, T] = {}
-    return lambda example: found.get(type(example)) or found.setdefault(type(example), find(example))
+    return lambda example: (
+        found.get(type(example)) or found.setdefault(type(example), find(example))
+    )
 
 
 @once_per_class
@@ -106,7 +117,9 @@ def read(character: object) -> Fields:
 def as_data(value: object) -> object:
     if isinstance(value, float) and value.is_integer():
         return int(value)
-    is_plain = value is None or isinstance(value, str) or (type(value) is int and abs(value) < 1 << 60)
+    is_plain = (
+        value is None or isinstance(value, str) or (type(value) is int and abs(value) < 1 << 60)
+    )
     return value if is_plain else repr(value)
 
 

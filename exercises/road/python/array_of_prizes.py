@@ -27,9 +27,13 @@ def built_by(loaded: Student) -> list[Row]:
         for name in names_in(file.tree):
             scope[name] = [None] * 10
         for statement in statements(file.tree, is_top=True):
-            scope["Prize"] = scope.get("Prize") if is_completed(scope) else completed(student, "Prize")
+            scope["Prize"] = (
+                scope.get("Prize") if is_completed(scope) else completed(student, "Prize")
+            )
             raised = student.run(file, statement)
-            error = error or (raised if isinstance(raised, Exception) and names_in(statement) else None)
+            error = error or (
+                raised if isinstance(raised, Exception) and names_in(statement) else None
+            )
             now = rows(file)
             if any(name == "Box" for _, name, _, _ in now):
                 return now
@@ -65,7 +69,12 @@ def statements(block: ast.AST, *, is_top: bool) -> Iterator[ast.stmt]:
                 yield from statements(statement, is_top=False)
         elif isinstance(statement, ast.Return):
             continue
-        elif is_top or names_in(statement) or makes_a_prize(statement) or isinstance(statement, ast.Assign):
+        elif (
+            is_top
+            or names_in(statement)
+            or makes_a_prize(statement)
+            or isinstance(statement, ast.Assign)
+        ):
             yield statement
 
 
@@ -74,7 +83,13 @@ def is_the_array(node: ast.AST) -> bool:
 
 
 def name_of(node: ast.AST) -> str:
-    return node.id if isinstance(node, ast.Name) else node.attr if isinstance(node, ast.Attribute) else ""
+    return (
+        node.id
+        if isinstance(node, ast.Name)
+        else node.attr
+        if isinstance(node, ast.Attribute)
+        else ""
+    )
 
 
 def names_in(code: ast.AST) -> set[str]:
@@ -82,7 +97,10 @@ def names_in(code: ast.AST) -> set[str]:
 
 
 def makes_a_prize(code: ast.AST) -> bool:
-    return any(isinstance(node, ast.Call) and plain(name_of(node.func)) == "prize" for node in ast.walk(code))
+    return any(
+        isinstance(node, ast.Call) and plain(name_of(node.func)) == "prize"
+        for node in ast.walk(code)
+    )
 
 
 def rows(file: File) -> list[Row]:
@@ -92,13 +110,17 @@ def rows(file: File) -> list[Row]:
         for name in [name for name in scope if plain(name) == ARRAY]:
             if isinstance(scope[name], leash.Absent):
                 scope[name] = [None] * 10
-            found.append([row(index, item) for index, item in elements(scope[name]) if is_prize(item)])
+            found.append(
+                [row(index, item) for index, item in elements(scope[name]) if is_prize(item)]
+            )
     return max(found, key=len)
 
 
 def elements(array: object) -> list[tuple[int, object]]:
     if isinstance(array, dict):
-        return [(index, item) for index, item in array.items() if isinstance(index, int) and index >= 0]
+        return [
+            (index, item) for index, item in array.items() if isinstance(index, int) and index >= 0
+        ]
     return list(enumerate(array[:100])) if isinstance(array, (list, tuple)) else []
 
 

@@ -48,7 +48,7 @@ class Character:
 SUPPLIED = {"Prize": Prize, "Character": Character}
 
 
-@functools.lru_cache(maxsize=None)
+@functools.cache
 def key_of(name: str) -> str:
     """The paper calls a prize's type both `type` and `prizeType`."""
     return plain(name).replace("prize", "") or name
@@ -68,7 +68,9 @@ class Loose:
         try:
             return object.__getattribute__(self, self.__spellings__.get(key_of(name), name))
         except AttributeError:
-            raise AttributeError(f"'{type(self).__name__}' object has no attribute '{name}'") from None
+            raise AttributeError(
+                f"'{type(self).__name__}' object has no attribute '{name}'"
+            ) from None
 
     def __setattr__(self, name: str, value: object) -> None:
         if not is_method(type(self), name):
@@ -76,12 +78,12 @@ class Loose:
         object.__setattr__(self, name, value)
 
 
-@functools.lru_cache(maxsize=None)
+@functools.cache
 def is_method(kind: type, name: str) -> bool:
     return isinstance(getattr(kind, name, None), (FunctionType, property))
 
 
-@functools.lru_cache(maxsize=None)
+@functools.cache
 def completed(student: Student, owner: str, method: str | None = None) -> type:
     """The student's class, with a bare `method` grafted on and whatever else it lacks supplied."""
     found = student.find(owner, method) if method else None
@@ -98,7 +100,9 @@ def completed(student: Student, owner: str, method: str | None = None) -> type:
     if method and bare and (not found or student.is_unwritten(getattr(*found))):
         members[method] = bare[0]
     elif method and found:
-        members[method] = next(vars(kind)[found[1]] for kind in found[0].__mro__ if found[1] in vars(kind))
+        members[method] = next(
+            vars(kind)[found[1]] for kind in found[0].__mro__ if found[1] in vars(kind)
+        )
     elif method:
         raise student.lack(owner, method)
     return type(owner, (Loose, *own), members)
@@ -112,10 +116,14 @@ def fits(function: FunctionType, owner: str) -> bool:
 
 def is_usable(student: Student, constructor: object) -> bool:
     code = getattr(constructor, "__code__", None)
-    return code is not None and "__trap__" not in code.co_names and not is_unwritten(student, constructor)
+    return (
+        code is not None
+        and "__trap__" not in code.co_names
+        and not is_unwritten(student, constructor)
+    )
 
 
-@functools.lru_cache(maxsize=None)
+@functools.cache
 def is_unwritten(student: Student, function: object) -> bool:
     return student.is_unwritten(function)
 
@@ -131,7 +139,9 @@ def constructed(kind: Any, values: dict[str, object]) -> tuple[Any, list[str]]:
         return kind(*values.values()), []
     names = parameters(kind.__init__)
     required = len(names) - len(kind.__init__.__defaults__ or ())
-    given = {name: value for name in names for key, value in values.items() if key[:3] in name.lower()}
+    given = {
+        name: value for name in names for key, value in values.items() if key[:3] in name.lower()
+    }
     if len(given) != len(values):
         given = dict(zip(names, values.values()))
     extras = [name for name in names[:required] if name not in given]
@@ -160,6 +170,8 @@ def spellings(student: Student) -> list[tuple[str, str]]:
     for owner in (node for file in student.files for node in file.tree.body):
         if isinstance(owner, ast.ClassDef) and owner.name.title() in SUPPLIED:
             methods = {getattr(member, "name", "") for member in owner.body}
-            used = {node.attr for node in ast.walk(owner) if isinstance(node, ast.Attribute)} - methods
+            used = {
+                node.attr for node in ast.walk(owner) if isinstance(node, ast.Attribute)
+            } - methods
             pairs |= {(a, b) for a in used for b in used if a < b and key_of(a) == key_of(b)}
     return sorted(pairs)

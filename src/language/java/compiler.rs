@@ -19,7 +19,6 @@ use crate::sandbox::{Access, Ending, Limits, Process};
 const REPLY: &str = "reply.json";
 const CONTROL: &str = r#"[["A.java","class A { grader_driver.Call call; }"]]"#;
 
-
 static IDLE: Mutex<Vec<Compiler>> = Mutex::new(Vec::new());
 
 pub struct Compiler {

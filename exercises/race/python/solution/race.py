@@ -4,7 +4,7 @@ from api import Fibonacci, Matrix, Sort
 
 
 class BubbleSort(Sort):
-    def sort(self, items):
+    def sort(self, items: list[int]) -> list[int]:
         # Each pass carries the largest unsorted item to the end.
         for end in range(len(items) - 1, 0, -1):
             swapped = False
@@ -18,7 +18,7 @@ class BubbleSort(Sort):
 
 
 class InsertionSort(Sort):
-    def sort(self, items):
+    def sort(self, items: list[int]) -> list[int]:
         # Everything before `start` is in order.
         for start in range(1, len(items)):
             item = items[start]
@@ -31,7 +31,7 @@ class InsertionSort(Sort):
 
 
 class SelectionSort(Sort):
-    def sort(self, items):
+    def sort(self, items: list[int]) -> list[int]:
         for place in range(len(items)):
             smallest = place
             for i in range(place + 1, len(items)):
@@ -42,14 +42,14 @@ class SelectionSort(Sort):
 
 
 class MergeSort(Sort):
-    def sort(self, items):
+    def sort(self, items: list[int]) -> list[int]:
         if len(items) <= 1:
             return items
         middle = len(items) // 2
         return merge(self.sort(items[:middle]), self.sort(items[middle:]))
 
 
-def merge(left, right):
+def merge(left: list[int], right: list[int]) -> list[int]:
     """Joins two sorted lists into one."""
     merged = []
     i = j = 0
@@ -64,7 +64,7 @@ def merge(left, right):
 
 
 class ForLoop(Fibonacci):
-    def fibonacci(self, n):
+    def fibonacci(self, n: int) -> int:
         current, following = 0, 1
         for _ in range(n):
             current, following = following, current + following
@@ -72,7 +72,7 @@ class ForLoop(Fibonacci):
 
 
 class WhileLoop(Fibonacci):
-    def fibonacci(self, n):
+    def fibonacci(self, n: int) -> int:
         current, following = 0, 1
         steps = 0
         while steps < n:
@@ -82,18 +82,18 @@ class WhileLoop(Fibonacci):
 
 
 class Recursion(Fibonacci):
-    def fibonacci(self, n):
+    def fibonacci(self, n: int) -> int:
         if n < 2:
             return n
         return self.fibonacci(n - 1) + self.fibonacci(n - 2)
 
 
 class MatrixPower(Fibonacci):
-    def fibonacci(self, n):
+    def fibonacci(self, n: int) -> int:
         return power(Matrix([[1, 1], [1, 0]]), n).get(0, 1)
 
 
-def power(base, exponent):
+def power(base: Matrix, exponent: int) -> Matrix:
     """Repeated squaring: each call halves the exponent."""
     if exponent == 0:
         return Matrix.identity()
@@ -103,10 +103,10 @@ def power(base, exponent):
 
 
 class Wallet:
-    def __init__(self):
+    def __init__(self) -> None:
         self.points = 500
 
-    def settle(self, bet, picked_winner):
+    def settle(self, bet: int, picked_winner: bool) -> bool:
         """Settles a bet and returns True, or refuses it, changes nothing and returns False."""
         if bet < 1 or bet > self.points:
             return False
@@ -116,5 +116,5 @@ class Wallet:
             self.points -= bet
         return True
 
-    def is_game_over(self):
+    def is_game_over(self) -> bool:
         return self.points == 0

@@ -34,7 +34,9 @@ class Mender:
         retyped = re.sub(r"(?m)^```\w*$", "", text.translate(TYPOGRAPHY))
         retyped = min((retyped.expandtabs(width) for width in (4, 8, 2)), key=is_broken)
         if retyped != text and not is_broken(retyped):
-            self.notes.append(f"{path} has tabs, spaces or quotes that Python refuses. Plain ones were used.")
+            self.notes.append(
+                f"{path} has tabs, spaces or quotes that Python refuses. Plain ones were used."
+            )
         self._path, self._original, self._lines = path, text.split("\n"), retyped.split("\n")
         self._mend(0, len(self._lines), 0)
         mended = "\n".join(self._lines)
@@ -49,7 +51,9 @@ class Mender:
         index = 0
         while index < len(starts) - 1:
             first = starts[index]
-            ends = starts[index + 1 : index + (MOST_JOINED if len(self.diagnostics) < MOST_ERRORS else 2)]
+            ends = starts[
+                index + 1 : index + (MOST_JOINED if len(self.diagnostics) < MOST_ERRORS else 2)
+            ]
             whole = next((last for last in ends if not error_in(self._text(first, last))), None)
             last = whole or starts[index + 1]
             self._move(first, last, indent)
@@ -62,7 +66,9 @@ class Mender:
         starts: list[int] = []
         for number in range(start, end):
             line = self._lines[number]
-            if not GOES_ON.match(line) and (not starts or depth(line) <= depth(self._lines[starts[-1]])):
+            if not GOES_ON.match(line) and (
+                not starts or depth(line) <= depth(self._lines[starts[-1]])
+            ):
                 starts.append(number)
         return starts
 
@@ -91,7 +97,9 @@ class Mender:
         return "\n".join(line[min(indent, depth(line)) :] for line in self._lines[first:last])
 
     def _move(self, first: int, last: int, indent: int) -> None:
-        self._lines[first:last] = [" " * indent + line for line in self._text(first, last).split("\n")]
+        self._lines[first:last] = [
+            " " * indent + line for line in self._text(first, last).split("\n")
+        ]
 
     def _record(self, error: SyntaxError, first: int, indent: int) -> int:
         line = min(first + (error.lineno or 1), len(self._original))

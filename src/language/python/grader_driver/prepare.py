@@ -44,7 +44,9 @@ def prepare(adapter: Any, request: Fields) -> Fields:
     }
     student = Rehearsal(program, request["only_definitions"])
     student.load()
-    program["skipped"] += [[path, line] for path, line, why in student.stopped if not why.startswith("raises")]
+    program["skipped"] += [
+        [path, line] for path, line, why in student.stopped if not why.startswith("raises")
+    ]
     return {
         "program": program,
         "errors": mender.diagnostics,

@@ -11,16 +11,13 @@ from . import leash, protocol, seeded
 from .student import Student
 
 MOST_FRAMES = 20
-# Code that imports no more than these leaves nothing behind outside its own modules.
-HARMLESS = {"__future__", "abc", "bisect", "collections", "copy", "dataclasses", "enum", "functools"}
-HARMLESS |= {"itertools", "math", "operator", "random", "time", "typing"}
 
 
 def serve(adapter: Any, program_path: str) -> None:
     student: Student | None = None
     for name, fields in protocol.requests():
         if name == "reset":
-            is_fresh = student is None or (student.imports <= HARMLESS and not os.listdir())
+            is_fresh = student is None or (student.has_left_nothing() and not os.listdir())
             protocol.send("value", {"is_fresh": is_fresh})
             student = None
             continue

@@ -15,6 +15,9 @@ from .protocol import Fields, Missing
 
 # These open windows and wait in them.
 NEVER_IMPORTED = ("tkinter", "turtle", "curses", "webbrowser", "antigravity")
+# These keep no state of their own, or none that outlasts a call.
+HARMLESS = {"__future__", "abc", "bisect", "collections", "copy", "dataclasses", "enum"}
+HARMLESS |= {"functools", "itertools", "math", "operator", "random", "time", "typing"}
 
 
 def plain(name: str) -> str:
@@ -49,7 +52,8 @@ class Student:
         self.files = [File(path, text) for path, text in program["files"].items()]
         # Every class and function that was defined, even if its name was then used again.
         self.defined: list[Any] = []
-        self.imports: set[str] = set()
+        # Each module of the library that it imported, as it was then.
+        self._imported: dict[str, Fields] = {}
         self.absent_modules: list[str] = []
         self.output = leash.Muted()
         self._counted: Student | None = None
@@ -74,6 +78,13 @@ class Student:
         for file in self.files:
             self._load(file)
         return self
+
+    def has_left_nothing(self) -> bool:
+        """Whether all that the code has changed is in its own modules."""
+        return all(
+            name in HARMLESS and vars(sys.modules[name]) == before
+            for name, before in self._imported.items()
+        )
 
     def counted(self) -> Student:
         """The same code, edited to tell `watch` of its arithmetic."""
@@ -125,7 +136,7 @@ class Student:
         code = getattr(function, "__code__", None)
         return code is not None and any(
             isinstance(node, ast.FunctionDef)
-            and min(line.lineno for line in [node, *node.decorator_list]) == code.co_firstlineno
+            and (node.decorator_list or [node])[0].lineno == code.co_firstlineno
             and is_placeholder(node)
             for file in self.files
             if file.path == code.co_filename
@@ -171,7 +182,9 @@ class Student:
 
     def _collect(self, file: File) -> None:
         for value in vars(file.module).values():
-            is_own = isinstance(value, (type, FunctionType)) and value.__module__ == file.module.__name__
+            is_own = (
+                isinstance(value, (type, FunctionType)) and value.__module__ == file.module.__name__
+            )
             if is_own and value not in self.defined:
                 self.defined.append(value)
 
@@ -202,7 +215,7 @@ class Student:
         try:
             if level == 0 and name.split(".")[0] not in NEVER_IMPORTED:
                 module = builtins.__import__(name, None, None, names)
-                self.imports.add(name.split(".")[0])
+                self._imported.setdefault(module.__name__, dict(vars(module)))
                 return module
         except ImportError:
             pass

@@ -1,0 +1,12 @@
+# A bet that is allowed is settled, but nothing is returned.
+class Wallet:
+    def __init__(self):
+        self.points = 500
+
+    def settle(self, bet, picked_winner):
+        if not 1 <= bet <= self.points:
+            return False
+        self.points += 2 * bet if picked_winner else -bet
+
+    def is_game_over(self):
+        return self.points <= 0

@@ -1,0 +1,132 @@
+//! One broken method does not zero the rest.
+
+use insta::assert_snapshot;
+
+use crate::languages::*;
+use crate::support::*;
+
+/// Each slip is in `ForLoop`, and is reported at a line of the student's own file.
+fn assert_only_for_loop_is_lost(language: Language, slips: &[(&str, &str)]) {
+    let path = language.race_file("ForLoop");
+    for (from, to) in slips {
+        let scratch = language.solution("race");
+        let text = scratch.read(&path);
+        let (before, class) = text.split_at(text.rfind(" ForLoop").unwrap());
+        scratch.write(&path, format!("{before}{}", edited(class, from, to)));
+        let report = scratch.json(&["check", "race", "work"]);
+        assert_eq!(scores(&report), [8.0, 6.0, 4.0], "{to}: {report}");
+        let message = check(&report, "fibonacci.for")["message"].as_str().unwrap();
+        let place = format!("{}:", path.trim_start_matches("work/"));
+        assert!(message.contains(&place) || message.contains("has no method"), "{to}: {message}");
+    }
+}
+
+#[test]
+fn a_slip_in_rust_costs_one_method() {
+    let slips = [
+        ("next = sum;\n        }", "next = sum;"),
+        ("Big::from(1));", "Big::from(1);"),
+        ("current = next;", "current = \"next;"),
+        ("fn fibonacci", "fn fib"),
+        ("-> Big", "-> u64"),
+    ];
+    assert_only_for_loop_is_lost(Rust, &slips);
+}
+
+#[test]
+fn a_slip_in_java_costs_one_method() {
+    let slips = [
+        ("next = sum;", "next = sum"),
+        ("next = sum;\n        }", "next = sum;"),
+        ("return current;", ""),
+        ("current.add", "current.plus"),
+        ("fibonacci(", "fib("),
+    ];
+    installed([Java]).into_iter().for_each(|java| assert_only_for_loop_is_lost(java, &slips));
+}
+
+#[test]
+fn a_slip_in_python_costs_one_method() {
+    let slips = [
+        ("range(n):", "range(n)"),
+        ("range(n)", "range(n"),
+        ("        return current", "       return current"),
+        ("-> int:", "-> int"),
+        ("def fibonacci", "def fib"),
+    ];
+    installed([Python]).into_iter().for_each(|python| assert_only_for_loop_is_lost(python, &slips));
+}
+
+#[test]
+fn a_method_that_is_left_out_costs_only_its_own_marks() {
+    let code = solution("race");
+    let without = &code[..code.find("    fn is_game_over").unwrap()];
+    let report = mark("race", &format!("{without}}}\n"), &["--format", "json"]).json();
+    assert_eq!(with_status(&report, "failed"), ["betting.over"]);
+}
+
+#[test]
+fn a_trap_cannot_be_caught() {
+    let ways = [
+        (Rust, "let _ = std::panic::catch_unwind(|| WhileLoop::fibonacci(1));", "nonsense();"),
+        (Java, "try { new WhileLoop().fibonacci(1); } catch (Throwable t) {}", "nonsense();"),
+        (Python, "try: WhileLoop().fibonacci(1)\nexcept BaseException: pass", "non sense"),
+    ];
+    for (language, catches, broken) in
+        ways.into_iter().filter(|(language, ..)| language.is_installed())
+    {
+        let scratch = language.race_with(catches);
+        language.start_with(&scratch, "WhileLoop", broken);
+        let report = scratch.json(&["check", "race", "work", "--only", "fibonacci"]);
+        assert_eq!(report["score"], 4, "{language:?}");
+        assert!(
+            check(&report, "fibonacci.for")["message"].as_str().unwrap().contains("compile error")
+        );
+    }
+}
+
+#[test]
+fn an_error_outside_a_body_fails_only_that_files_parts() {
+    let rust = Scratch::new().with_copy("exercises/wheel/samples/right/modules", "work");
+    rust.edit("work/src/scramble.rs", "impl ", "struct Pile { cards: Nothing }\nimpl ");
+    assert_eq!(scores(&rust.json(&["check", "wheel", "work"])), [0.0, 5.0]);
+    for language in installed([Java]) {
+        for (file, expected) in
+            [("work/GameWheel.java", [0.0, 5.0]), ("work/Main.java", [5.0, 0.0])]
+        {
+            let scratch = language.solution("wheel");
+            scratch.edit(file, "    private ", "    private Nothing nothing;\n    private ");
+            assert_eq!(scores(&scratch.json(&["check", "wheel", "work"])), expected, "{file}");
+        }
+    }
+}
+
+#[test]
+fn an_instructor_can_demand_that_all_the_code_compiles() {
+    for language in installed(Language::ALL) {
+        let scratch = language.race_with("non sense;").with_copy("exercises/race", "r");
+        scratch.edit("r/exercise.toml", "seed = ", "must-compile = true\nseed = ");
+        assert_eq!(scratch.json(&["check", "r", "work"])["score"], 0, "{language:?}");
+    }
+}
+
+#[test]
+fn a_compile_error_in_a_body_costs_only_what_reaches_it() {
+    let code = starting_with(&solution("wheel"), "total", "\nlet count: u32 = \"five\";");
+    assert_snapshot!(mark("wheel", &code, &[]));
+}
+
+#[test]
+fn errors_of_every_round_are_got_round() {
+    let code = starting_with(&solution("wheel"), "total", "let x = ;");
+    let code = starting_with(&code, "report", "let s = String::new(); drop(s); drop(s);");
+    let report = mark("wheel", &code, &["--format", "json"]).json();
+    assert_eq!(report["score"], 5);
+    assert_eq!(report["diagnostics"].as_array().unwrap().len(), 2);
+}
+
+#[test]
+fn a_compile_error_outside_a_body_fails_everything_at_its_own_line() {
+    let code = format!("\ncompile_error!(\"unfinished\");\n{}", solution("wheel"));
+    assert_snapshot!(mark("wheel", &code, &[]));
+}
