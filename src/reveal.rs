@@ -37,15 +37,31 @@ pub fn model_answer(exercise: &Exercise, part: &Part, language: &dyn Language) -
         return Ok(markdown::render(answer));
     }
     let outline = language.outline(exercise, &solution)?;
+    // What the starter has is supplied, or else is another part's answer.
+    let starter = language
+        .outline(exercise, &exercise.files.under(&format!("{}/stub", language.id())).into())?;
     let wording = Wording::new(&exercise.manifest, language.id());
     let comment = if language.id() == "python" { "#" } else { "//" };
     let mut shown: Vec<String> = Vec::new();
-    for function in part.functions.iter().flat_map(|name| outline.reachable(wording.name(name))) {
-        let owner =
-            function.owner.as_ref().map_or(String::new(), |owner| format!("{comment} {owner}\n"));
-        let code = format!("{owner}{}\n", function.text);
-        if !shown.contains(&code) {
-            shown.push(code);
+    for name in part.functions.iter().map(|name| wording.name(name)) {
+        let functions = outline.reachable_outside(name, &starter).into_iter().map(|function| {
+            let owner = function
+                .owner
+                .as_ref()
+                .map_or(String::new(), |owner| format!("{comment} {owner}\n"));
+            format!("{owner}{}\n", function.text)
+        });
+        // An answer that is no function is the top-level lines that begin with that name.
+        let lines = solution
+            .files
+            .iter()
+            .filter(|(path, _)| language.owns(path))
+            .flat_map(|(_, text)| text.lines());
+        let lines = lines.filter(|line| line.starts_with(name)).map(|line| format!("{line}\n"));
+        for code in functions.chain(lines) {
+            if !shown.contains(&code) {
+                shown.push(code);
+            }
         }
     }
     Ok(if shown.is_empty() { "This exercise has none.\n".into() } else { shown.join("\n").into() })

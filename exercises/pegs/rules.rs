@@ -33,7 +33,7 @@ pub enum State {
         selected: usize,
     },
     GameOver,
-    /// A state of the student's own.
+    /// A state of the student's own, or none at all.
     Other,
 }
 
@@ -200,7 +200,7 @@ impl State {
             Self::FirstClick => "PegFirstClickState",
             Self::SecondClick { .. } => "PegSecondClickState",
             Self::GameOver => "PegGameOverState",
-            Self::Other => "a state of your own",
+            Self::Other => "none of the three states",
         }
     }
 }

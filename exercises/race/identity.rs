@@ -35,7 +35,10 @@ pub fn recognise(items: &[usize], compared: &[usize], library: &[Vec<usize>]) ->
         Some(sides) if sides.iter().all(|side| *side == 1) => Some(Algorithm::Insertion),
         // The allowance above n log n is for merge sorts that hand short runs to another sort.
         Some(_) => (trace.len() * 2 <= 3 * n * n.ilog2() as usize).then_some(Algorithm::Merge),
-        None if only_compares_neighbours(items, &trace) => Some(Algorithm::Bubble),
+        // An insertion sort with a sentinel swaps neighbours too, but at nearly every comparison.
+        None if only_compares_neighbours(items, &trace) => {
+            (trace.len() > inversions(items) + 3 * n).then_some(Algorithm::Bubble)
+        }
         None => finds_extreme_after_extreme(n, &trace).then_some(Algorithm::Selection),
     }
 }
@@ -46,6 +49,14 @@ fn pairs(compared: &[usize]) -> Vec<Pair> {
     let mut pairs: Vec<Pair> = pairs.filter(|(a, b)| a != b).collect();
     pairs.dedup();
     pairs
+}
+
+/// How many swaps of neighbours it takes to sort them.
+fn inversions(items: &[usize]) -> usize {
+    let larger_before = |(place, item): (usize, &usize)| {
+        items[..place].iter().filter(|earlier| *earlier > item).count()
+    };
+    items.iter().enumerate().map(larger_before).sum()
 }
 
 /// Comparisons join items into groups. If every join is of two groups whose order is already

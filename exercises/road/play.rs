@@ -20,12 +20,12 @@ const COMMANDS: &[Command] = &[
         arguments: "[NAME]",
         help: "call the constructor, and go back to the start",
     },
-    Command { name: "prize", arguments: "TYPE VALUE", help: "call update_values" },
-    Command { name: "name", arguments: "NAME", help: "call get_name on a prize with this name" },
+    Command { name: "prize", arguments: "TYPE VALUE", help: "update the character with one prize" },
+    Command { name: "name", arguments: "NAME", help: "ask a prize with this name for its name" },
     Command {
         name: "store",
         arguments: "[full]",
-        help: "call store_prize on an empty or a full array",
+        help: "store the box in an empty or a full array",
     },
 ];
 

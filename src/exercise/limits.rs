@@ -22,7 +22,8 @@ pub struct Limits {
     /// Each text file, and all of them together. A zip is measured as it is unpacked.
     pub file_kib: NonZeroU32,
     pub text_kib: NonZeroU32,
-    /// All the source files together.
+    /// Each source file, and all of them together.
+    pub source_kib: NonZeroU32,
     pub code_kib: NonZeroU32,
     pub code_files: NonZeroU32,
 }
@@ -41,8 +42,9 @@ impl Default for Limits {
             files: limit(5_000),
             file_kib: limit(1_024),
             text_kib: limit(8_192),
-            code_kib: limit(256),
-            code_files: limit(200),
+            source_kib: limit(256),
+            code_kib: limit(1_024),
+            code_files: limit(500),
         }
     }
 }

@@ -15,8 +15,9 @@ pub fn unbalanced_bodies(text: &str, is_header: fn(&str) -> bool) -> Vec<Range<u
     let mut found: Vec<Range<usize>> = Vec::new();
     let (mut start, mut done) = (0, 0);
     for line in code.split_inclusive('\n') {
-        if let Some(body) =
-            (start >= done && is_header(line.trim())).then(|| body_at(&code, start)).flatten()
+        if let Some(body) = (start >= done && is_header(line.trim()))
+            .then(|| body_at(&code, start, is_header))
+            .flatten()
         {
             done = body.end;
             found.extend(Some(body).filter(|body| !is_balanced(&code[body.clone()])));
@@ -24,6 +25,16 @@ pub fn unbalanced_bodies(text: &str, is_header: fn(&str) -> bool) -> Vec<Range<u
         start += line.len();
     }
     if is_balanced(&emptied(&code, &found)) { found } else { Vec::new() }
+}
+
+/// The place and the words for an error that the compiler found at `offset`. Past the end of the
+/// body, those tell a student nothing.
+pub fn blame(text: &str, body: &Range<usize>, offset: usize) -> Option<(usize, &'static str)> {
+    match without_strings(&text[body.clone()]).find('"') {
+        Some(quote) => Some((body.start + quote, "error: this string has no closing quote")),
+        None if body.contains(&offset) => None,
+        None => Some((body.start, "error: the brackets in this body do not pair up")),
+    }
 }
 
 /// The text with `{;}` for each of `bodies`, spread out so that every byte keeps its place.
@@ -39,13 +50,14 @@ pub fn emptied(text: &str, bodies: &[Range<usize>]) -> String {
     text
 }
 
-fn body_at(code: &str, header: usize) -> Option<Range<usize>> {
+fn body_at(code: &str, header: usize, is_header: fn(&str) -> bool) -> Option<Range<usize>> {
     let indent = |line: &str| line.len() - line.trim_start().len();
     let open = header
         + code[header..].find(['{', ';', '}']).filter(|at| code[header + at..].starts_with('{'))?;
     let (depth, mut at, mut end) = (indent(&code[header..open]), open, open);
     for (index, line) in code[open..].split_inclusive('\n').enumerate() {
-        let is_outside = index > 0 && !line.trim().is_empty() && indent(line) <= depth;
+        let may_end_it = line.trim_start().starts_with(['}', '@', '#']) || is_header(line.trim());
+        let is_outside = index > 0 && may_end_it && indent(line) <= depth;
         if is_outside && indent(line) == depth && line.trim_start().starts_with('}') {
             return Some(open..at + depth + 1);
         } else if is_outside {

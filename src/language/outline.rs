@@ -55,7 +55,15 @@ pub enum How {
 impl Outline {
     /// The functions called `name`, `Type::name` or `Type.name`, and all that they lead to, those first.
     pub fn reachable(&self, name: &str) -> Vec<&Function> {
-        self.closure(self.named(name))
+        self.closure(self.named(name), |_| true)
+    }
+
+    /// Like [`Self::reachable`], but only through functions that are not in `other`.
+    pub fn reachable_outside(&self, name: &str, other: &Self) -> Vec<&Function> {
+        let is_new = |own: &Function| {
+            other.functions.iter().all(|f| (&f.owner, &f.name) != (&own.owner, &own.name))
+        };
+        self.closure(self.named(name), is_new)
     }
 
     /// Underscores and capitals are free, as they are when a method is called.
@@ -70,7 +78,7 @@ impl Outline {
     }
 
     pub fn is_recursive(&self, function: &Function) -> bool {
-        holds(&self.closure(self.callees(function)), function)
+        holds(&self.closure(self.callees(function), |_| true), function)
     }
 
     /// Whether `used` is something of the library's, and not the student's own of that name.
@@ -88,11 +96,15 @@ impl Outline {
         }
     }
 
-    fn closure<'a>(&'a self, mut found: Vec<&'a Function>) -> Vec<&'a Function> {
+    fn closure<'a>(
+        &'a self,
+        mut found: Vec<&'a Function>,
+        is_followed: impl Fn(&Function) -> bool,
+    ) -> Vec<&'a Function> {
         let mut next = 0;
         while let Some(function) = found.get(next) {
             for callee in self.callees(function) {
-                if !holds(&found, callee) {
+                if is_followed(callee) && !holds(&found, callee) {
                     found.push(callee);
                 }
             }

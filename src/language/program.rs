@@ -111,6 +111,13 @@ impl Diagnostic {
         }
     }
 
+    /// Like [`Self::at`], for a byte of `text`.
+    pub fn at_byte(file: &str, text: &str, offset: usize, message: &str) -> Self {
+        let before = text.get(..offset).unwrap_or(text);
+        let column = before.rsplit('\n').next().unwrap_or_default().chars().count();
+        Self::at(file, text, (1 + before.matches('\n').count(), column), message)
+    }
+
     /// An error that is in no file of the student's.
     pub fn general(message: String) -> Self {
         let rendered = format!("error: {message}");

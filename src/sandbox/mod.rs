@@ -21,6 +21,7 @@ use platform::Plan;
 use watchdog::Watchdog;
 
 const MOST_SCRATCH_FILES: u64 = 1_000;
+const FLOOD_BYTES: u64 = 64 << 10;
 /// A runtime's last words are at the end of what was printed.
 const END_KEPT: u64 = 4 << 10;
 
@@ -206,8 +207,7 @@ impl Process {
     fn wait(&mut self) -> Ending {
         let ending = self.watchdog.wait();
         // A loop of tiny prints runs out of time before it fills the file.
-        let is_flood =
-            ending == Ending::TooSlow && size(&self.printed) > self.limits.output_bytes / 64;
+        let is_flood = ending == Ending::TooSlow && size(&self.printed) > FLOOD_BYTES;
         if is_flood || size(&self.printed) >= self.limits.output_bytes {
             Ending::TooMuchOutput
         } else {

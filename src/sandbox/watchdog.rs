@@ -131,7 +131,13 @@ impl Watched {
         } else if !fits(&self.scratch, &mut (limits.scratch_bytes, MOST_SCRATCH_FILES)) {
             Some(Ending::ScratchFull)
         } else {
-            self.in_exchange.then(|| self.verdict_on_time()).flatten()
+            // A list that grows a little at a time runs out of time before it fills the memory.
+            match self.in_exchange.then(|| self.verdict_on_time()).flatten() {
+                Some(Ending::TooSlow) if usage.memory_bytes > limits.memory_bytes / 4 => {
+                    Some(Ending::OutOfMemory)
+                }
+                verdict => verdict,
+            }
         };
         if self.verdict.is_some() {
             self.held.kill();

@@ -23,31 +23,39 @@ const KINDS: [(&str, &[&str]); 6] = [
 const DEEPEST: usize = 400;
 
 pub fn refuse_too_much_code(path: &Path, sources: &Sources, exercise: &Exercise) -> Result<()> {
-    let (limits, offered) = (exercise.manifest.limits, language::offered_by(exercise));
-    let code = || {
-        offered
-            .iter()
-            .flat_map(|language| sources.code(*language).map(move |file| (language, file)))
+    let limits = exercise.manifest.limits;
+    let [one, all] = [limits.source_kib, limits.code_kib].map(|kib| u64::from(kib.get()));
+    let too_much = |limit: String| {
+        let (path, name) = (path.display(), exercise.name());
+        Err(Error::input(format!(
+            "{path} holds more than {limit}. Hand in just the work for {name}."
+        )))
     };
-    let kib = u64::from(limits.code_kib.get());
-    let too_much = if code().map(|(_, (_, text))| text.len() as u64).sum::<u64>() > kib << 10 {
-        format!("{} of code", words::size(kib))
-    } else if code().count() > limits.code_files.get() as usize {
-        format!("{} source files", limits.code_files)
-    } else if let Some((_, (file, _))) =
-        code().find(|(language, (_, text))| language.depth(text) > DEEPEST)
-    {
-        return Err(Error::input(format!(
-            "{file} is nested more than {DEEPEST} levels deep. Simplify it."
-        )));
-    } else {
-        return Ok(());
-    };
-    Err(Error::input(format!(
-        "{} holds more than {too_much}. Hand in just the work for {}.",
-        path.display(),
-        exercise.name()
-    )))
+    let (mut bytes, mut count) = (0, 0);
+    for language in language::offered_by(exercise) {
+        for (file, text) in sources.code(language) {
+            (bytes, count) = (bytes + text.len() as u64, count + 1);
+            let fault = match () {
+                () if bytes > all << 10 => {
+                    return too_much(format!("{} of code", words::size(all)));
+                }
+                () if count > limits.code_files.get() => {
+                    return too_much(format!("{} source files", limits.code_files));
+                }
+                () if text.len() as u64 > one << 10 => {
+                    format!("is larger than {}", words::size(one))
+                }
+                () if language.depth(text) > DEEPEST => {
+                    format!("is nested more than {DEEPEST} levels deep")
+                }
+                () => continue,
+            };
+            return Err(Error::input(format!(
+                "{file} {fault}, the limit for a source file. Simplify it."
+            )));
+        }
+    }
+    Ok(())
 }
 
 /// `others` are the files that were not read.

@@ -29,6 +29,11 @@ fn a_slip_in_rust_costs_one_method() {
         ("current = next;", "current = \"next;"),
         ("fn fibonacci", "fn fib"),
         ("-> Big", "-> u64"),
+        (
+            "        current\n    }\n}",
+            "        help(current)\n    }\n}\nfn help(big: T) -> Big { big }",
+        ),
+        ("current = next;", "println!(\"x);\ncurrent = next; // \"ok\""),
     ];
     assert_only_for_loop_is_lost(Rust, &slips);
 }
@@ -41,6 +46,7 @@ fn a_slip_in_java_costs_one_method() {
         ("return current;", ""),
         ("current.add", "current.plus"),
         ("fibonacci(", "fib("),
+        ("public BigInteger", "public Big"),
     ];
     installed([Java]).into_iter().for_each(|java| assert_only_for_loop_is_lost(java, &slips));
 }
@@ -53,6 +59,8 @@ fn a_slip_in_python_costs_one_method() {
         ("        return current", "       return current"),
         ("-> int:", "-> int"),
         ("def fibonacci", "def fib"),
+        ("    def fibonacci", "    @unknown\n    def fibonacci"),
+        ("(Fibonacci)", "(Unknown)"),
     ];
     installed([Python]).into_iter().for_each(|python| assert_only_for_loop_is_lost(python, &slips));
 }
@@ -63,6 +71,27 @@ fn a_method_that_is_left_out_costs_only_its_own_marks() {
     let without = &code[..code.find("    fn is_game_over").unwrap()];
     let report = mark("race", &format!("{without}}}\n"), &["--format", "json"]).json();
     assert_eq!(with_status(&report, "failed"), ["betting.over"]);
+}
+
+#[test]
+fn a_slip_in_one_method_spares_the_rest_of_its_class() {
+    let slips = [
+        (Java, "boolean isGameOver()", "bool isGameOver()", 3.5),
+        (Java, "boolean isGameOver()", "isGameOver()", 3.5),
+        (Java, "boolean isGameOver()", "boolean isGameOver();", 3.5),
+        (Java, "points = 500;", "points = 500", 3.5),
+        (Python, "    def is_game_over", "     def is_game_over", 4.0),
+        (Python, "-> bool:\n        return self", "-> Boolean:\n        return self", 4.0),
+        (Python, "        self.points = 500", "self.points = 500", 3.5),
+    ];
+    for (language, from, to, marks) in
+        slips.into_iter().filter(|(language, ..)| language.is_installed())
+    {
+        let scratch = language.solution("race");
+        scratch.edit(&language.race_file("Wallet"), from, to);
+        let report = scratch.json(&["check", "race", "work", "--only", "betting"]);
+        assert_eq!(scores(&report), [marks], "{to}");
+    }
 }
 
 #[test]

@@ -104,3 +104,24 @@ fn a_failure_that_needs_earlier_calls_says_so() {
     let code = starting_with(&solution("wheel"), "scramble", counter);
     assert_snapshot!(first_failure(&mark("wheel", &code, &[])));
 }
+
+#[test]
+fn honest_but_unusual_racers_keep_their_marks() {
+    let sentinel = "for (int i = items.length - 1; i > 0; i--) if (items[i] < items[i - 1]) { \
+                    int t = items[i]; items[i] = items[i - 1]; items[i - 1] = t; }";
+    let racers = [
+        (Java, "InsertionSort", sentinel),
+        (Python, "Recursion", "f = lambda k: k if k < 2 else f(k - 1) + f(k - 2)\nreturn f(n)"),
+        (Python, "SelectionSort", "assert sorted([2, 1]) == [1, 2]"),
+    ];
+    for (language, class, code) in
+        racers.into_iter().filter(|(language, ..)| language.is_installed())
+    {
+        let scratch = language.solution("race");
+        if class == "Recursion" {
+            scratch.edit("work/race.py", "self.fibonacci(n - 1) + self.fibonacci(n - 2)", "None");
+        }
+        language.start_with(&scratch, class, code);
+        assert_eq!(scratch.json(&["check", "race", "work"])["score"], 20, "{code}");
+    }
+}

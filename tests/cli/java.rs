@@ -57,6 +57,11 @@ fn what_was_adjusted_is_said_in_a_note() {
             ("GameWheel.java", edited(&wheel, "private int", "int")),
             ("Main.java", edited(&main, "args) {", "args) throws Exception { Thread.sleep(2000);")),
             ("old/Main.java", starter.into()),
+            (
+                "lab 2/Main.java",
+                "class Main { void main() { Dog.bark(); } } class Dog { static void bark() {} }"
+                    .into(),
+            ),
         ],
     ];
     let notes = hand_ins.map(|files| {

@@ -40,11 +40,12 @@ fn an_exercise_can_change_each_limit() {
         ("files = 1", "", "more than 1 files"),
         ("file-kib = 1", "", "larger than 1 KiB"),
         ("text-kib = 1", "", "more than 1 KiB of text"),
+        ("source-kib = 1", "", "larger than 1 KiB"),
         ("code-kib = 1", "", "more than 1 KiB of code"),
         ("call-ms = 50", busy, "too slow"),
         ("output-kib = 1", "println!(\"{:2000}\", 1);", "too much output"),
         ("memory-mib = 32", "std::hint::black_box(vec![0u8; 64 << 20]);", "out of memory"),
-        ("reply-kib = 1", "", "too large"),
+        ("reply-kib = 1", "return cards.repeat(2);", "too large"),
         ("reply-depth = 2", "", "too deeply nested"),
         #[cfg(target_os = "linux")]
         ("threads = 4", threads, "too many threads"),

@@ -126,3 +126,13 @@ fn the_students_own_randomness_follows_the_seed() {
     assert!(first.contains("ValueError"));
     assert_eq!(first, second);
 }
+
+#[test]
+fn a_prize_may_be_a_named_tuple() {
+    if !Python.is_installed() {
+        return;
+    }
+    let code = "from typing import NamedTuple\nclass Prize(NamedTuple):\n    name: str\n    type: str\n    \
+                value: int\n    def getName(self): return self.name\nallPrizes[3] = Prize('Box', 'money', 25)";
+    assert_eq!(marked("q.py", code).1[..2], [2.0, 3.0]);
+}

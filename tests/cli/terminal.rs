@@ -43,7 +43,7 @@ fn tab_completes_and_history_outlives_the_repl() {
 #[test]
 fn ctrl_c_stops_a_race_and_not_the_repl() {
     let scratch = Scratch::new().with_copy("exercises/race", "slow");
-    scratch.edit("slow/exercise.toml", "call-ms = 2000", "call-ms = 900000");
+    scratch.edit("slow/exercise.toml", "[limits]", "[limits]\ncall-ms = 900000");
     let mut session = open(&scratch, &["repl", "slow"], "1");
     typed(&mut session, "pick recursion\r", "F(25)");
     typed(&mut session, "size 80\r", "F(80)");

@@ -36,7 +36,7 @@ public final class Adapter implements Answerer, Hooks.StandIn {
         int[] items = call.numbers("items");
         int n = (int) call.number("n");
         switch (call.name()) {
-            case "sort" -> call.reply("items", new Racer(call, code, items).run(items) instanceof int[] sorted ? sorted : items);
+            case "sort" -> call.reply("items", new Racer(call, code, items).sorted(items));
             case "count_sort" -> new Racer(call, code, items).run(enlarged(items));
             case "trace_sort" -> {
                 call.reply("compared", Watch.record(items));
@@ -84,7 +84,8 @@ public final class Adapter implements Answerer, Hooks.StandIn {
     }
 
     private static void bet(Call call, Student student) throws ReflectiveOperationException {
-        Object wallet = Members.make(student.type("Wallet"));
+        boolean isMade = call.name().equals("new_wallet") || student.works("Wallet.Wallet");
+        Object wallet = isMade ? Members.make(student.type("Wallet")) : Members.blank(student.type("Wallet"));
         Field points = points(wallet.getClass());
         if (!call.name().equals("new_wallet")) {
             points.set(wallet, whole(call.number("points")));
@@ -124,6 +125,15 @@ public final class Adapter implements Answerer, Hooks.StandIn {
             String key = RACERS.get(call.text("racer"));
             method = Members.method(student.ownerOf(key), student.methodOf(key), example);
             receiver = Members.receiver(student.ownerOf(key), method);
+        }
+
+        /** A sort that is `void` works in place. */
+        int[] sorted(int[] items) throws ReflectiveOperationException {
+            Object result = run(items);
+            if (result == null && method.getReturnType() != void.class) {
+                throw Stop.because("it returned null");
+            }
+            return result instanceof int[] sorted ? sorted : items;
         }
 
         Object run(Object input) throws ReflectiveOperationException {

@@ -121,7 +121,7 @@ def wallet_with(student: Student, key: str, points: int) -> tuple[object, Any]:
     kind, name = student.method(key)
     wallet: object = object.__new__(kind)
     code = getattr(kind.__init__, "__code__", None)  # type: ignore[misc]
-    if code and not {"__trap__", "NotImplementedError"} & set(code.co_names):
+    if code and not {"__trap__", "__fail__", "NotImplementedError"} & set(code.co_names):
         wallet = kind()
     setattr(wallet, name_of_points(wallet), points)
     return wallet, getattr(wallet, name)

@@ -95,7 +95,7 @@ def completed(student: Student, owner: str, method: str | None = None) -> type:
         for name, member in vars(SUPPLIED[owner]).items()
         if callable(member) and plain(name) not in spelt and not name.startswith("__annot")
     }
-    if own and is_usable(student, own[0].__init__):  # type: ignore[misc]
+    if own and (issubclass(own[0], tuple) or is_usable(student, own[0].__init__)):  # type: ignore[misc]
         members.pop("__init__", None)
     if method and bare and (not found or student.is_unwritten(getattr(*found))):
         members[method] = bare[0]
@@ -118,7 +118,7 @@ def is_usable(student: Student, constructor: object) -> bool:
     code = getattr(constructor, "__code__", None)
     return (
         code is not None
-        and "__trap__" not in code.co_names
+        and not {"__trap__", "__fail__"} & set(code.co_names)
         and not is_unwritten(student, constructor)
     )
 

@@ -104,7 +104,7 @@ fn launch(
         "watched": watched.as_ref().map(shown),
         "names": project.wording.names,
         "broken": damage.broken,
-    "unusable": project.unusable_tasks(),
+    "unusable": project.unusable_methods(),
     });
     let program = Shelf::open("java-programs")?.file("program.json", &program.to_string())?;
     // The JVM needs the other half of the memory for itself.

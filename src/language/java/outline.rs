@@ -23,6 +23,12 @@ pub fn of<'a>(units: impl Iterator<Item = &'a Unit>) -> Outline {
         let file = File { path: &unit.path, tree: syntax::parse(&unit.text), classes: &classes };
         let methods = bodies(&file.tree).into_iter();
         outline.functions.extend(methods.map(|(method, body)| file.function(method, body)));
+        outline.functions.extend(
+            file.lambdas().map(|(name, node)| Function {
+                name: name.to_owned(),
+                ..file.function(node, node)
+            }),
+        );
         outline.open_fields.extend(file.open_fields());
     }
     outline
@@ -80,9 +86,22 @@ impl File<'_> {
         }
     }
 
+    /// Each lambda that is given a name, by which it can call itself.
+    fn lambdas(&self) -> impl Iterator<Item = (&str, Node<'_>)> {
+        self.tree.all(&["lambda_expression"]).into_iter().filter_map(|lambda| {
+            let given = lambda.parent()?;
+            let name = given.child_by_field_name("left").or(given.child_by_field_name("name"))?;
+            Some((simple_name(self.tree.text_of(name)), lambda))
+        })
+    }
+
     fn use_at(&self, node: Node) -> Option<Use> {
         let tree = &self.tree;
+        let receiver = simple_name(tree.field(node, "object"));
         let (name, how) = match node.kind() {
+            "method_invocation" if tree.field(node, "name").starts_with("apply") => {
+                (receiver, How::Method)
+            }
             "method_invocation" => {
                 (tree.field(node, "name"), self.how(node, node.child_by_field_name("object")))
             }

@@ -62,17 +62,19 @@ impl Project {
         tasks.any(|task| task.has_todo && task.essence == method.essence)
     }
 
-    /// The tasks whose bodies end the program, because they are unwritten or do not compile.
-    pub fn unusable_tasks(&self) -> Vec<&str> {
+    /// The methods whose bodies end the program, because they are unwritten or do not compile.
+    pub fn unusable_methods(&self) -> Vec<&str> {
         let unusable = self.units.iter().flat_map(|unit| {
             let is_trapped = |method: &Method| {
-                unit.repairs.iter().any(|(range, _)| range.start == method.body.start + 1)
+                unit.repairs.iter().any(|(range, _)| {
+                    range.start <= method.body.start + 1 && range.end >= method.body.end - 1
+                })
             };
             unit.methods
                 .iter()
                 .filter(move |method| self.is_untouched(method) || is_trapped(method))
         });
-        unusable.map(|method| method.name.as_str()).filter(|name| self.is_task(name)).collect()
+        unusable.map(|method| method.name.as_str()).collect()
     }
 
     /// Whether the starter has a class of this name.

@@ -5,10 +5,10 @@ use std::ops::Range;
 
 use super::DRIVER;
 use super::project::Project;
-use super::syntax::{self, METHODS, bodies};
+use super::syntax::{self, METHODS, full_name};
 use super::unit::{Origin, Unit};
-use crate::language::Diagnostic;
 use crate::language::tree::descendants;
+use crate::language::{Diagnostic, braces};
 
 /// What has been got round so far.
 #[derive(Default)]
@@ -37,6 +37,7 @@ pub fn repair(project: &mut Project, errors: &[Located], damage: &mut Damage) ->
     let is_hopeless = |error: &&Located| {
         !mend(
             &mut project.units[error.unit].clone(),
+            &project.stub,
             &errors_in(error.unit),
             &mut Damage::default(),
         )
@@ -47,7 +48,7 @@ pub fn repair(project: &mut Project, errors: &[Located], damage: &mut Damage) ->
     first_errors.dedup_by_key(|error| error.unit);
     let Some(error) = first_errors.into_iter().find(is_hopeless) else {
         for (index, unit) in project.units.iter_mut().enumerate() {
-            mend(unit, &errors_in(index), damage);
+            mend(unit, &project.stub, &errors_in(index), damage);
         }
         return true;
     };
@@ -62,57 +63,88 @@ pub fn repair(project: &mut Project, errors: &[Located], damage: &mut Damage) ->
     true
 }
 
-fn mend(unit: &mut Unit, errors: &[&Located], damage: &mut Damage) -> bool {
-    let before = unit.repairs.len();
-    let inside = unit.unbalanced.iter().map(|body| body.start + 1..body.end);
-    let mut open = inside.filter(|body| unit.repairs.iter().all(|(repaired, _)| repaired != body));
-    // After a missing bracket, only the first error means anything.
-    if let Some((body, first)) =
-        open.next().zip(errors.first()).filter(|(body, first)| body.start <= first.offset)
-    {
-        unit.repairs.push((body, trap(damage.diagnostics.len()) + "}"));
-        damage.diagnostics.push(diagnostic(unit, first));
+/// What to take out of a file for an error.
+enum Culprit {
+    /// The inside of its braces.
+    Body(Range<usize>),
+    /// One with this name, whose first line is wrong.
+    Method(Range<usize>, String),
+    /// Something that needs a library which is not installed.
+    Part(Range<usize>),
+}
+
+fn mend(unit: &mut Unit, stub: &[Unit], errors: &[&Located], damage: &mut Damage) -> bool {
+    if errors.first().is_some_and(|first| close_brackets(unit, first, damage)) {
         return true;
     }
+    let before = unit.repairs.len();
     for error in errors {
-        let Some((range, is_body)) = culprit(unit, error.offset) else {
-            continue;
+        let trap = trap(damage.diagnostics.len());
+        let (range, with) = match culprit(unit, error.offset) {
+            None => continue,
+            Some(Culprit::Body(range)) => (range, trap),
+            Some(Culprit::Part(range)) => (range, String::new()),
+            Some(Culprit::Method(range, name)) => {
+                let supplied = stub.iter().find_map(|stub| stub.method(&name));
+                let is_only = unit.methods.iter().filter(|own| own.name == name).count() <= 1;
+                let header = supplied.filter(|_| is_only).map(|method| &method.header);
+                (range, header.map_or(String::new(), |header| format!("{header} {{ {trap} }}")))
+            }
         };
-        let earlier = unit.repairs.iter().position(|(repaired, _)| *repaired == range);
-        if earlier.is_some_and(|earlier| earlier < before) {
-            continue;
-        }
-        if earlier.is_none() {
-            let with = if is_body { trap(damage.diagnostics.len()) } else { String::new() };
-            unit.repairs.push((range, with));
+        match unit.repairs.iter().position(|(repaired, _)| *repaired == range) {
+            Some(earlier) if earlier < before => continue,
+            Some(_) => {}
+            None => unit.repairs.push((range, with)),
         }
         damage.diagnostics.push(diagnostic(unit, error));
     }
     unit.repairs.len() > before
 }
 
-/// What to take out for an error at `offset`, and whether that is the inside of a body. Other
-/// parts go only where they may need a library that is not installed.
-fn culprit(unit: &Unit, offset: usize) -> Option<(Range<usize>, bool)> {
-    let tree = syntax::parse(&unit.text);
-    let mut bodies = bodies(&tree).into_iter().map(|(_, body)| body.byte_range());
+/// After a missing bracket, only the first error means anything.
+fn close_brackets(unit: &mut Unit, first: &Located, damage: &mut Damage) -> bool {
+    let is_open =
+        |body: &&Range<usize>| unit.repairs.iter().all(|(done, _)| done.start != body.start + 1);
+    let Some(body) = unit.unbalanced.iter().find(is_open).filter(|body| body.start <= first.offset)
+    else {
+        return false;
+    };
+    let repair = (body.start + 1..body.end, trap(damage.diagnostics.len()) + "}");
+    damage.diagnostics.push(match braces::blame(&unit.original, body, first.offset) {
+        Some((offset, message)) => Diagnostic::at_byte(&unit.path, &unit.original, offset, message),
+        None => diagnostic(unit, first),
+    });
+    unit.repairs.push(repair);
+    true
+}
+
+fn culprit(unit: &Unit, offset: usize) -> Option<Culprit> {
+    let mut bodies = unit.methods.iter().map(|method| &method.body);
     if let Some(body) = bodies.find(|body| body.contains(&offset)) {
-        return Some((body.start + 1..body.end - 1, true));
+        return Some(Culprit::Body(body.start + 1..body.end - 1));
     }
+    let tree = syntax::parse(&unit.text);
     let around: Vec<_> =
         descendants(tree.root()).filter(|n| n.byte_range().contains(&offset)).collect();
     let innermost = |kinds: &[&str]| around.iter().rfind(|node| kinds.contains(&node.kind()));
-    let uses_a_library = innermost(&["annotation", "marker_annotation"])
-        .or(innermost(&[
-            METHODS[0],
-            METHODS[1],
-            "field_declaration",
-            "superclass",
-            "super_interfaces",
-        ]))
-        .filter(|_| unit.lacks_a_library);
-    let part = innermost(&["import_declaration"]).or(uses_a_library)?;
-    Some((part.byte_range(), false))
+    let needing = |kinds: &[&str]| {
+        innermost(kinds)
+            .filter(|_| unit.lacks_a_library)
+            .map(|part| Culprit::Part(part.byte_range()))
+    };
+    let method = || {
+        let method = *innermost(&METHODS)?;
+        // In `void f(); { … }` the block is a member of its own.
+        let block = method.next_named_sibling().filter(|next| next.kind() == "block");
+        let block = block.filter(|_| method.child_by_field_name("body").is_none());
+        Some(Culprit::Method(
+            method.start_byte()..block.unwrap_or(method).end_byte(),
+            full_name(&tree, method),
+        ))
+    };
+    needing(&["annotation", "marker_annotation"])
+        .or_else(method)
+        .or_else(|| needing(&["field_declaration", "superclass", "super_interfaces"]))
 }
 
 /// The starter's classes take the place of the file's, with traps for their tasks.
@@ -141,6 +173,6 @@ fn diagnostic(unit: &Unit, error: &Located) -> Diagnostic {
     let mut signs = ["cannot find symbol", "does not exist"].iter();
     Diagnostic {
         is_excused: unit.lacks_a_library && signs.any(|sign| error.message.contains(sign)),
-        ..Diagnostic::at(&unit.path, &unit.original, unit.place_of(error.offset), &message)
+        ..Diagnostic::at_byte(&unit.path, &unit.original, error.offset, &message)
     }
 }

@@ -62,8 +62,8 @@ fn ranked(project: &Project, class: &str, folders: &[String]) -> Vec<usize> {
         let is_named = name_of(&unit.path) == format!("{class}.java");
         Reverse((
             work_in(project, class, unit),
-            unit.classes[class].essence.len(),
             is_near,
+            unit.classes[class].essence.len(),
             is_named,
         ))
     });
@@ -73,13 +73,12 @@ fn ranked(project: &Project, class: &str, folders: &[String]) -> Vec<usize> {
 /// How many of the class's tasks are done. A `main` that only tries things out is not one.
 fn work_in(project: &Project, class: &str, unit: &Unit) -> usize {
     let is_the_program = |words: &[String]| {
-        let essence =
-            unit.classes.get(class).map(|own| own.essence.to_lowercase()).unwrap_or_default();
-        let held = words.iter().filter(|word| essence.contains(&word.to_lowercase())).count();
-        let calls_out = project.units.iter().flat_map(|other| &other.declared).any(|other| {
-            other != class && unit.mentions.contains(other) && !project.is_supplied(other)
-        });
-        held * 2 > words.len() || calls_out
+        let own = project.units.iter().flat_map(|other| &other.classes);
+        let used = own.filter(|(other, _)| *other != class && unit.mentions.contains(*other));
+        let used = used.filter(|(other, _)| !project.is_supplied(other)).map(|(_, used)| used);
+        let code: String =
+            used.chain(unit.classes.get(class)).map(|c| c.essence.to_lowercase()).collect();
+        words.iter().filter(|word| code.contains(&word.to_lowercase())).count() * 2 > words.len()
     };
     let is_done = |method: &&Method| {
         class_of(&method.name) == class

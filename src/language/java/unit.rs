@@ -54,6 +54,8 @@ pub struct Class {
 pub struct Method {
     /// "Class.method".
     pub name: String,
+    /// All that stands before its body, on one line.
+    pub header: String,
     pub body: Range<usize>,
     pub essence: String,
     pub has_todo: bool,
@@ -108,13 +110,6 @@ impl Unit {
         self.repairs.iter().for_each(|(range, with)| edits.replace(range.clone(), with));
         edits
     }
-
-    /// The line, from 1, and the column, from 0.
-    pub fn place_of(&self, offset: usize) -> (usize, usize) {
-        let before = self.original.get(..offset).unwrap_or(&self.original);
-        let line = before.rsplit('\n').next().unwrap_or_default();
-        (1 + before.matches('\n').count(), line.chars().count())
-    }
 }
 
 impl Method {
@@ -126,6 +121,7 @@ impl Method {
             made.map(|made| tree.field(made, "type")).filter(|class| !class.contains('<'));
         Self {
             name: full_name(tree, method),
+            header: tree.text[method.start_byte()..body.start_byte()].replace('\n', " "),
             body: body.byte_range(),
             essence: essence(tree, body),
             has_todo: method.kind() == "method_declaration" && tree.text_of(body).contains("TODO"),

@@ -14,7 +14,11 @@ pub fn of(files: &Files) -> Outline {
     let mut outline = Outline::default();
     for (path, text) in files.iter() {
         let tree = Tree::parse(text, tree_sitter_python::LANGUAGE);
-        let functions = tree.all(&DEFINITIONS[..1]).into_iter();
+        let is_lambda = |node: &Node| {
+            node.child_by_field_name("right").is_some_and(|right| right.kind() == "lambda")
+        };
+        let lambdas = tree.all(&["assignment"]).into_iter().filter(is_lambda);
+        let functions = tree.all(&DEFINITIONS[..1]).into_iter().chain(lambdas);
         outline.functions.extend(functions.map(|node| function(path, &tree, node)));
     }
     // A plain name that the student has not defined is a built-in or an import.
@@ -38,9 +42,12 @@ fn function(path: &str, tree: &Tree, node: Node) -> Function {
         "while_statement" => Some(Construct::WhileLoop),
         _ => None,
     });
-    let calls = descendants(node).filter(|node| node.kind() == "call");
+    // An `assert` only checks the work, and does none of it.
+    let is_work =
+        |call: &Node| call.kind() == "call" && enclosing(*call, &["assert_statement"]).is_none();
+    let calls = descendants(node).filter(is_work);
     Function {
-        name: tree.field(node, "name").to_owned(),
+        name: [tree.field(node, "name"), tree.field(node, "left")].concat(),
         owner: class.map(|class| tree.field(class, "name").to_owned()),
         module: path.to_owned(),
         is_method: class.is_some(),

@@ -1,7 +1,6 @@
 //! Getting round compile errors, so that only the checks which reach one lose marks.
 //!
-//! The smallest thing that holds an error is given up: a body, a method of one of the exercise's
-//! traits, or a file. An error outside a body may be an echo of one inside, so it waits a round.
+//! The smallest thing that holds an error is given up: a body, a function or a file. An error outside a body may be an echo of one inside, so it waits a round.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -35,7 +34,13 @@ impl Repairs {
     /// Says whether another round is worth trying.
     pub fn get_round(&mut self, layout: &mut Layout, mut errors: Vec<CompileError>) -> bool {
         errors.truncate(MOST_ERRORS_IN_A_ROUND);
-        let ways = [Self::close_brackets, Self::trap_bodies, Self::complete_impls, Self::drop_file];
+        let ways = [
+            Self::close_brackets,
+            Self::trap_bodies,
+            Self::complete_impls,
+            Self::drop_functions,
+            Self::drop_file,
+        ];
         for way in ways {
             let changes = way(self, layout, &errors);
             if changes.is_empty() {
@@ -59,11 +64,16 @@ impl Repairs {
         // Strings here may run over several lines, which the search takes for a slip.
         let is_sound = !Syntax::parse(text).root().has_error();
         let bodies = braces::unbalanced_bodies(if is_sound { "" } else { text }, is_header);
-        let first = bodies.into_iter().next().filter(|body| body.start <= errors[0].offset);
-        first
-            .map(|body| (key(&errors[0], body), trap(self.record(&errors[0]))))
-            .into_iter()
-            .collect()
+        let Some(body) = bodies.into_iter().next().filter(|body| body.start <= errors[0].offset)
+        else {
+            return Changes::new();
+        };
+        let (file, diagnostic) = (errors[0].diagnostic.file.as_deref(), self.record(&errors[0]));
+        if let Some((offset, message)) = braces::blame(text, &body, errors[0].offset) {
+            self.diagnostics[diagnostic] =
+                Diagnostic::at_byte(file.unwrap_or_default(), text, offset, message);
+        }
+        [(key(&errors[0], body), trap(diagnostic))].into()
     }
 
     fn trap_bodies(&mut self, layout: &mut Layout, errors: &[CompileError]) -> Changes {
@@ -119,6 +129,20 @@ impl Repairs {
                 .is_some_and(|root| root.contains(&format!("mod {NAMES}")))
         {
             layout.append_to_root(&self.stub.names(NAMES));
+        }
+        changes
+    }
+
+    /// A helper whose signature is wrong goes, and the bodies that call it are trapped in their turn.
+    fn drop_functions(&mut self, layout: &mut Layout, errors: &[CompileError]) -> Changes {
+        let mut changes = Changes::new();
+        for error in errors {
+            if let Some(function) =
+                Syntax::parse(text_of(layout, error)).function_around(error.offset)
+            {
+                self.record(error);
+                changes.insert(key(error, function), String::new());
+            }
         }
         changes
     }

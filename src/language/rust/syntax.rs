@@ -87,6 +87,13 @@ impl<'a> Syntax<'a> {
         bodies.next()
     }
 
+    /// The outermost function that holds `offset`, with its attributes.
+    pub fn function_around(&self, offset: usize) -> Option<Range<usize>> {
+        let mut functions = self.all(&["function_item"]).into_iter();
+        let function = functions.find(|function| function.byte_range().contains(&offset))?;
+        Some(preamble(function).last().unwrap_or(function).start_byte()..function.end_byte())
+    }
+
     /// The `use` line that holds `offset`.
     pub fn import_around(&self, offset: usize) -> Option<Range<usize>> {
         let mut imports = self.all(&["use_declaration"]).into_iter().map(|line| line.byte_range());

@@ -22,6 +22,13 @@ public final class Members {
         throw Stop.missing("`" + type.getSimpleName() + "` has no constructor that takes " + kinds(arguments) + ".");
     }
 
+    /** An object on which no constructor has run. */
+    public static Object blank(Class<?> type) throws ReflectiveOperationException {
+        Field unsafe = Class.forName("sun.misc.Unsafe").getDeclaredField("theUnsafe");
+        unsafe.setAccessible(true);
+        return invoke(unsafe.get(null), "allocateInstance", type);
+    }
+
     public static Object invoke(Object target, String name, Object... arguments) throws ReflectiveOperationException {
         return method(target.getClass(), name, arguments).invoke(target, arguments);
     }

@@ -38,12 +38,35 @@ class Mender:
                 f"{path} has tabs, spaces or quotes that Python refuses. Plain ones were used."
             )
         self._path, self._original, self._lines = path, text.split("\n"), retyped.split("\n")
+        found = len(self.diagnostics)
+        self._adopt_strays()
         self._mend(0, len(self._lines), 0)
+        if is_broken(retyped) and len(self.diagnostics) == found:
+            self.notes.append(f"{path} is indented in a way that Python refuses. It was lined up.")
         mended = "\n".join(self._lines)
         if error := error_in(mended):
             self._record(error, 0, 0)
             return ""
         return mended
+
+    def _adopt_strays(self) -> None:
+        """A line of a method that has slid to the margin is that method's error, and not the end
+        of its class."""
+        code = [number for number, line in enumerate(self._lines) if line.split("#")[0].strip()]
+        in_class = False
+        for before, number, after in zip([0, *code], code, code[1:]):
+            line, below = self._lines[number].split("#")[0].rstrip(), self._lines[after]
+            opens = line.endswith((":", "(", "[", "{", ",", "\\")) or HEADER.match(line)
+            if (
+                depth(line) == 0
+                and in_class
+                and depth(below) > 0
+                and not opens
+                and '"""' not in line
+            ):
+                self._lines[number] = " " * (depth(self._lines[before]) + 1) + line
+            elif depth(line) == 0:
+                in_class = line.startswith("class ")
 
     def _mend(self, start: int, end: int, indent: int) -> None:
         """Mends the statements of a module or a class, and moves them to `indent`."""
@@ -64,12 +87,20 @@ class Mender:
     def _starts(self, start: int, end: int) -> list[int]:
         """The lines that begin a statement: those no deeper than the one before."""
         starts: list[int] = []
+        own = body = 0
         for number in range(start, end):
             line = self._lines[number]
-            if not GOES_ON.match(line) and (
-                not starts or depth(line) <= depth(self._lines[starts[-1]])
+            if GOES_ON.match(line):
+                continue
+            # A `def` that is a little too deep is still no part of the body above it.
+            if (
+                not starts
+                or depth(line) <= own
+                or (HEADER.match(line) and start > 0 and depth(line) < body)
             ):
                 starts.append(number)
+                own, body = depth(line), 0
+            body = body or (depth(line) if depth(line) > own else 0)
         return starts
 
     def _mend_statement(self, first: int, last: int, indent: int) -> None:

@@ -29,7 +29,7 @@ class Rehearsal(Student):
         # If the grader has to end this process, the last of these lines tells it where.
         os.write(2, f"\nrunning {statement.lineno} {file.path}\n".encode())
         raised = super().run(file, statement)
-        if raised is not None:
+        if raised is not None and not isinstance(statement, (ast.FunctionDef, ast.ClassDef)):
             self.stopped.append((file.path, statement.lineno, what_happened(raised)))
         return raised
 

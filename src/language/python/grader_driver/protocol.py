@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 import os
 import sys
@@ -12,6 +13,7 @@ Fields = dict[str, Any]
 
 _requests = os.fdopen(os.dup(0), "rb")
 _replies = os.fdopen(os.dup(1), "wb")
+_printed = sys.stderr
 _encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=repr).encode
 
 
@@ -33,6 +35,8 @@ def requests() -> Iterator[tuple[str, Fields]]:
 
 
 def send(kind: str, content: object) -> None:
+    with contextlib.suppress(OSError, ValueError):
+        _printed.flush()
     _replies.write(_encode({kind: content}).encode(errors="replace") + b"\n")
     _replies.flush()
 

@@ -1,6 +1,7 @@
 """A student's files, run one top-level statement at a time so that none can spoil the others."""
 
 from __future__ import annotations
+import __future__
 
 import ast
 import builtins
@@ -8,11 +9,13 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from types import FunctionType, ModuleType
-from typing import Any
+from typing import Any, NoReturn
 
-from . import leash, protocol, seeded, watch
+from . import leash, protocol, salvage, seeded, watch
 from .protocol import Fields, Missing
 
+# A wrong type hint then costs nothing, as it does from Python 3.14 on.
+LAZY_ANNOTATIONS = __future__.annotations.compiler_flag
 # These open windows and wait in them.
 NEVER_IMPORTED = ("tkinter", "turtle", "curses", "webbrowser", "antigravity")
 # These keep no state of their own, or none that outlasts a call.
@@ -56,12 +59,15 @@ class Student:
         self._imported: dict[str, Fields] = {}
         self.absent_modules: list[str] = []
         self.output = leash.Muted()
+        self._failures: list[BaseException] = []
+        self._lost_classes: dict[str, BaseException] = {}
         self._counted: Student | None = None
         self._builtins = {
             **vars(builtins),
             **Student.supplied(),
             "__import__": self._import,
             "__trap__": protocol.trap,
+            "__fail__": self._fail,
             "__step__": leash.step,
             "__operand__": watch.operand,
             "exit": sys.exit,
@@ -130,13 +136,13 @@ class Student:
         for name, diagnostic in self.program["broken"].items():
             if plain(name) == plain(owner):
                 protocol.trap(diagnostic)
-        return Missing(f"No class `{owner}` was handed in.")
+        return self._lost_classes.get(plain(owner), Missing(f"No class `{owner}` was handed in."))
 
     def is_unwritten(self, function: object) -> bool:
         code = getattr(function, "__code__", None)
         return code is not None and any(
             isinstance(node, ast.FunctionDef)
-            and (node.decorator_list or [node])[0].lineno == code.co_firstlineno
+            and salvage.first_line(node) == code.co_firstlineno
             and is_placeholder(node)
             for file in self.files
             if file.path == code.co_filename
@@ -152,7 +158,7 @@ class Student:
         self._builtins.update(input=leash.refuse_input, __trap__=leash.refuse_trap)
         leash.slacken()
         try:
-            code = compile(ast.Module([statement], []), file.path, "exec", self._flags(file), True)
+            code = compile(ast.Module([statement], []), file.path, "exec", LAZY_ANNOTATIONS, True)
             exec(code, vars(file.module))  # noqa: S102
         except BaseException as raised:  # noqa: BLE001
             return raised
@@ -168,10 +174,21 @@ class Student:
         file.is_loaded = True
         sys.modules[file.module.__name__] = file.module
         for statement in file.tree.body:
-            self.run(file, statement)
+            self._run_or_salvage(file, statement)
         for hidden in self._inner_classes(file.tree):
             if not self.classes(hidden.name):
                 self.run(file, hidden)
+
+    def _run_or_salvage(self, file: File, statement: ast.stmt) -> None:
+        rest: ast.stmt | None = statement
+        while rest and (raised := self.run(file, rest)):
+            self._failures.append(raised)
+            rest = salvage.without_the_fault(rest, raised, len(self._failures) - 1)
+            if rest is None and isinstance(statement, ast.ClassDef):
+                self._lost_classes[plain(statement.name)] = raised
+
+    def _fail(self, index: int) -> NoReturn:
+        raise self._failures[index].with_traceback(None)
 
     def _inner_classes(self, node: ast.AST) -> Iterator[ast.ClassDef]:
         """Classes inside `main`, or in a block that was not run."""
@@ -192,11 +209,6 @@ class Student:
         named = [found for found in reversed(self.defined) if plain(found.__name__) == plain(name)]
         aliases = (vars(file.module).get(name) for file in self.files)
         return named or [alias for alias in aliases if alias in self.defined]
-
-    def _flags(self, file: File) -> int:
-        """A `from __future__` line must hold for the statements after it."""
-        feature = vars(file.module).get("annotations")
-        return int(getattr(feature, "compiler_flag", 0))
 
     def _import(
         self, name: str, scope: Any = None, _: Any = None, names: Any = (), level: int = 0

@@ -1,7 +1,9 @@
-//! Times `grader check` against a warm `cargo test` of the same checks, in alternating runs
-//! on one workspace, and then how long the REPL keeps a student waiting.
+//! Times `grader check` against each language's usual tests of the same checks, in alternating
+//! runs on one workspace, and then how long the REPL keeps a student waiting.
 
 #![allow(clippy::print_stdout, clippy::unwrap_used)]
+
+mod peers;
 
 use std::fs;
 use std::io::{BufRead, BufReader, Write};
@@ -10,12 +12,14 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 const RUNS: usize = 21;
-const SOLUTION: &str = include_str!("../exercises/wheel/rust/solution/src/wheel.rs");
+const SOLUTION: &str = include_str!("../../exercises/wheel/rust/solution/src/wheel.rs");
 
 fn main() {
     let scratch = tempfile::tempdir().unwrap();
     println!("Medians of {RUNS} runs, after one to warm up.\n");
     marking(&workspace(scratch.path(), "wheel"));
+    peers::java(scratch.path());
+    peers::python(scratch.path());
     println!("\n{:<28}{:>12}{:>12}", "REPL on the student's code", "to prompt", "one step");
     for exercise in ["wheel", "road", "pegs", "race"] {
         repl(&workspace(scratch.path(), exercise), exercise);
@@ -62,7 +66,7 @@ fn repl(folder: &Path, exercise: &str) {
 fn marking(folder: &Path) {
     let main = fs::read_to_string(folder.join("src/main.rs")).unwrap();
     fs::write(folder.join("src/main.rs"), main + "#[cfg(test)]\nmod tests;\n").unwrap();
-    fs::write(folder.join("src/tests.rs"), include_str!("../fixtures/bench/wheel_tests.rs"))
+    fs::write(folder.join("src/tests.rs"), include_str!("../../fixtures/bench/wheel_tests.rs"))
         .unwrap();
 
     let mut edits = 0;
