@@ -50,6 +50,7 @@ pub struct Limits {
 
 /// What a child may touch, beyond its own program and the system's libraries.
 #[derive(Clone, Default)]
+#[cfg_attr(not(target_os = "linux"), allow(dead_code, reason = "only Linux can enforce it"))]
 pub struct Access {
     /// Files and folders to read or run.
     pub reads: Vec<PathBuf>,
@@ -87,6 +88,7 @@ impl From<crate::exercise::Limits> for Limits {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Ending {
     Exited(i32),
+    #[cfg_attr(not(unix), allow(dead_code, reason = "only Unix has signals"))]
     Signalled(i32),
     TooSlow,
     Stuck,

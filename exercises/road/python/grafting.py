@@ -78,7 +78,6 @@ class Loose:
         object.__setattr__(self, name, value)
 
 
-@functools.cache
 def is_method(kind: type, name: str) -> bool:
     return isinstance(getattr(kind, name, None), (FunctionType, property))
 
@@ -95,7 +94,7 @@ def completed(student: Student, owner: str, method: str | None = None) -> type:
         for name, member in vars(SUPPLIED[owner]).items()
         if callable(member) and plain(name) not in spelt and not name.startswith("__annot")
     }
-    if own and (issubclass(own[0], tuple) or is_usable(student, own[0].__init__)):  # type: ignore[misc]
+    if own and (issubclass(own[0], tuple) or is_usable(student, own[0].__init__)):
         members.pop("__init__", None)
     if method and bare and (not found or student.is_unwritten(getattr(*found))):
         members[method] = bare[0]

@@ -11,6 +11,9 @@ from .mend import Mender
 from .protocol import Fields
 from .student import File, Student, is_placeholder, plain
 
+# A statement that fails does so again, at no cost. Only these two kinds must be skipped.
+ENDLESS = "does not end"
+NO_DEFINITION = "is more than a definition"
 DEFINITIONS = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
 
 
@@ -24,7 +27,7 @@ class Rehearsal(Student):
 
     def run(self, file: File, statement: ast.stmt) -> BaseException | None:
         if self.only_definitions and not isinstance(statement, DEFINITIONS):
-            self.stopped.append((file.path, statement.lineno, "is more than a definition"))
+            self.stopped.append((file.path, statement.lineno, NO_DEFINITION))
             return None
         # If the grader has to end this process, the last of these lines tells it where.
         os.write(2, f"\nrunning {statement.lineno} {file.path}\n".encode())
@@ -45,7 +48,7 @@ def prepare(adapter: Any, request: Fields) -> Fields:
     student = Rehearsal(program, request["only_definitions"])
     student.load()
     program["skipped"] += [
-        [path, line] for path, line, why in student.stopped if not why.startswith("raises")
+        [path, line] for path, line, why in student.stopped if why in (ENDLESS, NO_DEFINITION)
     ]
     return {
         "program": program,
@@ -64,7 +67,7 @@ def what_happened(raised: BaseException) -> str:
     if isinstance(raised, SystemExit):
         return "ends the program"
     if isinstance(raised, (RecursionError, MemoryError)):
-        return "does not end"
+        return ENDLESS
     return f"raises {type(raised).__name__} ({str(raised)[:100]})"
 
 
