@@ -1,6 +1,7 @@
 //! `grader check`.
 
 use std::path::Path;
+use std::{panic, thread};
 
 use super::arguments::{Check, Format};
 use super::{Exit, Target, audit, print_json};
@@ -53,10 +54,12 @@ fn mark(exercise: &Exercise, path: &Path, arguments: &Check) -> Result<Report> {
     let seed = arguments.seed.unwrap_or(exercise.manifest.seed);
     let only = arguments.only.as_deref();
     exercise.manifest.select(only)?;
-    let marker = Marker::new(exercise)?;
-    let sources = Sources::read(path, exercise)?;
     terminal::progress("Compiling… (the very first time takes longer)");
-    let work = Work::build(exercise, &sources)?;
+    let (marker, work) = thread::scope(|scope| {
+        let work = scope.spawn(|| Work::build(exercise, &Sources::read(path, exercise)?));
+        (Marker::new(exercise), work.join().unwrap_or_else(|bug| panic::resume_unwind(bug)))
+    });
+    let (marker, work) = (marker?, work?);
     terminal::progress("Marking…");
     let command = as_typed(arguments);
     let replay = &|id: &str| format!("{command} --only {} --seed {seed}", shell_word(id));

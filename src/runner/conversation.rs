@@ -1,11 +1,13 @@
 //! The grader's end of the protocol: typed calls to a running program.
 
+use std::collections::VecDeque;
+
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::value::{RawValue, to_raw_value};
 
 use super::transcript::{Exchange, Outcome, Transcript};
-use super::{Halt, reply};
+use super::{Case, Halt, reply};
 use crate::exercise::{Limits, Wording};
 use crate::language::{Launch, Program, bare_command};
 use crate::sandbox::{self, Access, Ending, Process};
@@ -13,6 +15,8 @@ use crate::text::words;
 
 const MOST_PRINTED_KEPT: usize = 2_000;
 const MOST_VALUE_KEPT: usize = 32 << 10;
+/// Requests that are sent together must fit in any pipe.
+const MOST_BYTES_AHEAD: usize = 12 << 10;
 const RESET: &str = r#"["reset",{}]"#;
 
 /// The process starts at the first call, and again after any call that halts, except by an
@@ -23,12 +27,30 @@ pub struct Conversation<'a> {
     running: Option<Process>,
     /// Whether that process must be reset or replaced before the next call.
     is_spent: bool,
+    ahead: Ahead,
     transcript: Transcript,
+}
+
+/// Calls that were made before they were asked for.
+#[derive(Default)]
+struct Ahead {
+    /// While there is a list, a call only adds its request to it.
+    wanted: Option<Vec<String>>,
+    ready: VecDeque<(String, Result<Box<RawValue>, Halt>)>,
+    /// The program prints, or a guess was wrong.
+    is_given_up: bool,
 }
 
 impl<'a> Conversation<'a> {
     pub fn new(program: &'a Program, limits: Limits) -> Self {
-        Self { program, limits, running: None, is_spent: false, transcript: Transcript::new() }
+        Self {
+            program,
+            limits,
+            running: None,
+            is_spent: false,
+            ahead: Ahead::default(),
+            transcript: Transcript::new(),
+        }
     }
 
     /// A conversation of its own with the same program.
@@ -42,7 +64,20 @@ impl<'a> Conversation<'a> {
         input: impl Serialize,
     ) -> Result<T, Halt> {
         let input = to_raw_value(&input).expect("inputs are plain data");
-        let (reply, printed) = self.exchange(&format!("[\"{name}\",{input}]"));
+        let request = format!("[\"{name}\",{input}]");
+        if let Some(wanted) = &mut self.ahead.wanted {
+            wanted.push(request);
+            return Err(Halt::Interrupted);
+        }
+        let (reply, printed) = match self.ahead.ready.pop_front() {
+            Some((made, reply)) if made == request => (reply, String::new()),
+            guessed => {
+                let exchanged = self.exchange(&request);
+                self.ahead.ready.clear();
+                self.ahead.is_given_up |= guessed.is_some() || !exchanged.1.is_empty();
+                exchanged
+            }
+        };
         let result = match &reply {
             Ok(value) => serde_json::from_str(value.get()).map_err(|_| Halt::Garbled),
             Err(halt) => Err(halt.clone()),
@@ -57,6 +92,48 @@ impl<'a> Conversation<'a> {
             printed: words::clipped(&printed, MOST_PRINTED_KEPT),
         });
         result
+    }
+
+    /// Makes the first call of each of `cases` now, since waking a process for every call takes
+    /// longer than most calls do. What is printed could not be told apart, so a program that
+    /// prints is called one call at a time. Either way, the results are the same.
+    pub fn call_ahead<'c, C: Case>(&mut self, cases: impl Iterator<Item = &'c C>) {
+        if self.ahead.is_given_up || !self.ahead.ready.is_empty() || self.is_spent {
+            return;
+        }
+        self.ahead.wanted = Some(Vec::new());
+        cases.for_each(|case| drop(case.run(self)));
+        let (mut requests, mut bytes) = (self.ahead.wanted.take().unwrap_or_default(), 0);
+        requests.retain(|request| {
+            bytes += request.len() + 1;
+            bytes <= MOST_BYTES_AHEAD
+        });
+        let Some(mut process) = self.running.take_if(|_| !requests.is_empty()) else {
+            return;
+        };
+        process.send(&requests.join("\n"));
+        let mut is_sound = true;
+        for request in requests {
+            let reply = match process.receive() {
+                Ok(line) if line.len() > MOST_VALUE_KEPT => None,
+                Ok(line) => Some(self.read(&line)),
+                Err(ending) => Some(reply::explain(ending, String::new()).0),
+            };
+            is_sound = matches!(reply, Some(Ok(_)));
+            self.ahead.ready.extend(reply.map(|reply| (request, reply)));
+            if !is_sound {
+                break;
+            }
+        }
+        // After a halt the program may still be running, so what it has printed is unknown.
+        let is_costly = matches!(self.ahead.ready.back(), Some((_, Err(halt))) if halt.is_costly());
+        let is_silent = process.take_printed(1).is_ok_and(|printed| printed.is_empty());
+        if is_sound && is_silent {
+            self.running = Some(process);
+        } else {
+            self.ahead.ready.retain(|_| is_costly && is_silent);
+            self.ahead.is_given_up = true;
+        }
     }
 
     pub fn wording(&self) -> &'a Wording {
@@ -75,7 +152,7 @@ impl<'a> Conversation<'a> {
 
     /// Makes the next call find the program as it is when it starts.
     pub fn restart(&mut self) {
-        self.is_spent = true;
+        (self.is_spent, self.ahead) = (true, Ahead::default());
     }
 
     fn exchange(&mut self, request: &str) -> (Result<Box<RawValue>, Halt>, String) {
@@ -86,11 +163,15 @@ impl<'a> Conversation<'a> {
         let reply = process.exchange(request);
         let printed = process.take_printed(4 * MOST_PRINTED_KEPT as u64).unwrap_or_default();
         match reply {
-            Ok(line) if reply::depth(&line) > self.limits.reply_depth.get() => {
-                (Err(Halt::ReplyTooLong), printed)
-            }
-            Ok(line) => (reply::read(&line, self.program), printed),
+            Ok(line) => (self.read(&line), printed),
             Err(ending) => reply::explain(ending, printed),
+        }
+    }
+
+    fn read(&self, line: &[u8]) -> Result<Box<RawValue>, Halt> {
+        match reply::depth(line) > self.limits.reply_depth.get() {
+            true => Err(Halt::ReplyTooLong),
+            false => reply::read(line, self.program),
         }
     }
 

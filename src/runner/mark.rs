@@ -1,8 +1,7 @@
 //! From a built submission to its report.
 
 use std::collections::HashMap;
-
-use rayon::prelude::*;
+use std::{panic, thread};
 
 use super::scenario::{Judged, Trouble};
 use super::{Conversation, Halt, Scenarios, Work, explain, feedback, source_rules};
@@ -48,9 +47,19 @@ impl<'a> Marker<'a> {
         let manifest = &self.exercise.manifest;
         let listed = manifest.select(request.only)?;
         let needed = manifest.with_needs(&listed);
-        let parts = manifest.parts.par_iter();
-        let judged: Vec<_> =
-            parts.flat_map_iter(|part| self.mark_part(part, &needed, work, request)).collect();
+        // A part mostly waits for its program, so each has a thread, however few the cores.
+        let judged: Vec<_> = thread::scope(|scope| {
+            let needed = &needed;
+            let parts = manifest
+                .parts
+                .iter()
+                .map(|part| scope.spawn(move || self.mark_part(part, needed, work, request)));
+            let parts: Vec<_> = parts.collect();
+            parts
+                .into_iter()
+                .flat_map(|part| part.join().unwrap_or_else(|bug| panic::resume_unwind(bug)))
+                .collect()
+        });
 
         if sandbox::is_interrupted() {
             return Err(Error::Interrupted);

@@ -7,6 +7,8 @@ use super::shrink::{Attempt, shrink};
 use super::{Choices, Conversation, Fault, Halt, Scenario, Verdict};
 use crate::text::Text;
 
+const CASES_AHEAD: usize = 64;
+
 /// One input to try. It must not depend on the cases that ran before it.
 pub trait Case: Clone + Sync + 'static {
     /// What the program made of it.
@@ -154,7 +156,8 @@ impl<C: Case> Scenario for Trials<C> {
             self.checks.iter().any(|(_, judge)| matches!(judge, Judge::Overall(_)));
         let mut halted = None;
         let (mut excuses, known) = (cases.len() * 9 / 10, OnceCell::new());
-        for drawn in &cases {
+        for (index, drawn) in cases.iter().enumerate() {
+            program.call_ahead(cases[index..].iter().take(CASES_AHEAD).map(|drawn| &drawn.case));
             let result = drawn.case.run(program);
             let transcript = program.take_transcript();
             if excuses > 0

@@ -147,11 +147,20 @@ impl Process {
 
     /// Sends one line and waits for one. After an `Ending` the process is of no more use.
     pub fn exchange(&mut self, request: &str) -> Result<Vec<u8>, Ending> {
+        self.send(request);
+        self.receive()
+    }
+
+    pub fn send(&mut self, lines: &str) {
+        self.watchdog.begin_exchange();
+        // A broken pipe means that the child has ended, and `receive` will say why.
+        let _ = self.requests.as_mut().map(|pipe| pipe.write_all(format!("{lines}\n").as_bytes()));
+    }
+
+    /// The limits count afresh for each line.
+    pub fn receive(&mut self) -> Result<Vec<u8>, Ending> {
         self.watchdog.begin_exchange();
         let mut reply = Vec::new();
-        // A broken pipe means that the child has ended, and `wait` will say why.
-        let _ =
-            self.requests.as_mut().map(|pipe| pipe.write_all(format!("{request}\n").as_bytes()));
         let _ = (&mut self.replies).take(self.limits.reply_bytes).read_until(b'\n', &mut reply);
         if reply.len() as u64 == self.limits.reply_bytes {
             return Err(Ending::ReplyTooLong);

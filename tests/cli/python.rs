@@ -66,7 +66,10 @@ fn the_box_is_found_however_the_array_is_filled() {
                 "class Game:\n    def __init__(self):\n        self.allPrizes = {{3: {the_box}}}"
             ),
         ),
-        (3.0, format!("class Prize:\n    def __init__(self):\n        a b\nallPrizes[3] = {the_box}")),
+        (
+            3.0,
+            format!("class Prize:\n    def __init__(self):\n        a b\nallPrizes[3] = {the_box}"),
+        ),
         (2.0, format!("allPrizes = []\nallPrizes.append({the_box})")),
         (0.0, format!("box = {the_box}")),
     ];

@@ -34,9 +34,9 @@ public final class Adapter implements Answerer {
         Scrambling scrambling = new Scrambling();
         Hooks.intercept("GameWheel.scramble", scrambling);
         Object wheel = Members.make(student.type("GameWheel"));
-        List<Object> rows = new ArrayList<>();
+        List<Object[]> rows = new ArrayList<>(40);
         for (Object card : cardsOf(wheel)) {
-            rows.add(card == null ? List.of(-1, "", 0) : row(card));
+            rows.add(card == null ? new Object[] {-1, "", 0} : row(card));
         }
         call.reply("cards", rows);
         boolean isCalled = scrambling.isCalled;
@@ -47,9 +47,9 @@ public final class Adapter implements Answerer {
         call.reply("is_scramble_unused", !isCalled || isInOrder(rows) && wouldMoveCards(wheel));
     }
 
-    private static boolean isInOrder(List<Object> rows) {
+    private static boolean isInOrder(List<Object[]> rows) {
         for (int index = 0; index < rows.size(); index++) {
-            if (!((List<?>) rows.get(index)).get(0).equals(index + 1)) {
+            if (!rows.get(index)[0].equals(index + 1)) {
                 return false;
             }
         }
@@ -68,24 +68,25 @@ public final class Adapter implements Answerer {
     }
 
     private static List<?> cardsOf(Object wheel) throws ReflectiveOperationException {
-        Field list = ScriptedWheel.listOfCards(wheel.getClass());
-        boolean hasGetter = Members.find(wheel.getClass(), "getPrizeCards") != null;
-        Object cards = list == null || hasGetter ? Members.invoke(wheel, "getPrizeCards") : list.get(wheel);
+        Method getter = Members.find(wheel.getClass(), "getPrizeCards");
+        Field list = getter == null ? ScriptedWheel.listOfCards(wheel.getClass()) : null;
+        Object cards = getter != null ? getter.invoke(wheel) : list != null ? list.get(wheel) : Members.invoke(wheel, "getPrizeCards");
         return cards instanceof List<?> items ? items : cards instanceof Object[] items ? Arrays.asList(items) : List.of();
     }
 
     /** A card has no getter for its colour, so its fields are read. */
-    private List<Object> row(Object card) throws ReflectiveOperationException {
+    private Object[] row(Object card) throws ReflectiveOperationException {
         if (card.getClass() != cardType) {
             cardType = card.getClass();
             id = field("id", int.class);
             colour = field("colo", Object.class);
             prize = field("prize", int.class);
         }
-        return List.of(
-                id == null ? Members.invoke(card, "getID") : id.getInt(card),
-                colour == null ? colourIn(card.toString()) : String.valueOf(colour.get(card)),
-                prize == null ? Members.invoke(card, "getPrizeAmount") : prize.getInt(card));
+        return new Object[] {
+            id == null ? Members.invoke(card, "getID") : id.getInt(card),
+            colour == null ? colourIn(card.toString()) : String.valueOf(colour.get(card)),
+            prize == null ? Members.invoke(card, "getPrizeAmount") : prize.getInt(card),
+        };
     }
 
     private Field field(String partOfName, Class<?> kind) {

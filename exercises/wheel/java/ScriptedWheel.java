@@ -4,8 +4,10 @@ import grader_driver.MainRun;
 import grader_driver.Members;
 import grader_driver.Stop;
 import grader_driver.Student;
+import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -17,8 +19,11 @@ import java.util.Random;
 final class ScriptedWheel implements Hooks.StandIn {
     private static final int MOST_SPINS = 1000;
 
+    /** Cards that no game can change, which then serve every game. */
+    private static List<Object> unchangeable;
+
     /** The same card is always the same object. */
-    private final List<Object> cards = new ArrayList<>();
+    private final List<Object> cards;
 
     private final int[] script;
     private final Random afterScript;
@@ -29,10 +34,7 @@ final class ScriptedWheel implements Hooks.StandIn {
         afterScript = new Random(call.number("seed"));
         student.forgetStatics();
         Class<?> card = student.type("PrizeCard");
-        for (int id = 1; id <= 40; id++) {
-            String colour = id % 2 == 1 ? "red" : id % 10 == 0 ? "black" : "blue";
-            cards.add(Members.make(card, id, colour, id * (id % 2 == 1 ? 10 : id % 10 == 0 ? 200 : 100)));
-        }
+        cards = unchangeable != null && unchangeable.get(0).getClass() == card ? unchangeable : makeCards(card);
         Hooks.intercept("GameWheel.scramble", this);
         Hooks.intercept("GameWheel.spinWheel", this);
     }
@@ -57,6 +59,22 @@ final class ScriptedWheel implements Hooks.StandIn {
         call.reply("output", game.output());
         call.reply("exit", game.exit());
         call.reply("spins", wheel.spins);
+    }
+
+    private static List<Object> makeCards(Class<?> type) throws ReflectiveOperationException {
+        Constructor<?> card = Members.constructor(type, 1, "red", 10);
+        List<Object> cards = new ArrayList<>();
+        for (int id = 1; id <= 40; id++) {
+            String colour = id % 2 == 1 ? "red" : id % 10 == 0 ? "black" : "blue";
+            cards.add(card.newInstance(id, colour, id * (id % 2 == 1 ? 10 : id % 10 == 0 ? 200 : 100)));
+        }
+        // The supplied class has three private fields, and three methods that only read them.
+        boolean isAsSupplied = type.getDeclaredFields().length == 3 && type.getDeclaredMethods().length == 3;
+        for (Field field : type.getDeclaredFields()) {
+            isAsSupplied &= Modifier.isPrivate(field.getModifiers());
+        }
+        unchangeable = isAsSupplied ? cards : null;
+        return cards;
     }
 
     /** The field `prizeCards`, or else the first list. */

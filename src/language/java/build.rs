@@ -111,7 +111,7 @@ fn launch(
     let heap = format!("-Xmx{}m", (exercise.manifest.limits.memory_mib.get() / 2).max(16));
     let tiers = format!("-XX:TieredStopAtLevel={}", if profile == Profile::Quick { 1 } else { 4 });
     let jdk = Jdk::get()?;
-    let mut arguments = jdk.arguments(&["-Xms16m", &heap, &tiers], "Driver");
+    let mut arguments = jdk.arguments(&["-Xms16m", &heap, &tiers, &jdk.trust()], "Driver");
     arguments.push(shown(&program));
     let reads = jdk.reads().into_iter().chain([adapter, classes, program]).chain(watched).collect();
     Ok(Launch::Command { path: jdk.java.clone(), arguments, environment: ENVIRONMENT, reads })

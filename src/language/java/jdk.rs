@@ -87,11 +87,25 @@ impl Jdk {
 
     /// The arguments of `java` that run one of the driver's classes.
     pub fn arguments(&self, flags: &[&str], class: &str) -> Vec<String> {
-        let in_folder = |name: &str| self.folder.join(name).display().to_string();
-        let archive = self.folder.join(ARCHIVE).is_file().then(|| in_folder(ARCHIVE));
-        let archive = archive.map(|path| format!("-XX:SharedArchiveFile={path}"));
-        let flags = FLAGS.iter().chain(flags).map(|flag| flag.to_string()).chain(archive);
-        flags.chain(["-cp".into(), in_folder(JAR), format!("{}.{class}", super::DRIVER)]).collect()
+        let (jar, class) =
+            (self.folder.join(JAR).display().to_string(), format!("{}.{class}", super::DRIVER));
+        FLAGS
+            .iter()
+            .chain(flags)
+            .chain(&["-cp", &jar, &class])
+            .map(|word| word.to_string())
+            .collect()
+    }
+
+    /// The flag that loads the driver as the JDK's own classes are, without verifying it.
+    pub fn trust(&self) -> String {
+        format!("-Xbootclasspath/a:{}", self.folder.join(JAR).display())
+    }
+
+    /// The flag that gives the compiler its archive of classes. Other JVMs start sooner without.
+    pub fn archive(&self) -> Option<String> {
+        let archive = self.folder.join(ARCHIVE);
+        archive.is_file().then(|| format!("-XX:SharedArchiveFile={}", archive.display()))
     }
 
     /// What a JVM reads. Linux distributions move its settings to `/etc`, and conda keeps the

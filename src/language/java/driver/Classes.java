@@ -17,7 +17,7 @@ final class Classes {
     }
 
     ClassLoader load(String loaderName) {
-        return new ClassLoader(loaderName, Classes.class.getClassLoader()) {
+        return new ClassLoader(loaderName, ClassLoader.getSystemClassLoader()) {
             @Override
             protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
                 byte[] own = bytes.get(name);

@@ -32,7 +32,7 @@ final class Json {
     }
 
     static String write(Object value) {
-        StringBuilder out = new StringBuilder();
+        StringBuilder out = new StringBuilder(1024);
         write(value, out);
         return out.toString();
     }
@@ -107,16 +107,16 @@ final class Json {
         } else if (value instanceof String string) {
             quote(string, out);
         } else if (value instanceof Object[] items) {
-            write(Arrays.asList(items), out);
-        } else if (value instanceof int[] numbers) {
-            out.append(Arrays.toString(numbers));
-        } else if (value instanceof List<?> items) {
             out.append('[');
             for (Object item : items) {
                 write(item, out);
                 out.append(',');
             }
             close(']', out);
+        } else if (value instanceof int[] numbers) {
+            out.append(Arrays.toString(numbers));
+        } else if (value instanceof List<?> items) {
+            write(items.toArray(), out);
         } else if (value instanceof Map<?, ?> fields) {
             out.append('{');
             for (Map.Entry<?, ?> field : fields.entrySet()) {
@@ -138,14 +138,17 @@ final class Json {
     }
 
     private static void quote(String string, StringBuilder out) {
+        char[] characters = string.toCharArray();
+        int done = 0;
         out.append('"');
-        for (char c : string.toCharArray()) {
+        for (int at = 0; at < characters.length; at++) {
+            char c = characters[at];
             if (c < ' ' || c == '"' || c == '\\') {
-                out.append("\\u").append(Integer.toHexString(0x10000 | c), 1, 5);
-            } else {
-                out.append(c);
+                out.append(string.substring(done, at));
+                out.append(c == '\n' ? "\\n" : "\\u" + Integer.toHexString(0x10000 | c).substring(1));
+                done = at + 1;
             }
         }
-        out.append('"');
+        out.append(string.substring(done)).append('"');
     }
 }

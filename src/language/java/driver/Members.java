@@ -13,10 +13,15 @@ public final class Members {
     private Members() {}
 
     public static Object make(Class<?> type, Object... arguments) throws ReflectiveOperationException {
+        return constructor(type, arguments).newInstance(arguments);
+    }
+
+    /** The constructor that these arguments fit. */
+    public static Constructor<?> constructor(Class<?> type, Object... arguments) {
         for (Constructor<?> constructor : type.getDeclaredConstructors()) {
             if (takes(constructor, arguments)) {
                 constructor.setAccessible(true);
-                return constructor.newInstance(arguments);
+                return constructor;
             }
         }
         throw Stop.missing("`" + type.getSimpleName() + "` has no constructor that takes " + kinds(arguments) + ".");

@@ -6,7 +6,6 @@ import java.io.PrintStream;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 
 /**
  * What a student's code can leave behind in a JVM, beyond its own classes. While all of it is as
@@ -14,7 +13,7 @@ import java.util.Set;
  */
 final class Surroundings {
     private final Map<Object, Object> properties = new HashMap<>(System.getProperties());
-    private final Set<Thread> threads = Thread.getAllStackTraces().keySet();
+    private final int threads = countThreads();
     private final Locale locale = Locale.getDefault(Locale.Category.FORMAT);
     private final InputStream in = System.in;
     private final PrintStream err = System.err;
@@ -22,7 +21,7 @@ final class Surroundings {
     boolean areUntouched() {
         String[] files = new File(".").list();
         return properties.equals(System.getProperties())
-                && threads.containsAll(Thread.getAllStackTraces().keySet())
+                && threads == countThreads()
                 && locale == Locale.getDefault(Locale.Category.FORMAT)
                 && in == System.in
                 && err == System.err
@@ -31,5 +30,9 @@ final class Surroundings {
                 && !Thread.interrupted()
                 && files != null
                 && files.length == 0;
+    }
+
+    private static int countThreads() {
+        return Thread.currentThread().getThreadGroup().getParent().activeCount();
     }
 }

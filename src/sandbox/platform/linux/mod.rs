@@ -23,11 +23,12 @@ struct Confined {
 }
 
 pub fn available(wanted: Guards) -> Guards {
+    let has_seccomp = wanted.has_seccomp && calls::is_available();
     Guards {
         has_limits: wanted.has_limits,
         has_landlock: wanted.has_landlock && files::is_available(),
-        has_seccomp: wanted.has_seccomp && calls::is_available(),
-        has_namespaces: wanted.has_namespaces && namespaces::are_available(),
+        has_seccomp,
+        has_namespaces: wanted.has_namespaces && namespaces::are_available(has_seccomp),
     }
 }
 

@@ -1,4 +1,4 @@
-//! Namespaces: a child sees no network and no other process, and its scratch folder is a small
+//! Namespaces: a child sees no other process, and its scratch folder is a small
 //! file system in memory.
 //!
 //! Three processes take part. The grader's own child is the *keeper*, which stays outside and
@@ -16,7 +16,9 @@ use super::{checked, works_in_a_child};
 use crate::sandbox::MOST_SCRATCH_FILES;
 use crate::sandbox::platform::Plan;
 
-const KINDS: i32 = libc::CLONE_NEWPID | libc::CLONE_NEWNET | libc::CLONE_NEWNS | libc::CLONE_NEWIPC;
+const KINDS: i32 = libc::CLONE_NEWPID | libc::CLONE_NEWNS;
+/// These take milliseconds to make, and seccomp leaves nothing for them to guard.
+const WITHOUT_SECCOMP: i32 = libc::CLONE_NEWNET | libc::CLONE_NEWIPC;
 
 /// The child's side.
 pub struct Namespaces {
@@ -32,14 +34,15 @@ pub struct Leash {
 }
 
 struct Setting {
+    kinds: i32,
     /// The lines that give the user and the group the same ids inside.
     maps: [String; 2],
     /// A folder to cover with a file system in memory, and the options for that.
     scratch: Option<(CString, CString)>,
 }
 
-pub fn are_available() -> bool {
-    let setting = Setting::new(Some((&std::env::temp_dir(), 1 << 20)));
+pub fn are_available(has_seccomp: bool) -> bool {
+    let setting = Setting::new(has_seccomp, Some((&std::env::temp_dir(), 1 << 20)));
     setting
         .is_ok_and(|setting| works_in_a_child(|| setting.enter().and_then(|()| close_all_but(0))))
 }
@@ -50,7 +53,11 @@ impl Namespaces {
             plan.access.folder.is_none().then_some((plan.scratch, plan.limits.scratch_bytes));
         let ((leash, held), (id_reader, id_writer)) = (io::pipe()?, io::pipe()?);
         Ok((
-            Self { setting: Setting::new(scratch)?, leash, programs_id: id_writer },
+            Self {
+                setting: Setting::new(plan.guards.has_seccomp, scratch)?,
+                leash,
+                programs_id: id_writer,
+            },
             Leash { held: Some(held), programs_id: id_reader },
         ))
     }
@@ -90,22 +97,27 @@ impl Leash {
 }
 
 impl Setting {
-    fn new(scratch: Option<(&Path, u64)>) -> io::Result<Self> {
+    fn new(has_seccomp: bool, scratch: Option<(&Path, u64)>) -> io::Result<Self> {
         // SAFETY: these take nothing, and cannot fail.
         let ids = unsafe { [libc::geteuid(), libc::getegid()] };
         let scratch = scratch.map(|(folder, bytes)| -> io::Result<_> {
             let options = format!("size={bytes},nr_inodes={MOST_SCRATCH_FILES},mode=700");
             Ok((CString::new(folder.as_os_str().as_bytes())?, CString::new(options)?))
         });
-        Ok(Self { maps: ids.map(|id| format!("{id} {id} 1")), scratch: scratch.transpose()? })
+        let kinds = if has_seccomp { KINDS } else { KINDS | WITHOUT_SECCOMP };
+        Ok(Self {
+            kinds,
+            maps: ids.map(|id| format!("{id} {id} 1")),
+            scratch: scratch.transpose()?,
+        })
     }
 
     /// Anyone but root needs a user namespace in order to make the others.
     fn enter(&self) -> io::Result<()> {
         // SAFETY: every pointer is null, or to a string that ends in a zero.
         unsafe {
-            if libc::unshare(KINDS) != 0 {
-                checked(libc::unshare(KINDS | libc::CLONE_NEWUSER))?;
+            if libc::unshare(self.kinds) != 0 {
+                checked(libc::unshare(self.kinds | libc::CLONE_NEWUSER))?;
                 write(c"/proc/self/setgroups", "deny")?;
                 write(c"/proc/self/uid_map", &self.maps[0])?;
                 write(c"/proc/self/gid_map", &self.maps[1])?;
