@@ -6,18 +6,18 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::value::{RawValue, to_raw_value};
 
+use super::launch::{reset, start};
 use super::transcript::{Exchange, Outcome, Transcript};
 use super::{Case, Halt, reply};
 use crate::exercise::{Limits, Wording};
-use crate::language::{Launch, Program, bare_command};
-use crate::sandbox::{self, Access, Ending, Process};
+use crate::language::Program;
+use crate::sandbox::{self, Process};
 use crate::text::words;
 
 const MOST_PRINTED_KEPT: usize = 2_000;
 const MOST_VALUE_KEPT: usize = 32 << 10;
 /// Requests that are sent together must fit in any pipe.
 const MOST_BYTES_AHEAD: usize = 12 << 10;
-const RESET: &str = r#"["reset",{}]"#;
 
 /// The process starts at the first call, and again after any call that halts, except by an
 /// exception: a driver that has those recovers from them, far sooner than it could start.
@@ -185,41 +185,6 @@ impl<'a> Conversation<'a> {
         }
         Ok(self.running.insert(running.map_or_else(|| start(self.program, self.limits), Ok)?))
     }
-}
-
-fn start(program: &Program, limits: Limits) -> Result<Process, Halt> {
-    let (path, arguments, environment, reads) = match &program.launch {
-        Launch::Command { path, arguments, environment, reads } => {
-            (path, arguments, environment, reads)
-        }
-        Launch::NotBuilt => return Err(reply::not_built(0, program)),
-        Launch::Unavailable(cause) => return Err(Halt::Machine { cause: cause.clone() }),
-    };
-    let unusable = |cause: &dyn std::fmt::Display| Halt::Machine {
-        cause: format!(
-            "cannot start the program ({cause}). Check that there is free memory and temporary \
-             space, and that programs may run from the build cache (GRADER_CACHE)."
-        ),
-    };
-    let mut command = bare_command(path);
-    command.args(arguments).envs(environment.iter().copied());
-    let access = Access { reads: reads.clone(), ..Access::default() };
-    let mut process =
-        Process::start(command, &access, limits.into()).map_err(|cause| unusable(&cause))?;
-    // A runtime that fails before any of the student's code has run must not cost them marks.
-    match program.can_reset.then(|| process.greet(RESET)) {
-        Some(Err(Ending::Interrupted)) => Err(Halt::Interrupted),
-        Some(Err(ending)) => Err(unusable(&process.last_words(ending))),
-        _ => Ok(process),
-    }
-}
-
-/// The process, if it is now as good as a new one.
-fn reset(mut process: Process) -> Option<Process> {
-    let reply = process.exchange(RESET).ok()?;
-    process.renew_time();
-    process.take_printed(0).ok()?;
-    reply.starts_with(br#"{"value":{"is_fresh":true}}"#).then_some(process)
 }
 
 /// A transcript is kept for each failure, so a huge value is only described in it.

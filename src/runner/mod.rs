@@ -4,6 +4,7 @@ mod choices;
 mod conversation;
 mod feedback;
 mod halt;
+mod launch;
 mod mark;
 pub mod reply;
 mod scenario;

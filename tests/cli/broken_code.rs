@@ -82,7 +82,13 @@ fn a_slip_in_one_method_spares_the_rest_of_its_class() {
         (Java, "points = 500;", "points = 500", 3.5),
         (Python, "    def is_game_over", "     def is_game_over", 4.0),
         (Python, "-> bool:\n        return self", "-> Boolean:\n        return self", 4.0),
-        (Python, "        self.points = 500", "self.points = 500", 3.5),
+        (Python, "        self.points = 500", "self.points = 500", 4.0),
+        (
+            Python,
+            "        return self.points == 0",
+            "        self.points\nself.points\n        return self.points == 0",
+            3.5,
+        ),
     ];
     for (language, from, to, marks) in
         slips.into_iter().filter(|(language, ..)| language.is_installed())

@@ -5,7 +5,6 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterator
 from types import SimpleNamespace
-from typing import Any
 
 from grader_driver import leash, protocol
 from grader_driver.student import File, Student, plain
@@ -20,22 +19,19 @@ def built_by(loaded: Student) -> list[Row]:
     Failing that, the array at its fullest."""
     student = Student(loaded.program, leash.attach).load()
     fullest: list[Row] = []
-    error = None
+    error: Exception | None = None
     for file in (file for file in student.files if names_in(file.tree)):
         scope = vars(file.module)
         scope["self"] = SimpleNamespace()
         for name in names_in(file.tree):
             scope[name] = [None] * 10
         for statement in statements(file.tree, is_top=True):
-            scope["Prize"] = (
-                scope.get("Prize") if is_completed(scope) else completed(student, "Prize")
-            )
+            scope["Prize"] = completed(student, "Prize")
             raised = student.run(file, statement)
-            error = error or (
-                raised if isinstance(raised, Exception) and names_in(statement) else None
-            )
+            if isinstance(raised, Exception) and names_in(statement):
+                error = error or raised
             now = rows(file)
-            if any(name == "Box" for _, name, _, _ in now):
+            if any("box" in (name.lower(), kind.lower()) for _, name, kind, _ in now):
                 return now
             fullest = now if len(now) >= len(fullest) else fullest
     if "allPrizes" in student.program["broken"]:
@@ -55,10 +51,6 @@ def notes(student: Student) -> list[str]:
     if uses and not student.classes("Prize"):
         found.append("There is no class `Prize`, so the paper's was supplied.")
     return found
-
-
-def is_completed(scope: dict[str, Any]) -> bool:
-    return any(base.__name__ == "Loose" for base in getattr(scope.get("Prize"), "__bases__", ()))
 
 
 def statements(block: ast.AST, *, is_top: bool) -> Iterator[ast.stmt]:
@@ -83,13 +75,9 @@ def is_the_array(node: ast.AST) -> bool:
 
 
 def name_of(node: ast.AST) -> str:
-    return (
-        node.id
-        if isinstance(node, ast.Name)
-        else node.attr
-        if isinstance(node, ast.Attribute)
-        else ""
-    )
+    if isinstance(node, ast.Attribute):
+        return node.attr
+    return node.id if isinstance(node, ast.Name) else ""
 
 
 def names_in(code: ast.AST) -> set[str]:

@@ -9,7 +9,7 @@ from typing import Any, NoReturn
 
 from . import protocol
 
-STEPS = 200_000
+STEPS = 100_000
 COST_OF_A_PRINT = 20
 LONGEST_PAUSE = 10
 
