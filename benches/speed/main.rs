@@ -120,8 +120,11 @@ fn grader(folder: &Path, arguments: &[&str]) -> Command {
 fn time(command: &mut Command) -> Duration {
     let start = Instant::now();
     let output = command.output().unwrap();
-    assert!(output.status.success(), "{command:?} failed: {output:?}");
-    start.elapsed()
+    let elapsed = start.elapsed();
+    // Road Rage's code, without its written answers, is worth 15 marks.
+    let is_right = output.status.success() || output.stdout.ends_with(b"Score: 15/40\n");
+    assert!(is_right, "{command:?} failed: {output:?}");
+    elapsed
 }
 
 /// Leaves out the first run, which builds the libraries.

@@ -58,7 +58,7 @@ pub fn python(scratch: &Path) {
         true => rows.push(("check50", vec![check50])),
         false => println!("\nSkipped check50: it is not on the PATH."),
     }
-    rows.push(("grader check, edited", vec![grader(&work, &["check", "road", "."])]));
+    rows.push(("grader check, edited", vec![grader(&work, &["check", "road", "road.py"])]));
     compare("Python road", &work.join("road.py"), "#", rows);
 }
 

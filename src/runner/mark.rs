@@ -96,7 +96,8 @@ impl<'a> Marker<'a> {
         work: &Work,
         request: &Request,
     ) -> Vec<(&'a Part, &'a Check, CheckReport)> {
-        let checks: Vec<&Check> = part.checks.iter().filter(|c| needed.contains(&c.id())).collect();
+        let checks: Vec<&'a Check> =
+            part.checks.iter().filter(|c| needed.contains(&c.id())).collect();
         let ran = work.program.iter().flat_map(|program| self.run(part, &checks, program, request));
         let mut ran: Vec<CheckReport> = ran.collect();
         // Where several scenarios judge one check, the first of the worst verdicts stands.

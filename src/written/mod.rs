@@ -12,6 +12,7 @@ mod tokens;
 mod vocabulary;
 
 use std::collections::HashMap;
+use std::sync::OnceLock;
 
 pub use answers::Answers;
 pub use headings::{is_same_number, label};
@@ -26,7 +27,8 @@ use prose::Scheme;
 /// An exercise's written questions, ready to mark with.
 pub struct Examiner<'a> {
     exercise: &'a Exercise,
-    schemes: HashMap<&'a str, Scheme<'a>>,
+    /// A bundled exercise is known to be sound, so its patterns are read only when they are needed.
+    schemes: HashMap<&'a str, OnceLock<Scheme<'a>>>,
 }
 
 impl<'a> Examiner<'a> {
@@ -46,13 +48,17 @@ impl<'a> Examiner<'a> {
                 );
             }
             if !check.points.is_empty() {
-                schemes.insert(check.id(), Scheme::new(exercise, part, check)?);
+                let checked = exercise.path.as_ref().map(|_| Scheme::new(exercise, part, check));
+                schemes.insert(
+                    check.id(),
+                    checked.transpose()?.map_or_else(OnceLock::new, OnceLock::from),
+                );
             }
         }
         Ok(Self { exercise, schemes })
     }
 
-    pub fn mark(&self, part: &Part, check: &Check, answer: Option<&str>) -> CheckReport {
+    pub fn mark(&self, part: &Part, check: &'a Check, answer: Option<&str>) -> CheckReport {
         let blank = CheckReport::new(part, check);
         let Some(answer) = answer else {
             return blank
@@ -66,7 +72,11 @@ impl<'a> Examiner<'a> {
                 correction,
                 answer,
             ),
-            _ => return self.schemes[check.id()].mark(blank, answer),
+            _ => {
+                let read =
+                    || Scheme::new(self.exercise, part, check).expect("the audit has read it");
+                return self.schemes[check.id()].get_or_init(read).mark(blank, answer);
+            }
         };
         match verdict {
             Ok(()) => blank.passed(None),

@@ -10,7 +10,7 @@ fn part<'a>(exercise: &'a Exercise, id: &str) -> &'a Part {
     exercise.manifest.parts.iter().find(|part| part.id() == id).unwrap()
 }
 
-fn marks_of(examiner: &Examiner, part: &Part, answer: &str) -> usize {
+fn marks_of<'a>(examiner: &Examiner<'a>, part: &'a Part, answer: &str) -> usize {
     let marks = part.checks.iter().map(|check| examiner.mark(part, check, Some(answer)).score);
     marks.sum::<Marks>().to_string().parse().unwrap()
 }

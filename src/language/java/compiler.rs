@@ -121,6 +121,8 @@ impl Compiler {
     fn start(jdk: &Jdk, flags: &[&str], folder: Option<PathBuf>) -> Result<Self> {
         let usual = ["-XX:TieredStopAtLevel=1", "-Xms64m", "-Xmx512m", "-Xss16m"];
         let mut java = bare_command(&jdk.java);
+        // Much of a cold compiler's time goes on page faults.
+        java.args(cfg!(target_os = "linux").then_some("-XX:+UseTransparentHugePages"));
         java.args(jdk.archive()).args(jdk.arguments(&[&usual, flags].concat(), "Compiler"));
         java.envs(ENVIRONMENT.iter().copied());
         let access = Access { reads: jdk.reads(), folder, may_fork: false };

@@ -17,7 +17,7 @@ use crate::sandbox::platform::Plan;
 /// The newest version whose rights are named here. An older kernel enforces those that it knows.
 const VERSION: ABI = ABI::V5;
 /// What it takes to load any program.
-const SYSTEM: [&str; 11] = [
+const SYSTEM: [&str; 12] = [
     "/lib",
     "/lib64",
     "/usr/lib",
@@ -28,6 +28,7 @@ const SYSTEM: [&str; 11] = [
     "/dev/random",
     "/dev/urandom",
     "/sys/devices/system/cpu",
+    "/sys/kernel/mm/transparent_hugepage",
     "/usr/share/zoneinfo",
 ];
 /// Plain files and folders: no links, no devices, and nothing to run.
