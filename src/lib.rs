@@ -9,6 +9,8 @@ mod text;
 
 // Stages, which never import a front end.
 mod audit;
+mod authoring;
+mod declared;
 mod exercise;
 mod language;
 mod play;

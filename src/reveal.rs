@@ -30,11 +30,18 @@ pub fn refusal(exercise: &Exercise, part: &Part, report: Option<&Report>) -> Opt
 
 /// The part's section of the solution's `answers.md`, or its functions and their helpers.
 pub fn model_answer(exercise: &Exercise, part: &Part, language: &dyn Language) -> Result<Text> {
+    if exercise.is_handout() {
+        return Ok("It is not in this handout. Ask your teacher for it.\n".into());
+    }
     let solution = Sources::solution(exercise, language);
     let answers =
         solution.answers(exercise)?.map(|(_, text)| Answers::read(text, &exercise.manifest));
     if let Some(answer) = answers.as_ref().and_then(|answers| answers.to(part)) {
         return Ok(markdown::render(answer));
+    }
+    if exercise.interface.program().is_some_and(|main| part.functions.contains(&main.key())) {
+        let code = solution.files.iter().filter(|(path, _)| language.owns(path));
+        return Ok(Text::join(code.map(|(_, text)| text.into()), "\n"));
     }
     let outline = language.outline(exercise, &solution)?;
     // What the starter has is supplied, or else is another part's answer.

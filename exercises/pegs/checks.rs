@@ -32,7 +32,9 @@ const CHECKS: [(&str, &[Kind], Judge); 16] = [
     ("game-over.elsewhere", &[Kind::OffTheHoles], right_result),
 ];
 
-pub const SNAPSHOTS: [Snapshot; 1] = [Snapshot { name: "best-game", take: best_game }];
+pub fn snapshots() -> Vec<Snapshot> {
+    vec![Snapshot::new("best-game", best_game)]
+}
 
 pub fn scenarios() -> Scenarios {
     let scenarios = CHECKS.into_iter().map(|(id, kinds, judge)| {

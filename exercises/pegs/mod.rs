@@ -18,8 +18,8 @@ pub static MODULE: Module = Module {
     name: "pegs",
     folder: include_dir!("$CARGO_MANIFEST_DIR/exercises/pegs"),
     scenarios: |_| Ok(wiring::scenarios().into_iter().chain(checks::scenarios()).collect()),
-    snapshots: &checks::SNAPSHOTS,
-    game: |_| Box::new(play::PegsGame::default()),
+    snapshots: |_| checks::snapshots(),
+    game: |_, _| Box::new(play::PegsGame::default()),
     game_profile: Profile::Quick,
     serve_reference: rust::adapter::serve,
 };

@@ -14,7 +14,9 @@ const LAST_SMALL: usize = 46;
 /// Plain recursion takes about F(n) calls.
 const LAST_RECURSIVE: usize = 20;
 
-pub const SNAPSHOTS: [Snapshot; 1] = [Snapshot { name: "fibonacci", take: landmarks }];
+pub fn snapshots() -> Vec<Snapshot> {
+    vec![Snapshot::new("fibonacci", landmarks)]
+}
 
 pub fn scenarios() -> Scenarios {
     let mut scenarios = Vec::new();

@@ -24,8 +24,8 @@ pub static MODULE: Module = Module {
             .flatten()
             .collect())
     },
-    snapshots: &fibonacci::SNAPSHOTS,
-    game: |_| Box::new(play::RaceGame::default()),
+    snapshots: |_| fibonacci::snapshots(),
+    game: |_, _| Box::new(play::RaceGame::default()),
     game_profile: Profile::Optimised,
     serve_reference: rust::adapter::serve,
 };

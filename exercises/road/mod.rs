@@ -26,8 +26,8 @@ pub static MODULE: Module = Module {
         .flatten()
         .collect())
     },
-    snapshots: &updates::SNAPSHOTS,
-    game: |choices| Box::new(play::RoadGame::new(choices)),
+    snapshots: |_| updates::snapshots(),
+    game: |_, choices| Box::new(play::RoadGame::new(choices)),
     game_profile: Profile::Quick,
     serve_reference: rust::adapter::serve,
 };

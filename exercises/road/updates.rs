@@ -12,7 +12,9 @@ const MONEY: &str = "money";
 const EXPERIENCE: &str = "experience";
 const OTHER_TYPES: [&str; 6] = ["foo", "magic", "energy", "moneybag", "exp", "name"];
 
-pub const SNAPSHOTS: [Snapshot; 1] = [Snapshot { name: "examples", take: the_papers_examples }];
+pub fn snapshots() -> Vec<Snapshot> {
+    vec![Snapshot::new("examples", the_papers_examples)]
+}
 
 pub fn scenarios() -> Scenarios {
     let sequences = |id: &str,

@@ -1,12 +1,13 @@
 //! Working out from a game's output which mistake was made.
 
-use super::script::{HAND, Played, Script, different, ids_in};
+use super::round::{Played, Round};
+use super::script::{HAND, Script, different};
 use crate::runner::Fault;
 use crate::text::{diff, words};
 
-pub fn fault(script: &Script, played: &Played, expected: &str) -> Fault {
+pub fn fault(script: &Round, played: &Played, expected: &str) -> Fault {
     let output = &played.output;
-    let shown = ids_in(output);
+    let shown = script.lines.ids_in(output);
     let fault = if played.spins == Some(0) {
         Fault::new("`play` never spins the wheel.").mistake("no-spins")
     } else if output.trim().is_empty() && played.spins.is_some() {
@@ -18,11 +19,11 @@ pub fn fault(script: &Script, played: &Played, expected: &str) -> Fault {
         Fault::new("The report lists no cards in the expected form.").mistake("wording")
     } else if !script.hands_are_listed_in(output) {
         return wrong_hands(script, &shown);
-    } else if shown != ids_in(expected) {
+    } else if shown != script.lines.ids_in(expected) {
         let summary = "The cards are not listed in the order they were won.";
         return Fault::new(summary)
             .mistake("card-order")
-            .showing(diff::lists(&ids_in(expected), &shown));
+            .showing(diff::lists(&script.lines.ids_in(expected), &shown));
     } else {
         wrong_text(script, output)
     };
@@ -36,7 +37,7 @@ pub fn figures(text: &str) -> Vec<i64> {
     pieces.filter_map(|piece| piece.parse().ok()).collect()
 }
 
-fn wrong_text(script: &Script, output: &str) -> Fault {
+fn wrong_text(script: &Round, output: &str) -> Fault {
     let [first, second] = script.totals();
     let shown = figures(output);
     let is_shown = |total: &usize| shown.contains(&(*total as i64));
@@ -50,8 +51,9 @@ fn wrong_text(script: &Script, output: &str) -> Fault {
             "wrong-total"
         });
     }
-    let lower = output.to_lowercase();
-    if first == second && (!lower.contains("tie") || lower.contains("won")) {
+    if first == second
+        && (!script.lines.tells_of_a_tie(output) || script.lines.tells_of_a_win(output))
+    {
         let summary = format!("Both players have ${first}, but the game does not end as a tie.");
         return Fault::new(summary).mistake("no-tie");
     }

@@ -5,7 +5,9 @@ mod cards;
 mod diagnose;
 mod game;
 mod games;
+mod lines;
 mod play;
+mod round;
 mod scramble;
 mod script;
 
@@ -20,8 +22,8 @@ pub static MODULE: Module = Module {
     scenarios: |exercise| {
         Ok([scramble::scenario()].into_iter().chain(game::scenarios(exercise)?).collect())
     },
-    snapshots: &game::SNAPSHOTS,
-    game: |_| Box::new(play::WheelGame::default()),
+    snapshots: game::snapshots,
+    game: |_, _| Box::new(play::WheelGame::default()),
     game_profile: Profile::Quick,
     serve_reference: rust::adapter::serve,
 };

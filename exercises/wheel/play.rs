@@ -3,8 +3,10 @@
 use serde_json::json;
 
 use super::cards::{CARDS, Card, prize_of};
+use super::lines::Lines;
+use super::round::{Played, Round};
 use super::scramble::{NewWheel, right_colours, same_cards};
-use super::script::{Played, Script, different, ids_in};
+use super::script::{Script, different};
 use super::{board, game};
 use crate::play::{Command, Game, Stop, Table, number};
 use crate::runner::Fault;
@@ -36,7 +38,7 @@ pub struct WheelGame {
 /// The program plays a whole game in one call. Its spins are then shown one at a time.
 #[derive(Clone)]
 struct Contest {
-    script: Script,
+    script: Round,
     played: Played,
     /// What is wrong with the program's game, until a spin has been blamed for it.
     fault: Option<Fault>,
@@ -166,6 +168,8 @@ impl WheelGame {
         });
         let script =
             Script::from_spins(given.into_iter().chain(spun)).expect("the spins never run out");
+        let lines = Lines::of(table.exercise).map_err(|error| Stop::Refused(error.to_string()))?;
+        let script = Round { script, lines: lines.into() };
         let played = table.run(("game.output", "play"), &script)?;
         table.say("A new game. Player 1 spins first.");
         self.contest = Some(Contest {
@@ -216,7 +220,7 @@ impl Contest {
 
     /// The fault, if the program's report shows that it went wrong at this very spin.
     fn blame(&mut self, id: usize, is_repeat: bool) -> Option<Fault> {
-        let listed = ids_in(&self.played.output);
+        let listed = self.script.lines.ids_in(&self.played.output);
         let held: usize = self.shown.iter().map(|spins| different(spins).len()).sum();
         let was_kept = listed.get(held) == Some(&id);
         if listed.is_empty()
@@ -247,7 +251,7 @@ impl Contest {
     fn report(&self) -> Text {
         let is_right = self.script.is_reported_by(&self.played.output);
         let lines = self.played.output.lines().filter(|line| !line.trim().is_empty());
-        let lines = lines.filter(|line| !(is_right && line.trim_start().starts_with("ID")));
+        let lines = lines.filter(|line| !is_right || self.script.lines.ids_in(line).is_empty());
         Text::join(lines.take(16).map(|line| Tag::Strong.of(words::clipped(line, 200))), "\n")
     }
 }

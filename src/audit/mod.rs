@@ -1,5 +1,6 @@
 //! Proving that an exercise is sound: the reference, the stub, the samples and the snapshots.
 
+mod mutants;
 mod samples;
 mod snapshots;
 pub mod table;
@@ -11,12 +12,14 @@ use serde::Serialize;
 
 pub use snapshots::update as update_snapshots;
 
+use crate::declared;
 use crate::error::{Error, Result};
 use crate::exercise::{Exercise, Marks};
 use crate::language::{self, Language};
-use crate::report::{self, Report, Status};
+use crate::report::{self, CheckReport, Report, Status};
 use crate::runner::{Marker, Request, Work};
 use crate::text::words;
+use mutants::Mutation;
 use samples::{Expected, Sample};
 
 #[derive(Serialize)]
@@ -32,6 +35,8 @@ pub struct Audit {
     pub seeds: u64,
     pub sound: bool,
     pub rows: Vec<Row>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub mutants: Vec<Mutation>,
     /// The exercise's languages that this machine cannot run.
     pub skipped: Vec<Skipped>,
 }
@@ -62,6 +67,7 @@ pub enum Kind {
     Right,
     Wrong,
     Snapshot,
+    Signatures,
 }
 
 pub struct Plan<'a> {
@@ -71,8 +77,11 @@ pub struct Plan<'a> {
     pub only: Option<&'a str>,
     /// The one language to audit.
     pub language: Option<&'a str>,
-    /// Told how many submissions are done, and how many there are.
-    pub progress: &'a (dyn Fn(usize, usize) + Sync),
+    /// Whether to mark `samples/`.
+    pub samples: bool,
+    pub mutants: bool,
+    /// Told how far it has got.
+    pub progress: &'a (dyn Fn(&str) + Sync),
 }
 
 pub fn audit(exercise: &Exercise, plan: &Plan) -> Result<Audit> {
@@ -82,6 +91,7 @@ pub fn audit(exercise: &Exercise, plan: &Plan) -> Result<Audit> {
     samples.retain(|sample| {
         let own = sample.sources.language(exercise);
         own.is_none_or(|own| languages.iter().any(|language| language.id() == own.id()))
+            && (plan.samples || matches!(sample.kind, Kind::Reference | Kind::Stub))
     });
     let snapshots = snapshots::compare(exercise, &languages)?;
     // The checks cannot run without their snapshots, and those rows say which is missing.
@@ -90,6 +100,16 @@ pub fn audit(exercise: &Exercise, plan: &Plan) -> Result<Audit> {
         false => Vec::new(),
     };
     rows.extend(snapshots);
+    for language in languages.iter().filter(|_| exercise.is_declared()) {
+        let problem = declared::mismatches(exercise, *language).join(" ");
+        let problem = Some(problem).filter(|problem| !problem.is_empty());
+        rows.push(Row { problem, ..Row::new(Kind::Signatures, language.id()) });
+    }
+    // Every mutant of a solution that loses marks would count as caught.
+    let rows_hold = rows.iter().all(|row| row.problem.is_none());
+    let mutated = languages.iter().filter(|_| plan.mutants && rows_hold);
+    let mutants: Vec<Mutation> =
+        mutated.map(|language| mutants::run(exercise, *language, plan)).collect::<Result<_>>()?;
     let manifest = &exercise.manifest;
     Ok(Audit {
         format: report::FORMAT,
@@ -99,8 +119,9 @@ pub fn audit(exercise: &Exercise, plan: &Plan) -> Result<Audit> {
         version: manifest.version.clone(),
         seed: plan.seed,
         seeds: plan.seeds,
-        sound: rows.iter().all(|row| row.problem.is_none()),
+        sound: rows_hold && mutants.iter().all(Mutation::holds),
         rows,
+        mutants,
         skipped,
     })
 }
@@ -129,37 +150,44 @@ fn languages(
 
 fn sample_rows(exercise: &Exercise, samples: &[Sample], plan: &Plan) -> Result<Vec<Row>> {
     let marker = Marker::new(exercise)?;
-    let done = AtomicUsize::new(0);
+    let counted = (0..plan.seeds).map(|offset| plan.seed.wrapping_add(offset));
+    let seeds: Vec<u64> = counted.chain(exercise.manifest.private_seed).collect();
+    let (done, all) = (AtomicUsize::new(0), samples.len() * seeds.len());
     let rows = samples.par_iter().map(|sample| {
-        let row = sample_row(exercise, &marker, sample, plan);
-        (plan.progress)(done.fetch_add(1, Ordering::Relaxed) + 1, samples.len());
-        row
+        let work = match Work::build(exercise, &sample.sources) {
+            Err(Error::Input(why)) => {
+                return Ok(Row { problem: Some(why), ..Row::new(sample.kind, &sample.name) });
+            }
+            work => work?,
+        };
+        sample_row(sample, &seeds, plan.only, &|seed, only| {
+            let report = marker.mark(&work, &Request { seed, only, replay: &|_| String::new() })?;
+            let done = done.fetch_add(1, Ordering::Relaxed) + 1;
+            (plan.progress)(&format!("Done {done} of {all} markings…"));
+            if report.checks.iter().any(|check| check.is_unsound) {
+                Ok(report)
+            } else {
+                report.unless_faulty()
+            }
+        })
     });
     rows.collect()
 }
 
-fn sample_row(exercise: &Exercise, marker: &Marker, sample: &Sample, plan: &Plan) -> Result<Row> {
-    let mut row = Row::new(sample.kind, &sample.name);
-    let work = match Work::build(exercise, &sample.sources) {
-        Err(Error::Input(why)) => {
-            return Ok(Row { problem: Some(why), ..row });
-        }
-        work => work?,
-    };
-    let mark = |seed: u64, only: Option<&str>| {
-        marker.mark(&work, &Request { seed, only, replay: &|_| String::new() })?.unless_faulty()
-    };
-    let report = mark(plan.seed, plan.only)?;
+type Mark<'a> = &'a dyn Fn(u64, Option<&str>) -> Result<Report>;
+
+fn sample_row(sample: &Sample, seeds: &[u64], only: Option<&str>, mark: Mark) -> Result<Row> {
+    let (mut row, report) = (Row::new(sample.kind, &sample.name), mark(seeds[0], only)?);
     (row.score, row.max) = (Some(report.score), Some(report.max));
     (row.fails, row.problem) = (fails(&report), problem(sample, &report));
 
     // A wrong sample only has to keep losing marks, which its first failing check shows quickly.
-    let only = row.fails.first().filter(|_| sample.kind == Kind::Wrong).map(String::as_str);
-    for seed in (1..plan.seeds).map(|offset| plan.seed.wrapping_add(offset)) {
+    let first = row.fails.first().filter(|_| sample.kind == Kind::Wrong).map(String::as_str);
+    for seed in &seeds[1..] {
         if row.problem.is_some() {
             break;
         }
-        let problem = problem(sample, &mark(seed, only.or(plan.only))?);
+        let problem = problem(sample, &mark(*seed, first.or(only))?);
         row.problem = problem.map(|problem| format!("On seed {seed}: {problem}"));
     }
     Ok(row)
@@ -179,6 +207,14 @@ fn problem(sample: &Sample, report: &Report) -> Option<String> {
         return Some(format!("It does not compile: {}", error.headline()));
     }
     let mut checks = report.checks.iter();
+    if let Some(check) = checks.clone().find(|check| check.is_unsound) {
+        let is_first = sample.kind == Kind::Reference;
+        return Some(if is_first {
+            check.message.clone()
+        } else {
+            "It cannot be marked until that is mended.".into()
+        });
+    }
     match (sample.kind, &sample.expected) {
         (Kind::Wrong, Some(expected)) => unexpected(expected, report),
         (Kind::Wrong, None) => {
@@ -188,9 +224,29 @@ fn problem(sample: &Sample, report: &Report) -> Option<String> {
             .find(|check| check.score > Marks::ZERO)
             .map(|check| format!("It should earn nothing, but passes {}.", check.id)),
         _ => checks.find(|check| check.score < check.max || !check.status.is_success()).map(
-            |check| format!("It should earn full marks, but loses {}: {}", check.id, check.message),
+            |check| {
+                format!(
+                    "It should earn full marks, but loses {}: {}",
+                    check.id,
+                    with_its_case(check)
+                )
+            },
         ),
     }
+}
+
+fn with_its_case(check: &CheckReport) -> String {
+    let Some(failure) = check.failure.as_ref().filter(|failure| !failure.input.is_empty()) else {
+        return check.message.clone();
+    };
+    let shown = [
+        ("input", &failure.input),
+        ("expected", &failure.explanation.expected),
+        ("actual", &failure.explanation.actual),
+    ];
+    let fields = shown.into_iter().filter(|(_, text)| !text.is_empty());
+    let fields = fields.map(|(name, text)| text.beside(format!("{name:<10}")).to_string());
+    format!("{}\n{}", check.message, fields.collect::<String>().trim_end())
 }
 
 fn unexpected(expected: &Expected, report: &Report) -> Option<String> {

@@ -57,6 +57,11 @@ pub fn all(exercise: &Exercise) -> Result<Vec<Sample>> {
         let sample = wrong.iter_mut().find(|sample| sample.name == name).ok_or_else(|| {
             problem(format!("samples/wrong has no `{name}`. Add it, or remove its entry."))
         })?;
+        // What else it fails, once that check is gone, is not declared.
+        if expected.fails.iter().any(|id| exercise.manifest.disabled.contains(id)) {
+            wrong.retain(|sample| sample.name != name);
+            continue;
+        }
         expected.validate(exercise).map_err(|why| problem(format!("`{name}` {why}")))?;
         sample.expected = Some(expected);
     }

@@ -11,19 +11,18 @@ use crate::submission::Sources;
 const FIX: &str = "If the reference is right, run again with `--update-snapshots`.";
 
 pub fn all_exist(exercise: &Exercise) -> bool {
-    let mut snapshots = exercise.module.snapshots.iter();
-    snapshots.all(|snapshot| exercise.snapshot(snapshot.name).is_ok())
+    exercise.snapshots().iter().all(|snapshot| exercise.snapshot(&snapshot.name).is_ok())
 }
 
 /// A row for each snapshot, which the reference in every language must give.
 pub fn compare(exercise: &Exercise, languages: &[&dyn Language]) -> Result<Vec<Row>> {
     let row = |snapshot: &Snapshot| {
-        Row::new(Kind::Snapshot, files::name_of(&Snapshot::path(snapshot.name)))
+        Row::new(Kind::Snapshot, files::name_of(&Snapshot::path(&snapshot.name)))
     };
-    let mut rows: Vec<Row> = exercise.module.snapshots.iter().map(row).collect();
+    let mut rows: Vec<Row> = exercise.snapshots().iter().map(row).collect();
     for (index, language) in languages.iter().enumerate() {
         for (row, (name, taken)) in rows.iter_mut().zip(take(exercise, *language)?) {
-            let problem = match (taken, exercise.snapshot(name)) {
+            let problem = match (taken, exercise.snapshot(&name)) {
                 (Err(why), _) => Some(why),
                 (_, Err(_)) => Some(format!("It is missing. {FIX}")),
                 (Ok(taken), Ok(kept)) => difference(kept, &taken),
@@ -47,10 +46,10 @@ pub fn update(exercise: &mut Exercise, language: Option<&str>) -> Result<Vec<Str
     for (name, taken) in take(exercise, super::languages(exercise, language)?.0[0])? {
         let taken =
             taken.map_err(|why| Error::input(format!("{why} Mend the reference first.")))?;
-        if exercise.snapshot(name).is_ok_and(|kept| difference(kept, &taken).is_none()) {
+        if exercise.snapshot(&name).is_ok_and(|kept| difference(kept, &taken).is_none()) {
             continue;
         }
-        let path = Snapshot::path(name);
+        let path = Snapshot::path(&name);
         std::fs::create_dir_all(folder.join(files::folder_of(&path)))
             .and_then(|()| files::replace(&folder.join(&path), taken.as_bytes()))
             .map_err(|cause| Error::cannot_write(&folder.join(&path), &cause))?;
@@ -64,9 +63,9 @@ pub fn update(exercise: &mut Exercise, language: Option<&str>) -> Result<Vec<Str
 fn take(
     exercise: &Exercise,
     language: &dyn Language,
-) -> Result<Vec<(&'static str, Result<String, String>)>> {
+) -> Result<Vec<(String, Result<String, String>)>> {
     let program = Work::build(exercise, &Sources::solution(exercise, language))?.program;
-    let taken = exercise.module.snapshots.iter().map(|snapshot| {
+    let taken = exercise.snapshots().into_iter().map(|snapshot| {
         let Some(program) = &program else {
             return Ok((snapshot.name, Err("There is no reference solution.".into())));
         };

@@ -1,16 +1,18 @@
 //! An audit as a table, and as JUnit XML.
 
+use super::mutants::{Change, Mutation};
 use super::{Audit, Kind, Row, Skipped};
 use crate::report::junit::{self, Suite, TestCase};
 use crate::report::{Status, text::symbol};
 use crate::text::{Tag, Text, words};
 
-const GROUPS: [(Kind, &str); 5] = [
+const GROUPS: [(Kind, &str); 6] = [
     (Kind::Reference, "The reference earns full marks"),
     (Kind::Stub, "The stub builds and earns nothing"),
     (Kind::Right, "Right samples earn full marks"),
     (Kind::Wrong, "Wrong samples fail exactly the checks that they declare"),
     (Kind::Snapshot, "Snapshots match the reference's output"),
+    (Kind::Signatures, "Every signature is called, and every source rule has its function"),
 ];
 
 pub fn render(audit: &Audit) -> Text {
@@ -21,6 +23,10 @@ pub fn render(audit: &Audit) -> Text {
         for row in rows {
             text += row_lines(row, width);
         }
+    }
+    if !audit.mutants.is_empty() {
+        text += Tag::Strong.of("\nEvery small fault in the solution loses marks, or is waived\n");
+        text += Text::join(audit.mutants.iter().map(mutation), "");
     }
     for Skipped { language, reason } in &audit.skipped {
         text += Text::from("\n")
@@ -50,9 +56,28 @@ pub fn render_junit(audit: &Audit) -> String {
         }],
         output: String::new(),
     });
+    let mutants = (!audit.mutants.is_empty()).then(|| Suite {
+        name: "Mutants".into(),
+        properties: Vec::new(),
+        cases: audit
+            .mutants
+            .iter()
+            .map(|own| TestCase {
+                name: own.language.to_owned(),
+                properties: vec![
+                    ("caught", own.caught.to_string()),
+                    ("waived", own.waived.to_string()),
+                ],
+                status: if own.holds() { Status::Passed } else { Status::Failed },
+                message: format!("{} survived", own.survivors.len()),
+                details: mutation(own).to_string(),
+            })
+            .collect(),
+        output: String::new(),
+    });
     junit::document(
         &format!("audit of {}", audit.exercise),
-        &suites.chain(skipped).collect::<Vec<_>>(),
+        &suites.chain(mutants).chain(skipped).collect::<Vec<_>>(),
     )
 }
 
@@ -74,9 +99,42 @@ fn row_lines(row: &Row, width: usize) -> Text {
         _ => line + "\n",
     };
     if let Some(problem) = &row.problem {
-        lines += Tag::Bad.of(problem).wrapped_beside("      ");
+        let (sentence, case) = problem.split_once('\n').unwrap_or((problem, ""));
+        lines += Tag::Bad.of(sentence).wrapped_beside("      ") + Text::from(case).beside("      ");
     }
     lines
+}
+
+fn mutation(mutation: &Mutation) -> Text {
+    let Mutation { language, caught, waived, invalid, survivors, stale } = mutation;
+    let sign = symbol(if mutation.holds() { Status::Passed } else { Status::Failed });
+    let counts = format!("{caught} caught, {waived} waived, {} survived", survivors.len());
+    let mut text = Text::from("  ") + sign + format!(" {language}: {counts}");
+    text.line(Tag::Faint.of(format!(" ({invalid} more did not compile)")));
+    for change in survivors {
+        text += Text::from("\n") + diff(change).beside("    ");
+    }
+    if let Some(Change { from, to, .. }) = survivors.first() {
+        let advice =
+            "Add a check that tells each from the solution. Or, if one does no harm, waive it:";
+        let [from, to] = [from, to].map(|line| toml::Value::from(&**line));
+        let waiver = format!(
+            "[[waive]]\nlanguage = \"{language}\"\nfrom = {from}\nto = {to}\nreason = \"\""
+        );
+        text += Text::from("\n")
+            + Text::from(advice).wrapped_beside("    ")
+            + Tag::Faint.of(waiver).beside("      ");
+    }
+    text + Text::join(stale.iter().map(|why| Tag::Bad.of(why).wrapped_beside("    ")), "")
+}
+
+fn diff(change: &Change) -> Text {
+    let within = change.function.as_ref().map_or(String::new(), |name| format!(", in {name}"));
+    let mut text = Tag::Strong.of(format!("{}:{}{within}\n", change.file, change.line));
+    for line in [&change.from].into_iter().chain(&change.dropped) {
+        text.line(Tag::Bad.of(format!("- {line}")));
+    }
+    text + Tag::Good.of(format!("+ {}", change.to).trim_end())
 }
 
 fn conclusion(audit: &Audit) -> Text {
@@ -86,6 +144,17 @@ fn conclusion(audit: &Audit) -> Text {
     };
     let rows = audit.rows.len();
     match audit.rows.iter().filter(|row| row.problem.is_some()).count() {
+        0 if !audit.sound => {
+            let holes = audit.mutants.iter().map(|own| own.survivors.len()).sum();
+            let stale = audit.mutants.iter().map(|own| own.stale.len()).sum();
+            let counts = [(holes, "surviving mutant"), (stale, "stale waiver")]
+                .into_iter()
+                .filter(|(count, _)| *count > 0);
+            Tag::Bad.of(format!(
+                "Not sound: {}.",
+                words::list(counts.map(|(count, noun)| words::count(count, noun)), "and")
+            ))
+        }
         0 => Tag::Good.of(format!("Sound: all {rows} rows hold on {seeds}.")),
         faults => Tag::Bad
             .of(format!("Not sound: {} in {rows} rows on {seeds}.", words::count(faults, "fault"))),

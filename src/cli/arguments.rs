@@ -36,6 +36,20 @@ pub enum Command {
     /// Zip the workspace for handing in, and mark that zip
     #[command(after_help = "Example:\n  grader pack --out jo-wheel.zip")]
     Pack(Pack),
+    /// Take a corrected exercise into the workspace, and keep the work
+    #[command(after_help = "Example:\n  grader update ~/Downloads/queue.zip")]
+    Update {
+        /// The new handout: a zip or a folder
+        package: String,
+    },
+    /// Write an exercise of your own, or a copy of one to adapt
+    #[command(after_help = "Examples:
+  grader new median --lang python
+  grader new my-wheel --from wheel")]
+    New(New),
+    /// Write a handout for students
+    #[command(after_help = "Example:\n  grader package median --for students --out median.zip")]
+    Package(Package),
     /// Play the games and step through your own code
     #[command(after_help = "Example:\n  grader repl wheel")]
     Repl(Repl),
@@ -51,13 +65,41 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct Start {
-    /// A bundled name or an exercise folder
+    /// A bundled name, a handout or an exercise folder
     pub exercise: String,
     /// Where to write it [default: the exercise's name]
     pub dir: Option<PathBuf>,
     /// The language to work in: rust, java or python [default: the exercise's first]
     #[arg(long)]
     pub lang: Option<String>,
+}
+
+#[derive(Args)]
+pub struct New {
+    /// The folder to make, whose name the exercise takes
+    pub dir: PathBuf,
+    /// rust, java or python [default: rust; with --from, all that it has]
+    #[arg(long)]
+    pub lang: Option<String>,
+    /// A bundled name or an exercise folder to copy
+    #[arg(long, value_name = "EXERCISE")]
+    pub from: Option<String>,
+}
+
+#[derive(Args)]
+pub struct Package {
+    /// A bundled name or an exercise folder
+    pub exercise: String,
+    #[arg(long = "for", value_enum, value_name = "WHOM")]
+    pub audience: Audience,
+    /// A zip, or a new folder
+    #[arg(long, value_name = "PATH")]
+    pub out: PathBuf,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Audience {
+    Students,
 }
 
 #[derive(Args)]
@@ -81,6 +123,9 @@ pub struct Check {
     #[arg(long, value_name = "N", conflicts_with = "submission", help_heading = "Audit")]
     #[arg(value_parser = clap::value_parser!(u64).range(1..=100_000))]
     pub seeds: Option<u64>,
+    /// Mark small faulty versions of the solution, and show those that keep full marks
+    #[arg(long, conflicts_with_all = ["submission", "only"], help_heading = "Audit")]
+    pub mutants: bool,
     /// Audit one language, in place of all that are installed
     #[arg(long, conflicts_with = "submission", help_heading = "Audit")]
     pub lang: Option<String>,

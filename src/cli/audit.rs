@@ -3,10 +3,10 @@
 use super::arguments::{Check, Format};
 use super::{Exit, print_json};
 use crate::audit::{self, Plan, table};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::exercise::Exercise;
 use crate::terminal;
-use crate::text::{Tag, Text};
+use crate::text::{Tag, Text, words};
 
 pub fn run(mut exercise: Exercise, arguments: &Check) -> Result<Exit> {
     // With a document on standard output, words for a person go to standard error.
@@ -17,6 +17,13 @@ pub fn run(mut exercise: Exercise, arguments: &Check) -> Result<Exit> {
             Ok(())
         }
     };
+    if exercise.is_handout() {
+        let shown = words::shell_word(exercise.shown("").trim_end_matches(std::path::is_separator));
+        return Err(Error::input(format!(
+            "this is a handout, with no solution to audit. Begin work with `grader start {shown}`, \
+             or mark some with `grader check {shown} SUBMISSION`."
+        )));
+    }
     let manifest = &exercise.manifest;
     manifest.select(arguments.only.as_deref())?;
     let heading = format!("Auditing the exercise {}, version {}.", manifest.name, manifest.version);
@@ -32,7 +39,9 @@ pub fn run(mut exercise: Exercise, arguments: &Check) -> Result<Exit> {
         seeds: arguments.seeds.unwrap_or(1),
         only: arguments.only.as_deref(),
         language: arguments.lang.as_deref(),
-        progress: &|done, all| terminal::progress(&format!("Marked {done} of {all} submissions…")),
+        samples: true,
+        mutants: arguments.mutants,
+        progress: &terminal::progress,
     };
     let audit = audit::audit(&exercise, &plan)?;
     terminal::end_progress();

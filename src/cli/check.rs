@@ -32,11 +32,12 @@ pub fn run(arguments: &Check) -> Result<Exit> {
         ))),
         Some(_)
             if arguments.seeds.is_some()
+                || arguments.mutants
                 || arguments.update_snapshots
                 || arguments.lang.is_some() =>
         {
             Err(Error::input(
-                "`--seeds`, `--lang` and `--update-snapshots` are for audits. Add `--audit`, or leave them out.",
+                "`--seeds`, `--mutants`, `--lang` and `--update-snapshots` are for audits. Add `--audit`, or leave them out.",
             ))
         }
         Some(path) => {
@@ -84,6 +85,9 @@ fn show(report: &Report, format: Format) -> Result<Exit> {
         Format::Junit => terminal::print_data(&junit::render(report))?,
     }
     match report.fault() {
+        Some(cause) if report.checks.iter().any(|check| check.is_unsound) => Err(Error::Machine(
+            format!("the exercise is at fault, so its author must audit it. {cause}"),
+        )),
         Some(cause) => Err(Error::Machine(cause.to_owned())),
         None => Ok(Exit::from_success(report.is_success())),
     }

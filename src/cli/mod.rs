@@ -5,9 +5,12 @@ mod audit;
 mod check;
 mod doctor;
 mod list;
+mod new;
 mod pack;
+mod package;
 mod start;
 mod target;
+mod update;
 mod watch;
 
 use std::process::ExitCode;
@@ -57,6 +60,9 @@ fn run(command: Option<Command>) -> Result<Exit> {
     match command.unwrap_or(Command::Repl(Default::default())) {
         Command::Check(arguments) => return check::run(&arguments),
         Command::Pack(arguments) => return pack::run(&arguments),
+        Command::Package(arguments) => return package::run(&arguments),
+        Command::New(arguments) => new::run(&arguments)?,
+        Command::Update { package } => update::run(&package)?,
         Command::Watch(arguments) => watch::run(&arguments)?,
         Command::List { format } => list::run(format)?,
         Command::Doctor { format } => doctor::run(format)?,

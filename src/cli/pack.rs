@@ -1,10 +1,5 @@
 //! `grader pack`.
 
-use std::io::{self, Cursor, Write};
-use std::path::Path;
-
-use zip::write::{SimpleFileOptions, ZipWriter};
-
 use super::arguments::Pack;
 use super::{Exit, Target};
 use crate::error::{Error, Result};
@@ -23,14 +18,14 @@ pub fn run(arguments: &Pack) -> Result<Exit> {
         .out
         .clone()
         .unwrap_or_else(|| if work.is_dir() { work.join(name) } else { work.with_file_name(name) });
-    if !zip.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("zip")) {
+    if !files::is_zip(&zip) {
         return Err(Error::input(format!(
             "{} would not be known for a zip. End its name with .zip.",
             zip.display()
         )));
     }
     let packed = worth_packing(&Sources::read(&work, &exercise)?, &exercise)?;
-    write_zip(&zip, &packed).map_err(|cause| Error::cannot_write(&zip, &cause))?;
+    packed.write_zip(&zip).map_err(|cause| Error::cannot_write(&zip, &cause))?;
     let contents = words::list(packed.paths(), "and");
     terminal::print(
         &(Tag::Strong.of(format!("Packed {}", terminal::nearby(&zip)))
@@ -61,15 +56,6 @@ fn worth_packing(sources: &Sources, exercise: &Exercise) -> Result<Files> {
             || path.starts_with("src/")
     };
     Ok(sources.files.iter().filter(is_wanted).collect())
-}
-
-fn write_zip(path: &Path, contents: &Files) -> io::Result<()> {
-    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, text) in contents.iter() {
-        zip.start_file(name, SimpleFileOptions::default())?;
-        zip.write_all(text.as_bytes())?;
-    }
-    files::replace(path, zip.finish()?.get_ref())
 }
 
 fn missing(report: &Report) -> Text {

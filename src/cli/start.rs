@@ -22,8 +22,11 @@ pub fn run(arguments: &Start) -> Result<()> {
     let tasks = stub.iter().filter(is_task).map(|(path, _)| path);
     let mut text = Text::from("Started ") + Tag::Strong.of(&exercise.manifest.title) + ".\n\n";
     text.line(Text::from("  ") + Tag::Command.of(format!("cd {folder}")));
-    text.line(format!("  read README.md, then edit {}", words::list(tasks, "and")));
-    for (command, does) in [("grader check", "marks your work"), ("grader", "plays the game")] {
+    text += Text::from(format!("read README.md, then edit {}", words::list(tasks, "and")))
+        .wrapped_beside("  ");
+    let repl =
+        if exercise.is_declared() { "tries your code, a call at a time" } else { "plays the game" };
+    for (command, does) in [("grader check", "marks your work"), ("grader", repl)] {
         text.line(Text::from("  ") + Tag::Command.of(command).padded(15) + Tag::Faint.of(does));
     }
     terminal::print(&text)

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
+use toml::Spanned;
 
 /// A `[language.ID]` table.
 #[derive(Clone, Default, Deserialize)]
@@ -16,11 +17,25 @@ pub struct Binding {
     pub main_holds: Vec<String>,
     /// Whether there is a second build, which tells of its comparisons and its arithmetic.
     pub watch: bool,
+    /// Rust: further crates that students may use.
+    pub crates: BTreeMap<Spanned<String>, Crate>,
+}
+
+/// A dependency from crates.io, as Cargo.toml has it.
+#[derive(Clone, Deserialize, Serialize)]
+#[serde(
+    untagged,
+    deny_unknown_fields,
+    expecting = "expected a version, or a table with `version` and `features`"
+)]
+pub enum Crate {
+    Version(String),
+    Detailed { version: String, features: Vec<String> },
 }
 
 /// One name, or several of which the first that the student has written counts.
 #[derive(Clone, Deserialize)]
-#[serde(untagged, expecting = "expected a name, or a list of names")]
+#[serde(untagged, expecting = "expected a string, or a list of strings")]
 pub enum Names {
     One(String),
     Several(Vec<String>),

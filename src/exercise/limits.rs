@@ -4,7 +4,7 @@ use std::num::NonZeroU32;
 
 use serde::Deserialize;
 
-#[derive(Clone, Copy, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Limits {
     /// Processor time for one call.
@@ -26,6 +26,26 @@ pub struct Limits {
     pub source_kib: NonZeroU32,
     pub code_kib: NonZeroU32,
     pub code_files: NonZeroU32,
+}
+
+/// Those that one check may set for itself.
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct CheckLimits {
+    call_ms: Option<NonZeroU32>,
+    output_kib: Option<NonZeroU32>,
+    reply_kib: Option<NonZeroU32>,
+}
+
+impl CheckLimits {
+    pub fn over(self, usual: Limits) -> Limits {
+        Limits {
+            call_ms: self.call_ms.unwrap_or(usual.call_ms),
+            output_kib: self.output_kib.unwrap_or(usual.output_kib),
+            reply_kib: self.reply_kib.unwrap_or(usual.reply_kib),
+            ..usual
+        }
+    }
 }
 
 impl Default for Limits {

@@ -5,10 +5,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::{
-    AccessRule, Band, Binding, Correction, Gap, Hint, Limits, Lookalike, Marks, Point, Reveal,
-    SourceRule,
-};
+use super::{Binding, Check, Hint, Limits, Lookalike, Marks, Names, Reveal};
 use crate::error::{Error, Result};
 use crate::text::words;
 
@@ -18,11 +15,27 @@ pub struct Manifest {
     #[serde(rename = "format")]
     _format: u32,
     pub name: String,
+    #[serde(default)]
     pub title: String,
     /// The exercise's own version, which every report names.
+    #[serde(default = "first_version")]
     pub version: String,
-    pub module: Spanned<String>,
+    pub module: Option<Spanned<String>>,
+    #[serde(default)]
     pub seed: u64,
+    /// For marking a class. No handout has it.
+    #[serde(rename = "private-seed")]
+    pub private_seed: Option<u64>,
+    /// Whether this is a students' package.
+    #[serde(default)]
+    pub handout: bool,
+    #[serde(default)]
+    pub signatures: Vec<Spanned<String>>,
+    /// The lines that a module wants a program to print, by name.
+    #[serde(default)]
+    pub output: BTreeMap<Spanned<String>, String>,
+    #[serde(default, rename = "waive")]
+    pub waivers: Vec<Waiver>,
     #[serde(default)]
     pub limits: Limits,
     /// Whether any compile error fails all the code, and not just what reaches it.
@@ -40,49 +53,53 @@ pub struct Manifest {
     pub lookalikes: Vec<Lookalike>,
     #[serde(default, rename = "language")]
     pub bindings: BTreeMap<Spanned<String>, Binding>,
-    #[serde(rename = "part")]
+    #[serde(default, rename = "part")]
     pub parts: Vec<Part>,
+    /// The ids of the checks that are switched off, and so are in no part.
+    #[serde(skip)]
+    pub disabled: Vec<String>,
+}
+
+fn first_version() -> String {
+    "1".into()
+}
+
+/// Mutants of one line of a solution that keep full marks, and rightly.
+#[derive(Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Waiver {
+    pub language: Spanned<String>,
+    pub function: Option<String>,
+    pub from: String,
+    pub to: Names,
+    pub reason: Spanned<String>,
+}
+
+/// What a handout leaves out of a part.
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Withheld {
+    pub marks: Marks,
+    /// Whether any of it is answered in `answers.md`.
+    pub written: bool,
 }
 
 #[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Part {
     pub id: Spanned<String>,
+    #[serde(default)]
     pub title: String,
+    #[serde(default)]
+    pub withheld: Withheld,
     /// The functions of the solution that are the model answer, as `name` or `Type::name`.
     #[serde(default)]
     pub functions: Vec<String>,
-    #[serde(rename = "check")]
+    #[serde(default, rename = "check")]
     pub checks: Vec<Check>,
     /// Advice for each mistake that the part's checks can recognise.
     #[serde(default)]
     pub mistakes: BTreeMap<String, Mistake>,
-}
-
-#[derive(Clone, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Check {
-    pub id: Spanned<String>,
-    /// A true sentence about a correct program.
-    pub claim: String,
-    pub marks: Marks,
-    /// Earlier checks that must pass before this one can earn marks. `a|b` means either.
-    #[serde(default)]
-    pub needs: Vec<Spanned<String>>,
-    /// From a nudge to more detail, for a failure that is no known mistake.
-    #[serde(default)]
-    pub hints: Vec<Hint>,
-    pub source: Option<SourceRule>,
-    pub access: Option<AccessRule>,
-    /// Where the paper allows pseudocode in place of code, what shows that it earns this mark.
-    #[serde(default)]
-    pub pseudocode: Vec<String>,
-    pub gap: Option<Gap>,
-    pub correction: Option<Correction>,
-    #[serde(default, rename = "point")]
-    pub points: Vec<Point>,
-    #[serde(default, rename = "band")]
-    pub bands: Vec<Band>,
 }
 
 #[derive(Clone, Deserialize)]
@@ -107,6 +124,46 @@ impl Manifest {
 
     pub fn max(&self) -> Marks {
         self.checks().map(|(_, check)| check.marks).sum()
+    }
+
+    /// The marks that a handout leaves out of one part, or of all.
+    pub fn withheld(&self, only: Option<&str>) -> Marks {
+        let parts = self.parts.iter().filter(|part| only.is_none_or(|id| id == part.id()));
+        parts.map(|part| part.withheld.marks).sum()
+    }
+
+    pub fn limits_of(&self, check: &str) -> Limits {
+        let own = self.checks().find(|(_, own)| own.id() == check);
+        own.map_or(self.limits, |(_, check)| check.limits.over(self.limits))
+    }
+
+    /// Puts each `[output]` line in the place of its `{name}`, in claims and hints.
+    pub fn quote_output(&mut self) {
+        for part in &mut self.parts {
+            let of_mistakes = part.mistakes.values_mut().flat_map(|mistake| &mut mistake.hints);
+            let of_checks = part.checks.iter_mut().flat_map(|check| {
+                check.hints.iter_mut().flat_map(Hint::texts).chain([&mut check.claim])
+            });
+            for text in of_mistakes.flat_map(Hint::texts).chain(of_checks) {
+                for (name, line) in &self.output {
+                    *text = text.replace(&format!("{{{name}}}"), line);
+                }
+            }
+        }
+    }
+
+    /// Takes out the checks that are switched off, and every need of them.
+    pub fn drop_disabled(&mut self) {
+        let disabled = self.checks().filter(|(_, check)| !check.enabled);
+        self.disabled = disabled.map(|(_, check)| check.id().to_owned()).collect();
+        for part in &mut self.parts {
+            part.checks.retain(|check| check.enabled);
+            for check in &mut part.checks {
+                let is_off = |id: &str| self.disabled.iter().any(|off| off == id);
+                check.needs.retain(|need| !need.get_ref().split('|').all(is_off));
+            }
+        }
+        self.parts.retain(|part| !part.checks.is_empty() || !part.withheld.marks.is_zero());
     }
 
     pub fn takes_writing(&self) -> bool {
@@ -141,7 +198,7 @@ impl Manifest {
             .map(|(_, check)| check.id())
             .collect();
         match only {
-            Some(id) if selected.is_empty() => Err(Error::input(format!(
+            Some(id) if !self.ids().contains(&id) => Err(Error::input(format!(
                 "{} has no part or check `{id}`. {}",
                 self.name,
                 words::suggestion(id, &self.ids())
@@ -154,30 +211,11 @@ impl Manifest {
 impl Part {
     /// Whether it can be answered in `answers.md`.
     pub fn takes_writing(&self) -> bool {
-        self.checks.iter().any(|check| check.is_written() || !check.pseudocode.is_empty())
+        let is_written = |check: &Check| check.is_written() || !check.pseudocode.is_empty();
+        self.withheld.written || self.checks.iter().any(is_written)
     }
 
     pub fn id(&self) -> &str {
         self.id.get_ref()
-    }
-}
-
-impl Check {
-    pub fn id(&self) -> &str {
-        self.id.get_ref()
-    }
-
-    /// For each need, the checks of which one must pass.
-    pub fn needs(&self) -> impl Iterator<Item = Vec<&str>> {
-        self.needs.iter().map(|need| need.get_ref().split('|').collect())
-    }
-
-    /// Whether it looks at how the code is written.
-    pub fn reads_source(&self) -> bool {
-        self.source.is_some() || self.access.is_some()
-    }
-
-    pub fn is_written(&self) -> bool {
-        self.gap.is_some() || self.correction.is_some() || !self.points.is_empty()
     }
 }

@@ -17,6 +17,10 @@ impl Marks {
         (self.0.min(all.0) * steps as u64).checked_div(all.0).unwrap_or(0) as usize
     }
 
+    pub fn is_zero(&self) -> bool {
+        self.0 == 0
+    }
+
     pub fn whole(marks: usize) -> Self {
         Self((marks as u64).saturating_mul(100))
     }

@@ -1,6 +1,7 @@
 //! An exercise: its manifest, its files and the module that holds its checks.
 
 mod binding;
+mod check;
 mod limits;
 mod manifest;
 mod marks;
@@ -11,19 +12,21 @@ mod wording;
 
 use std::path::{Path, PathBuf};
 
-pub use binding::{AccessRule, Binding, Lookalike};
-pub use limits::Limits;
-pub use manifest::{Check, Manifest, Part};
+pub use binding::{AccessRule, Binding, Lookalike, Names};
+pub use check::{Check, Ignored};
+pub use limits::{CheckLimits, Limits};
+pub use manifest::{Manifest, Part, Waiver};
 pub use marks::Marks;
 pub use module::{Module, Snapshot};
 pub use questions::{Band, Construct, Correction, Gap, Point, Reveal, SourceRule};
 pub use validate::parse_toml;
 pub use wording::{Hint, Wording};
 
-use crate::bundled;
+use crate::declared::notation::Interface;
 use crate::error::{Error, Result};
 use crate::files::{self, Files};
 use crate::text::words;
+use crate::{bundled, declared};
 
 pub const MANIFEST: &str = "exercise.toml";
 
@@ -32,6 +35,8 @@ pub struct Exercise {
     pub manifest: Manifest,
     pub files: Files,
     pub module: &'static Module,
+    /// What the checks of an exercise with no module call.
+    pub interface: Interface,
     /// Where it was read from. A bundled exercise has no path.
     pub path: Option<PathBuf>,
 }
@@ -40,9 +45,22 @@ impl Exercise {
     /// Opens a folder, a zip or a bundled name.
     pub fn open(name: &str) -> Result<Self> {
         let path = Path::new(name);
-        let is_zip = path.is_file() && name.to_lowercase().ends_with(".zip");
+        let is_zip = path.is_file() && files::is_zip(path);
         if path.join(MANIFEST).is_file() || is_zip {
             return Self::read(path);
+        }
+        // Unpacking a zip often adds a folder around what it holds.
+        let inside =
+            std::fs::read_dir(path).into_iter().flatten().flatten().map(|entry| entry.path());
+        let inside: Vec<PathBuf> = inside
+            .filter(|own| {
+                !files::is_clutter(&own.file_name().unwrap_or_default().to_string_lossy())
+            })
+            .collect();
+        if let [only] = &inside[..]
+            && only.join(MANIFEST).is_file()
+        {
+            return Self::read(only);
         }
         if bundled::find(name).is_some() {
             return Self::bundled(name);
@@ -55,6 +73,15 @@ impl Exercise {
             )));
         }
         Err(unknown(name))
+    }
+
+    /// Like [`Self::open`], for an instructor, who needs the solution and every check.
+    pub fn open_whole(name: &str) -> Result<Self> {
+        Some(Self::open(name)?).filter(|exercise| !exercise.is_handout()).ok_or_else(|| {
+            Error::input(format!(
+                "{name} is a students' handout, with no solution or hidden check. Name the exercise that it was made from."
+            ))
+        })
     }
 
     pub fn bundled(name: &str) -> Result<Self> {
@@ -84,11 +111,53 @@ impl Exercise {
         Ok(exercise)
     }
 
-    fn new(files: Files, path: Option<PathBuf>) -> Result<Self> {
+    pub fn new(files: Files, path: Option<PathBuf>) -> Result<Self> {
         let shown = path.clone().unwrap_or_default().join(MANIFEST);
         let source = files.get(MANIFEST).unwrap_or_default();
-        let (manifest, module) = validate::manifest(source, &shown)?;
-        Ok(Self { manifest, files, module, path })
+        let (manifest, module, interface) = validate::manifest(source, &shown)?;
+        let mut exercise = Self { manifest, files, module, interface, path };
+        if exercise.is_declared() {
+            declared::validate(&exercise)?;
+            declared::bind(&mut exercise);
+        }
+        Ok(exercise)
+    }
+
+    /// Whether its checks are all in its manifest.
+    pub fn is_declared(&self) -> bool {
+        self.manifest.module.is_none()
+    }
+
+    pub fn is_handout(&self) -> bool {
+        self.manifest.handout
+    }
+
+    /// The `[output]` lines of these names, each of which must hold its figures.
+    pub fn output<const N: usize>(&self, wanted: [(&str, &[&str]); N]) -> Result<[String; N]> {
+        let names = wanted.map(|(name, _)| name);
+        for (key, line) in &self.manifest.output {
+            let Some((_, figures)) = wanted.iter().find(|(name, _)| name == key.get_ref()) else {
+                let fix = words::suggestion(key.get_ref(), &names);
+                return Err(self.error_at(key, &format!("there is no line `{key}`. {fix}")));
+            };
+            if let Some(figure) = figures.iter().find(|figure| !line.contains(**figure)) {
+                return Err(
+                    self.error_at(key, &format!("this line must show {figure}. Put that in."))
+                );
+            }
+        }
+        let line = |name: &str| self.manifest.output.get(name).cloned();
+        match names.iter().find(|name| line(name).is_none()) {
+            None => Ok(names.map(|name| line(name).unwrap_or_default())),
+            Some(name) => Err(Error::input(format!(
+                "{}: [output] has no `{name}`. Copy it from the original exercise.",
+                self.shown(MANIFEST)
+            ))),
+        }
+    }
+
+    pub fn snapshots(&self) -> Vec<Snapshot> {
+        (self.module.snapshots)(self)
     }
 
     /// Checks are linked into the binary, so an edit on disk would silently do nothing.
@@ -121,7 +190,24 @@ impl Exercise {
     }
 
     pub fn brief(&self, language: &'static str) -> Result<String> {
-        Ok(Wording::new(&self.manifest, language).brief(self.file("README.md")?))
+        let wording = Wording::new(&self.manifest, language);
+        Ok(match (self.is_declared(), self.files.get("README.md")) {
+            (false, _) => wording.sentence(&wording.brief(self.file("README.md")?)),
+            (true, Some(brief)) => wording.brief(brief),
+            (true, None) => self.brief_from_claims(),
+        })
+    }
+
+    fn brief_from_claims(&self) -> String {
+        let signatures =
+            self.interface.functions.iter().map(|function| format!("    {function}\n"));
+        let mut brief = format!("# {}\n\n{}", self.manifest.title, signatures.collect::<String>());
+        for part in &self.manifest.parts {
+            brief += &format!("\n## {}\n\n", part.id());
+            let public = part.checks.iter().filter(|check| !check.hidden);
+            brief.extend(public.map(|check| format!("- {}\n", check.claim)));
+        }
+        brief
     }
 
     /// The files directly in a language's folder that have this ending.

@@ -14,8 +14,8 @@ pub struct Module {
     pub name: &'static str,
     pub folder: Dir<'static>,
     pub scenarios: fn(&Exercise) -> Result<Scenarios>,
-    pub snapshots: &'static [Snapshot],
-    pub game: fn(&mut Choices) -> Box<dyn Game>,
+    pub snapshots: fn(&Exercise) -> Vec<Snapshot>,
+    pub game: fn(&Exercise, &mut Choices) -> Box<dyn Game>,
     /// How a student's code is built for the game.
     pub game_profile: Profile,
     /// Answers calls on standard input with the Rust reference solution.
@@ -24,11 +24,20 @@ pub struct Module {
 
 /// Output of the reference solution that is kept in `snapshots/`.
 pub struct Snapshot {
-    pub name: &'static str,
-    pub take: fn(&mut Conversation) -> Result<String, Halt>,
+    pub name: String,
+    pub take: Box<Take>,
 }
 
+type Take = dyn Fn(&mut Conversation) -> Result<String, Halt>;
+
 impl Snapshot {
+    pub fn new(
+        name: &str,
+        take: impl Fn(&mut Conversation) -> Result<String, Halt> + 'static,
+    ) -> Self {
+        Self { name: name.to_owned(), take: Box::new(take) }
+    }
+
     pub fn path(name: &str) -> String {
         format!("snapshots/{name}.txt")
     }

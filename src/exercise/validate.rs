@@ -6,15 +6,18 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use toml::Spanned;
 
-use super::{Hint, Manifest, Module};
+use super::{Check, Hint, Manifest, Module, Part};
+use crate::declared::notation::Interface;
 use crate::error::{Error, Result};
 use crate::text::words;
-use crate::{bundled, language};
+use crate::{bundled, declared, language};
 
 /// The newest version of the TOML formats that this grader reads.
 const FORMAT: u32 = 1;
 
-const JARGON: [(&str, &str); 5] = [
+const JARGON: [(&str, &str); 7] = [
+    ("expected a nonzero u16", "expected a whole number from 1 to 65535"),
+    ("expected usize", "expected a whole number"),
     ("expected u64", "expected a whole number"),
     ("expected u32", "expected a whole number"),
     ("expected a nonzero u32", "expected a whole number above 0"),
@@ -41,18 +44,25 @@ pub fn parse_toml<T: DeserializeOwned>(source: &str, path: &Path) -> Result<T> {
     }
 }
 
-pub fn manifest(source: &str, path: &Path) -> Result<(Manifest, &'static Module)> {
-    let manifest: Manifest = parse_toml(source, path)?;
+pub fn manifest(source: &str, path: &Path) -> Result<(Manifest, &'static Module, Interface)> {
+    let mut manifest: Manifest = parse_toml(source, path)?;
     let file = Source { source, path };
-    let name = manifest.module.get_ref();
-    let module = bundled::find(name).ok_or_else(|| {
-        let suggestion = words::suggestion(name, &bundled::names());
-        file.at(&manifest.module, &format!("there is no module `{name}`. {suggestion}"))
-    })?;
+    let module =
+        manifest.module.as_ref().map_or(Ok(&declared::MODULE), |name| file.module(name))?;
     file.check_name(&manifest)?;
     file.check_ids(&manifest)?;
     file.check_languages(&manifest)?;
-    Ok((manifest, module))
+    manifest.checks().try_for_each(|(part, check)| file.check_keys(&manifest, part, check))?;
+    let interface = file.interface(&manifest)?;
+    manifest.drop_disabled();
+    manifest.quote_output();
+    if manifest.parts.is_empty() {
+        return Err(file.error(0, "there are no checks. Add a [[part]] with a [[part.check]]."));
+    }
+    if manifest.title.is_empty() {
+        manifest.title = manifest.name.clone();
+    }
+    Ok((manifest, module, interface))
 }
 
 /// An error at the line of `value` in a manifest.
@@ -66,6 +76,67 @@ struct Source<'a> {
 }
 
 impl Source<'_> {
+    fn module(&self, name: &Spanned<String>) -> Result<&'static Module> {
+        bundled::find(name.get_ref()).ok_or_else(|| {
+            let suggestion = words::suggestion(name.get_ref(), &bundled::names());
+            self.at(name, &format!("there is no module `{name}`. {suggestion}"))
+        })
+    }
+
+    fn interface(&self, manifest: &Manifest) -> Result<Interface> {
+        let mut interface = Interface::default();
+        for line in &manifest.signatures {
+            if manifest.module.is_some() {
+                return Err(self
+                    .at(line, "an exercise with a `module` has no signatures. Keep one of them."));
+            }
+            interface.declare(line.get_ref()).map_err(|why| self.at(line, &why))?;
+        }
+        match manifest.output.keys().next().filter(|_| manifest.module.is_none()) {
+            Some(key) => {
+                Err(self.at(key, "`output` is for a module. Put output in `runs` and snapshots."))
+            }
+            None => Ok(interface),
+        }
+    }
+
+    fn check_keys(&self, manifest: &Manifest, part: &Part, check: &Check) -> Result<()> {
+        let id = check.id();
+        let is_hidden =
+            |need: &&str| manifest.checks().any(|(_, own)| own.id() == *need && own.hidden);
+        let mistake = check.source.as_ref().and_then(|rule| rule.mistake.as_ref());
+        let problem = if let Some((key, needed)) = check.idle_key() {
+            format!(
+                "{id} has `{key}`, which does nothing without `{needed}`. Add that, or take it out."
+            )
+        } else if check.makes_calls() && manifest.module.is_some() {
+            format!(
+                "{id} makes calls of its own, which a `module` does not allow. Put it in a new exercise."
+            )
+        } else if check.makes_calls() && check.is_written() {
+            format!("{id} is both code and a written question. Make it two checks.")
+        } else if manifest.module.is_none()
+            && !(check.makes_calls() || check.is_written() || check.reads_source())
+        {
+            format!(
+                "{id} checks nothing. Give it `cases`, `generate`, `runs`, `source` or a written question."
+            )
+        } else if check
+            .tolerance
+            .is_some_and(|tolerance| !(0.0..f64::INFINITY).contains(&tolerance))
+        {
+            format!("the tolerance of {id} is no distance. Give one such as 0.001.")
+        } else if let Some(need) = check.needs().flatten().find(is_hidden).filter(|_| !check.hidden)
+        {
+            format!("{id} needs {need}, which students cannot see. Hide both, or drop the need.")
+        } else if let Some(name) = mistake.filter(|name| !part.mistakes.contains_key(*name)) {
+            format!("there is no mistake `{name}`. Add [part.mistakes.{name}] with its `hints`.")
+        } else {
+            return Ok(());
+        };
+        Err(self.at(&check.id, &problem))
+    }
+
     /// The name becomes a folder and a Cargo package.
     fn check_name(&self, manifest: &Manifest) -> Result<()> {
         let name = &manifest.name;
@@ -82,9 +153,6 @@ impl Source<'_> {
     fn check_ids(&self, manifest: &Manifest) -> Result<()> {
         let twice =
             |id: &Spanned<String>| self.at(id, &format!("`{id}` is used twice. Rename one."));
-        if manifest.checks().next().is_none() {
-            return Err(self.error(0, "there are no checks. Add a [[part]] with a [[part.check]]."));
-        }
         for (index, part) in manifest.parts.iter().enumerate() {
             if manifest.parts[..index].iter().any(|other| other.id == part.id) {
                 return Err(twice(&part.id));
@@ -119,6 +187,19 @@ impl Source<'_> {
             }
         };
         manifest.bindings.keys().try_for_each(|id| known(id.get_ref(), id))?;
+        for waiver in &manifest.waivers {
+            known(waiver.language.get_ref(), &waiver.language)?;
+            if waiver.reason.get_ref().trim().is_empty() {
+                return Err(self
+                    .at(&waiver.reason, "the reason is empty. Say why the change does no harm."));
+            }
+        }
+        for (id, binding) in &manifest.bindings {
+            for name in binding.crates.keys() {
+                language::rust::refuse_crate(id.get_ref(), name.get_ref())
+                    .map_err(|why| self.at(name, &why))?;
+            }
+        }
         for (part, check) in manifest.checks() {
             let of_mistakes = part.mistakes.values().flat_map(|mistake| &mistake.hints);
             let hints = check.hints.iter().map(|hint| (hint, &check.id));
@@ -140,6 +221,9 @@ impl Source<'_> {
         let problem = match quoted.split_first() {
             Some((key, known)) if message.starts_with("unknown field") => {
                 format!("unknown key `{key}`. {}", words::suggestion(key, known))
+            }
+            Some((word, known)) if message.starts_with("unknown variant") => {
+                format!("`{word}` means nothing here. {}", words::suggestion(word, known))
             }
             Some((key, _)) if message.starts_with("missing field") => {
                 format!("`{key}` is missing from the table that starts here. Add it.")

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 use super::Manifest;
+use crate::language::{self, Language};
 use crate::text::Text;
 
 #[derive(Clone, Deserialize)]
@@ -13,6 +14,16 @@ pub enum Hint {
     Any(String),
     /// A language that is left out gets no such hint.
     ByLanguage(BTreeMap<String, String>),
+}
+
+impl Hint {
+    /// Those that are not for one language, since the others may quote its format strings.
+    pub fn texts(&mut self) -> Option<&mut String> {
+        match self {
+            Self::Any(text) => Some(text),
+            Self::ByLanguage(_) => None,
+        }
+    }
 }
 
 #[derive(Clone)]
@@ -45,6 +56,10 @@ impl Wording {
             Some((key, names.iter().find(|name| is_written(name)).or(names.first())?.clone()))
         });
         Self { language, names: names.collect() }
+    }
+
+    pub fn language(&self) -> &'static dyn Language {
+        language::by_id(self.language).expect("it is one of the languages")
     }
 
     /// The name to look a method up by.
@@ -95,13 +110,13 @@ impl Wording {
             let marker = line.trim().strip_prefix("<!--").and_then(|line| line.strip_suffix("-->"));
             let ids: Vec<&str> = marker.unwrap_or_default().split_whitespace().collect();
             let is_marker =
-                ids.first().is_some_and(|id| *id == "end" || crate::language::by_id(id).is_some());
+                ids.first().is_some_and(|id| *id == "end" || language::by_id(id).is_some());
             if is_marker {
                 is_shown = ids.contains(&"end") || ids.contains(&self.language);
             }
             is_shown && !is_marker
         });
-        self.sentence(&lines.map(|line| format!("{line}\n")).collect::<String>())
+        lines.map(|line| format!("{line}\n")).collect()
     }
 }
 

@@ -5,9 +5,12 @@ mod original;
 mod read;
 
 use std::collections::BTreeMap;
-use std::io::{self, Write};
+use std::io::{self, Cursor, Write};
 use std::path::Path;
 
+use zip::write::{SimpleFileOptions, ZipWriter};
+
+use crate::error::{Error, Result};
 pub use decode::decode;
 pub use original::Original;
 pub use read::{Room, is_clutter, read};
@@ -60,6 +63,39 @@ impl Files {
         }
         Ok(())
     }
+
+    /// The same files always give the same bytes. A script can be run once it is unpacked.
+    pub fn write_zip(&self, path: &Path) -> io::Result<()> {
+        let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+        for (name, text) in self.iter() {
+            let mode = if text.starts_with("#!/") { 0o755 } else { 0o644 };
+            zip.start_file(name, SimpleFileOptions::default().unix_permissions(mode))?;
+            zip.write_all(text.as_bytes())?;
+        }
+        replace(path, zip.finish()?.get_ref())
+    }
+
+    /// Writes a folder that is new or empty.
+    pub fn write_new(&self, folder: &Path) -> Result<()> {
+        if folder.exists() && !std::fs::read_dir(folder).is_ok_and(|mut held| held.next().is_none())
+        {
+            let folder = folder.display();
+            return Err(Error::input(format!(
+                "{folder} already exists. Name a new folder, or remove that one."
+            )));
+        }
+        let existed = folder.exists();
+        self.write_into(folder).map_err(|cause| {
+            let _ = if existed { Ok(()) } else { std::fs::remove_dir_all(folder) };
+            Error::cannot_write(folder, &cause)
+        })
+    }
+}
+
+impl<P: Into<String>, T: Into<String>> Extend<(P, T)> for Files {
+    fn extend<I: IntoIterator<Item = (P, T)>>(&mut self, files: I) {
+        files.into_iter().for_each(|(path, text)| self.insert(path, text));
+    }
 }
 
 impl<P: Into<String>, T: Into<String>> FromIterator<(P, T)> for Files {
@@ -72,6 +108,10 @@ impl<P: Into<String>, T: Into<String>> FromIterator<(P, T)> for Files {
 /// Everything up to and including the last `/`.
 pub fn folder_of(path: &str) -> &str {
     &path[..path.rfind('/').map_or(0, |slash| slash + 1)]
+}
+
+pub fn is_zip(path: &Path) -> bool {
+    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("zip"))
 }
 
 pub fn name_of(path: &str) -> &str {

@@ -4,6 +4,7 @@ mod braces;
 mod cache;
 mod java;
 mod locate;
+pub mod mutate;
 mod outline;
 mod program;
 mod python;
@@ -15,9 +16,11 @@ use std::process::Command;
 
 use serde::{Deserialize, Serialize};
 
-pub use outline::Outline;
+pub use outline::{Function, Outline};
 pub use program::{Diagnostic, Launch, Program, SERVE_REFERENCE};
+use tree::Tree;
 
+use crate::declared::notation::Signature;
 use crate::error::{Error, Result};
 use crate::exercise::Exercise;
 use crate::files::Files;
@@ -41,7 +44,9 @@ pub trait Language: Sync {
     }
 
     /// How deeply the syntax of a source file is nested.
-    fn depth(&self, text: &str) -> usize;
+    fn depth(&self, text: &str) -> usize {
+        Tree::parse(text, self.grammar()).depth()
+    }
 
     /// The compiler or interpreter on this machine. The error says what to install.
     fn installed(&self) -> Result<Installed>;
@@ -52,7 +57,16 @@ pub trait Language: Sync {
     /// Code that does not compile is no `Error`: it gives a program whose calls say so.
     fn build(&self, exercise: &Exercise, sources: &Sources, profile: Profile) -> Result<Program>;
 
+    /// The functions of a submission that are the student's own, and are marked.
     fn outline(&self, exercise: &Exercise, sources: &Sources) -> Result<Outline>;
+
+    /// The functions of every one of these source files.
+    fn survey(&self, files: &Files) -> Outline;
+
+    /// The name by which its adapter finds a signature, which the stub has as `found`.
+    fn spelling(&self, signature: &Signature, found: Option<&Function>) -> Option<String>;
+
+    fn grammar(&self) -> tree_sitter::Language;
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -109,8 +123,8 @@ pub fn chosen(exercise: &Exercise, typed: Option<&str>) -> Result<&'static dyn L
                 format!("{} has no starter in `{typed}`. {fix}", exercise.name())
             }
             None => {
-                let stub = exercise.shown("rust/stub");
-                format!("{stub} is missing. Restore it from the original exercise.")
+                let name = exercise.shown("");
+                format!("{name} has no stub. Put one in rust/stub, java/stub or python/stub.")
             }
         })
     })

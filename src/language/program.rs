@@ -38,6 +38,8 @@ pub enum Launch {
     },
     /// The code does not compile; the first diagnostic says why.
     NotBuilt,
+    /// A game is on the reference, which the game itself builds when it needs it.
+    Absent,
     /// This machine cannot build it.
     Unavailable(String),
 }
@@ -69,11 +71,19 @@ impl Program {
 
     /// The reference solution that is linked into the grader, which needs no compiler.
     pub fn reference(exercise: &Exercise) -> Result<Self> {
+        if exercise.is_declared() {
+            let wording = Wording::new(&exercise.manifest, super::chosen(exercise, None)?.id());
+            return Ok(Self { wording, ..Self::new(Launch::Absent) });
+        }
         let path = std::env::current_exe().map_err(|cause| {
             Error::Machine(format!("the grader cannot find itself ({cause}). Install it again."))
         })?;
         let arguments = vec![SERVE_REFERENCE.into(), exercise.module.name.into()];
         Ok(Self::new(Launch::Command { path, arguments, environment: &[], reads: Vec::new() }))
+    }
+
+    pub fn is_linked(&self) -> bool {
+        matches!(&self.launch, Launch::Command { arguments, .. } if arguments.iter().any(|word| word == SERVE_REFERENCE))
     }
 
     /// The diagnostics that are the student's to mend.

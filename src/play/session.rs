@@ -195,7 +195,7 @@ impl Position {
     fn start(exercise: &Exercise, seed: u64) -> Self {
         Self {
             moves: Vec::new(),
-            game: (exercise.module.game)(&mut Choices::seeded(seed, "start")),
+            game: (exercise.module.game)(exercise, &mut Choices::seeded(seed, "start")),
             first_breach: None,
             happened: Happened::default(),
         }
@@ -216,7 +216,8 @@ impl Position {
         let mut table = Table {
             choices: Choices::seeded(seed, &format!("move {}", self.moves.len())),
             program,
-            manifest: &exercise.manifest,
+            line: &next.line,
+            exercise,
             happened: Happened::default(),
             memory: next.memory.clone(),
             is_move: true,
@@ -237,7 +238,7 @@ impl Position {
                     self.first_breach
                         .get_or_insert(format!("Move {number} goes wrong: {}", breach.summary));
                 }
-                self.moves.push(Move { memory: table.memory, ..next });
+                self.moves.push(Move { memory: table.memory, line: next.line.clone() });
             }
             Err(Stop::Halted) => {
                 self.happened = Happened { unmoved: true, said: Text::default(), ..table.happened };

@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::{Audience, Happened};
-use crate::exercise::Manifest;
+use crate::exercise::Exercise;
 use crate::report::Explanation;
 use crate::runner::{Case, Choices, Conversation, Fault, Halt, Trouble, explain};
 use crate::text::{Tag, Text};
@@ -16,7 +16,9 @@ pub struct Table<'a, 'p> {
     /// A stream of its own for this move, from the session's seed.
     pub choices: Choices,
     pub program: &'a mut Conversation<'p>,
-    pub(super) manifest: &'a Manifest,
+    /// The move as it was typed, with its spaces.
+    pub line: &'a str,
+    pub exercise: &'a Exercise,
     pub(super) happened: Happened,
     /// What [`Self::once`] recorded when this move was first made.
     pub(super) memory: Option<Value>,
@@ -42,6 +44,11 @@ pub type Subject<'a> = (&'a str, &'a str);
 impl Table<'_, '_> {
     pub fn say(&mut self, line: impl Into<Text>) {
         self.happened.said.line(self.program.wording().text(&line.into()));
+    }
+
+    /// Like [`Self::say`], without putting names into the program's language.
+    pub fn say_as_it_is(&mut self, text: Text) {
+        self.happened.said += text;
     }
 
     /// Runs a case just as the checks do.
@@ -128,7 +135,7 @@ impl Table<'_, '_> {
 
     /// A long move may break one rule many times, which is said once.
     fn record(&mut self, (check, method): Subject, trouble: &Trouble) {
-        let declared = self.manifest.checks().find(|(_, declared)| declared.id() == check);
+        let declared = self.exercise.manifest.checks().find(|(_, declared)| declared.id() == check);
         let breach = explain(declared, method, trouble, self.program.wording());
         let is_same = |earlier: &Explanation| {
             earlier.hints == breach.hints && earlier.mistake == breach.mistake

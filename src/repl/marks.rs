@@ -11,6 +11,9 @@ use crate::text::{Tag, Text, markdown};
 pub fn check(desk: &mut Desk, arguments: &[&str]) -> Result<Reply> {
     let only = desk.id(arguments)?;
     let Some(report) = desk.mark(only.as_deref())? else {
+        if desk.exercise.is_handout() {
+            return Err(desk.no_work());
+        }
         let warning = Tag::Caution
             .of("You have no work open. These are the reference solution's marks, not yours.\n");
         let report = desk.mark_reference(only.as_deref())?;

@@ -18,12 +18,18 @@ pub fn scheme(desk: &Desk, arguments: &[&str]) -> Result<Reply> {
     {
         let marked =
             report.iter().flat_map(|report| &report.parts).find(|marked| marked.id == part.id());
-        text.line(
-            marked.map_or(Tag::Strong.of(format!("{}: {}", part.id(), part.title)), part_line),
-        );
+        text.line(marked.map_or(Tag::Strong.of(words::titled(part.id(), &part.title)), part_line));
         let refusal = reveal::refusal(&desk.exercise, part, report.as_ref());
         for check in part.checks.iter().filter(|check| check.marks > Marks::ZERO) {
             text += check_lines(check, &wording, report.as_ref(), refusal.as_deref());
+        }
+        if !part.withheld.marks.is_zero() {
+            text.line(
+                Tag::Faint.of(format!(
+                    "  ({}) Hidden, and marked when you hand in.",
+                    part.withheld.marks
+                )),
+            );
         }
     }
     let part = only.unwrap_or("PART");

@@ -144,6 +144,9 @@ impl Shell {
     }
 
     fn command(&mut self, line: &str, audience: Audience) -> Result<Reply> {
+        if let Some((call, command)) = as_a_call(line).zip(self.named("call").ok()) {
+            return playing::run(self.desk()?, command, &[call], audience);
+        }
         let words: Vec<&str> = line.split_whitespace().collect();
         // The brief says `grader check`, so people type that here too.
         let words =
@@ -239,6 +242,13 @@ fn in_exercise(
         "answer" => scheme::answer(desk, arguments),
         _ => playing::run(desk, command, arguments, audience),
     }
+}
+
+/// `f(1)` for itself and for `call f(1)`. Spaces inside its strings count, so it stays in one piece.
+fn as_a_call(line: &str) -> Option<&str> {
+    let line = line.trim();
+    let name = line.split_once('(').map(|(name, _)| name.trim_start_matches("new ").trim_end());
+    line.strip_prefix("call ").or(name.filter(|name| !name.contains(' ')).map(|_| line))
 }
 
 fn no_exercise() -> Error {

@@ -26,6 +26,9 @@ pub struct Report {
     pub seed: u64,
     pub score: Marks,
     pub max: Marks,
+    /// The marks that a handout leaves to the instructor's copy. They are not in `max`.
+    #[serde(default, skip_serializing_if = "Marks::is_zero")]
+    pub hidden: Marks,
     pub parts: Vec<PartReport>,
     pub checks: Vec<CheckReport>,
     pub diagnostics: Vec<Diagnostic>,
@@ -56,6 +59,12 @@ pub struct CheckReport {
     /// Whether the code or the answer that it judges has not been written at all.
     #[serde(default, rename = "missing", skip_serializing_if = "std::ops::Not::not")]
     pub is_missing: bool,
+    /// Whether students may see no more of it than its marks.
+    #[serde(default, rename = "hidden", skip_serializing_if = "std::ops::Not::not")]
+    pub is_hidden: bool,
+    /// Whether its error is the exercise's fault, and not the machine's.
+    #[serde(skip)]
+    pub is_unsound: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub failure: Option<Failure>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -136,6 +145,7 @@ impl Report {
             seed,
             score: checks.iter().map(|check| check.score).sum(),
             max: checks.iter().map(|check| check.max).sum(),
+            hidden: Marks::ZERO,
             parts: parts.collect(),
             diagnostics: program.clone().flat_map(Program::errors).collect(),
             notes: (work.notes.iter())
@@ -209,6 +219,8 @@ impl CheckReport {
             max: check.marks,
             message: String::new(),
             is_missing: false,
+            is_hidden: check.hidden,
+            is_unsound: false,
             failure: None,
             points: Vec::new(),
         }

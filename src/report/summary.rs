@@ -24,7 +24,7 @@ pub fn parts(report: &Report) -> Text {
     let mut text = Text::default();
     for part in &report.parts {
         let signs = Text::join(report.shown_of(part).map(|check| symbol(check.status)), " ");
-        let title = Text::from(format!("{}: {} ", part.id, part.title));
+        let title = Text::from(words::titled(&part.id, &part.title) + " ");
         text.line(title.padded(50) + signs.padded(18) + marks(part.score, part.max));
     }
     text

@@ -48,13 +48,16 @@ pub fn diagnostics(all: &[Diagnostic], most: usize) -> Text {
 
 pub fn part_line(part: &PartReport) -> Text {
     let marks = marks(part.score, part.max);
-    let title = Tag::Strong.of(format!("{}: {} ", part.id, part.title));
+    let title = Tag::Strong.of(words::titled(&part.id, &part.title) + " ");
     title.padded(WIDTH.saturating_sub(marks.width())) + marks
 }
 
 pub fn check_line(check: &CheckReport) -> Text {
     let label = format!(" {}/{} ", check.score, check.max);
     let mut claim = Text::with_commands(&check.claim);
+    if check.is_hidden {
+        claim += Tag::Faint.of(" (hidden)");
+    }
     if check.status != Status::Passed {
         claim += Tag::Faint.of(format!(" [{}]", check.id));
     }
@@ -180,7 +183,16 @@ pub fn total(report: &Report) -> Text {
         }
         None => "",
     };
-    Tag::Strong.of("Score: ") + marks(report.score, report.max) + remark + "\n"
+    Tag::Strong.of("Score: ") + marks(report.score, report.max) + remark + "\n" + hidden(report)
+}
+
+fn hidden(report: &Report) -> Text {
+    let marks = match report.hidden {
+        Marks::ZERO => return Text::default(),
+        one if one == Marks::whole(1) => "1 more mark is".to_owned(),
+        more => format!("{more} more marks are"),
+    };
+    Tag::Caution.of(format!("{marks} hidden, and will be marked when you hand in.\n"))
 }
 
 fn prose(text: Text) -> Text {

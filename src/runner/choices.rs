@@ -51,6 +51,59 @@ impl Choices {
         range.start() + self.below(range.end() - range.start() + 1)
     }
 
+    /// Like [`Self::below`], but the two ends and the first few come up far more often.
+    fn skewed(&mut self, most: u64) -> u64 {
+        let choice = match &mut self.source {
+            Source::Random(rng) => match (rng.next_u64() % 10, rng.next_u64()) {
+                (0, _) => 0,
+                (1, _) => most,
+                (2 | 3, any) => any % (most.min(3) + 1),
+                (_, any) => most.checked_add(1).map_or(any, |bound| any % bound),
+            },
+            Source::Recorded(choices) => choices.next().unwrap_or(0).min(most),
+        };
+        self.made.push(choice);
+        choice
+    }
+
+    /// It favours the ends of the range and what is near 0, and shrinks towards 0.
+    pub fn whole(&mut self, range: &RangeInclusive<i64>) -> i64 {
+        let (low, high) = (*range.start(), *range.end());
+        let nearest = 0.clamp(low, high);
+        if nearest == high || (nearest > low && self.below(2) == 1) {
+            nearest.saturating_sub_unsigned(self.skewed(nearest.abs_diff(low)))
+        } else {
+            nearest.saturating_add_unsigned(self.skewed(nearest.abs_diff(high)))
+        }
+    }
+
+    /// A list of any of these lengths. As in [`Self::list`], a choice comes before each item.
+    pub fn sized<T>(
+        &mut self,
+        lengths: &RangeInclusive<usize>,
+        mut item: impl FnMut(&mut Self) -> T,
+    ) -> Vec<T> {
+        let (least, most) = (*lengths.start(), *lengths.end());
+        let aim = matches!(self.source, Source::Random(_)).then(|| {
+            self.skewed((most - least) as u64);
+            least + self.made.pop().unwrap_or(0) as usize
+        });
+        let mut items = Vec::new();
+        loop {
+            let goes_on = match aim {
+                Some(aim) => {
+                    self.made.push((items.len() < aim).into());
+                    items.len() < aim
+                }
+                None => self.below(2) == 1,
+            };
+            if items.len() == most || (!goes_on && items.len() >= least) {
+                return items;
+            }
+            items.push(item(self));
+        }
+    }
+
     /// A seed for the program's own generator.
     pub fn seed(&mut self) -> u32 {
         self.below(i32::MAX as usize) as u32

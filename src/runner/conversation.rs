@@ -10,7 +10,7 @@ use super::launch::{reset, start};
 use super::transcript::{Exchange, Outcome, Transcript};
 use super::{Case, Halt, reply};
 use crate::exercise::{Limits, Wording};
-use crate::language::Program;
+use crate::language::{Launch, Program};
 use crate::sandbox::{self, Process};
 use crate::text::words;
 
@@ -138,6 +138,20 @@ impl<'a> Conversation<'a> {
 
     pub fn wording(&self) -> &'a Wording {
         &self.program.wording
+    }
+
+    pub fn limits(&self) -> Limits {
+        self.limits
+    }
+
+    /// Whether there is a program to call, and not just a place for one.
+    pub fn is_real(&self) -> bool {
+        !matches!(self.program.launch, Launch::Absent)
+    }
+
+    /// Whether it is the reference that is linked into the grader.
+    pub fn is_linked(&self) -> bool {
+        self.program.is_linked()
     }
 
     /// What the program printed during the last call.

@@ -14,7 +14,8 @@ pub fn report(
 ) -> CheckReport {
     let blank = CheckReport::new(part, check);
     if let Some(halt) = judged.halt().filter(|halt| !halt.is_the_programs()) {
-        return blank.error(&halt.summary(method));
+        let is_unsound = matches!(halt, Halt::Unsound { .. });
+        return CheckReport { is_unsound, ..blank.error(&halt.summary(method)) };
     }
     let evidence = match judged {
         Judged::Passed { note } => return blank.passed(note),
@@ -27,6 +28,7 @@ pub fn report(
         Trouble::Halt(Halt::Unreached { why }) => return blank.not_run(why),
         _ => {}
     }
+    let method = evidence.method.as_deref().unwrap_or(method);
     let explanation = explain(Some((part, check)), method, &evidence.trouble, wording);
     if matches!(&evidence.trouble, Trouble::Halt(halt) if !halt.depends_on_input()) {
         let is_missing = matches!(evidence.trouble, Trouble::Halt(Halt::Unwritten { .. }));

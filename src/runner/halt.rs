@@ -47,6 +47,10 @@ pub enum Halt {
     Garbled,
     /// Ctrl-C.
     Interrupted,
+    /// The exercise's own code is at fault.
+    Unsound {
+        why: String,
+    },
     /// The grader or its machine is at fault.
     Machine {
         cause: String,
@@ -92,6 +96,7 @@ impl Halt {
             Self::Garbled => "gave a result that cannot be read.".into(),
             Self::Interrupted => "was interrupted.".into(),
             Self::Machine { cause: said }
+            | Self::Unsound { why: said }
             | Self::Missing { what: said }
             | Self::Unreached { why: said } => return said.clone(),
         };
@@ -136,7 +141,7 @@ impl Halt {
 
     /// Whether it says anything about the program.
     pub fn is_the_programs(&self) -> bool {
-        !matches!(self, Self::Interrupted | Self::Machine { .. })
+        !matches!(self, Self::Interrupted | Self::Unsound { .. } | Self::Machine { .. })
     }
 
     /// Whether the input matters to it.

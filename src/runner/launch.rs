@@ -12,6 +12,7 @@ pub fn start(program: &Program, limits: Limits) -> Result<Process, Halt> {
         Launch::Command { path, arguments, environment, reads } => {
             (path, arguments, environment, reads)
         }
+        Launch::Absent => return Err(Halt::Unwritten { at: None }),
         Launch::NotBuilt => return Err(reply::not_built(0, program)),
         Launch::Unavailable(cause) => return Err(Halt::Machine { cause: cause.clone() }),
     };

@@ -32,7 +32,8 @@ impl<'a> Marker<'a> {
         let scenarios = (exercise.module.scenarios)(exercise)?;
         let known: Vec<&str> = scenarios.iter().flat_map(|scenario| scenario.checks()).collect();
         for (_, check) in exercise.manifest.checks() {
-            if !check.is_written() && !check.reads_source() && !known.contains(&check.id()) {
+            let is_linked = !exercise.is_declared() && !check.is_written() && !check.reads_source();
+            if is_linked && !known.contains(&check.id()) {
                 let (module, id) = (exercise.module.name, check.id());
                 let fix = words::suggestion(id, &known);
                 let problem = format!("the module `{module}` has no check `{id}`. {fix}");
@@ -47,6 +48,15 @@ impl<'a> Marker<'a> {
         let manifest = &self.exercise.manifest;
         let listed = manifest.select(request.only)?;
         let needed = manifest.with_needs(&listed);
+        if self.exercise.is_handout()
+            && self.exercise.is_declared()
+            && request.seed != manifest.seed
+        {
+            return Err(Error::input(format!(
+                "this handout has results for seed {} alone. Leave out `--seed`.",
+                manifest.seed
+            )));
+        }
         // A part mostly waits for its program, so each has a thread, however few the cores.
         let judged: Vec<_> = thread::scope(|scope| {
             let needed = &needed;
@@ -78,6 +88,7 @@ impl<'a> Marker<'a> {
             }
         }
         let mut report = Report::new(manifest, work, request.seed, checks);
+        report.hidden = manifest.withheld(request.only);
         let advice = manifest
             .checks()
             .filter(|(_, check)| listed.contains(&check.id()) && check.marks == Marks::ZERO);
@@ -132,8 +143,8 @@ impl<'a> Marker<'a> {
         request: &Request,
     ) -> Vec<CheckReport> {
         let mut reports = Vec::new();
-        // For each method that is too costly to call again, the check that says why.
-        let mut abandoned: HashMap<&str, &str> = HashMap::new();
+        // For each method, the checks in which it had to be stopped.
+        let mut stopped: HashMap<&str, Vec<&str>> = HashMap::new();
         let mut conversation = Conversation::new(program, self.exercise.manifest.limits);
         for scenario in &self.scenarios {
             let (method, ids) = (scenario.method(), scenario.checks());
@@ -142,17 +153,24 @@ impl<'a> Marker<'a> {
             if judging.iter().all(Option::is_none) {
                 continue;
             }
-            if let Some(first) = abandoned.get(method) {
-                let why = format!("`{method}` had to be stopped in {first}.");
+            if let Some(ids) = stopped.get(method).filter(|ids| ids.len() >= scenario.patience()) {
+                let why = format!("`{method}` had to be stopped in {}.", ids[0]);
                 let checks = judging.into_iter().flatten();
                 reports.extend(checks.map(|check| CheckReport::new(part, check).not_run(&why)));
                 continue;
+            }
+            let own =
+                judging.iter().flatten().map(|check| self.exercise.manifest.limits_of(check.id()));
+            if let Some(limits) =
+                own.max_by_key(|own| own.call_ms).filter(|own| *own != conversation.limits())
+            {
+                conversation = Conversation::new(program, limits);
             }
             conversation.restart();
             let results: Vec<Judged> = scenario.run(&mut conversation, request.seed);
             for ((id, check), judged) in ids.into_iter().zip(judging).zip(results) {
                 if judged.halt().is_some_and(Halt::is_costly) {
-                    abandoned.entry(method).or_insert(id);
+                    stopped.entry(method).or_default().push(id);
                 }
                 reports.extend(check.map(|check| {
                     feedback::report(part, check, method, judged, (request, &program.wording))
@@ -190,7 +208,7 @@ fn unmet_need(
     })?;
     let blank = CheckReport::new(part, check);
     Some(match unmet.iter().find(|need| need.status == Status::Error) {
-        Some(need) => blank.error(&need.message),
+        Some(need) => CheckReport { is_unsound: need.is_unsound, ..blank.error(&need.message) },
         // That it has not been written says more than a need does, unless the need has just said so.
         None if own.is_missing
             && unmet.iter().all(|need| need.message != own.message || need.failure.is_none()) =>

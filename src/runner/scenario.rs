@@ -12,6 +12,11 @@ pub trait Scenario: Sync {
 
     fn checks(&self) -> Vec<&str>;
 
+    /// How many scenarios may have to stop the method, before it is not called again.
+    fn patience(&self) -> usize {
+        1
+    }
+
     /// One result for each of [`Self::checks`], in their order.
     fn run(&self, program: &mut Conversation, seed: u64) -> Vec<Judged>;
 }
@@ -55,6 +60,8 @@ pub enum Trouble {
 
 /// A failure, with the smallest input known to cause it.
 pub struct Evidence {
+    /// The method at fault, where the scenario calls several.
+    pub method: Option<String>,
     pub trouble: Trouble,
     pub input: Text,
     /// The moves that bring the failure about in the game.

@@ -259,5 +259,6 @@ impl<C: Case> Judge<C> {
 }
 
 fn evidence(case: &impl Case, trouble: Trouble, transcript: super::Transcript) -> Evidence {
-    Evidence { trouble, input: case.input(), moves: case.moves(), transcript, repeatable: true }
+    let (input, moves) = (case.input(), case.moves());
+    Evidence { method: None, trouble, input, moves, transcript, repeatable: true }
 }

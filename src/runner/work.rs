@@ -31,11 +31,16 @@ impl Work {
         Ok(work)
     }
 
-    /// The reference solution that is linked into the grader.
+    /// A module's reference solution is linked into the grader. Any other has to be built.
     pub fn reference(exercise: &Exercise) -> Result<Self> {
+        if exercise.is_declared() {
+            let language = language::chosen(exercise, None)?;
+            return Self::build(exercise, &Sources::solution(exercise, language));
+        }
+        let linked = Exercise::bundled(exercise.module.name)?;
         Ok(Self {
             program: Some(Program::reference(exercise)?),
-            ..Self::read(exercise, &Sources::solution(exercise, &Rust), Some(&Rust))?
+            ..Self::read(&linked, &Sources::solution(&linked, &Rust), Some(&Rust))?
         })
     }
 

@@ -3,10 +3,12 @@
 mod recognise;
 mod rename;
 mod unusable;
+mod update;
 mod workspace;
 
 use std::path::Path;
 
+pub use update::{Updated, update};
 pub use workspace::Workspace;
 
 use crate::error::{Error, Result};

@@ -82,9 +82,10 @@ fn refuse_two_languages(exercise: &Exercise, sources: &Sources) -> Result<()> {
 /// Underscores and capitals are free, but a class is not taken for a variable or for a word.
 fn has_name(text: &str, name: &str) -> bool {
     let is_class = |name: &str| name.starts_with(char::is_uppercase);
+    let wanted = words::plain(name);
     let mut names = text.split(|c: char| !c.is_alphanumeric() && c != '_');
     names.any(|own| {
         let letters = own.chars().filter(|c| *c != '_').map(|c| c.to_ascii_lowercase());
-        is_class(own) == is_class(name) && letters.eq(name.chars().map(|c| c.to_ascii_lowercase()))
+        is_class(own) == is_class(name) && letters.eq(wanted.chars())
     })
 }

@@ -8,8 +8,11 @@ use crate::error::{Error, Result};
 use crate::exercise::{Exercise, parse_toml};
 use crate::files::{self, Files};
 use crate::language::Language;
+use crate::written;
 
 const MARKER: &str = "grader.toml";
+/// A handout is kept in the workspace, so that the download can go, and the folder can move.
+const HANDOUT: &str = ".grader/exercise.zip";
 
 pub struct Workspace {
     pub folder: PathBuf,
@@ -48,9 +51,7 @@ impl Workspace {
 
     /// Writes a new workspace, unless that would replace a file.
     pub fn create(folder: &Path, exercise: &Exercise, language: &dyn Language) -> Result<()> {
-        let mut files = language.starter(exercise)?;
-        files.insert("README.md", exercise.brief(language.id())?);
-        files.insert(MARKER, marker_for(exercise)?);
+        let files = supplied(exercise, language)?;
         if folder.join(MARKER).exists() {
             let folder = folder.display();
             return Err(Error::input(format!(
@@ -65,7 +66,20 @@ impl Workspace {
                 folder.join(taken).display()
             )));
         }
-        files.write_into(folder).map_err(|cause| Error::cannot_write(folder, &cause))
+        files.write_into(folder).map_err(|cause| Error::cannot_write(folder, &cause))?;
+        Self::point(folder, exercise)
+    }
+
+    /// Makes `exercise` the one that the folder is for.
+    pub fn point(folder: &Path, exercise: &Exercise) -> Result<()> {
+        let (marker, handout) = (marker_for(exercise)?, folder.join(HANDOUT));
+        let keep = || {
+            std::fs::create_dir_all(handout.with_file_name(""))
+                .and_then(|()| exercise.files.write_zip(&handout))
+        };
+        let kept = if exercise.is_handout() { keep() } else { Ok(()) };
+        kept.and_then(|()| files::replace(&folder.join(MARKER), marker.as_bytes()))
+            .map_err(|cause| Error::cannot_write(folder, &cause))
     }
 
     /// The exercise that these files were started from, if they hold a workspace's marker.
@@ -83,6 +97,11 @@ impl Workspace {
             return Exercise::bundled(self.exercise_name());
         };
         let path = self.folder.join(path);
+        if path.ends_with(HANDOUT) && !path.exists() {
+            return Err(Error::input(
+                "this workspace has lost its copy of the handout. Run `grader update` with the handout's path.",
+            ));
+        }
         if !path.exists() {
             return Err(Error::input(format!(
                 "this workspace's exercise is no longer at {}. Correct `path` in {}.",
@@ -94,12 +113,28 @@ impl Workspace {
     }
 }
 
+/// What a new workspace holds, apart from its marker.
+pub fn supplied(exercise: &Exercise, language: &dyn Language) -> Result<Files> {
+    let mut files = language.starter(exercise)?;
+    files.insert("README.md", exercise.brief(language.id())?);
+    let questions = exercise.manifest.parts.iter().filter(|part| part.takes_writing());
+    let headings: String =
+        questions.map(|part| format!("## {}\n\n\n", written::label(part.id()))).collect();
+    if !headings.is_empty() && files.get("answers.md").is_none() {
+        files.insert("answers.md", headings);
+    }
+    Ok(files)
+}
+
 fn marker_for(exercise: &Exercise) -> Result<String> {
     let absolute = |path: &PathBuf| path.canonicalize().map_err(|e| Error::cannot_read(path, &e));
     let marker = Marker {
         format: 1,
         exercise: exercise.name().to_owned(),
-        path: exercise.path.as_ref().map(absolute).transpose()?,
+        path: match exercise.is_handout() {
+            true => Some(HANDOUT.into()),
+            false => exercise.path.as_ref().map(absolute).transpose()?,
+        },
     };
     let toml = toml::to_string(&marker).map_err(|cause| {
         Error::input(format!("cannot record the exercise's path ({cause}). Rename its folder."))

@@ -17,6 +17,20 @@ pub fn outputs(expected: &str, actual: &str) -> (Text, Text) {
     (excerpt(&expected, same, Tag::Good), excerpt(&actual, same, Tag::Bad))
 }
 
+/// Two lines, each marked where they first differ: (expected, actual).
+pub fn lines(expected: &str, actual: &str) -> (Text, Text) {
+    let visible = |line: &str| harmless(&line.replace('\t', "\\t").replace('\u{a0}', "\\u{a0}"));
+    let (expected, actual) = (visible(expected), visible(actual));
+    let same = expected.chars().zip(actual.chars()).take_while(|(one, other)| one == other);
+    let at: usize = same.map(|(character, _)| character.len_utf8()).sum();
+    let marked = |line: &str, tag| {
+        let rest = super::words::clipped(&line[at..], REACH);
+        let (first, after) = rest.split_at(rest.chars().next().map_or(0, char::len_utf8));
+        pointed_at(&ending(&line[..at]), if first.is_empty() { " " } else { first }, after, tag)
+    };
+    (marked(&expected, Tag::Good), marked(&actual, Tag::Bad))
+}
+
 /// Both lists, with their first differing items marked: (expected, actual).
 pub fn lists<T: Display + PartialEq>(expected: &[T], actual: &[T]) -> (Text, Text) {
     let same = expected.iter().zip(actual).take_while(|(a, b)| a == b);

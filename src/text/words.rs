@@ -17,6 +17,11 @@ pub fn list(items: impl IntoIterator<Item = impl Display>, last: &str) -> String
     }
 }
 
+/// "id: title", or just the id.
+pub fn titled(id: &str, title: &str) -> String {
+    if title.is_empty() { id.to_owned() } else { format!("{id}: {title}") }
+}
+
 /// "256 KiB", "4 MiB".
 pub fn size(kib: u64) -> String {
     if kib.is_multiple_of(1_024) { format!("{} MiB", kib / 1_024) } else { format!("{kib} KiB") }

@@ -96,15 +96,15 @@ fn launch(
         Some((Compiled::Classes(path), _)) => Some(path),
         _ => None,
     };
-    let adapter = adapter(exercise)?;
+    let adapter = (!exercise.is_declared()).then(|| adapter(exercise)).transpose()?;
     let shown = |path: &PathBuf| path.display().to_string();
     let program = json!({
-        "adapter": shown(&adapter),
+        "adapter": adapter.as_ref().map(shown),
         "classes": shown(&classes),
         "watched": watched.as_ref().map(shown),
         "names": project.wording.names,
         "broken": damage.broken,
-    "unusable": project.unusable_methods(),
+        "unusable": project.unusable_methods(),
     });
     let program = Shelf::open("java-programs")?.file("program.json", &program.to_string())?;
     // The JVM needs the other half of the memory for itself.
@@ -113,7 +113,8 @@ fn launch(
     let jdk = Jdk::get()?;
     let mut arguments = jdk.arguments(&["-Xms16m", &heap, &tiers, &jdk.trust()], "Driver");
     arguments.push(shown(&program));
-    let reads = jdk.reads().into_iter().chain([adapter, classes, program]).chain(watched).collect();
+    let reads =
+        jdk.reads().into_iter().chain([classes, program]).chain(adapter).chain(watched).collect();
     Ok(Launch::Command { path: jdk.java.clone(), arguments, environment: ENVIRONMENT, reads })
 }
 

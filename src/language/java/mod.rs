@@ -17,8 +17,8 @@ mod spares;
 mod syntax;
 mod unit;
 
-use super::tree::Tree;
-use super::{Installed, Language, Outline, Profile, Program};
+use super::{Function, Installed, Language, Outline, Profile, Program};
+use crate::declared::notation::{Kind, Signature};
 use crate::error::Result;
 use crate::exercise::Exercise;
 use crate::files::Files;
@@ -43,8 +43,8 @@ impl Language for Java {
         ".java"
     }
 
-    fn depth(&self, text: &str) -> usize {
-        Tree::parse(text, tree_sitter_java::LANGUAGE).depth()
+    fn grammar(&self) -> tree_sitter::Language {
+        tree_sitter_java::LANGUAGE.into()
     }
 
     fn installed(&self) -> Result<Installed> {
@@ -64,5 +64,19 @@ impl Language for Java {
     fn outline(&self, exercise: &Exercise, sources: &Sources) -> Result<Outline> {
         let project = project::Project::new(exercise, &sources.files)?;
         Ok(outline::of(project.own_units()))
+    }
+
+    fn survey(&self, files: &Files) -> Outline {
+        let units =
+            files.iter().map(|(path, text)| unit::Unit::new(path, text, unit::Origin::Supplied));
+        outline::of(units.collect::<Vec<_>>().iter())
+    }
+
+    fn spelling(&self, signature: &Signature, found: Option<&Function>) -> Option<String> {
+        let owner = found.and_then(|found| found.owner.as_ref()).or(signature.owner.as_ref());
+        let name = found
+            .filter(|_| signature.kind != Kind::Program)
+            .map_or(&signature.name, |found| &found.name);
+        Some(format!("{}.{name}", owner.map_or("Main", String::as_str)))
     }
 }

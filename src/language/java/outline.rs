@@ -48,7 +48,7 @@ pub fn mains(units: &[Unit], words: &[String]) -> Vec<(String, String)> {
         (words.iter().filter(holds).count(), name(main), main, reached.clone())
     });
     let mains: Vec<_> = mains.collect();
-    let most = mains.iter().map(|(held, ..)| *held).max().unwrap_or(0).max(1);
+    let most = mains.iter().map(|(held, ..)| *held).max().unwrap_or(0).max(words.len().min(1));
     let best = mains.iter().filter(|(held, _, main, _)| {
         let calls_it =
             |reached: &[&Function]| reached.iter().skip(1).any(|f| std::ptr::eq(*f, *main));

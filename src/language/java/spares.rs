@@ -78,7 +78,8 @@ fn work_in(project: &Project, class: &str, unit: &Unit) -> usize {
         let used = used.filter(|(other, _)| !project.is_supplied(other)).map(|(_, used)| used);
         let code: String =
             used.chain(unit.classes.get(class)).map(|c| c.essence.to_lowercase()).collect();
-        words.iter().filter(|word| code.contains(&word.to_lowercase())).count() * 2 > words.len()
+        let held = words.iter().filter(|word| code.contains(&word.to_lowercase()));
+        words.is_empty() || held.count() * 2 > words.len()
     };
     let is_done = |method: &&Method| {
         class_of(&method.name) == class

@@ -32,7 +32,7 @@ impl Selection {
             |files: &Files| -> Files { files.iter().filter(|(path, _)| is_code(path)).collect() };
         let (stub, submitted) = (code(&exercise.files.under("python/stub")), code(submitted));
         let is_starter = |text: &str| stub.iter().any(|(_, own)| own.trim() == text.trim());
-        let is_task = |text: &str| text.contains("NotImplementedError");
+        let is_task = |text: &str| text.contains("NotImplementedError") || text.contains("TODO");
         let mut own: Files = submitted.iter().filter(|(_, text)| !is_starter(text)).collect();
         let untouched = submitted.iter().filter(|(_, text)| is_starter(text) && is_task(text));
         let mut notes = Vec::new();
@@ -48,15 +48,50 @@ impl Selection {
         let supplied = stub.iter().filter(|(path, text)| !is_task(text) && !is_replaced(path));
         Self { supplied: supplied.collect(), own, notes }
     }
+
+    /// The file to run as the program: one that no other imports, with the starter's name if several.
+    fn main(&self, exercise: &Exercise) -> Result<Option<&str>> {
+        let all = || self.own.iter().chain(self.supplied.iter());
+        let is_imported = |path: &str| {
+            let stem = files::name_of(path).trim_end_matches(".py");
+            let lines =
+                all().filter(|(other, _)| *other != path).flat_map(|(_, text)| text.lines());
+            let mut imports = lines
+                .map(str::trim)
+                .filter(|line| line.starts_with("import ") || line.starts_with("from "));
+            imports.any(|line| line.split([' ', ',', '.']).any(|word| word == stem))
+        };
+        let stub = exercise.files.under("python/stub");
+        let rank = |path: &str| {
+            (
+                is_imported(path),
+                self.own.get(path).is_none(),
+                stub.get(files::name_of(path)).is_none(),
+            )
+        };
+        let mut files: Vec<_> = all().collect();
+        files.sort_by_cached_key(|(path, _)| rank(path));
+        match files[..] {
+            [(one, text), (other, own), ..]
+                if rank(one) == rank(other) && text.trim() != own.trim() =>
+            {
+                Err(Error::rivals(one, other))
+            }
+            _ => Ok(files.first().map(|(path, _)| *path)),
+        }
+    }
 }
 
 pub fn build(exercise: &Exercise, submitted: &Files) -> Result<Program> {
     let interpreter = Interpreter::for_exercise(exercise)?;
-    let Selection { own, supplied, notes } = Selection::new(exercise, submitted);
+    let selection = Selection::new(exercise, submitted);
+    let main = exercise.interface.program().map(|_| selection.main(exercise)).transpose()?;
+    let main = main.flatten().map(str::to_owned);
+    let Selection { own, supplied, notes } = selection;
     let wording = Wording::new(&exercise.manifest, ID);
     let files: serde_json::Map<_, _> =
         supplied.iter().chain(own.iter()).map(|(path, text)| (path.into(), text.into())).collect();
-    let request = json!({"files": files, "names": wording.names});
+    let request = json!({"files": files, "names": wording.names, "main": main});
     // The reply holds all the code.
     let limits =
         Limits { reply_bytes: Limits::COMPILER.reply_bytes, ..exercise.manifest.limits.into() };
@@ -98,7 +133,7 @@ pub fn build(exercise: &Exercise, submitted: &Files) -> Result<Program> {
             reads,
         },
         diagnostics: errors.collect(),
-        notes: [notes, findings.as_notes(), pauses].concat(),
+        notes: [notes, findings.as_notes(main.is_some()), pauses].concat(),
         wording,
         can_reset: true,
         own_files: own,

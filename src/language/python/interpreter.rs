@@ -58,8 +58,13 @@ pub fn locate() -> Result<Installed> {
 impl Interpreter {
     pub fn for_exercise(exercise: &Exercise) -> Result<Self> {
         let python = locate()?.path;
-        exercise.file("python/adapter.py")?;
-        let mut files = exercise.adapter(ID, ".py");
+        let (mut files, adapter) = match exercise.is_declared() {
+            true => (Files::default(), "grader_driver.general as adapter"),
+            false => (
+                exercise.file("python/adapter.py").map(|_| exercise.adapter(ID, ".py"))?,
+                "adapter",
+            ),
+        };
         for (path, text) in
             Files::embedded(&DRIVER).iter().filter(|(path, _)| path.ends_with(".py"))
         {
@@ -67,7 +72,7 @@ impl Interpreter {
         }
         files.insert(
             START,
-            "import adapter\nfrom grader_driver.serve import main\n\nmain(adapter)\n",
+            format!("import {adapter}\nfrom grader_driver.serve import main\n\nmain(adapter)\n"),
         );
         let texts = files.iter().flat_map(|(path, text)| [path, text]);
         let shelf = Shelf::open("python-drivers")?;

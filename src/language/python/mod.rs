@@ -7,8 +7,8 @@ mod interpreter;
 mod outline;
 mod rehearsal;
 
-use super::tree::Tree;
-use super::{Installed, Language, Outline, Profile, Program};
+use super::{Function, Installed, Language, Outline, Profile, Program};
+use crate::declared::notation::{Kind, Signature};
 use crate::error::Result;
 use crate::exercise::Exercise;
 use crate::files::Files;
@@ -31,8 +31,8 @@ impl Language for Python {
         ".py"
     }
 
-    fn depth(&self, text: &str) -> usize {
-        Tree::parse(text, tree_sitter_python::LANGUAGE).depth()
+    fn grammar(&self) -> tree_sitter::Language {
+        tree_sitter_python::LANGUAGE.into()
     }
 
     fn installed(&self) -> Result<Installed> {
@@ -51,5 +51,19 @@ impl Language for Python {
 
     fn outline(&self, exercise: &Exercise, sources: &Sources) -> Result<Outline> {
         Ok(outline::of(&build::Selection::new(exercise, &sources.files).own))
+    }
+
+    fn survey(&self, files: &Files) -> Outline {
+        outline::of(files)
+    }
+
+    fn spelling(&self, signature: &Signature, found: Option<&Function>) -> Option<String> {
+        let name = found.map_or(&signature.name, |found| &found.name);
+        match (signature.kind, &signature.owner) {
+            (Kind::Program, _) => None,
+            (Kind::Constructor, _) => Some(format!("{}.__init__", signature.name)),
+            (_, Some(owner)) => Some(format!("{owner}.{name}")),
+            (_, None) => Some(name.clone()),
+        }
     }
 }

@@ -101,7 +101,8 @@ fn broken(cause: &dyn std::fmt::Display) -> Error {
 }
 
 impl Findings {
-    pub fn as_notes(&self) -> Vec<String> {
+    /// The top-level code of a program is run in earnest, so nothing of it is left out.
+    pub fn as_notes(&self, is_program: bool) -> Vec<String> {
         let mut notes = self.notes.clone();
         let absent = self.absent.iter().map(|module| format!("`{module}`"));
         if !self.absent.is_empty() {
@@ -109,6 +110,9 @@ impl Findings {
                 "{} cannot be imported here, so a dummy stood in.",
                 words::list(absent, "and")
             ));
+        }
+        if is_program {
+            return notes;
         }
         // What fails for want of an earlier statement is no news.
         let mut files = BTreeSet::new();

@@ -58,7 +58,10 @@ fn build_with_traps(exercise: &Exercise, mut layout: Layout, profile: Profile) -
             if !repairs.get_round(&mut layout, theirs) {
                 break;
             }
+        } else if exercise.is_declared() && repairs.trap_misfits(&mut layout, &ours) {
+            continue;
         } else if !completed
+            && !exercise.is_declared()
             && let Some(whole) = layout.with_missing_impls(exercise, repairs.lost_file)
         {
             (layout, completed) = (whole, true);
@@ -78,7 +81,7 @@ fn is_in_students_file(error: &CompileError) -> bool {
 fn misfit(error: CompileError) -> Diagnostic {
     let Diagnostic { file, message, .. } = error.diagnostic;
     Diagnostic::general(match file {
-        Some(_) => format!("the code does not fit the supplied api.rs: {message}"),
+        Some(_) => format!("the code does not fit what is supplied: {message}"),
         None => message,
     })
 }

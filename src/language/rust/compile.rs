@@ -7,7 +7,7 @@ use std::process::Command;
 use serde::Deserialize;
 
 use super::layout::Layout;
-use super::toolchain::{CRATES, DRIVER, Toolchain};
+use super::toolchain::Toolchain;
 use crate::error::{Error, Result};
 use crate::files::Files;
 use crate::language::cache::{self, Shelf};
@@ -65,7 +65,7 @@ struct Expansion {
 }
 
 pub fn compile(layout: &Layout, profile: Profile) -> Result<Compiled> {
-    let toolchain = Toolchain::get()?;
+    let toolchain = &*Toolchain::get(&layout.crates)?;
     let shelf = Shelf::open("rust-programs")?;
     let optimise = if profile == Profile::Optimised { "-Copt-level=3" } else { "-Copt-level=0" };
     let libraries = toolchain.libraries.to_string_lossy();
@@ -152,10 +152,7 @@ impl Job<'_> {
         let mut rustc = bare_command(&toolchain.rustc);
         rustc.envs(toolchain.linker.environment()).env("TMPDIR", work).env("TMP", work);
         rustc.args(FLAGS).arg("-o").arg(program).arg("-L").arg(&toolchain.libraries);
-        for name in CRATES.iter().map(|(name, _)| *name).chain([DRIVER]) {
-            let library = toolchain.library(name);
-            rustc.arg(format!("--extern={}={}", name.replace('-', "_"), library.display()));
-        }
+        rustc.args(&toolchain.externs);
         rustc.args([self.optimise, "--", root]);
         rustc
     }

@@ -17,8 +17,8 @@ static FIRST_PANIC: Mutex<Option<Value>> = Mutex::new(None);
 /// One call from the grader, and the reply so far.
 pub struct Call {
     name: String,
-    input: Value,
-    reply: Map<String, Value>,
+    pub(super) input: Value,
+    pub(super) reply: Map<String, Value>,
 }
 
 /// Something that can go in a reply.
@@ -99,7 +99,7 @@ pub fn trap(diagnostic: usize) -> ! {
     std::process::exit(1)
 }
 
-fn send(kind: &str, content: &Value) {
+pub(super) fn send(kind: &str, content: &Value) {
     let _ = io::stdout().flush();
     if let (Some(mut replies), Ok(content)) = (REPLIES.get(), serde_json::to_string(content)) {
         let _ = replies.write_all(format!("{{\"{kind}\":{content}}}\n").as_bytes());
@@ -119,31 +119,43 @@ fn remember_panic(panic: &panic::PanicHookInfo) {
 
 /// Keeps the real input and output for the protocol. From here on the student's code reads
 /// end of input, and prints to standard error.
-#[cfg(unix)]
 fn take_standard_streams() -> io::Result<(File, File)> {
-    use std::os::fd::{AsFd, AsRawFd};
+    let (requests, replies) = (duplicate(io::stdin())?, duplicate(io::stdout())?);
+    redirect(Stream::Input, File::open(if cfg!(windows) { "NUL" } else { "/dev/null" })?);
+    redirect(Stream::Output, duplicate(io::stderr())?);
+    Ok((requests, replies))
+}
 
+pub(super) enum Stream {
+    Input = 0,
+    Output = 1,
+}
+
+#[cfg(unix)]
+fn duplicate(stream: impl std::os::fd::AsFd) -> io::Result<File> {
+    stream.as_fd().try_clone_to_owned().map(File::from)
+}
+
+#[cfg(unix)]
+pub(super) fn redirect(stream: Stream, file: File) {
     unsafe extern "C" {
         safe fn dup2(from: i32, to: i32) -> i32;
     }
-    let requests = io::stdin().as_fd().try_clone_to_owned()?;
-    let replies = io::stdout().as_fd().try_clone_to_owned()?;
-    dup2(File::open("/dev/null")?.as_raw_fd(), 0);
-    dup2(2, 1);
-    Ok((requests.into(), replies.into()))
+    dup2(std::os::fd::AsRawFd::as_raw_fd(&file), stream as i32);
 }
 
 #[cfg(windows)]
-fn take_standard_streams() -> io::Result<(File, File)> {
-    use std::os::windows::io::{AsHandle, AsRawHandle, IntoRawHandle, RawHandle};
+fn duplicate(stream: impl std::os::windows::io::AsHandle) -> io::Result<File> {
+    stream.as_handle().try_clone_to_owned().map(File::from)
+}
+
+#[cfg(windows)]
+pub(super) fn redirect(stream: Stream, file: File) {
+    use std::os::windows::io::{IntoRawHandle, RawHandle};
 
     #[link(name = "kernel32")]
     unsafe extern "system" {
         safe fn SetStdHandle(stream: i32, handle: RawHandle) -> i32;
     }
-    let requests = io::stdin().as_handle().try_clone_to_owned()?;
-    let replies = io::stdout().as_handle().try_clone_to_owned()?;
-    SetStdHandle(-10, File::open("NUL")?.into_raw_handle());
-    SetStdHandle(-11, io::stderr().as_raw_handle());
-    Ok((requests.into(), replies.into()))
+    SetStdHandle(-10 - stream as i32, file.into_raw_handle());
 }

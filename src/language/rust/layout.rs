@@ -4,16 +4,20 @@
 
 use std::collections::BTreeSet;
 
+use super::adapter;
+use super::modules::{
+    declared_modules, declared_root, is_module, mentions_from_root, module_name, own_root, relative,
+};
 use super::stub::{Stub, impl_names};
 use super::syntax::Syntax;
-use super::toolchain::DRIVER;
+use super::toolchain::{self, Crates, DRIVER};
 use crate::error::{Error, Result};
 use crate::exercise::Exercise;
 use crate::files::{Files, folder_of, name_of};
 use crate::language::tree::replace_keeping_lines;
 use crate::text::words;
 
-const ADAPTER: &str = "grader_adapter.rs";
+pub const ADAPTER: &str = "grader_adapter.rs";
 const GENERATED_ROOT: &str = "grader_root.rs";
 const UNWRITTEN: &str = "grader_unwritten.rs";
 
@@ -24,6 +28,7 @@ pub struct Layout {
     pub notes: Vec<String>,
     /// The student's `api.rs`, where it is not the one supplied.
     pub edited_api: Option<String>,
+    pub crates: Crates,
     /// The files that the root leads to.
     reached: BTreeSet<String>,
 }
@@ -37,7 +42,11 @@ impl Layout {
             notes: Vec::new(),
             edited_api: None,
             reached: BTreeSet::new(),
+            crates: toolchain::crates(exercise),
         };
+        if exercise.is_declared() {
+            return layout.as_a_whole_crate(exercise, submitted);
+        }
         let stub = Stub::of(exercise);
         match own_root(submitted)? {
             Some(root) => layout.root = root.to_owned(),
@@ -47,8 +56,36 @@ impl Layout {
         let root = layout.root.clone();
         layout.follow_modules(&root, folder_of(&root));
         layout.note_unreached_work(&stub);
-        layout.attach_adapter(exercise.file("rust/adapter.rs")?);
+        layout.attach_adapter(exercise.file("rust/adapter.rs")?, false);
         Ok(layout)
+    }
+
+    /// The adapter is a module of the root, so it sees what is private there.
+    fn as_a_whole_crate(mut self, exercise: &Exercise, submitted: &Files) -> Result<Self> {
+        let root = declared_root(exercise, submitted)?.unwrap_or(GENERATED_ROOT);
+        self.root = root.to_owned();
+        let declared = declared_modules(submitted.get(root).unwrap_or_default());
+        for (path, text) in exercise.files.under("rust/stub").iter() {
+            let name = module_name(path);
+            if declared.contains(&&*name) && submitted.paths().all(|own| module_name(own) != name) {
+                self.files.insert(self.beside_root(&format!("{name}.rs")), text);
+            }
+        }
+        if let Some(api) = exercise.files.get("rust/api.rs") {
+            self.supply_api(api);
+        }
+        self.follow_modules(root, folder_of(root));
+        let (is_program, library) =
+            (exercise.interface.program().is_some(), self.beside_root("lib.rs"));
+        if is_program && root != library && submitted.get(&library).is_some() {
+            self.follow_modules(&library, folder_of(root));
+            let name = exercise.name().replace('-', "_");
+            self.append_to_root(&format!(
+                "extern crate self as r#{name}; #[path = \"lib.rs\"] mod grader_library; pub use grader_library::*;"
+            ));
+        }
+        self.attach_adapter(&adapter::generated(exercise, &declared), is_program);
+        Ok(self)
     }
 
     pub fn api_path(&self) -> String {
@@ -197,10 +234,12 @@ impl Layout {
     }
 
     /// The student's own `main` gives way to the adapter's.
-    fn attach_adapter(&mut self, adapter: &str) {
+    fn attach_adapter(&mut self, adapter: &str, keeps_main: bool) {
         let mut root = self.files.get(&self.root).unwrap_or_default().to_owned();
-        if let Some(main) = Syntax::parse(&root).main_function() {
-            replace_keeping_lines(&mut root, main, "");
+        match Syntax::parse(&root).main_function() {
+            Some((_, name)) if keeps_main => root.replace_range(name, adapter::STUDENTS_MAIN),
+            Some((main, _)) => replace_keeping_lines(&mut root, main, ""),
+            None => {}
         }
         self.files.insert(self.root.clone(), root);
         self.files.insert(self.beside_root(ADAPTER), adapter);
@@ -216,61 +255,5 @@ impl Layout {
 
     fn beside_root(&self, name: &str) -> String {
         format!("{}{name}", folder_of(&self.root))
-    }
-}
-
-/// The crate's root is the file that says `mod api`.
-fn own_root(files: &Files) -> Result<Option<&str>> {
-    let is_root = |(path, text): &(&str, &str)| {
-        is_module(path) && text.contains("mod") && declared_modules(text).contains(&"api")
-    };
-    let mut roots: Vec<&str> = files.iter().filter(is_root).map(|(path, _)| path).collect();
-    let rank = |path: &str| ["main.rs", "lib.rs"].iter().position(|name| *name == name_of(path));
-    roots.sort_by_key(|path| std::cmp::Reverse(rank(path)));
-    let Some((root, others)) = roots.split_first() else {
-        return Ok(None);
-    };
-    let is_rival = |other: &&&str| folder_of(other) != folder_of(root) || rank(root).is_none();
-    match others.iter().find(is_rival) {
-        Some(rival) => Err(Error::rivals(root, rival)),
-        None => Ok(Some(root)),
-    }
-}
-
-/// Rust files, apart from those that Cargo would build as crates of their own.
-fn is_module(path: &str) -> bool {
-    let is_separate = |folder: &str| ["tests", "examples", "benches", "bin"].contains(&folder);
-    let is_source = path.contains("src/") && !path.contains("src/bin/");
-    path.ends_with(".rs")
-        && name_of(path) != "build.rs"
-        && (is_source || !folder_of(path).split('/').any(is_separate))
-}
-
-/// `wheel` for `wheel.rs`, `wheel/mod.rs`, `wheel-1.rs` and `Wheel (2).rs`.
-pub fn module_name(path: &str) -> String {
-    let path = path.strip_suffix("/mod.rs").unwrap_or(path);
-    let start = name_of(path).split(|c: char| !c.is_ascii_alphanumeric() && c != '_').next();
-    let name = start.unwrap_or_default().to_lowercase();
-    let is_reserved = ["self", "super", "crate", "std", "core", "rand"].contains(&&*name);
-    match name.starts_with(|c: char| c.is_ascii_alphabetic()) && !is_reserved {
-        true => name,
-        false => format!("work_{name}"),
-    }
-}
-
-fn mentions_from_root(text: &str, module: &str) -> bool {
-    let mut statements = text.split(';').filter(|s| s.contains("crate::") || s.contains("super::"));
-    statements.any(|s| s.split(|c: char| !c.is_alphanumeric() && c != '_').any(|w| w == module))
-}
-
-fn declared_modules(text: &str) -> Vec<&str> {
-    Syntax::parse(text).modules().iter().map(|module| module.name).collect()
-}
-
-/// The way to `path` from inside `folder`.
-fn relative(path: &str, folder: &str) -> String {
-    match path.strip_prefix(folder) {
-        Some(inside) => inside.to_owned(),
-        None => format!("../{}", relative(path, folder_of(folder.trim_end_matches('/')))),
     }
 }

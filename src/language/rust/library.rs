@@ -4,6 +4,10 @@
 //! the C library's `getrandom`. That works on Linux; elsewhere they stay unrepeatable.
 
 mod driver;
+// A panic in a file of such a name is not taken for one in the student's code.
+#[path = "grader_plain.rs"]
+pub mod plain;
+mod whole_program;
 
 use std::sync::atomic::{AtomicU64, Ordering};
 

@@ -2,19 +2,23 @@
 //!
 //! A student's Cargo.toml and build.rs are never read.
 
+mod adapter;
 mod build;
 mod compile;
 pub mod driver;
 mod layout;
 mod locate;
+mod modules;
 pub mod outline;
 mod repair;
 mod stub;
 mod syntax;
 mod toolchain;
 
-use super::tree::Tree;
-use super::{Installed, Language, Outline, Profile, Program};
+pub use toolchain::refuse_crate;
+
+use super::{Function, Installed, Language, Outline, Profile, Program};
+use crate::declared::notation::Signature;
 use crate::error::Result;
 use crate::exercise::Exercise;
 use crate::files::Files;
@@ -35,8 +39,8 @@ impl Language for Rust {
         ".rs"
     }
 
-    fn depth(&self, text: &str) -> usize {
-        Tree::parse(text, tree_sitter_rust::LANGUAGE).depth()
+    fn grammar(&self) -> tree_sitter::Language {
+        tree_sitter_rust::LANGUAGE.into()
     }
 
     fn installed(&self) -> Result<Installed> {
@@ -45,9 +49,14 @@ impl Language for Rust {
 
     fn starter(&self, exercise: &Exercise) -> Result<Files> {
         let mut files = exercise.files.under("rust/stub");
-        files.insert("src/api.rs", exercise.file("rust/api.rs")?);
-        files.insert("src/main.rs", exercise.file("rust/main.rs")?);
-        files.insert("Cargo.toml", cargo_manifest(exercise));
+        let manifest = cargo_manifest(exercise, &files)?;
+        for name in ["api.rs", "main.rs"] {
+            match exercise.file(&format!("rust/{name}")) {
+                Err(_) if exercise.is_declared() => {}
+                supplied => files.insert(format!("src/{name}"), supplied?),
+            }
+        }
+        files.insert("Cargo.toml", manifest);
         files.insert(".gitignore", "/target\n");
         Ok(files)
     }
@@ -58,22 +67,40 @@ impl Language for Rust {
 
     fn outline(&self, exercise: &Exercise, sources: &Sources) -> Result<Outline> {
         let layout = layout::Layout::new(exercise, &sources.files)?;
-        let own = sources.files.iter().filter(|(path, _)| layout.is_students_module(path));
-        let functions =
-            own.flat_map(|(path, text)| outline::functions(path, &layout::module_name(path), text));
-        Ok(Outline { functions: functions.collect(), ..Outline::default() })
+        Ok(self.survey(
+            &sources.files.iter().filter(|(path, _)| layout.is_students_module(path)).collect(),
+        ))
+    }
+
+    fn survey(&self, files: &Files) -> Outline {
+        let functions = files
+            .iter()
+            .flat_map(|(path, text)| outline::functions(path, &modules::module_name(path), text));
+        Outline { functions: functions.collect(), ..Outline::default() }
+    }
+
+    fn spelling(&self, _: &Signature, _: Option<&Function>) -> Option<String> {
+        None
     }
 }
 
-fn cargo_manifest(exercise: &Exercise) -> String {
-    let crates = toolchain::CRATES.map(|(name, version)| format!("{name} = \"{version}\"\n"));
-    format!(
-        "[package]\nname = \"{}\"\nversion = \"0.1.0\"\nedition = \"2024\"\n\n\
+fn cargo_manifest(exercise: &Exercise, stub: &Files) -> Result<String> {
+    let name = exercise.name();
+    let root =
+        exercise.is_declared().then(|| modules::declared_root(exercise, stub)).transpose()?;
+    let target = match root.flatten() {
+        None | Some("src/lib.rs" | "src/main.rs") => String::new(),
+        Some(root) if exercise.interface.program().is_some() => {
+            format!("[[bin]]\nname = \"{name}\"\npath = {root:?}\n\n")
+        }
+        Some(root) => format!("[lib]\npath = {root:?}\n\n"),
+    };
+    Ok(format!(
+        "[package]\nname = \"{name}\"\nversion = \"0.1.0\"\nedition = \"2024\"\n\n{target}\
          # Your work is marked with these crates and no others.\n[dependencies]\n{}\n\
          # This project stands alone, even inside another one's folder.\n[workspace]\n",
-        exercise.name(),
-        crates.concat()
-    )
+        toolchain::dependencies(&toolchain::crates(exercise))
+    ))
 }
 
 /// The driver's hook. A linked reference draws only on the generator that it is handed.

@@ -5,6 +5,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use super::adapter::STUDENTS_MAIN;
 use super::compile::CompileError;
 use super::layout::Layout;
 use super::stub::{Stub, trap};
@@ -46,15 +47,36 @@ impl Repairs {
             if changes.is_empty() {
                 continue;
             }
-            for ((file, start, end), with) in changes.into_iter().rev() {
-                let mut text = layout.files.get(&file).unwrap_or_default().to_owned();
-                replace_keeping_lines(&mut text, start..end, &with);
-                layout.files.insert(file, text);
-            }
+            apply(changes, layout);
             return true;
         }
         self.diagnostics.splice(0..0, errors.into_iter().map(|error| error.diagnostic));
         false
+    }
+
+    /// An error in a generated adapter is about the signature that is named at the end of its line.
+    pub fn trap_misfits(&mut self, layout: &mut Layout, errors: &[CompileError]) -> bool {
+        let mut changes = Changes::new();
+        for error in errors {
+            let text = text_of(layout, error);
+            let line = text.get(error.offset..).and_then(|rest| rest.lines().next());
+            let signature =
+                line.and_then(|line| line.rsplit_once("// ")).map(|(_, signature)| signature);
+            let body = Syntax::parse(text).body_around(error.offset).map(|body| key(error, body));
+            if let Some((signature, body)) =
+                signature.zip(body).filter(|(_, body)| !changes.contains_key(body))
+            {
+                let cause = error.diagnostic.message.replace(STUDENTS_MAIN, "main");
+                let message = format!(
+                    "nothing fits `{signature}` ({cause}). Keep the starter's name and types."
+                );
+                changes.insert(body, trap(self.diagnostics.len()));
+                self.diagnostics.push(Diagnostic::general(message));
+            }
+        }
+        let is_changed = !changes.is_empty();
+        apply(changes, layout);
+        is_changed
     }
 
     /// After a missing bracket, only the first error means anything.
@@ -177,6 +199,14 @@ impl Repairs {
     fn record(&mut self, error: &CompileError) -> usize {
         self.diagnostics.push(error.diagnostic.clone());
         self.diagnostics.len() - 1
+    }
+}
+
+fn apply(changes: Changes, layout: &mut Layout) {
+    for ((file, start, end), with) in changes.into_iter().rev() {
+        let mut text = layout.files.get(&file).unwrap_or_default().to_owned();
+        replace_keeping_lines(&mut text, start..end, &with);
+        layout.files.insert(file, text);
     }
 }
 

@@ -9,6 +9,8 @@ use crate::language::tree::replace_keeping_lines;
 pub struct Stub {
     pub text: String,
     pub impls: Vec<String>,
+    /// Whether it is a whole crate, whose names are all in scope where it is filled in.
+    is_whole: bool,
 }
 
 impl Stub {
@@ -16,7 +18,7 @@ impl Stub {
         let files = exercise.files.under("rust/stub");
         let sources = files.iter().filter(|(path, _)| path.ends_with(".rs"));
         let text: String = sources.map(|(_, text)| text).collect();
-        Self { impls: impl_names(&text), text }
+        Self { impls: impl_names(&text), text, is_whole: exercise.is_declared() }
     }
 
     pub fn is_implemented_by(&self, text: &str) -> bool {
@@ -46,7 +48,7 @@ impl Stub {
     /// A module that holds every name which those signatures use.
     pub fn names(&self, module: &str) -> String {
         let syntax = Syntax::parse(&self.text);
-        let lines = syntax.all(&["use_declaration"]).into_iter();
+        let lines = syntax.all(&["use_declaration"]).into_iter().filter(|_| !self.is_whole);
         let lines: String =
             lines.map(|line| format!("pub(crate) {}", syntax.text_of(line))).collect();
         format!("mod {module} {{ {lines} }}")

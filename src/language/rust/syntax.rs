@@ -65,12 +65,12 @@ impl<'a> Syntax<'a> {
         named.collect()
     }
 
-    /// `fn main`, with its attributes.
-    pub fn main_function(&self) -> Option<Range<usize>> {
+    /// `fn main` with its attributes, and its name alone.
+    pub fn main_function(&self) -> Option<(Range<usize>, Range<usize>)> {
         let mut functions = self.top_level("function_item").into_iter();
         let main = functions.find(|function| self.field(*function, "name") == "main")?;
         let start = preamble(main).last().unwrap_or(main).start_byte();
-        Some(start..main.end_byte())
+        Some((start..main.end_byte(), main.child_by_field_name("name")?.byte_range()))
     }
 
     /// The body of the outermost function whose body holds `offset`.

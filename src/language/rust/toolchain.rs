@@ -1,88 +1,126 @@
 //! The compiler, and the libraries that are built once for every submission to link with.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
-use std::sync::OnceLock;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use super::locate::{self, Linker};
 use crate::error::{Error, Result};
+use crate::exercise::Exercise;
 use crate::files::Files;
 use crate::language::cache::{self, Shelf};
-use crate::language::locate::{libraries_of, stamp};
+use crate::language::locate::{libraries_of, stamp, version_numbers};
 
-/// The crates that a student may use, with the versions that their Cargo.toml asks for.
-pub const CRATES: [(&str, &str); 3] =
-    [("num-bigint", "0.5"), ("rand", "0.10"), ("rand_pcg", "0.10")];
+/// The crates that any student may use, with the versions that their Cargo.toml asks for.
+const USUAL: [(&str, &str); 3] = [("num-bigint", "0.5"), ("rand", "0.10"), ("rand_pcg", "0.10")];
 pub const DRIVER: &str = "grader_driver";
 
-/// Lists the libraries of a cache entry, a file name to a line.
+/// Lists a cache entry's files, a line each. One that a submission may name has `NAME=` before it.
 const CONTENTS: &str = "contents.txt";
+
+/// Each crate's name, and what follows it in Cargo.toml.
+pub type Crates = BTreeMap<String, toml::Value>;
 
 pub struct Toolchain {
     pub rustc: PathBuf,
     pub linker: Linker,
     /// The folder of compiled libraries. Its name covers the compiler and all their sources.
     pub libraries: PathBuf,
+    /// The flags that let a submission name them.
+    pub externs: Vec<String>,
+}
+
+pub fn crates(exercise: &Exercise) -> Crates {
+    let own = exercise.manifest.binding("rust").crates.into_iter();
+    let own = own.filter_map(|(name, wanted)| {
+        Some((name.into_inner(), toml::Value::try_from(wanted).ok()?))
+    });
+    own.chain(USUAL.map(|(name, version)| (name.into(), version.into()))).collect()
+}
+
+pub fn refuse_crate(language: &str, name: &str) -> Result<(), String> {
+    match USUAL.iter().find(|(usual, _)| *usual == name) {
+        _ if language != "rust" => {
+            Err("only Rust has crates. Move this to [language.rust].".into())
+        }
+        Some((_, version)) => {
+            Err(format!("every exercise has {name} {version}. Take this line out."))
+        }
+        None if name.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c)) => Ok(()),
+        None => Err(format!("`{name}` cannot be a crate. Give its name on crates.io.")),
+    }
+}
+
+pub fn dependencies(crates: &Crates) -> String {
+    crates.iter().map(|(name, wanted)| format!("{name} = {wanted}\n")).collect()
 }
 
 impl Toolchain {
-    pub fn get() -> Result<&'static Self> {
-        static FOUND: OnceLock<Toolchain> = OnceLock::new();
-        if let Some(toolchain) = FOUND.get() {
-            return Ok(toolchain);
+    pub fn get(crates: &Crates) -> Result<Arc<Self>> {
+        static FOUND: Mutex<Vec<(Crates, Arc<Toolchain>)>> = Mutex::new(Vec::new());
+        let mut found = FOUND.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, toolchain)) = found.iter().find(|(own, _)| own == crates) {
+            return Ok(toolchain.clone());
         }
-        let toolchain = Self::find()?;
-        Ok(FOUND.get_or_init(|| toolchain))
+        let toolchain = Arc::new(Self::find(crates)?);
+        found.push((crates.clone(), toolchain.clone()));
+        Ok(toolchain)
     }
 
-    fn find() -> Result<Self> {
+    fn find(crates: &Crates) -> Result<Self> {
         let shelf = Shelf::open("rust-libraries")?;
         let rustc = locate::rustc()?.path;
         let compiler = stamp(&rustc);
-        let project = project();
+        let project = project(crates);
         let key = cache::key(project.iter().map(|(_, text)| text).chain([&*compiler]));
         // Building takes seconds, so a second grader waits for the first instead of repeating it.
         let _building = shelf.lock(&key)?;
-        let libraries = shelf
-            .entry(&key, is_whole, |draft| build_libraries(&rustc, &project, draft, &shelf))?;
-        Ok(Self { rustc, linker: Linker::find(), libraries })
+        let libraries =
+            shelf.entry(&key, is_whole, |draft| build_libraries(&rustc, crates, draft, &shelf))?;
+        let contents =
+            fs::read_to_string(libraries.join(CONTENTS)).map_err(|cause| shelf.unusable(&cause))?;
+        let named = contents.lines().filter_map(|line| line.split_once('='));
+        let externs =
+            named.map(|(name, file)| format!("--extern={name}={}", libraries.join(file).display()));
+        Ok(Self { externs: externs.collect(), rustc, linker: Linker::find(), libraries })
     }
 
     /// What compiling and linking read.
     pub fn reads(&self) -> Vec<PathBuf> {
         [libraries_of(&self.rustc), self.linker.reads(), vec![self.libraries.clone()]].concat()
     }
-
-    pub fn library(&self, name: &str) -> PathBuf {
-        self.libraries.join(format!("lib{}.rlib", name.replace('-', "_")))
-    }
 }
 
 /// The grader's own lock file pins the versions, so that a seed means the same everywhere.
-fn project() -> Files {
-    let crates: String = CRATES.map(|(name, version)| format!("{name} = \"{version}\"\n")).concat();
+fn project(crates: &Crates) -> Files {
+    let mut crates = crates.clone();
+    crates.entry("serde_json".into()).or_insert("1".into());
     let manifest = format!(
-        "[package]\nname = \"{DRIVER}\"\nedition = \"2024\"\n\
-         [dependencies]\nserde_json = \"1\"\n{crates}\
-         [profile.release]\nopt-level = 2\n[workspace]\n"
+        "[package]\nname = \"{DRIVER}\"\nedition = \"2024\"\n[dependencies]\n{}\
+         [profile.release]\nopt-level = 2\n[workspace]\n",
+        dependencies(&crates)
     );
     Files::from_iter([
         ("Cargo.toml", &*manifest),
         ("Cargo.lock", include_str!("../../../Cargo.lock")),
         ("src/lib.rs", include_str!("library.rs")),
         ("src/driver.rs", include_str!("driver.rs")),
+        ("src/grader_plain.rs", include_str!("plain.rs")),
+        ("src/whole_program.rs", include_str!("whole_program.rs")),
     ])
 }
 
 fn is_whole(entry: &Path) -> bool {
-    let contents = fs::read_to_string(entry.join(CONTENTS));
-    contents.is_ok_and(|contents| contents.lines().all(|name| entry.join(name).is_file()))
+    let is_there =
+        |line: &str| line.rsplit('=').next().is_some_and(|file| entry.join(file).is_file());
+    fs::read_to_string(entry.join(CONTENTS)).is_ok_and(|contents| contents.lines().all(is_there))
 }
 
-fn build_libraries(rustc: &Path, project: &Files, draft: &Path, shelf: &Shelf) -> Result<()> {
+fn build_libraries(rustc: &Path, crates: &Crates, draft: &Path, shelf: &Shelf) -> Result<()> {
     let folder = draft.join("project");
-    project.write_into(&folder).map_err(|cause| shelf.unusable(&cause))?;
+    project(crates).write_into(&folder).map_err(|cause| shelf.unusable(&cause))?;
     let mut built = cargo_build(rustc, &folder, &["--offline"])?;
     if !built.status.success() {
         built = cargo_build(rustc, &folder, &[])?;
@@ -90,6 +128,15 @@ fn build_libraries(rustc: &Path, project: &Files, draft: &Path, shelf: &Shelf) -
     if !built.status.success() {
         let complaint = String::from_utf8_lossy(&built.stderr);
         let cause = complaint.lines().find(|line| line.starts_with("error"));
+        if let Some(cause) = cause.filter(|line| {
+            line.contains("no matching package")
+                || line.contains("failed to select")
+                || line.contains("failed to parse")
+        }) {
+            return Err(Error::input(format!(
+                "cargo cannot get the exercise's crates ({cause}). Correct `crates` in its manifest."
+            )));
+        }
         return Err(Error::Machine(format!(
             "cargo cannot build the libraries that submissions use ({}). The first run needs \
              the network, a C linker and Rust {} or later.",
@@ -97,7 +144,7 @@ fn build_libraries(rustc: &Path, project: &Files, draft: &Path, shelf: &Shelf) -
             env!("CARGO_PKG_RUST_VERSION")
         )));
     }
-    keep_libraries(&built.stdout, draft)
+    keep_libraries(&built.stdout, crates, draft)
         .and_then(|()| fs::remove_dir_all(&folder))
         .map_err(|cause| shelf.unusable(&cause))
 }
@@ -117,18 +164,40 @@ fn cargo_build(rustc: &Path, folder: &Path, flags: &[&str]) -> Result<Output> {
     })
 }
 
-/// Copies each library that cargo reports to `libNAME.rlib`.
-fn keep_libraries(messages: &[u8], draft: &Path) -> std::io::Result<()> {
-    let mut contents = String::new();
+/// Copies each library that cargo reports, and each procedural macro.
+fn keep_libraries(messages: &[u8], crates: &Crates, draft: &Path) -> std::io::Result<()> {
+    let (mut contents, mut named) = (String::new(), BTreeMap::new());
     for message in serde_json::Deserializer::from_slice(messages).into_iter() {
         let message: serde_json::Value = message?;
-        let files = message["filenames"].as_array().into_iter().flatten();
-        let library = files.filter_map(|file| file.as_str()).find(|file| file.ends_with(".rlib"));
-        if let (Some(library), Some(name)) = (library, message["target"]["name"].as_str()) {
-            let name = format!("lib{name}.rlib");
-            fs::copy(library, draft.join(&name))?;
-            contents += &format!("{name}\n");
+        let files =
+            message["filenames"].as_array().into_iter().flatten().filter_map(|file| file.as_str());
+        let mut files = files
+            .filter(|file| file.ends_with(".rlib") || file.ends_with(std::env::consts::DLL_SUFFIX));
+        let (Some(library), Some(name)) = (files.next(), message["target"]["name"].as_str()) else {
+            continue;
+        };
+        let file =
+            Path::new(library).file_name().unwrap_or_default().to_string_lossy().into_owned();
+        fs::copy(library, draft.join(&file))?;
+        contents += &format!("{file}\n");
+
+        // A crate may also be built in another version, or for a build script.
+        let id =
+            message["package_id"].as_str().and_then(|id| id.rsplit('#').next()?.split_once('@'));
+        let wanted = id.and_then(|(package, version)| Some((crates.get(package)?, version)));
+        if wanted.is_some() || name == DRIVER {
+            let fit = (wanted.map(agreement), message["profile"]["opt_level"] == "2", file);
+            let best = named.entry(name.to_owned()).or_insert(fit.clone());
+            *best = fit.max(best.clone());
         }
     }
+    contents.extend(named.iter().map(|(name, (.., file))| format!("{name}={file}\n")));
     fs::write(draft.join(CONTENTS), contents)
+}
+
+/// How many of a version's first numbers are as they were asked for.
+fn agreement((wanted, version): (&toml::Value, &str)) -> usize {
+    let wanted = wanted.get("version").unwrap_or(wanted).as_str().unwrap_or_default();
+    let wanted = version_numbers(wanted.trim_start_matches(|c: char| !c.is_ascii_digit()));
+    wanted.into_iter().zip(version_numbers(version)).take_while(|(one, other)| one == other).count()
 }

@@ -7,7 +7,7 @@ import java.util.Map;
 /** One call from the grader, and the reply so far. */
 public final class Call {
     private final String name;
-    private final Map<?, ?> input;
+    final Map<?, ?> input;
     final Map<String, Object> reply = new LinkedHashMap<>();
 
     Call(String line) {

@@ -15,8 +15,7 @@ public final class Driver {
     public static void main(String[] arguments) throws Exception {
         Protocol.takeStandardStreams();
         Map<?, ?> program = (Map<?, ?>) Json.readFile(arguments[0]);
-        Class<?> adapter = new Classes((String) program.get("adapter")).load("adapter").loadClass("Adapter");
-        Answerer answerer = (Answerer) adapter.getConstructor().newInstance();
+        Answerer answerer = program.get("adapter") instanceof String path ? adapter(path) : new GeneralAdapter();
         Student student = new Student(program, "classes");
         Surroundings surroundings = new Surroundings();
         for (String line = Protocol.receive(); line != null; line = Protocol.receive()) {
@@ -37,6 +36,10 @@ public final class Driver {
             }
         }
         Runtime.getRuntime().halt(0);
+    }
+
+    private static Answerer adapter(String path) throws Exception {
+        return (Answerer) new Classes(path).load("adapter").loadClass("Adapter").getConstructor().newInstance();
     }
 
     static Throwable unwrapped(Throwable thrown) {

@@ -42,6 +42,7 @@ def prepare(adapter: Any, request: Fields) -> Fields:
     program = {
         "files": {path: mender.mended(path, text) for path, text in request["files"].items()},
         "names": request["names"],
+        "main": request["main"],
         "broken": mender.broken,
         "skipped": request["skipped"],
     }
@@ -74,7 +75,7 @@ def what_happened(raised: BaseException) -> str:
 def rivals(student: Student) -> list[str] | None:
     """Two files that give different versions of one of the methods that are marked."""
     marked = {tuple(map(plain, name.split("."))) for name in student.program["names"].values()}
-    first: dict[tuple[str, str], tuple[str, str]] = {}
+    first: dict[tuple[str, ...], tuple[str, str]] = {}
     for file in student.files:
         for key, code in written_methods(file.tree).items():
             path, other = first.setdefault(key, (file.path, code))
@@ -83,11 +84,14 @@ def rivals(student: Student) -> list[str] | None:
     return None
 
 
-def written_methods(tree: ast.Module) -> dict[tuple[str, str], str]:
+def written_methods(tree: ast.Module) -> dict[tuple[str, ...], str]:
+    """By their class, if they are in one, and their name."""
+    classes = [node for node in tree.body if isinstance(node, ast.ClassDef)]
+    bodies: list[tuple[tuple[str, ...], list[ast.stmt]]] = [((), tree.body)]
+    bodies += [((plain(owner.name),), owner.body) for owner in classes]
     return {
-        (plain(owner.name), plain(method.name)): ast.dump(method)
-        for owner in tree.body
-        if isinstance(owner, ast.ClassDef)
-        for method in owner.body
+        (*owner, plain(method.name)): ast.dump(method)
+        for owner, body in bodies
+        for method in body
         if isinstance(method, ast.FunctionDef) and not is_placeholder(method)
     }

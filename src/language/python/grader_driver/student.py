@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from types import FunctionType, ModuleType
 from typing import Any, NoReturn
 
-from . import leash, protocol, salvage, seeded, watch
+from . import leash, protocol, salvage, seeded, state, watch
 from .protocol import Fields, Missing
 
 # A wrong type hint then costs nothing, as it does from Python 3.14 on.
@@ -62,6 +62,7 @@ class Student:
         self._failures: list[BaseException] = []
         self._lost_classes: dict[str, BaseException] = {}
         self._counted: Student | None = None
+        self._may_keep_state: bool | None = None
         self._builtins = {
             **vars(builtins),
             **Student.supplied(),
@@ -133,10 +134,37 @@ class Student:
         """Says why there is no such method."""
         if self.classes(owner):
             return Missing(f"`{owner}` has no method `{method}`. Check its name and indentation.")
-        for name, diagnostic in self.program["broken"].items():
-            if plain(name) == plain(owner):
+        return self._loss(owner, f"No class `{owner}` was handed in.")
+
+    def lack_of_function(self, name: str) -> BaseException:
+        return self._loss(name, f"No function `{name}` was handed in. Check its name and indentation.")
+
+    def _loss(self, name: str, otherwise: str) -> BaseException:
+        for broken, diagnostic in self.program["broken"].items():
+            if plain(broken) == plain(name):
                 protocol.trap(diagnostic)
-        return self._lost_classes.get(plain(owner), Missing(f"No class `{owner}` was handed in."))
+        return self._lost_classes.get(plain(name), Missing(otherwise))
+
+    def may_keep_state(self) -> bool:
+        """Whether an object could leave anything behind, in its class or in its module."""
+        if self._may_keep_state is None:
+            self._may_keep_state = any(state.is_possible(file.tree) for file in self.files)
+        return self._may_keep_state
+
+    def run_as_main(self, ignores_prompts: bool) -> None:
+        """Runs the program's file as a whole, as `python3 FILE` would."""
+        file = next(file for file in self.files if file.path == self.program["main"])
+        file.is_loaded = True
+        file.module.__name__ = "__main__"
+        if ignores_prompts:
+            self._builtins["input"] = lambda _="": input()
+        ours, sys.modules["__main__"] = sys.modules["__main__"], file.module
+        arguments, sys.argv = sys.argv, [file.path]
+        try:
+            code = compile(file.tree, file.path, "exec", LAZY_ANNOTATIONS, True)
+            exec(code, vars(file.module))  # noqa: S102
+        finally:
+            sys.modules["__main__"], sys.argv = ours, arguments
 
     def is_unwritten(self, function: object) -> bool:
         code = getattr(function, "__code__", None)

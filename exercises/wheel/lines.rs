@@ -1,0 +1,94 @@
+//! The wording of a game's report, which is the manifest's `[output]`.
+
+use super::cards::Card;
+use crate::error::{Error, Result};
+use crate::exercise::{Exercise, MANIFEST};
+
+/// Each line's name, and the figures that it must show.
+const LINES: [(&str, &[&str]); 4] = [
+    ("total", &["{player}", "{total}"]),
+    ("card", &["{id}"]),
+    ("win", &["{player}", "{margin}"]),
+    ("tie", &[]),
+];
+
+pub struct Lines {
+    total: String,
+    card: String,
+    win: String,
+    pub tie: String,
+    /// The word before a card's id, in lower case.
+    label: String,
+    pub are_reworded: bool,
+}
+
+impl Lines {
+    pub fn of(exercise: &Exercise) -> Result<Self> {
+        let [total, card, win, tie] = exercise.output(LINES)?;
+        let label = card.split("{id}").next().and_then(|before| words(before).pop());
+        let label = label.ok_or_else(|| {
+            let manifest = exercise.shown(MANIFEST);
+            Error::input(format!(
+                "{manifest}: `card` has no word before {{id}} to find it by. Add one."
+            ))
+        })?;
+        let are_reworded = exercise.path.is_some()
+            && exercise.manifest.output != Exercise::bundled(exercise.module.name)?.manifest.output;
+        Ok(Self { total, card, win, tie, label, are_reworded })
+    }
+
+    pub fn total(&self, player: usize, total: usize) -> String {
+        self.total.replace("{player}", &player.to_string()).replace("{total}", &total.to_string())
+    }
+
+    pub fn card(&self, card: &Card) -> String {
+        let line = self.card.replace("{id}", &card.id.to_string());
+        line.replace("{color}", &card.colour.to_string())
+            .replace("{prize}", &card.prize.to_string())
+    }
+
+    pub fn win(&self, player: usize, margin: usize) -> String {
+        self.win.replace("{player}", &player.to_string()).replace("{margin}", &margin.to_string())
+    }
+
+    /// The ids of the cards that `output` lists, however it punctuates them.
+    pub fn ids_in(&self, output: &str) -> Vec<usize> {
+        let output: String = output.to_lowercase().split_whitespace().collect();
+        let before = self
+            .card
+            .split("{id}")
+            .next()
+            .and_then(|before| before.rsplit(char::is_alphabetic).next());
+        let is_sign = |c: char| ":=#".contains(c) || before.is_some_and(|signs| signs.contains(c));
+        let ids = output.split(&self.label).skip(1).filter_map(|after| {
+            let digits = after.trim_start_matches(is_sign);
+            digits[..digits.find(|c: char| !c.is_ascii_digit()).unwrap_or(digits.len())]
+                .parse()
+                .ok()
+        });
+        ids.collect()
+    }
+
+    /// Whether `output` has a word that only a win has, such as "won".
+    pub fn tells_of_a_win(&self, output: &str) -> bool {
+        has_a_word_of(&self.win, [&self.total, &self.card, &self.tie], output)
+    }
+
+    pub fn tells_of_a_tie(&self, output: &str) -> bool {
+        has_a_word_of(&self.tie, [&self.total, &self.card, &self.win], output)
+    }
+}
+
+/// It looks for the longest word that `line` has and the `others` lack.
+fn has_a_word_of(line: &str, others: [&String; 3], output: &str) -> bool {
+    let others: String = others.into_iter().flat_map(|other| words(other)).collect();
+    let own = words(line).into_iter().filter(|word| !others.contains(word));
+    own.max_by_key(String::len).is_some_and(|word| output.to_lowercase().contains(&word))
+}
+
+/// In lower case, and without the names of figures.
+fn words(line: &str) -> Vec<String> {
+    let words =
+        line.split(|c: char| !c.is_alphabetic() && c != '{').filter(|word| !word.is_empty());
+    words.filter(|word| !word.starts_with('{')).map(str::to_lowercase).collect()
+}

@@ -1,0 +1,146 @@
+//! An exercise as students get it. It is built up from what they may see, so that nothing else can slip in.
+
+use toml::{Table, Value};
+
+use crate::declared::recording;
+use crate::error::{Error, Result};
+use crate::exercise::{Exercise, MANIFEST, Marks, Part};
+use crate::files::{self, Files};
+use crate::language;
+
+const PRIVATE_KEYS: [&str; 2] = ["private-seed", "waive"];
+const HEADING: &str =
+    "# A handout, written by `grader package`. Begin with `grader start` and its path.\n";
+
+pub struct Handout {
+    pub exercise: Exercise,
+    /// The written questions that are left out because their answers would show.
+    pub unkeyed: Vec<String>,
+}
+
+pub fn of(exercise: &Exercise) -> Result<Handout> {
+    let mut manifest = table_of(exercise)?;
+    manifest.retain(|key, _| !PRIVATE_KEYS.contains(&key));
+    let reveals = manifest.entry("reveal").or_insert("never".into()).as_str() != Some("never");
+    let linked =
+        (!exercise.is_declared()).then(|| table_of(&Exercise::bundled(exercise.module.name)?));
+    let linked = linked.transpose()?.unwrap_or_default();
+    // The keys of the bundled questions are public already.
+    let may_show = |check: &Table| reveals || checks(&linked).any(|own| has_same_key(own, check));
+
+    let mut unkeyed = Vec::new();
+    let mut parts = tables(&manifest, "part").cloned().collect::<Vec<_>>();
+    let mut shown: Vec<&str> = Vec::new();
+    for (_, check) in exercise.manifest.checks().filter(|(_, check)| !check.hidden) {
+        let own = checks(&manifest).find(|own| id(own) == check.id());
+        let has_key = check.is_written() || !check.pseudocode.is_empty();
+        let can_be_marked = check.needs().flatten().all(|need| {
+            shown.contains(&need) || exercise.manifest.disabled.iter().any(|off| off == need)
+        });
+        match can_be_marked && (!has_key || own.is_some_and(may_show)) {
+            true => shown.push(check.id()),
+            false => unkeyed.push(check.id().to_owned()),
+        }
+    }
+    parts.retain_mut(|table| {
+        let part = exercise.manifest.parts.iter().find(|part| part.id() == id(table));
+        part.inspect(|part| withhold(table, part, &shown)).is_some()
+    });
+    if checks_in(&parts).all(|check| !check.contains_key("point")) {
+        manifest.remove("words");
+    }
+    manifest.insert("part".into(), parts.into_iter().map(Value::Table).collect::<Vec<_>>().into());
+
+    let render = |manifest: &Table| format!("{HEADING}{manifest}");
+    let mut files: Files =
+        exercise.files.iter().filter(|(path, _)| is_public(exercise, path)).collect();
+    if exercise.is_declared() {
+        let mut public = exercise.files.clone();
+        public.insert(MANIFEST, render(&manifest));
+        files.extend(recording::take(&Exercise::new(public, exercise.path.clone())?)?.iter());
+    }
+    manifest.insert("handout".into(), true.into());
+    files.insert(MANIFEST, render(&manifest));
+    Ok(Handout { exercise: Exercise::new(files, exercise.path.clone())?, unkeyed })
+}
+
+/// Leaves a part only the checks that are `shown`, and the sum of the others' marks.
+fn withhold(table: &mut Table, part: &Part, shown: &[&str]) {
+    let mut kept: Vec<Table> =
+        tables(table, "check").filter(|check| shown.contains(&id(check))).cloned().collect();
+    for check in &mut kept {
+        let own = part.checks.iter().find(|own| own.id() == id(check));
+        let needs = own.iter().flat_map(|own| own.needs());
+        let needs: Vec<Value> = needs
+            .map(|any_of| {
+                any_of
+                    .into_iter()
+                    .filter(|need| shown.contains(need))
+                    .collect::<Vec<_>>()
+                    .join("|")
+                    .into()
+            })
+            .collect();
+        check.insert("needs".into(), needs.into());
+    }
+    let withheld = || part.checks.iter().filter(|check| !shown.contains(&check.id()));
+    // A mistake that only a withheld rule can make would give that rule away.
+    let mistakes = |is_shown: bool| {
+        let checks =
+            part.checks.iter().filter(move |check| shown.contains(&check.id()) == is_shown);
+        checks.filter_map(|check| check.source.as_ref()?.mistake.as_deref()).collect::<Vec<_>>()
+    };
+    if let Some(Value::Table(own)) = table.get_mut("mistakes") {
+        own.retain(|name, _| {
+            !kept.is_empty() && (mistakes(true).contains(&name) || !mistakes(false).contains(&name))
+        });
+    }
+    table.insert("check".into(), kept.into_iter().map(Value::Table).collect::<Vec<_>>().into());
+    if withheld().next().is_some() {
+        let marks: Marks = withheld().map(|check| check.marks).sum();
+        let marks = Value::try_from(marks).expect("marks are a number");
+        let written = withheld().any(|check| check.is_written() || !check.pseudocode.is_empty());
+        table.insert(
+            "withheld".into(),
+            Table::from_iter([("marks".into(), marks), ("written".into(), written.into())]).into(),
+        );
+    }
+}
+
+/// The brief, the stubs and what they are built with. A module's adapters and snapshots are public.
+fn is_public(exercise: &Exercise, path: &str) -> bool {
+    let linked = exercise.module.folder.contains(path);
+    match path.split_once('/') {
+        None => path == "README.md",
+        Some(("snapshots", _)) => linked,
+        Some((folder, rest)) if language::by_id(folder).is_some() => {
+            let is_supplied = linked || ["rust/api.rs", "rust/main.rs"].contains(&path);
+            rest.starts_with("stub/") || (files::folder_of(rest).is_empty() && is_supplied)
+        }
+        Some(_) => false,
+    }
+}
+
+fn has_same_key(one: &Table, other: &Table) -> bool {
+    ["gap", "correction", "point", "pseudocode"].iter().all(|key| one.get(*key) == other.get(*key))
+}
+
+fn table_of(exercise: &Exercise) -> Result<Table> {
+    exercise.file(MANIFEST)?.parse().map_err(|cause: toml::de::Error| Error::input(cause.message()))
+}
+
+fn tables<'a>(table: &'a Table, key: &str) -> impl Iterator<Item = &'a Table> + use<'a> {
+    table.get(key).and_then(Value::as_array).into_iter().flatten().filter_map(Value::as_table)
+}
+
+fn checks(manifest: &Table) -> impl Iterator<Item = &Table> {
+    tables(manifest, "part").flat_map(|part| tables(part, "check"))
+}
+
+fn checks_in(parts: &[Table]) -> impl Iterator<Item = &Table> {
+    parts.iter().flat_map(|part| tables(part, "check"))
+}
+
+fn id(table: &Table) -> &str {
+    table.get("id").and_then(Value::as_str).unwrap_or_default()
+}

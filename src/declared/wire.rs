@@ -1,0 +1,108 @@
+//! One call on the protocol, which every language's general adapter answers.
+//!
+//! What JSON has no word for is an object with one key: `int` (past 64 bits) and `float` hold
+//! text, and `tuple`, `set`, `map`, `record`, `other` and `error` hold what they say.
+
+use serde::Deserialize;
+use serde_json::{Value as Json, json};
+
+use super::notation::{Kind, Outcome, Script, Step, Value};
+use crate::runner::{Conversation, Halt};
+
+#[derive(Deserialize)]
+struct Reply {
+    result: Json,
+    /// The process cannot be used again.
+    #[serde(default)]
+    is_spent: bool,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Manner {
+    /// Without this, an exception or a panic is a halt.
+    pub catches: bool,
+    pub ignores_prompts: bool,
+    pub seed: u32,
+}
+
+pub fn call(program: &mut Conversation, step: &Step, manner: Manner) -> Result<Outcome, Halt> {
+    let (function, key) = (&step.function, step.function.key());
+    let request = json!({
+        "kind": function.kind,
+        "name": program.wording().name(&key),
+        "arguments": step.arguments.iter().map(written).collect::<Json>(),
+        "changes": function.changes,
+        "catches": manner.catches,
+        "ignores_prompts": manner.ignores_prompts,
+        "seed": manner.seed,
+    });
+    let reply: Reply = program.call("call", request).map_err(|halt| match halt {
+        Halt::ScratchFull | Halt::ReplyTooLong if function.kind == Kind::Program => {
+            Halt::TooMuchOutput
+        }
+        halt => halt,
+    })?;
+    if reply.is_spent {
+        program.restart();
+    }
+    match reply.result.get("error") {
+        Some(kinds) => Vec::deserialize(kinds).ok().map(Outcome::Error),
+        None => read(&reply.result).map(Outcome::Value),
+    }
+    .ok_or(Halt::Garbled)
+}
+
+/// Before a script that makes objects, forgets what earlier ones have left in their classes.
+pub fn begin(program: &mut Conversation, script: &Script) -> Result<(), Halt> {
+    if script.object().is_none() {
+        return Ok(());
+    }
+    program.call::<Json>("begin", json!({})).map(drop)
+}
+
+fn written(value: &Value) -> Json {
+    let parts = || value.parts().into_iter().map(written).collect::<Vec<_>>();
+    match value {
+        Value::None => Json::Null,
+        Value::Bool(truth) => json!(truth),
+        Value::Int(n) => {
+            i64::try_from(n).map_or_else(|_| json!({"int": n.to_string()}), Json::from)
+        }
+        Value::Float(n) => json!({"float": format!("{n:?}").replace("inf", "Infinity")}),
+        Value::Text(text) | Value::Other(text) => json!(text),
+        Value::List(_) => parts().into(),
+        Value::Tuple(_) => json!({"tuple": parts()}),
+        Value::Set(_) => json!({"set": parts()}),
+        Value::Map(_) => json!({"map": parts().chunks(2).collect::<Vec<_>>()}),
+        Value::Record(name, fields) => {
+            let fields: Json = fields.iter().map(|(name, to)| json!([name, written(to)])).collect();
+            json!({"record": [name, fields]})
+        }
+    }
+}
+
+fn read(json: &Json) -> Option<Value> {
+    let items = |json: &Json| json.as_array()?.iter().map(read).collect::<Option<Vec<_>>>();
+    let pairs = |json: &Json| -> Option<Vec<(Value, Value)>> {
+        json.as_array()?.iter().map(|pair| read(pair.get(0)?).zip(read(pair.get(1)?))).collect()
+    };
+    Some(match json {
+        Json::Null => Value::None,
+        Json::Bool(truth) => Value::Bool(*truth),
+        Json::Number(number) => Value::int(number.as_i128()?),
+        Json::String(text) => Value::Text(text.clone()),
+        Json::Array(_) => Value::List(items(json)?),
+        Json::Object(tagged) => match tagged.iter().next().map(|(tag, held)| (&**tag, held))? {
+            ("int", digits) => Value::Int(digits.as_str()?.parse().ok()?),
+            ("float", digits) => Value::Float(digits.as_str()?.parse().ok()?),
+            ("tuple", held) => Value::Tuple(items(held)?),
+            ("set", held) => Value::Set(items(held)?),
+            ("map", held) => Value::Map(pairs(held)?),
+            ("record", held) => {
+                let fields = pairs(held.get(1)?)?.into_iter().map(|(name, to)| (name.bare(), to));
+                Value::Record(held.get(0)?.as_str()?.to_owned(), fields.collect())
+            }
+            (_, shown) => Value::Other(shown.as_str()?.to_owned()),
+        },
+    })
+}

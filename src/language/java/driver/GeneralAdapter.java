@@ -1,0 +1,98 @@
+package grader_driver;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayInputStream;
+import java.io.InputStream;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Executable;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** The adapter of every exercise that has no module. A call names the method and brings its arguments. */
+final class GeneralAdapter implements Answerer {
+    private Object object;
+
+    @Override
+    public void answer(Call call, Student student) throws Throwable {
+        if (call.name().equals("begin")) {
+            student.forgetStatics();
+            return;
+        }
+        String[] name = call.text("name").split("\\.", 2);
+        List<?> given = (List<?>) call.input.get("arguments");
+        try {
+            call.reply("result", switch (call.text("kind")) {
+                case "program" -> run(student, name[0], (String) given.get(0));
+                case "constructor" -> make(student.type(name[0]), given);
+                default -> invoke(call, student.type(name[0]), name[1], given);
+            });
+        } catch (InvocationTargetException thrown) {
+            if (!Boolean.TRUE.equals(call.input.get("catches")) || !(thrown.getCause() instanceof Exception)) {
+                throw thrown;
+            }
+            call.reply("result", Map.of("error", kinds(thrown.getCause())));
+        }
+    }
+
+    /** A static {@code Scanner} would hold on to the last run's input, so the classes are loaded afresh. */
+    private static String run(Student student, String owner, String input) throws Throwable {
+        InputStream before = System.in;
+        student.reload();
+        System.setIn(new ByteArrayInputStream(input.getBytes(UTF_8)));
+        try {
+            return new MainRun(student.type(owner)).output();
+        } finally {
+            System.setIn(before);
+        }
+    }
+
+    private Object make(Class<?> type, List<?> given) throws ReflectiveOperationException {
+        Fit fit = Fit.best(List.of(type.getDeclaredConstructors()), given);
+        if (fit == null) {
+            throw Stop.missing("`" + type.getSimpleName() + "` has no constructor that takes " + wanted(given));
+        }
+        object = ((Constructor<?>) fit.executable()).newInstance(fit.arguments());
+        return null;
+    }
+
+    private Object invoke(Call call, Class<?> type, String name, List<?> given) throws ReflectiveOperationException {
+        List<Executable> named = new ArrayList<>();
+        for (Class<?> owner = type; owner != null && owner != Object.class; owner = owner.getSuperclass()) {
+            for (Method method : owner == type ? type.getMethods() : new Method[0]) {
+                if (method.isDefault() && method.getName().equals(name)) {
+                    named.add(method);
+                }
+            }
+            for (Method method : owner.getDeclaredMethods()) {
+                if (method.getName().equals(name) && !method.isBridge()) {
+                    named.add(method);
+                }
+            }
+        }
+        Fit fit = Fit.best(named, given);
+        if (fit == null) {
+            throw Stop.missing("`" + type.getSimpleName() + "` has no method `" + name + "` that takes " + wanted(given));
+        }
+        Method method = (Method) fit.executable();
+        Object receiver = call.text("kind").equals("method") ? object : Members.receiver(type, method);
+        Object result = method.invoke(receiver, fit.arguments());
+        return Plain.written(call.input.get("changes") instanceof Long index ? fit.arguments()[index.intValue()] : result);
+    }
+
+    private static String wanted(List<?> given) {
+        String count = given.size() == 1 ? "this argument" : "these " + given.size() + " arguments";
+        return (given.isEmpty() ? "nothing" : count) + ". Keep the starter's name and parameters.";
+    }
+
+    private static List<String> kinds(Throwable thrown) {
+        List<String> kinds = new ArrayList<>();
+        for (Class<?> kind = thrown.getClass(); kind != Throwable.class; kind = kind.getSuperclass()) {
+            kinds.add(kind.getSimpleName());
+        }
+        return kinds;
+    }
+}

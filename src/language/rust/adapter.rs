@@ -1,0 +1,156 @@
+//! Writing the adapter of an exercise that has no module, from its signatures and its stub.
+//!
+//! The compiler infers each argument's type from the student's own function. Everything that names
+//! the student's code is inside a body, so that a trap can take its place.
+
+use tree_sitter::Node;
+
+use super::syntax::Syntax;
+use super::toolchain::DRIVER;
+use crate::declared::notation::{Kind, Signature, Type};
+use crate::exercise::Exercise;
+use crate::language::tree::{children, enclosing};
+use crate::text::words::plain;
+
+pub const STUDENTS_MAIN: &str = "main_";
+
+/// `modules` are those that the student's root declares.
+pub fn generated(exercise: &Exercise, modules: &[&str]) -> String {
+    let files = exercise.files.under("rust/stub");
+    let sources = files.iter().filter(|(path, _)| path.ends_with(".rs")).map(|(_, text)| text);
+    let text: String = sources.chain(exercise.files.get("rust/api.rs")).collect();
+    let stub = Syntax::parse(&text);
+    let mut code = format!("use ::{DRIVER}::plain as grader;\nuse super::*;\n");
+    for module in stub.modules().iter().filter(|own| own.is_external && modules.contains(&own.name))
+    {
+        code += &format!("use super::{}::*;\n", module.name);
+    }
+    for record in &exercise.interface.records {
+        let (name, fields) = (&record.name, || record.fields.iter().map(|(field, _)| field));
+        let read: String = fields()
+            .enumerate()
+            .map(|(index, field)| format!("r#{field}: grader::field(value, {index}),"))
+            .collect();
+        let write: String =
+            fields().map(|field| format!("({field:?}, &self.r#{field}),")).collect();
+        code += &format!(
+            "impl grader::Argument for {name} {{ fn from_grader(value: &grader::Json) -> Self {{ Self {{ {read} }} }} }} // record {name}\n\
+             impl grader::Returned for {name} {{ fn to_grader(&self) -> grader::Json {{ grader::record({name:?}, &[{write}]) }} }} // record {name}\n"
+        );
+    }
+    let mut table = String::new();
+    for (index, function) in exercise.interface.functions.iter().enumerate() {
+        let body = body(function, exercise, &stub);
+        code += &format!(
+            "fn grader_{index}(call: &mut grader::Call, object: &mut grader::Object) {{ {body} }} // {function}\n"
+        );
+        table += &format!("({:?}, grader_{index}),", function.key());
+    }
+    code + &format!("pub fn serve() {{ grader::serve(&[{table}]) }}\n")
+}
+
+fn body(function: &Signature, exercise: &Exercise, stub: &Syntax) -> String {
+    if function.kind == Kind::Program {
+        return format!(
+            "grader::run(call, &mut || {{ ::std::process::Termination::report(super::{STUDENTS_MAIN}()); }})"
+        );
+    }
+    let own = find(stub, function);
+    let (mut code, mut given) = (String::new(), Vec::new());
+    for (index, (_, kind)) in function.parameters.iter().enumerate() {
+        let written = parameters(stub, own).get(index).copied().unwrap_or_default();
+        let is_changed = function.changes == Some(index);
+        let annotation = match kind {
+            _ if is_generic(written) => concrete(kind),
+            Type::List(_) if is_changed && written.contains('[') => "::std::vec::Vec<_>".into(),
+            _ => "_".into(),
+        };
+        code += &format!("let mut a{index}: {annotation} = grader::argument(call, {index}); ");
+        let lends = is_changed || (is_generic(written) && written.starts_with('&'));
+        given.push(format!("{}a{index}", if lends { "&mut " } else { "" }));
+    }
+    let name = own.map_or(&*function.name, |own| stub.field(own, "name"));
+    let class = function.owner.as_ref().map(|owner| class(owner, exercise, stub));
+    let called = match (function.kind, &class, own.and_then(|own| owner(stub, own))) {
+        (Kind::Constructor, Some(class), _) => {
+            let made = format!("<{class}>::new({})", given.join(", "));
+            return format!("{code}grader::answer(call, move || object.hold::<{class}>({made}))");
+        }
+        (_, Some(class), _) => {
+            given.insert(0, format!("object.get::<{class}>()"));
+            format!("<{class}>::{name}")
+        }
+        (_, None, Some(owner)) => format!("<{owner}>::{name}"),
+        (_, None, None) => name.to_owned(),
+    };
+    let result = format!("grader::Returned::to_grader(&{called}({}))", given.join(", "));
+    let result = function
+        .changes
+        .map_or(result.clone(), |index| format!("grader::changed({result}, &a{index})"));
+    format!("{code}grader::answer(call, move || {result})")
+}
+
+fn find<'t>(stub: &'t Syntax, function: &Signature) -> Option<Node<'t>> {
+    let name = if function.kind == Kind::Constructor { "new" } else { &function.name };
+    let named = stub
+        .all(&["function_item"])
+        .into_iter()
+        .filter(|own| plain(stub.field(*own, "name")) == plain(name));
+    named.min_by_key(|own| owner(stub, *own) != function.owner.as_deref())
+}
+
+/// The type whose `impl` it is in.
+fn owner<'a>(stub: &Syntax<'a>, function: Node) -> Option<&'a str> {
+    stub.field(enclosing(function, &["impl_item"])?, "type").split('<').next()
+}
+
+/// Their types as they are written, leaving out `self`.
+fn parameters<'a>(stub: &Syntax<'a>, function: Option<Node>) -> Vec<&'a str> {
+    let all =
+        function.and_then(|function| function.child_by_field_name("parameters")).map(children);
+    let named = all.into_iter().flatten().filter(|parameter| parameter.kind() == "parameter");
+    named.map(|parameter| stub.field(parameter, "type")).collect()
+}
+
+/// A generic type is given, for each of its parameters, what the first method that takes one does.
+fn class(name: &str, exercise: &Exercise, stub: &Syntax) -> String {
+    let item = stub
+        .all(&["struct_item", "enum_item"])
+        .into_iter()
+        .find(|item| stub.field(*item, "name") == name);
+    let generics = item.and_then(|item| item.child_by_field_name("type_parameters")).map(children);
+    let methods =
+        || exercise.interface.functions.iter().filter(|own| own.owner.as_deref() == Some(name));
+    let chosen = generics.into_iter().flatten().map(|generic| {
+        let taken = methods()
+            .flat_map(|own| parameters(stub, find(stub, own)).into_iter().zip(&own.parameters));
+        let mut taken = taken
+            .filter(|(written, _)| written.trim_start_matches('&') == stub.field(generic, "name"));
+        concrete(taken.next().map_or(&Type::Int, |(_, (_, kind))| kind))
+    });
+    format!("{name}<{}>", chosen.collect::<Vec<_>>().join(", "))
+}
+
+fn is_generic(written: &str) -> bool {
+    let mut names = written.split(|c: char| !c.is_alphanumeric());
+    names.any(|name| name == "impl" || (name.len() == 1 && name.starts_with(char::is_uppercase)))
+}
+
+fn concrete(kind: &Type) -> String {
+    match kind {
+        Type::Int | Type::Any => "i64".into(),
+        Type::Float => "f64".into(),
+        Type::Bool => "bool".into(),
+        Type::Text => "::std::string::String".into(),
+        Type::List(item) => format!("::std::vec::Vec<{}>", concrete(item)),
+        Type::Set(item) => format!("::std::collections::HashSet<{}>", concrete(item)),
+        Type::Option(item) => format!("::std::option::Option<{}>", concrete(item)),
+        Type::Map(key, to) => {
+            format!("::std::collections::HashMap<{}, {}>", concrete(key), concrete(to))
+        }
+        Type::Tuple(types) => {
+            format!("({})", types.iter().map(|kind| concrete(kind) + ",").collect::<String>())
+        }
+        Type::Record(record) => record.name.clone(),
+    }
+}

@@ -1,0 +1,104 @@
+//! Which of a submission's files are modules, and which is the crate's root.
+
+use std::cmp::Reverse;
+
+use super::syntax::Syntax;
+use crate::error::{Error, Result};
+use crate::exercise::Exercise;
+use crate::files::{Files, folder_of, name_of};
+
+/// The crate's root is the file that says `mod api`.
+pub fn own_root(files: &Files) -> Result<Option<&str>> {
+    let is_root = |(path, text): &(&str, &str)| {
+        is_module(path) && text.contains("mod") && declared_modules(text).contains(&"api")
+    };
+    let mut roots: Vec<&str> = files.iter().filter(is_root).map(|(path, _)| path).collect();
+    let rank = |path: &str| ["main.rs", "lib.rs"].iter().position(|name| *name == name_of(path));
+    roots.sort_by_key(|path| Reverse(rank(path)));
+    let Some((root, others)) = roots.split_first() else {
+        return Ok(None);
+    };
+    let is_rival = |other: &&&str| folder_of(other) != folder_of(root) || rank(root).is_none();
+    match others.iter().find(is_rival) {
+        Some(rival) => Err(Error::rivals(root, rival)),
+        None => Ok(Some(root)),
+    }
+}
+
+/// Rust files, apart from those that Cargo would build as crates of their own.
+pub fn is_module(path: &str) -> bool {
+    let is_separate = |folder: &str| ["tests", "examples", "benches", "bin"].contains(&folder);
+    let is_source = path.contains("src/") && !path.contains("src/bin/");
+    path.ends_with(".rs")
+        && name_of(path) != "build.rs"
+        && (is_source || !folder_of(path).split('/').any(is_separate))
+}
+
+/// `wheel` for `wheel.rs`, `wheel/mod.rs`, `wheel-1.rs` and `Wheel (2).rs`.
+pub fn module_name(path: &str) -> String {
+    let path = path.strip_suffix("/mod.rs").unwrap_or(path);
+    let start = name_of(path).split(|c: char| !c.is_ascii_alphanumeric() && c != '_').next();
+    let name = start.unwrap_or_default().to_lowercase();
+    let is_reserved = ["self", "super", "crate", "std", "core", "rand"].contains(&&*name);
+    match name.starts_with(|c: char| c.is_ascii_alphabetic()) && !is_reserved {
+        true => name,
+        false => format!("work_{name}"),
+    }
+}
+
+pub fn mentions_from_root(text: &str, module: &str) -> bool {
+    let mut statements = text.split(';').filter(|s| s.contains("crate::") || s.contains("super::"));
+    statements.any(|s| s.split(|c: char| !c.is_alphanumeric() && c != '_').any(|w| w == module))
+}
+
+pub fn declared_modules(text: &str) -> Vec<&str> {
+    Syntax::parse(text).modules().iter().map(|module| module.name).collect()
+}
+
+/// The way to `path` from inside `folder`.
+pub fn relative(path: &str, folder: &str) -> String {
+    match path.strip_prefix(folder) {
+        Some(inside) => inside.to_owned(),
+        None => format!("../{}", relative(path, folder_of(folder.trim_end_matches('/')))),
+    }
+}
+
+/// Where an exercise has no module, its stub is a whole crate. The root is the file that no other
+/// declares, and that has work in it.
+pub fn declared_root<'a>(exercise: &Exercise, files: &'a Files) -> Result<Option<&'a str>> {
+    let stub = exercise.files.under("rust/stub");
+    let is_untouched = |text: &str| {
+        text.contains("todo!") && stub.iter().any(|(_, own)| own.trim() == text.trim())
+    };
+    let modules = || files.iter().filter(|(path, _)| is_module(path));
+    let declared: Vec<&str> = modules().flat_map(|(_, text)| declared_modules(text)).collect();
+    let usual =
+        if exercise.interface.program().is_some() { ["lib", "main"] } else { ["main", "lib"] };
+    let is_about_it = |text: &str| {
+        let mut functions = exercise.interface.functions.iter();
+        functions.any(|function| text.contains(&format!("fn {}", function.name)))
+            || !declared_modules(text).is_empty()
+    };
+    let rank = |(path, text): &(&str, &str)| {
+        let name = module_name(path);
+        let is_outermost = !declared.contains(&&*name) && name != "api";
+        (
+            is_outermost,
+            is_about_it(text),
+            !is_untouched(text),
+            usual.iter().position(|own| *own == name),
+        )
+    };
+    let mut roots: Vec<_> = modules().collect();
+    roots.sort_by_cached_key(|file| Reverse(rank(file)));
+    match roots[..] {
+        [one, other, ..]
+            if rank(&one) == rank(&other)
+                && is_about_it(one.1)
+                && one.1.trim() != other.1.trim() =>
+        {
+            Err(Error::rivals(one.0, other.0))
+        }
+        _ => Ok(roots.first().map(|(path, _)| *path)),
+    }
+}
