@@ -7,7 +7,7 @@ use super::arguments::{Audience, Package};
 use crate::audit::{self, Plan, table};
 use crate::authoring::handout::{self, Handout};
 use crate::error::{Error, Result};
-use crate::exercise::Exercise;
+use crate::exercise::{Exercise, Marks};
 use crate::files::{self, Files};
 use crate::terminal;
 use crate::text::{Tag, Text, words};
@@ -64,11 +64,10 @@ fn for_students(exercise: &Exercise, out: &Path) -> Result<()> {
     write(&handout.files, out)?;
 
     let (shown, hidden) = (handout.manifest.max(), handout.manifest.withheld(None));
+    let are = if hidden == Marks::whole(1) { "is" } else { "are" };
     let mut text = (Tag::Strong.of(format!("Wrote {}.", out.display()))
         + format!(
-            " Students can check {shown} of its {} marks; {hidden} are hidden.",
-            exercise.manifest.max()
-        ))
+            " Students can check {shown} of its {} marks; {hidden} {are} hidden.", exercise.manifest.max()))
     .wrapped();
     let mut notes = Vec::new();
     if !unkeyed.is_empty() {
