@@ -67,7 +67,9 @@ fn for_students(exercise: &Exercise, out: &Path) -> Result<()> {
     let are = if hidden == Marks::whole(1) { "is" } else { "are" };
     let mut text = (Tag::Strong.of(format!("Wrote {}.", out.display()))
         + format!(
-            " Students can check {shown} of its {} marks; {hidden} {are} hidden.", exercise.manifest.max()))
+            " Students can check {shown} of its {} marks; {hidden} {are} hidden.",
+            exercise.manifest.max()
+        ))
     .wrapped();
     let mut notes = Vec::new();
     if !unkeyed.is_empty() {
