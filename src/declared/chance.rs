@@ -1,9 +1,9 @@
 //! Whether one program's results are spread as another's are.
 //!
 //! If both draw from one distribution, each tally splits evenly between them, and Hoeffding's bound
-//! puts the chance of a gap past `sqrt(66 × tally)` below 1e-14. At most 3,100 tallies are large
+//! puts the chance of a gap past `sqrt(70 × tally)` below 1.3e-15. At most 145,000 tallies are large
 //! enough to have such a gap. The test of numbers by size adds 1e-13, by the DKW inequality. So a
-//! right program fails a sample less than once in 3e10 runs.
+//! right program fails a sample less than once in 5e9 runs.
 
 use std::collections::BTreeMap;
 
@@ -11,10 +11,13 @@ use super::likeness::shown;
 use super::notation::Value;
 use crate::runner::Fault;
 
-pub const RUNS: usize = 1_000;
+/// Enough to tell two dice from one draw between 2 and 12.
+pub const USUAL_RUNS: usize = 4_000;
+pub const FEWEST_RUNS: usize = 1_000;
+pub const MOST_RUNS: usize = 50_000;
 const MOST_PLACES: usize = 100;
-const SQUARED_GAP_PER_SIGHTING: usize = 66;
-const WIDEST_GAP_BY_SIZE: usize = 175;
+const SQUARED_GAP_PER_SIGHTING: usize = 70;
+const SQUARED_GAP_BY_SIZE_PER_RUN: usize = 31;
 
 pub fn judge(reference: &[Value], own: &[Value]) -> Result<(), Fault> {
     let Some((what, [expected, actual])) =
@@ -22,11 +25,12 @@ pub fn judge(reference: &[Value], own: &[Value]) -> Result<(), Fault> {
     else {
         return Ok(());
     };
+    let runs = own.len();
     let summary = match own.iter().all(|result| *result == own[0]) {
         true => {
-            format!("It gave {} on each of {RUNS} runs, but it should be random.", shown(&own[0]))
+            format!("It gave {} on each of {runs} runs, but it should be random.", shown(&own[0]))
         }
-        false => format!("Over {RUNS} runs, the results are not spread as they should be."),
+        false => format!("Over {runs} runs, the results are not spread as they should be."),
     };
     let times = |about: &str, count: usize| format!("{what} {about}{count} times");
     Err(Fault::new(summary).showing((times("about ", expected), times("", actual))))
@@ -70,8 +74,8 @@ fn by_size(reference: &[Value], own: &[Value]) -> Option<(String, [usize; 2])> {
     let up_to =
         |size: f64| sides.each_ref().map(|side| side.partition_point(|number| *number <= size));
     let gap = |size: &f64| up_to(*size)[0].abs_diff(up_to(*size)[1]);
-    let size =
-        sides.concat().into_iter().max_by_key(gap).filter(|size| gap(size) > WIDEST_GAP_BY_SIZE)?;
+    let is_wide = |size: &f64| gap(size).pow(2) > SQUARED_GAP_BY_SIZE_PER_RUN * own.len();
+    let size = sides.concat().into_iter().max_by_key(gap).filter(is_wide)?;
     Some((format!("at most {size}"), up_to(size)))
 }
 
@@ -80,9 +84,9 @@ mod tests {
     use super::*;
     use crate::runner::Choices;
 
-    fn sample(seed: u64, draw: fn(&mut Choices) -> Value) -> Vec<Value> {
+    fn sample(runs: usize, seed: u64, draw: fn(&mut Choices) -> Value) -> Vec<Value> {
         let mut choices = Choices::seeded(seed, "");
-        (0..RUNS).map(|_| draw(&mut choices)).collect()
+        (0..runs).map(|_| draw(&mut choices)).collect()
     }
 
     fn shuffled(choices: &mut Choices) -> Value {
@@ -93,7 +97,8 @@ mod tests {
     #[test]
     fn the_same_spread_passes_and_common_mistakes_fail() {
         type Draw = fn(&mut Choices) -> Value;
-        let pairs: [(Draw, Draw); 3] = [
+        let pairs: [(Draw, Draw); 4] = [
+            (|c| Value::int(c.below(6) + c.below(6)), |c| Value::int(c.below(11))),
             (|c| Value::int(c.below(6)), |c| Value::int(c.below(5))),
             (|c| Value::int(c.below(1_000_000)), |c| Value::int(c.below(600_000))),
             (shuffled, |c| {
@@ -102,9 +107,22 @@ mod tests {
         ];
         for seed in 0..10 {
             for (right, wrong) in pairs {
-                assert!(judge(&sample(seed, right), &sample(seed + 100, right)).is_ok());
-                assert!(judge(&sample(seed, right), &sample(seed + 100, wrong)).is_err());
+                let reference = sample(USUAL_RUNS, seed, right);
+                assert!(judge(&reference, &sample(USUAL_RUNS, seed + 100, right)).is_ok());
+                assert!(judge(&reference, &sample(USUAL_RUNS, seed + 100, wrong)).is_err());
             }
         }
+    }
+
+    #[test]
+    fn the_most_runs_show_the_bias_of_swapping_each_card_with_any() {
+        let naive = |choices: &mut Choices| {
+            let mut deck: Vec<Value> = (0..8).map(Value::int).collect();
+            (0..8).for_each(|place| deck.swap(place, choices.below(8)));
+            Value::List(deck)
+        };
+        let reference = sample(MOST_RUNS, 0, shuffled);
+        assert!(judge(&reference, &sample(MOST_RUNS, 1, naive)).is_err());
+        assert!(judge(&reference, &sample(MOST_RUNS, 1, shuffled)).is_ok());
     }
 }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::chance::{FEWEST_RUNS, MOST_RUNS, USUAL_RUNS};
 use super::likeness::shown;
 use super::notation::{Expression, Kind, Signature, Type, Value, expression};
 use super::reference::Builds;
@@ -18,10 +19,11 @@ pub enum Invariant {
     /// Of the argument with this index.
     Permutation(usize),
     Range(f64, f64),
-    Random,
+    /// Over this many runs.
+    Random(usize),
     /// It is the reference's result too.
     Reference,
-    Custom(Custom),
+    Custom(Box<Custom>),
 }
 
 /// A function of the call's arguments and its result, in `LANGUAGE/invariants/NAME.*`.
@@ -65,11 +67,20 @@ impl Invariant {
                 let (low, high) = low.as_float().zip(high.as_float()).unwrap_or_default();
                 Ok(Self::Range(low, high))
             }
-            ("random", []) => Ok(Self::Random),
+            ("random", []) if of.kind == Kind::Program => Ok(Self::Random(FEWEST_RUNS)),
+            ("random", []) => Ok(Self::Random(USUAL_RUNS)),
+            ("random", [Expression::Literal(runs)]) => {
+                let runs = runs.bare().parse().ok();
+                runs.filter(|runs| (FEWEST_RUNS..=MOST_RUNS).contains(runs))
+                    .map(Self::Random)
+                    .ok_or(format!(
+                        "give `random` a number of runs from {FEWEST_RUNS} to {MOST_RUNS}."
+                    ))
+            }
             ("reference", []) => Ok(Self::Reference),
             ("range", _) => Err("give `range` both ends, as in `range(1..6)`.".into()),
             (_, [_, ..]) => Err(format!("`{name}` takes nothing here. Write just its name.")),
-            _ => Custom::new(name, of, result, exercise).map(Self::Custom),
+            _ => Custom::new(name, of, result, exercise).map(Box::new).map(Self::Custom),
         }
     }
 
@@ -90,7 +101,7 @@ impl Invariant {
                 Fault::new(format!("{number} is not between {low} and {high}."))
                     .showing((Text::default(), shown(result)))
             }),
-            Self::Random | Self::Reference | Self::Custom(_) => None,
+            Self::Random(_) | Self::Reference | Self::Custom(_) => None,
         };
         fault.map_or(Ok(()), Err)
     }
@@ -110,6 +121,7 @@ impl Custom {
             name,
             parameters: parameters.collect(),
             changes: None,
+            prints: false,
             result: Some(Type::Any),
             may_fail: false,
         };

@@ -2,7 +2,7 @@
 
 use super::invariant::Invariant;
 use super::likeness::{Likeness, shown};
-use super::notation::{Kind, Outcome, Script, Step, Value};
+use super::notation::{Outcome, Script, Step, Value};
 use super::plan::Plan;
 use super::reference::{self, Reference, unsound};
 use super::wire::{self, Manner};
@@ -108,7 +108,7 @@ pub fn compare(
     likeness: &Likeness,
     printed: &str,
 ) -> Result<Value, Fault> {
-    let (name, is_output) = (step.function.key(), step.function.kind == Kind::Program);
+    let (name, is_output) = (step.function.key(), step.function.prints);
     let fault = |summary: String| {
         let expected = step.expected.as_ref().map(|expected| Tag::Good.of(described(expected)));
         Fault::new(summary).showing((expected.unwrap_or_default(), Tag::Bad.of(described(outcome))))

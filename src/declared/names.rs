@@ -55,6 +55,18 @@ pub fn mismatches(exercise: &Exercise, language: &dyn Language) -> Vec<String> {
     }
     let wording = crate::exercise::Wording::new(&exercise.manifest, language.id());
     for (_, check) in exercise.manifest.checks() {
+        for rule in check.access.iter().filter(|_| language.id() == "java") {
+            let has_class =
+                |name: &String| outline.functions.iter().any(|f| f.owner.as_ref() == Some(name));
+            let classes = rule.private_fields.iter().filter(|name| !has_class(name));
+            let methods = rule.public.iter().filter(|name| outline.named(name).is_empty());
+            found.extend(classes.chain(methods).map(|name| {
+                format!(
+                    "The access rule of {} names `{name}`, which the solution lacks. Correct it.",
+                    check.id()
+                )
+            }));
+        }
         let is_absent = |name: &&String| outline.named(wording.name(name)).is_empty();
         if let Some(name) = check.source.as_ref().map(|rule| &rule.function).filter(is_absent) {
             found.push(format!(

@@ -73,6 +73,15 @@ impl Plan {
                 plan.last().and_then(|last| Invariant::read(text.get_ref(), last, exercise));
             plan.invariants.push(invariant.map_err(|why| exercise.error_at(text, &why))?);
         }
+        let is_silent = |function: &Arc<Signature>| function.result.is_none() && !function.may_fail;
+        if let Some(last) = plan.functions().last().filter(|_| plan.functions().all(is_silent)) {
+            let why = format!(
+                "no call in {} has a result, so any code would pass. End with one that has, or \
+                 give the signature of `{}` a `-> TYPE`, a `mut` parameter or `prints`.",
+                plan.id, last.name
+            );
+            return Err(exercise.error_at(&check.id, &why));
+        }
         Ok(plan)
     }
 
@@ -91,13 +100,17 @@ impl Plan {
 
     pub fn customs(&self) -> impl Iterator<Item = &Custom> {
         self.invariants.iter().filter_map(|invariant| match invariant {
-            Invariant::Custom(custom) => Some(custom),
+            Invariant::Custom(custom) => Some(&**custom),
             _ => None,
         })
     }
 
-    pub fn is_random(&self) -> bool {
-        self.invariants.iter().any(|invariant| matches!(invariant, Invariant::Random))
+    /// How many runs show whether it is random, if it must be.
+    pub fn random_runs(&self) -> Option<usize> {
+        self.invariants.iter().find_map(|invariant| match invariant {
+            Invariant::Random(runs) => Some(*runs),
+            _ => None,
+        })
     }
 
     /// A script is repeated only where its result may vary.

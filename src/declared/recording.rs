@@ -3,6 +3,7 @@
 //! A file for each check and language has a script on each line, the smallest first. A line that
 //! starts with `~` lists the results of many runs of the script above it.
 
+use super::chance;
 use super::notation::{Script, Type, Value};
 use super::scenario::Trial;
 use crate::error::{Error, Result};
@@ -12,6 +13,7 @@ use crate::language::{self, Language};
 use crate::runner::Halt;
 
 const HEADING: &str = "format 1";
+const MOST_SAMPLE_BYTES: usize = 250_000;
 
 /// The recordings of every check of `exercise`, and the custom invariants that they use.
 pub fn take(exercise: &Exercise) -> Result<Files> {
@@ -70,9 +72,15 @@ fn written(trials: &[Trial]) -> String {
     trials.sort_by_cached_key(|trial| trial.script.size());
     let lines = trials.iter().map(|Trial { script, sample, .. }| match sample.is_empty() {
         true => format!("{script}\n"),
-        false => format!("{script}\n~{}\n", Value::List(sample.clone())),
+        false => format!("{script}\n~{}\n", Value::List(fitting(sample).to_vec())),
     });
     format!("{HEADING}\n{}", lines.collect::<String>())
+}
+
+/// A sample of long results is cut, which only makes the test of chance more lenient.
+fn fitting(sample: &[Value]) -> &[Value] {
+    let runs = MOST_SAMPLE_BYTES / (sample[0].to_string().len() + 2);
+    &sample[..runs.max(chance::FEWEST_RUNS).min(sample.len())]
 }
 
 /// An id may hold characters that a file's name may not, so its number keeps the names apart.

@@ -87,6 +87,9 @@ impl Reference {
             let api = self.exercise.files.iter().filter(|(path, _)| *path == "rust/api.rs");
             exercise.files = stub.chain(api.map(|(path, text)| (path.to_owned(), text))).collect();
             exercise.interface.functions = vec![custom.signature.clone()];
+            let parameters = &custom.signature.parameters;
+            let records = &mut exercise.interface.records;
+            records.retain(|record| parameters.iter().any(|(_, kind)| kind.holds(record)));
             exercise.manifest.bindings.values_mut().for_each(|binding| binding.names.clear());
             super::bind(&mut exercise);
             (exercise, files.clone().into())

@@ -102,12 +102,12 @@ impl Declared {
                 .0
                 .last()
                 .is_some_and(|last| !matches!(last.expected, Some(Outcome::Error(_))));
-            if self.plan.is_random()
+            if let Some(runs) = self.plan.random_runs()
                 && has_result
                 && sampled.len() < SAMPLED
                 && !sampled.contains(&script)
             {
-                for _ in 0..chance::RUNS {
+                for _ in 0..runs {
                     let mut run =
                         solution.complete(&script, self.plan.ignores_prompts, seeds.seed())?;
                     if let Some(Outcome::Value(result)) = run.0.pop().and_then(|last| last.expected)
@@ -123,7 +123,7 @@ impl Declared {
             }
             trials.push(trial);
         }
-        match self.plan.is_random() && sampled.is_empty() {
+        match self.plan.random_runs().is_some() && sampled.is_empty() {
             true => Err(reference::unsound(format!(
                 "The solution is never random in {}. Leave `random` out, or give larger inputs.",
                 self.plan.id

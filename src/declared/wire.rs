@@ -6,7 +6,7 @@
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
-use super::notation::{Kind, Outcome, Script, Step, Value};
+use super::notation::{Outcome, Script, Step, Value};
 use crate::runner::{Conversation, Halt};
 
 #[derive(Deserialize)]
@@ -32,14 +32,13 @@ pub fn call(program: &mut Conversation, step: &Step, manner: Manner) -> Result<O
         "name": program.wording().name(&key),
         "arguments": step.arguments.iter().map(written).collect::<Json>(),
         "changes": function.changes,
+        "prints": function.prints,
         "catches": manner.catches,
         "ignores_prompts": manner.ignores_prompts,
         "seed": manner.seed,
     });
     let reply: Reply = program.call("call", request).map_err(|halt| match halt {
-        Halt::ScratchFull | Halt::ReplyTooLong if function.kind == Kind::Program => {
-            Halt::TooMuchOutput
-        }
+        Halt::ScratchFull | Halt::ReplyTooLong if function.prints => Halt::TooMuchOutput,
         halt => halt,
     })?;
     if reply.is_spent {

@@ -199,7 +199,7 @@ impl Workbench {
         let mut step = step.clone();
         step.expected.take_if(|expected| is_open && matches!(expected, Outcome::Value(_)));
         let is_known = step.expected.is_some()
-            || check.is_some_and(|check| !check.is_random())
+            || check.is_some_and(|check| check.random_runs().is_none())
             || (step.function.result.is_none() && !self.reference.exercise.is_handout());
         let result = match (judge::compare(&step, outcome, likeness, printed), outcome) {
             (_, Outcome::Error(_)) if !is_known => return None,
@@ -250,7 +250,7 @@ impl Row {
     fn lines(&self, is_handout: bool) -> Text {
         let function = &self.step.function;
         let told = |outcome: &Outcome| match outcome {
-            Outcome::Value(output) if function.kind == Kind::Program => {
+            Outcome::Value(output) if function.prints => {
                 excerpt(output.bare().lines().map(str::to_owned).collect())
             }
             Outcome::Value(_) if function.result.is_none() => Tag::Faint.of("done"),

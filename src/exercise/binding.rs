@@ -54,8 +54,8 @@ pub struct Lookalike {
 }
 
 /// Which members must be hidden and which must not, in a language that has `private`.
-#[derive(Clone, Deserialize)]
-#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+#[derive(Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct AccessRule {
     /// The classes whose fields must be private.
     pub private_fields: Vec<String>,

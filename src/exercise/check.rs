@@ -69,7 +69,7 @@ pub struct Check {
 pub enum Ignored {
     Case,
     Spaces,
-    /// What Python's `input` is handed.
+    /// What a program asks just before it reads.
     Prompts,
 }
 

@@ -67,7 +67,8 @@ pub struct Band {
 pub struct SourceRule {
     /// `name`, or `Type::name`.
     pub function: String,
-    /// Library methods and types that it must not use. A final `*` stands for any ending.
+    /// Constructs, and library methods and types, that it must not use. A final `*` stands for any
+    /// ending.
     #[serde(default)]
     pub forbid: Vec<String>,
     pub require: Option<Construct>,
@@ -80,5 +81,46 @@ pub struct SourceRule {
 pub enum Construct {
     ForLoop,
     WhileLoop,
+    /// Of any kind.
+    Loop,
     Recursion,
+}
+
+impl SourceRule {
+    pub fn forbidden_constructs(&self) -> impl Iterator<Item = Construct> {
+        self.forbid.iter().filter_map(|name| Construct::named(name))
+    }
+
+    /// Why the rule could never be broken, if it could not.
+    pub fn flaw(&self) -> Option<String> {
+        if self.forbid.is_empty() && self.require.is_none() {
+            return Some("`source` asks nothing. Give it `forbid` or `require`.".into());
+        }
+        let is_in_name = |c: char| c.is_alphanumeric() || c == '_';
+        self.forbid.iter().filter(|name| Construct::named(name).is_none()).find_map(|name| {
+            let last = name.split(|c| !is_in_name(c)).rfind(|word| !word.is_empty());
+            let fix = match last.filter(|word| !word.starts_with(|c: char| c.is_ascii_digit())) {
+                Some(word @ ("for" | "while")) => format!("Write `{word}-loop`."),
+                Some(word) if word == name.strip_suffix('*').unwrap_or(name) => return None,
+                Some(word) => format!("Write just `{word}`."),
+                None => "Name a function, a type, `loop` or `recursion`.".into(),
+            };
+            Some(format!("no code can break `forbid = [{name:?}]`. {fix}"))
+        })
+    }
+}
+
+impl Construct {
+    fn named(name: &str) -> Option<Self> {
+        toml::Value::from(name).try_into().ok()
+    }
+
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::ForLoop => "`for` loop",
+            Self::WhileLoop => "`while` loop",
+            Self::Loop => "loop",
+            Self::Recursion => "recursion",
+        }
+    }
 }

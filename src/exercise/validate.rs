@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use toml::Spanned;
 
-use super::{Check, Hint, Manifest, Module, Part};
+use super::{Check, Hint, Manifest, Module, Part, SourceRule};
 use crate::declared::notation::Interface;
 use crate::error::{Error, Result};
 use crate::text::words;
@@ -15,7 +15,8 @@ use crate::{bundled, declared, language};
 /// The newest version of the TOML formats that this grader reads.
 const FORMAT: u32 = 1;
 
-const JARGON: [(&str, &str); 7] = [
+const JARGON: [(&str, &str); 8] = [
+    ("wanted string or table", "expected one word in quotes"),
     ("expected a nonzero u16", "expected a whole number from 1 to 65535"),
     ("expected usize", "expected a whole number"),
     ("expected u64", "expected a whole number"),
@@ -109,6 +110,8 @@ impl Source<'_> {
             format!(
                 "{id} has `{key}`, which does nothing without `{needed}`. Add that, or take it out."
             )
+        } else if let Some(flaw) = check.source.as_ref().and_then(SourceRule::flaw) {
+            flaw
         } else if check.makes_calls() && manifest.module.is_some() {
             format!(
                 "{id} makes calls of its own, which a `module` does not allow. Put it in a new exercise."

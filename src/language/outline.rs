@@ -25,6 +25,8 @@ pub struct Function {
     /// Whether it is called on a value, as `value.name()`.
     pub is_method: bool,
     pub is_public: bool,
+    /// How many arguments it takes, where that tells overloads apart.
+    pub arity: Option<usize>,
     pub file: String,
     pub line: usize,
     pub text: String,
@@ -36,6 +38,7 @@ pub struct Function {
 pub struct Use {
     pub name: String,
     pub how: How,
+    pub arity: Option<usize>,
     pub line: usize,
 }
 
@@ -92,6 +95,7 @@ impl Outline {
             _ if used.name.starts_with(char::is_uppercase) => {
                 !functions.any(|f| f.owner.as_ref() == Some(&used.name))
             }
+            How::Qualified(_) => !functions.any(|f| f.name == used.name),
             _ => false,
         }
     }
@@ -120,7 +124,11 @@ impl Outline {
     /// There are no types here, so a name may stand for several functions. The nearest win.
     fn resolve(&self, caller: &Function, used: &Use) -> Vec<&Function> {
         let named = |fits: &dyn Fn(&Function) -> bool| -> Vec<&Function> {
-            self.functions.iter().filter(|f| f.name == used.name && fits(f)).collect()
+            let takes_it = |f: &Function| f.arity.zip(used.arity).is_none_or(|(a, b)| a == b);
+            self.functions
+                .iter()
+                .filter(|f| f.name == used.name && takes_it(f) && fits(f))
+                .collect()
         };
         let free_in = |module: &str| match named(&|f| f.owner.is_none() && f.module == module) {
             near if near.is_empty() => named(&|f| f.owner.is_none()),

@@ -115,7 +115,7 @@ impl Halt {
             Self::OutOfMemory | Self::ReplyTooLong => {
                 "Look for a loop that adds to a list or a string and never ends."
             }
-            Self::TooSlow => "Look for a loop whose condition never becomes false.",
+            Self::TooSlow => "Look for a loop that never ends, or work that is done over and over.",
             Self::Stuck => "Take out any sleeping, and any waiting for a lock or a thread.",
             Self::TooMuchOutput => "Look for a print inside a loop that never ends.",
             Self::Garbled => {

@@ -2,7 +2,7 @@
 
 use super::{Fault, Work};
 use crate::exercise::{AccessRule, Check, Construct, SourceRule, Wording};
-use crate::language::Outline;
+use crate::language::{Function, Outline};
 use crate::text::words;
 
 /// The first of the check's rules that the work breaks.
@@ -50,19 +50,24 @@ fn judge(rule: &SourceRule, outline: &Outline, wording: &Wording) -> Result<(), 
             return Err(breach(format!("uses the library's `{name}` at {file}:{line}")));
         }
     }
-    let Some(required) = rule.require else {
+    let user_of = |construct: Construct| {
+        functions.iter().find(|function| match construct {
+            Construct::Recursion => outline.is_recursive(function),
+            Construct::Loop => !function.loops.is_empty(),
+            _ => function.loops.contains(&construct),
+        })
+    };
+    for construct in rule.forbidden_constructs() {
+        if let Some(Function { name, file, line, .. }) = user_of(construct) {
+            let noun = construct.noun();
+            return Err(breach(format!("must use no {noun}, but `{name}` at {file}:{line} does")));
+        }
+    }
+    let Some(lacked) = rule.require.filter(|required| user_of(*required).is_none()) else {
         return Ok(());
     };
-    let is_met = functions.iter().any(|function| match required {
-        Construct::Recursion => outline.is_recursive(function),
-        _ => function.loops.contains(&required),
-    });
-    let lack = match required {
-        Construct::ForLoop => "has no `for` loop",
-        Construct::WhileLoop => "has no `while` loop",
-        Construct::Recursion => "uses no recursion",
-    };
-    if is_met { Ok(()) } else { Err(breach(format!("at {}:{} {lack}", start.file, start.line))) }
+    let verb = if lacked == Construct::Recursion { "uses" } else { "has" };
+    Err(breach(format!("at {}:{} {verb} no {}", start.file, start.line, lacked.noun())))
 }
 
 #[cfg(test)]
@@ -84,8 +89,11 @@ mod tests {
             "impl T for A { fn f() { <B as T>::f() } } impl T for B { fn f() { v.sort() } }",
             "macro_rules! s { ($v:expr) => { $v.sort() } } impl T for A { fn f() { s!(v) } }",
             "impl T for A { fn f() { std::collections::BinaryHeap::from(v) } }",
+            "impl T for A { fn f() { v.iter().fold(0, Ord::max) } }",
+            "impl T for A { fn f() { std::cmp::max(1, 2) } }",
+            "use std::cmp::{max, min}; impl T for A { fn f() { max(1, 2) } }",
         ] {
-            assert!(!holds("forbid = ['sort', 'BinaryHeap']", code), "{code}");
+            assert!(!holds("forbid = ['sort', 'BinaryHeap', 'max']", code), "{code}");
         }
     }
 
@@ -113,6 +121,25 @@ mod tests {
         ] {
             assert_eq!(holds("require = 'recursion'", code), recurses, "{code}");
         }
+    }
+
+    #[test]
+    fn a_construct_can_be_forbidden() {
+        let code = "impl T for A { fn f() { g() } } fn g() { loop {} }";
+        assert!(!holds("forbid = ['loop']", code) && holds("require = 'loop'", code));
+        assert!(holds("forbid = ['for-loop', 'recursion']", code));
+    }
+
+    #[test]
+    fn a_call_to_an_overload_is_no_recursion() {
+        let recurses = |helper: &str| {
+            let code = format!("class A {{ int f(int n) {{ return f(n, 1); }} {helper} }}");
+            let files = crate::files::Files::from_iter([("A.java", code)]);
+            let outline = crate::language::by_id("java").unwrap().survey(&files);
+            outline.functions.iter().any(|function| outline.is_recursive(function))
+        };
+        assert!(!recurses("int f(int n, int m) { return m; }"));
+        assert!(recurses("int f(int n, int m) { return f(n, m); }"));
     }
 
     #[test]

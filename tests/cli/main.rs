@@ -3,11 +3,13 @@
 #![allow(clippy::unwrap_used)]
 
 mod audit;
+mod authoring;
 mod bad_input;
 mod broken_code;
 mod cache;
 #[cfg(target_os = "linux")]
 mod confinement;
+mod declared;
 mod feedback;
 mod formats;
 mod hand_ins;
@@ -15,6 +17,7 @@ mod java;
 mod languages;
 mod limits;
 mod live;
+mod manual;
 mod misbehaving;
 mod pack;
 mod python;

@@ -11,6 +11,8 @@ use super::types::Record;
 use super::value::commas;
 use crate::text::words::{self, plain};
 
+type Parameters = Vec<(String, Type)>;
+
 #[derive(Clone, Default)]
 pub struct Interface {
     pub functions: Vec<Arc<Signature>>,
@@ -24,9 +26,11 @@ pub struct Signature {
     pub owner: Option<String>,
     /// A constructor has its class's.
     pub name: String,
-    pub parameters: Vec<(String, Type)>,
+    pub parameters: Parameters,
     /// The parameter that it changes in place, which then counts as its result.
     pub changes: Option<usize>,
+    /// Whether what it prints counts as its result.
+    pub prints: bool,
     pub result: Option<Type>,
     pub may_fail: bool,
 }
@@ -111,21 +115,24 @@ impl Interface {
         }
         let (parameters, changes) = self.parameters(reader)?;
         let returns = reader.skip("->").then(|| Type::read(reader, &self.records)).transpose()?;
-        if returns.is_some() && (changes.is_some() || kind == Kind::Constructor) {
+        let prints = reader.skip_word("prints");
+        let has_another = changes.is_some() || kind == Kind::Constructor;
+        if returns.is_some() && has_another {
             return Err(format!("`{name}` has its result already. Leave out the `->`."));
+        } else if prints && (has_another || returns.is_some()) {
+            return Err(format!("`{name}` has its result already. Leave out `prints`."));
         }
         let may_fail = reader.skip_word("or");
         if may_fail {
             reader.expect("error")?;
         }
-        let result = returns.or(changes.map(|index| parameters[index].1.clone()));
-        Ok(Signature { kind, owner, name, parameters, changes, result, may_fail })
+        let result = returns
+            .or(prints.then_some(Type::Text))
+            .or(changes.map(|index| parameters[index].1.clone()));
+        Ok(Signature { kind, owner, name, parameters, changes, prints, result, may_fail })
     }
 
-    fn parameters(
-        &self,
-        reader: &mut Reader,
-    ) -> Result<(Vec<(String, Type)>, Option<usize>), String> {
+    fn parameters(&self, reader: &mut Reader) -> Result<(Parameters, Option<usize>), String> {
         reader.expect("(")?;
         let parameters = reader.items(")", |reader| {
             let is_changed = reader.skip_word("mut");
@@ -151,6 +158,7 @@ impl Signature {
             name: "main".into(),
             parameters: vec![("input".into(), Type::Text)],
             changes: None,
+            prints: true,
             result: Some(Type::Text),
             may_fail: false,
         }
@@ -176,7 +184,10 @@ impl fmt::Display for Signature {
         });
         write!(f, "{}({})", self.name, commas(parameters))?;
         if let Some(result) = self.result.as_ref().filter(|_| self.changes.is_none()) {
-            write!(f, " -> {result}")?;
+            match self.prints && self.kind != Kind::Program {
+                true => f.write_str(" prints")?,
+                false => write!(f, " -> {result}")?,
+            }
         }
         f.write_str(if self.may_fail { " or error" } else { "" })
     }

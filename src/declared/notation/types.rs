@@ -46,6 +46,7 @@ impl Type {
         if reader.skip("(") {
             return reader.items(")", |reader| Self::read(reader, records)).map(Self::Tuple);
         }
+        reader.skip("&");
         let name = reader.name()?;
         if let Some(record) = records.iter().find(|record| record.name == name) {
             return Ok(Self::Record(record.clone()));
@@ -67,6 +68,18 @@ impl Type {
             }
             _ => return Err(unknown(&name, records)),
         })
+    }
+
+    pub fn holds(&self, record: &Record) -> bool {
+        match self {
+            Self::List(item) | Self::Set(item) | Self::Option(item) => item.holds(record),
+            Self::Map(key, to) => key.holds(record) || to.holds(record),
+            Self::Tuple(types) => types.iter().any(|kind| kind.holds(record)),
+            Self::Record(own) => {
+                **own == *record || own.fields.iter().any(|(_, kind)| kind.holds(record))
+            }
+            _ => false,
+        }
     }
 
     /// `value` as one of this type, if it can be taken for one: 3.0 is an int, and a tuple a list.

@@ -23,12 +23,11 @@ pub fn of<'a>(units: impl Iterator<Item = &'a Unit>) -> Outline {
         let file = File { path: &unit.path, tree: syntax::parse(&unit.text), classes: &classes };
         let methods = bodies(&file.tree).into_iter();
         outline.functions.extend(methods.map(|(method, body)| file.function(method, body)));
-        outline.functions.extend(
-            file.lambdas().map(|(name, node)| Function {
-                name: name.to_owned(),
-                ..file.function(node, node)
-            }),
-        );
+        outline.functions.extend(file.lambdas().map(|(name, node)| Function {
+            name: name.to_owned(),
+            arity: None,
+            ..file.function(node, node)
+        }));
         outline.open_fields.extend(file.open_fields());
     }
     outline
@@ -57,6 +56,12 @@ pub fn mains(units: &[Unit], words: &[String]) -> Vec<(String, String)> {
     best.map(|(_, name, main, _)| (name.clone(), main.file.clone())).collect()
 }
 
+/// How many are in a list of parameters or arguments, unless any number may be.
+fn count(node: Node, list: &str) -> Option<usize> {
+    let items = children(node.child_by_field_name(list)?);
+    items.iter().all(|item| item.kind() != "spread_parameter").then_some(items.len())
+}
+
 struct File<'a> {
     path: &'a str,
     tree: Tree<'a>,
@@ -77,6 +82,7 @@ impl File<'_> {
             owner: Some(owner(tree, method).to_owned()),
             module: String::new(),
             is_method: true,
+            arity: count(method, "parameters"),
             is_public: has_modifier(method, "public"),
             file: self.path.to_owned(),
             line: line_of(method),
@@ -114,7 +120,12 @@ impl File<'_> {
             }
             _ => return None,
         };
-        Some(Use { name: name.to_owned(), how, line: line_of(node) })
+        Some(Use {
+            name: name.to_owned(),
+            how,
+            arity: count(node, "arguments"),
+            line: line_of(node),
+        })
     }
 
     /// A call is followed into the class of its receiver, where the file shows what that is.

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::syntax::simple_name;
 use super::unit::{Method, Origin, Unit, class_of};
 use super::{ID, graft, packages, spares};
 use crate::error::{Error, Result};
@@ -35,6 +36,9 @@ impl Project {
         spares::drop(&mut project)?;
         project.wording =
             Wording::preferring(&exercise.manifest, ID, |name| project.is_written(name));
+        if exercise.is_declared() {
+            project.follow_renamed_classes();
+        }
         project.find_main()?;
         project.keep_what_is_used();
         project.flatten();
@@ -99,6 +103,30 @@ impl Project {
     fn is_written(&self, name: &str) -> bool {
         let mut methods = self.units.iter().flat_map(|unit| &unit.methods);
         methods.any(|method| method.name == name && spares::is_written(self, method))
+    }
+
+    /// A class that was not handed in is looked for under another name, by its methods.
+    fn follow_renamed_classes(&mut self) {
+        let names: Vec<String> = self.wording.names.values().cloned().collect();
+        let owners = names.iter().filter(|name| name.contains('.')).map(|name| class_of(name));
+        for usual in owners.collect::<BTreeSet<_>>() {
+            let is_marked = |method: &&Method| {
+                let name = simple_name(&method.name);
+                name != "main" && names.contains(&format!("{usual}.{name}"))
+            };
+            let methods = self.units.iter().flat_map(|unit| &unit.methods).filter(is_marked);
+            let classes = methods.map(|method| class_of(&method.name).to_owned());
+            let classes: BTreeSet<_> = classes.filter(|class| !self.is_supplied(class)).collect();
+            let is_there = self.units.iter().any(|unit| unit.declared.contains(usual));
+            let Some(own) = classes.first().filter(|_| classes.len() == 1 && !is_there) else {
+                continue;
+            };
+            self.notes.push(format!("`{own}` was marked as `{usual}`."));
+            for name in self.wording.names.values_mut().filter(|name| name.contains('.')) {
+                let parts = name.split('.').map(|part| if part == usual { own } else { part });
+                *name = parts.collect::<Vec<_>>().join(".");
+            }
+        }
     }
 
     /// The program may start in a class of any name, and other classes may have a `main` for tests.

@@ -52,6 +52,7 @@ fn function(path: &str, tree: &Tree, node: Node) -> Function {
         module: path.to_owned(),
         is_method: class.is_some(),
         is_public: true,
+        arity: None,
         file: path.to_owned(),
         line: line_of(node),
         text: tree.unindented(node),
@@ -73,7 +74,12 @@ fn uses(tree: &Tree, call: Node) -> Vec<Use> {
 fn use_of(tree: &Tree, callee: Node, takes_something: bool) -> Option<Use> {
     let line = line_of(callee);
     if callee.kind() == "identifier" {
-        return Some(Use { name: tree.text_of(callee).to_owned(), how: How::Called, line });
+        return Some(Use {
+            name: tree.text_of(callee).to_owned(),
+            how: How::Called,
+            arity: None,
+            line,
+        });
     }
     let (receiver, name) = (callee.child_by_field_name("object")?, tree.field(callee, "attribute"));
     let class = match receiver.kind() {
@@ -90,5 +96,5 @@ fn use_of(tree: &Tree, callee: Node, takes_something: bool) -> Option<Use> {
         _ if name == "sort" && !takes_something => How::Foreign,
         _ => How::Method,
     };
-    Some(Use { name: name.to_owned(), how, line })
+    Some(Use { name: name.to_owned(), how, arity: None, line })
 }

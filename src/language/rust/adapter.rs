@@ -14,16 +14,15 @@ use crate::text::words::plain;
 
 pub const STUDENTS_MAIN: &str = "main_";
 
-/// `modules` are those that the student's root declares.
-pub fn generated(exercise: &Exercise, modules: &[&str]) -> String {
+/// `modules` are the name and text of each that the student's `root` declares.
+pub fn generated(exercise: &Exercise, root: &str, modules: &[(&str, &str)]) -> String {
     let files = exercise.files.under("rust/stub");
     let sources = files.iter().filter(|(path, _)| path.ends_with(".rs")).map(|(_, text)| text);
     let text: String = sources.chain(exercise.files.get("rust/api.rs")).collect();
     let stub = Syntax::parse(&text);
     let mut code = format!("use ::{DRIVER}::plain as grader;\nuse super::*;\n");
-    for module in stub.modules().iter().filter(|own| own.is_external && modules.contains(&own.name))
-    {
-        code += &format!("use super::{}::*;\n", module.name);
+    for module in homes(exercise, &stub, root, modules) {
+        code += &format!("use super::{module}::*;\n");
     }
     for record in &exercise.interface.records {
         let (name, fields) = (&record.name, || record.fields.iter().map(|(field, _)| field));
@@ -47,6 +46,31 @@ pub fn generated(exercise: &Exercise, modules: &[&str]) -> String {
         table += &format!("({:?}, grader_{index}),", function.key());
     }
     code + &format!("pub fn serve() {{ grader::serve(&[{table}]) }}\n")
+}
+
+/// The stub's modules, and any other to which the student has moved something that is marked.
+fn homes<'a>(
+    exercise: &Exercise,
+    stub: &Syntax,
+    root: &str,
+    modules: &[(&'a str, &str)],
+) -> Vec<&'a str> {
+    let defines = |text: &str, name: &str| {
+        let syntax = Syntax::parse(text);
+        let items = children(syntax.root()).into_iter().filter(|item| item.kind() != "mod_item");
+        items.into_iter().any(|item| plain(syntax.field(item, "name")) == plain(name))
+    };
+    let is_usual =
+        |name: &str| stub.modules().iter().any(|own| own.is_external && own.name == name);
+    let (mut homes, others): (Vec<_>, Vec<_>) =
+        modules.iter().partition(|(name, _)| is_usual(name));
+    for function in &exercise.interface.functions {
+        let name = function.owner.as_ref().unwrap_or(&function.name);
+        if !defines(root, name) && !homes.iter().any(|(_, text)| defines(text, name)) {
+            homes.extend(others.iter().find(|(_, text)| defines(text, name)));
+        }
+    }
+    homes.into_iter().map(|(name, _)| name).collect()
 }
 
 fn body(function: &Signature, exercise: &Exercise, stub: &Syntax) -> String {
@@ -83,10 +107,14 @@ fn body(function: &Signature, exercise: &Exercise, stub: &Syntax) -> String {
         (_, None, Some(owner)) => format!("<{owner}>::{name}"),
         (_, None, None) => name.to_owned(),
     };
-    let result = format!("grader::Returned::to_grader(&{called}({}))", given.join(", "));
-    let result = function
-        .changes
-        .map_or(result.clone(), |index| format!("grader::changed({result}, &a{index})"));
+    let is_lazy = own.is_some_and(|own| stub.field(own, "return_type").contains("Iterator<"));
+    let gathered = if is_lazy { ".into_iter().collect::<::std::vec::Vec<_>>()" } else { "" };
+    let result = format!("grader::Returned::to_grader(&{called}({}){gathered})", given.join(", "));
+    let result = match function.changes {
+        Some(index) => format!("grader::changed({result}, &a{index})"),
+        None if function.prints => format!("grader::printed(move || {result})"),
+        None => result,
+    };
     format!("{code}grader::answer(call, move || {result})")
 }
 

@@ -122,8 +122,11 @@ fn remember_panic(panic: &panic::PanicHookInfo) {
 fn take_standard_streams() -> io::Result<(File, File)> {
     let (requests, replies) = (duplicate(io::stdin())?, duplicate(io::stdout())?);
     redirect(Stream::Input, File::open(if cfg!(windows) { "NUL" } else { "/dev/null" })?);
-    redirect(Stream::Output, duplicate(io::stderr())?);
-    Ok((requests, replies))
+    print_to_standard_error().map(|()| (requests, replies))
+}
+
+pub(super) fn print_to_standard_error() -> io::Result<()> {
+    duplicate(io::stderr()).map(|errors| redirect(Stream::Output, errors))
 }
 
 pub(super) enum Stream {

@@ -45,7 +45,7 @@ impl Layout {
             crates: toolchain::crates(exercise),
         };
         if exercise.is_declared() {
-            return layout.as_a_whole_crate(exercise, submitted);
+            return layout.into_a_whole_crate(exercise, submitted);
         }
         let stub = Stub::of(exercise);
         match own_root(submitted)? {
@@ -61,7 +61,7 @@ impl Layout {
     }
 
     /// The adapter is a module of the root, so it sees what is private there.
-    fn as_a_whole_crate(mut self, exercise: &Exercise, submitted: &Files) -> Result<Self> {
+    fn into_a_whole_crate(mut self, exercise: &Exercise, submitted: &Files) -> Result<Self> {
         let root = declared_root(exercise, submitted)?.unwrap_or(GENERATED_ROOT);
         self.root = root.to_owned();
         let declared = declared_modules(submitted.get(root).unwrap_or_default());
@@ -84,7 +84,14 @@ impl Layout {
                 "extern crate self as r#{name}; #[path = \"lib.rs\"] mod grader_library; pub use grader_library::*;"
             ));
         }
-        self.attach_adapter(&adapter::generated(exercise, &declared), is_program);
+        let text_of = |module: &str| {
+            let path = self.reached.iter().find(|path| module_name(path) == module);
+            path.and_then(|path| self.files.get(path)).unwrap_or_default()
+        };
+        let modules: Vec<_> = declared.iter().map(|name| (*name, text_of(name))).collect();
+        let adapter =
+            adapter::generated(exercise, self.files.get(root).unwrap_or_default(), &modules);
+        self.attach_adapter(&adapter, is_program);
         Ok(self)
     }
 

@@ -10,6 +10,10 @@ use crate::language::tree::{descendants, enclosing, line_of};
 /// A macro counts as a function, since a loop or a call may be written in one.
 pub fn functions(path: &str, module: &str, text: &str) -> Vec<Function> {
     let syntax = Syntax::parse(text);
+    let imports = syntax.all(&["use_declaration"]).into_iter().map(|line| tokens(&syntax, line));
+    let imports =
+        imports.filter(|line| line.iter().any(|(word, _)| ["std", "core"].contains(word)));
+    let imported: Vec<&str> = imports.flatten().map(|(word, _)| word).collect();
     let is_function = |node: &Node| matches!(node.kind(), "function_item" | "macro_definition");
     let functions = descendants(syntax.root()).filter(is_function).map(|node| {
         let is_member = |outer: &Node| Some(*outer) == node.parent().and_then(|list| list.parent());
@@ -29,9 +33,10 @@ pub fn functions(path: &str, module: &str, text: &str) -> Vec<Function> {
                 .is_some_and(|first| first.kind() == "self_parameter"),
             file: path.to_owned(),
             is_public: true,
+            arity: None,
             line: line_of(node),
             text: syntax.unindented(node),
-            uses: (0..tokens.len()).filter_map(|index| use_at(&tokens, index)).collect(),
+            uses: (0..tokens.len()).filter_map(|index| use_at(&tokens, index, &imported)).collect(),
             loops: tokens.iter().filter_map(|(token, _)| loop_of(token)).collect(),
         }
     });
@@ -53,7 +58,7 @@ fn tokens<'a>(syntax: &Syntax<'a>, body: Node) -> Vec<(&'a str, usize)> {
     tokens
 }
 
-fn use_at(tokens: &[(&str, usize)], index: usize) -> Option<Use> {
+fn use_at(tokens: &[(&str, usize)], index: usize, imported: &[&str]) -> Option<Use> {
     let near = |offset: isize| {
         index.checked_add_signed(offset).and_then(|i| tokens.get(i)).map_or("", |t| t.0)
     };
@@ -68,18 +73,20 @@ fn use_at(tokens: &[(&str, usize)], index: usize) -> Option<Use> {
         // `<Type as Trait>::name`
         "::" if near(-2) == ">" && near(-4) == "as" => How::Qualified(near(-5).to_owned()),
         "::" => How::Qualified(near(-2).to_owned()),
+        _ if imported.contains(&name) && (is_called || near(1) == ")") => How::Foreign,
         _ if is_called => How::Called,
         // `.map(name)`
         "(" if near(1) == ")" && near(-3) == "." => How::Called,
         _ => How::Mentioned,
     };
-    Some(Use { name: name.to_owned(), how, line })
+    Some(Use { name: name.to_owned(), how, arity: None, line })
 }
 
 fn loop_of(token: &str) -> Option<Construct> {
     match token {
         "for" => Some(Construct::ForLoop),
         "while" => Some(Construct::WhileLoop),
+        "loop" => Some(Construct::Loop),
         _ => None,
     }
 }

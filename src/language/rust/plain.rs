@@ -12,7 +12,7 @@ pub use serde_json::Value as Json;
 use serde_json::json;
 
 pub use super::driver::Call;
-pub use super::whole_program::run;
+pub use super::whole_program::{printed, run};
 
 pub trait Argument {
     fn from_grader(value: &Json) -> Self;

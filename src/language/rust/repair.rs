@@ -22,6 +22,8 @@ type Changes = BTreeMap<(String, usize, usize), String>;
 
 pub struct Repairs {
     stub: Stub,
+    /// Whether any file may hold work, and not just those that implement the stub's traits.
+    is_declared: bool,
     pub diagnostics: Vec<Diagnostic>,
     /// The error for which a file was left out.
     pub lost_file: Option<usize>,
@@ -29,7 +31,8 @@ pub struct Repairs {
 
 impl Repairs {
     pub fn new(exercise: &Exercise) -> Self {
-        Self { stub: Stub::of(exercise), diagnostics: Vec::new(), lost_file: None }
+        let (stub, is_declared) = (Stub::of(exercise), exercise.is_declared());
+        Self { stub, is_declared, diagnostics: Vec::new(), lost_file: None }
     }
 
     /// Says whether another round is worth trying.
@@ -70,8 +73,9 @@ impl Repairs {
                 let message = format!(
                     "nothing fits `{signature}` ({cause}). Keep the starter's name and types."
                 );
-                changes.insert(body, trap(self.diagnostics.len()));
-                self.diagnostics.push(Diagnostic::general(message));
+                let lost = self.lost_file.filter(|_| cause.starts_with("cannot find"));
+                changes.insert(body, trap(lost.unwrap_or(self.diagnostics.len())));
+                self.diagnostics.extend(lost.is_none().then(|| Diagnostic::general(message)));
             }
         }
         let is_changed = !changes.is_empty();
@@ -184,7 +188,7 @@ impl Repairs {
             .filter(|(path, _)| *path != file && layout.is_students_module(path));
         if file == layout.root
             || !layout.is_students_module(file)
-            || !others.any(|(_, text)| self.stub.is_implemented_by(text))
+            || !others.any(|(_, text)| self.is_declared || self.stub.is_implemented_by(text))
         {
             return Changes::new();
         }

@@ -1,11 +1,11 @@
-//! Running a student's `main` on some input. It is part of the library that their code links with.
+//! Running a student's code for what it prints. It is part of the library that their code links with.
 //!
-//! The standard library keeps what it has read ahead, so each run has a process of its own.
+//! The standard library keeps what it has read ahead, so each run of `main` has a process of its own.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::driver::{self, Call, Stream};
 
@@ -29,6 +29,26 @@ pub fn run(call: &mut Call, main: &mut dyn FnMut()) {
     }
 }
 
+/// What `work` prints, unless it returns an error.
+pub fn printed(work: impl FnOnce() -> Value) -> Value {
+    struct Restore;
+    impl Drop for Restore {
+        fn drop(&mut self) {
+            let _ = io::stdout().flush().and_then(|()| driver::print_to_standard_error());
+        }
+    }
+
+    let file = File::create(OUTPUT).expect("the scratch folder can be written to");
+    driver::redirect(Stream::Output, file);
+    let _restore = Restore;
+    Some(work()).filter(|returned| returned.get("error").is_some()).unwrap_or_else(output)
+}
+
+fn output() -> Value {
+    let _ = io::stdout().flush();
+    String::from_utf8_lossy(&fs::read(OUTPUT).unwrap_or_default()).into()
+}
+
 fn redirect(input: &str) -> io::Result<()> {
     fs::write(INPUT, input)?;
     driver::redirect(Stream::Input, File::open(INPUT)?);
@@ -37,7 +57,5 @@ fn redirect(input: &str) -> io::Result<()> {
 }
 
 extern "C" fn reply() {
-    let _ = io::stdout().flush();
-    let output = fs::read(OUTPUT).unwrap_or_default();
-    driver::send("value", &json!({"result": String::from_utf8_lossy(&output), "is_spent": true}));
+    driver::send("value", &json!({"result": output(), "is_spent": true}));
 }

@@ -13,15 +13,20 @@ final class Capture extends PrintStream {
     private static final int MOST_BYTES = 128 << 10;
     private static final int MOST_BYTES_SHOWN = 2000;
 
-    private final ByteArrayOutputStream printed;
+    private final Bounded printed;
 
     Capture() {
         super(new Bounded(), false, UTF_8);
-        printed = (ByteArrayOutputStream) out;
+        printed = (Bounded) out;
     }
 
     String text() {
         return printed.toString(UTF_8).replace("\r\n", "\n");
+    }
+
+    /** Takes back an unfinished line that ends as a question does. */
+    void dropPrompt() {
+        printed.dropPrompt();
     }
 
     @Override
@@ -45,6 +50,18 @@ final class Capture extends PrintStream {
     }
 
     private static final class Bounded extends ByteArrayOutputStream {
+        synchronized void dropPrompt() {
+            int end = count;
+            while (end > 0 && buf[end - 1] == ' ') {
+                end--;
+            }
+            if (end > 0 && ":?>".indexOf(buf[end - 1]) >= 0) {
+                while (count > 0 && buf[count - 1] != '\n') {
+                    count--;
+                }
+            }
+        }
+
         @Override
         public synchronized void write(byte[] bytes, int start, int length) {
             if (count + length > MOST_BYTES) {

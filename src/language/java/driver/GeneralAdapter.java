@@ -1,8 +1,5 @@
 package grader_driver;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Executable;
@@ -26,12 +23,12 @@ final class GeneralAdapter implements Answerer {
         List<?> given = (List<?>) call.input.get("arguments");
         try {
             call.reply("result", switch (call.text("kind")) {
-                case "program" -> run(student, name[0], (String) given.get(0));
+                case "program" -> run(student, name[0], new Keyboard((String) given.get(0), is(call, "ignores_prompts")));
                 case "constructor" -> make(student.type(name[0]), given);
                 default -> invoke(call, student.type(name[0]), name[1], given);
             });
         } catch (InvocationTargetException thrown) {
-            if (!Boolean.TRUE.equals(call.input.get("catches")) || !(thrown.getCause() instanceof Exception)) {
+            if (!is(call, "catches") || !(thrown.getCause() instanceof Exception)) {
                 throw thrown;
             }
             call.reply("result", Map.of("error", kinds(thrown.getCause())));
@@ -39,10 +36,10 @@ final class GeneralAdapter implements Answerer {
     }
 
     /** A static {@code Scanner} would hold on to the last run's input, so the classes are loaded afresh. */
-    private static String run(Student student, String owner, String input) throws Throwable {
+    private static String run(Student student, String owner, Keyboard input) throws Throwable {
         InputStream before = System.in;
         student.reload();
-        System.setIn(new ByteArrayInputStream(input.getBytes(UTF_8)));
+        System.setIn(input);
         try {
             return new MainRun(student.type(owner)).output();
         } finally {
@@ -79,8 +76,26 @@ final class GeneralAdapter implements Answerer {
         }
         Method method = (Method) fit.executable();
         Object receiver = call.text("kind").equals("method") ? object : Members.receiver(type, method);
+        if (is(call, "prints")) {
+            return printed(method, receiver, fit.arguments());
+        }
         Object result = method.invoke(receiver, fit.arguments());
         return Plain.written(call.input.get("changes") instanceof Long index ? fit.arguments()[index.intValue()] : result);
+    }
+
+    private static String printed(Method method, Object receiver, Object[] arguments) throws ReflectiveOperationException {
+        Capture printed = new Capture();
+        System.setOut(printed);
+        try {
+            method.invoke(receiver, arguments);
+            return printed.text();
+        } finally {
+            System.setOut(System.err);
+        }
+    }
+
+    private static boolean is(Call call, String setting) {
+        return Boolean.TRUE.equals(call.input.get(setting));
     }
 
     private static String wanted(List<?> given) {

@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
+import builtins
+import io
 import os
 import sys
 from collections.abc import Callable
+from contextlib import redirect_stdout
 from typing import Any
 
-from . import plain
-from .protocol import Fields, Missing
+from . import plain, state
+from .protocol import Fields, Missing, stop
 from .student import Student
 
 INPUT = ".grader-input"
 OUTPUT = ".grader-output"
+MOST_PRINTED = 128 << 10
 
 _student: Student | None = None
 _object: Any = None
@@ -34,7 +38,7 @@ def call(student: Student, fields: Fields) -> Fields:
     function = find(student, kind, name)
     arguments = [plain.read(argument, student) for argument in fields["arguments"]]
     try:
-        result = function(*arguments)
+        result = printed(function, arguments) if fields["prints"] else function(*arguments)
         if kind == "constructor":
             _object, result = result, None
         changes = fields["changes"]
@@ -44,6 +48,27 @@ def call(student: Student, fields: Fields) -> Fields:
         if is_a_halt or not fields["catches"]:
             raise
         return {"result": {"error": [kind.__name__ for kind in type(raised).__mro__[:-2]]}}
+
+
+def demos(student: Student) -> list[tuple[str, int]]:
+    """The top-level statements whose trials of the code would change what the checks find."""
+    if not student.may_keep_state():
+        return []
+    marked = {name.split(".")[0] for name in student.program["names"].values()}
+    return state.demos({file.path: file.tree for file in student.files}, marked)
+
+
+def printed(function: Callable[..., Any], arguments: list[Any]) -> str:
+    with redirect_stdout(Bounded()) as output:
+        function(*arguments)
+        return output.getvalue()
+
+
+class Bounded(io.StringIO):
+    def write(self, text: str) -> int:
+        if self.tell() > MOST_PRINTED:
+            stop("limit", "output")
+        return super().write(text)
 
 
 def find(student: Student, kind: str, name: str) -> Callable[..., Any]:
@@ -57,6 +82,8 @@ def find(student: Student, kind: str, name: str) -> Callable[..., Any]:
     if kind == "constructor" and classes:
         return classes[0]
     found = student.find(owner, method)
+    if found is None and method in ("__str__", "to_string", "toString"):
+        found = student.find(owner, "__str__") or student.find(owner, "__repr__")
     if found is None:
         raise student.lack(owner, method)
     holder = _object if kind == "method" else found[0]
@@ -74,13 +101,25 @@ def run(student: Student, text: str, ignores_prompts: bool) -> str:
     sys.stdin = redirected(0, INPUT, os.O_RDONLY)
     sys.stdout = redirected(1, OUTPUT, os.O_WRONLY | os.O_CREAT | os.O_TRUNC)
     try:
-        Student(student.program).run_as_main(ignores_prompts)
+        Student(student.program).run_as_main(unprompted if ignores_prompts else builtins.input)
     except SystemExit:
         pass
     except BaseException:
         os.write(2, finish(before).encode()[:2000])
         raise
     return finish(before)
+
+
+def unprompted(prompt: object = "") -> str:
+    """An unfinished line that ends as a question does is a prompt too."""
+    sys.stdout.flush()
+    with open(OUTPUT, "rb") as file:
+        end = file.seek(0, os.SEEK_END)
+        file.seek(max(0, end - 200))
+        line = file.read().rsplit(b"\n", 1)[-1]
+    if line.rstrip(b" ").endswith((b":", b"?", b">")):
+        os.ftruncate(1, os.lseek(1, end - len(line), os.SEEK_SET))
+    return input()
 
 
 def redirected(stream: int, path: str, flags: int) -> Any:

@@ -14,6 +14,7 @@ from .student import File, Student, is_placeholder, plain
 # A statement that fails does so again, at no cost. Only these two kinds must be skipped.
 ENDLESS = "does not end"
 NO_DEFINITION = "is more than a definition"
+DEMO = "only tries the code out"
 DEFINITIONS = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
 
 
@@ -48,7 +49,10 @@ def prepare(adapter: Any, request: Fields) -> Fields:
     }
     student = Rehearsal(program, request["only_definitions"])
     student.load()
-    program["skipped"] += [
+    stopped = {(path, line) for path, line, _ in student.stopped}
+    demos = getattr(adapter, "demos", lambda _: [])(student)
+    student.stopped += [(path, line, DEMO) for path, line in demos if (path, line) not in stopped]
+    program["skipped"] += [[path, line] for path, line in demos] + [
         [path, line] for path, line, why in student.stopped if why in (ENDLESS, NO_DEFINITION)
     ]
     return {

@@ -151,13 +151,12 @@ class Student:
             self._may_keep_state = any(state.is_possible(file.tree) for file in self.files)
         return self._may_keep_state
 
-    def run_as_main(self, ignores_prompts: bool) -> None:
+    def run_as_main(self, ask: Callable[..., str]) -> None:
         """Runs the program's file as a whole, as `python3 FILE` would."""
         file = next(file for file in self.files if file.path == self.program["main"])
         file.is_loaded = True
         file.module.__name__ = "__main__"
-        if ignores_prompts:
-            self._builtins["input"] = lambda _="": input()
+        self._builtins["input"] = ask
         ours, sys.modules["__main__"] = sys.modules["__main__"], file.module
         arguments, sys.argv = sys.argv, [file.path]
         try:
