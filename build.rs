@@ -1,12 +1,7 @@
-//! The bundled exercises and the drivers are embedded, so a change to any of their files needs a rebuild.
+//! The bundled exercises and the source are embedded, so a new file in either needs a rebuild.
 
 fn main() {
-    for folder in [
-        "exercises",
-        "src/authoring/template",
-        "src/language/java/driver",
-        "src/language/python/grader_driver",
-    ] {
+    for folder in ["exercises", "src"] {
         println!("cargo::rerun-if-changed={folder}");
     }
 }

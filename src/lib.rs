@@ -22,6 +22,7 @@ mod submission;
 mod written;
 
 // Front ends.
+mod class;
 mod cli;
 mod progress;
 mod repl;

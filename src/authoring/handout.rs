@@ -64,6 +64,31 @@ pub fn of(exercise: &Exercise) -> Result<Handout> {
     Ok(Handout { exercise: Exercise::new(files, exercise.path.clone())?, unkeyed })
 }
 
+/// For an autograder: every check, with the solution's results on `seed` in place of the solution.
+pub fn sealed(exercise: &Exercise, seed: u64) -> Result<Files> {
+    let mut manifest = table_of(exercise)?;
+    manifest.retain(|key, _| !PRIVATE_KEYS.contains(&key));
+    manifest.insert("seed".into(), Value::Integer(seed as i64));
+    let is_needed = |path: &str| {
+        is_public(exercise, path) || (!exercise.is_declared() && path.starts_with("snapshots/"))
+    };
+    let mut files: Files = exercise.files.iter().filter(|(path, _)| is_needed(path)).collect();
+    if exercise.is_declared() {
+        let mut seeded = exercise.clone();
+        seeded.manifest.seed = seed;
+        files.extend(recording::take(&seeded)?.iter());
+    }
+    manifest.insert("handout".into(), true.into());
+    files.insert(MANIFEST, manifest.to_string());
+    Ok(files)
+}
+
+pub fn refuse_too_large(files: &Files) -> Result<()> {
+    files::Room::FOR_AN_EXERCISE
+        .holds(files)
+        .map_err(|why| Error::input(format!("{why}. Lower `trials`, or shorten the inputs.")))
+}
+
 /// Leaves a part only the checks that are `shown`, and the sum of the others' marks.
 fn withhold(table: &mut Table, part: &Part, shown: &[&str]) {
     let mut kept: Vec<Table> =

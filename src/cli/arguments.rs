@@ -4,6 +4,8 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
+use super::class::arguments::{Export, Grade, Review, Show};
+use crate::class::lateness::Penalty;
 use crate::language::SERVE_REFERENCE;
 
 /// An autograder and REPL for programming courses. With no command, it opens the REPL.
@@ -47,9 +49,29 @@ pub enum Command {
   grader new median --lang python
   grader new my-wheel --from wheel")]
     New(New),
-    /// Write a handout for students
-    #[command(after_help = "Example:\n  grader package median --for students --out median.zip")]
+    /// Write a handout for students, or an autograder for a platform
+    #[command(after_help = "Examples:
+  grader package median --for students --out median.zip
+  grader package median --for gradescope --out autograder.zip")]
     Package(Package),
+    /// Mark a class into a gradebook
+    #[command(
+        after_help = "Example:\n  grader grade wheel submissions.zip --out marks --sheet gradebook.csv"
+    )]
+    Grade(Grade),
+    /// Confirm provisional marks, or give a mark by hand
+    #[command(after_help = "Examples:
+  grader review marks
+  grader review marks --set jo game=4 --reason \"The tie was handled.\"")]
+    Review(Review),
+    /// Show one student's files, report, penalties and history
+    #[command(after_help = "Example:\n  grader show marks jo --rerun")]
+    Show(Show),
+    /// Write marks or feedback for an LMS
+    #[command(after_help = "Examples:
+  grader export marks --to canvas --sheet gradebook.csv
+  grader export marks --to feedback")]
+    Export(Export),
     /// Play the games and step through your own code
     #[command(after_help = "Example:\n  grader repl wheel")]
     Repl(Repl),
@@ -59,6 +81,8 @@ pub enum Command {
         #[arg(long, value_enum, default_value_t)]
         format: ListFormat,
     },
+    #[command(hide = true)]
+    Autograde(Autograde),
     #[command(name = SERVE_REFERENCE, hide = true)]
     ServeReference { module: String },
 }
@@ -95,11 +119,43 @@ pub struct Package {
     /// A zip, or a new folder
     #[arg(long, value_name = "PATH")]
     pub out: PathBuf,
+    /// For Gradescope: what each day after its due date costs, as 10% or in marks
+    #[arg(long, value_name = "COST")]
+    pub late_penalty: Option<Penalty>,
+    /// Whose calendar days those are, such as Europe/London [default: each is 24 hours]
+    #[arg(long, value_name = "ZONE", requires = "late_penalty", value_parser = time_zone)]
+    pub time_zone: Option<String>,
+}
+
+fn time_zone(name: &str) -> Result<String, &'static str> {
+    jiff::tz::TimeZone::get(name)
+        .map(|_| name.to_owned())
+        .map_err(|_| "write a name such as Europe/London")
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Audience {
     Students,
+    Gradescope,
+    Classroom50,
+}
+
+#[derive(Args)]
+pub struct Autograde {
+    #[arg(long = "for", value_enum)]
+    pub platform: Platform,
+    pub exercise: PathBuf,
+    #[arg(long)]
+    pub late_penalty: Option<Penalty>,
+    #[arg(long)]
+    pub time_zone: Option<String>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Platform {
+    Setup,
+    Gradescope,
+    Classroom50,
 }
 
 #[derive(Args)]
@@ -168,6 +224,8 @@ pub enum Format {
     Text,
     Json,
     Junit,
+    Gradescope,
+    Html,
 }
 
 #[derive(Clone, Copy, Default, ValueEnum)]

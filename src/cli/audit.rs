@@ -17,6 +17,11 @@ pub fn run(mut exercise: Exercise, arguments: &Check) -> Result<Exit> {
             Ok(())
         }
     };
+    if matches!(arguments.format, Format::Gradescope | Format::Html) {
+        return Err(Error::input(
+            "that format is for a student's work. Name a submission too, or audit as text, json or junit.",
+        ));
+    }
     if exercise.is_handout() {
         let shown = words::shell_word(exercise.shown("").trim_end_matches(std::path::is_separator));
         return Err(Error::input(format!(
@@ -46,9 +51,9 @@ pub fn run(mut exercise: Exercise, arguments: &Check) -> Result<Exit> {
     let audit = audit::audit(&exercise, &plan)?;
     terminal::end_progress();
     match arguments.format {
-        Format::Text => terminal::print(&table::render(&audit))?,
         Format::Json => print_json(&audit)?,
         Format::Junit => terminal::print_data(&table::render_junit(&audit))?,
+        _ => terminal::print(&table::render(&audit))?,
     }
     Ok(Exit::from_success(audit.sound))
 }

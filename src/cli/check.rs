@@ -8,7 +8,7 @@ use super::{Exit, Target, audit, print_json};
 use crate::error::{Error, Result};
 use crate::exercise::Exercise;
 use crate::progress::Progress;
-use crate::report::{Report, Status, junit, text};
+use crate::report::{Report, Status, html, junit, platforms, text};
 use crate::runner::{Marker, Request, Work};
 use crate::submission::Sources;
 use crate::terminal;
@@ -83,6 +83,8 @@ fn show(report: &Report, format: Format) -> Result<Exit> {
         Format::Text => terminal::print(&text::render(report))?,
         Format::Json => print_json(report)?,
         Format::Junit => terminal::print_data(&junit::render(report))?,
+        Format::Gradescope => print_json(&platforms::gradescope(report))?,
+        Format::Html => terminal::print_data(&html::render(report))?,
     }
     match report.fault() {
         Some(cause) if report.checks.iter().any(|check| check.is_unsound) => Err(Error::Machine(

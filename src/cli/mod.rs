@@ -2,7 +2,9 @@
 
 mod arguments;
 mod audit;
+mod autograde;
 mod check;
+mod class;
 mod doctor;
 mod list;
 mod new;
@@ -61,6 +63,11 @@ fn run(command: Option<Command>) -> Result<Exit> {
         Command::Check(arguments) => return check::run(&arguments),
         Command::Pack(arguments) => return pack::run(&arguments),
         Command::Package(arguments) => return package::run(&arguments),
+        Command::Grade(arguments) => return class::grade::run(&arguments),
+        Command::Show(arguments) => return class::show::run(&arguments),
+        Command::Review(arguments) => class::review::run(&arguments)?,
+        Command::Export(arguments) => class::export::run(&arguments)?,
+        Command::Autograde(arguments) => autograde::run(&arguments)?,
         Command::New(arguments) => new::run(&arguments)?,
         Command::Update { package } => update::run(&package)?,
         Command::Watch(arguments) => watch::run(&arguments)?,

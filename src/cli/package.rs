@@ -2,10 +2,12 @@
 
 use std::path::Path;
 
-use super::Exit;
 use super::arguments::{Audience, Package};
+use super::{Exit, autograde};
 use crate::audit::{self, Plan, table};
+use crate::authoring::bundle::{self, Bundle};
 use crate::authoring::handout::{self, Handout};
+use crate::class::grading;
 use crate::error::{Error, Result};
 use crate::exercise::{Exercise, Marks};
 use crate::files::{self, Files};
@@ -21,11 +23,18 @@ pub fn run(arguments: &Package) -> Result<Exit> {
             out.display()
         )));
     }
+    if arguments.late_penalty.is_some() && arguments.audience != Audience::Gradescope {
+        return Err(Error::input(
+            "only a Gradescope bundle knows when work was due. Leave out `--late-penalty`.",
+        ));
+    }
     if !is_sound(&exercise)? {
         return Ok(Exit::Failed);
     }
     match arguments.audience {
         Audience::Students => for_students(&exercise, out)?,
+        Audience::Gradescope => for_gradescope(&exercise, arguments)?,
+        Audience::Classroom50 => for_classroom50(&exercise, out)?,
     }
     Ok(Exit::Success)
 }
@@ -93,13 +102,46 @@ fn for_students(exercise: &Exercise, out: &Path) -> Result<()> {
     )
 }
 
-fn write(contents: &Files, out: &Path) -> Result<()> {
-    files::Room::FOR_AN_EXERCISE.holds(contents).map_err(|why| {
-        Error::input(format!("{why}. Lower `trials`, shorten the inputs, or hide that check."))
-    })?;
-    if !files::is_zip(out) {
-        return contents.write_new(out);
+fn for_gradescope(exercise: &Exercise, arguments: &Package) -> Result<()> {
+    let seed = exercise.manifest.private_seed.unwrap_or_else(grading::private_seed);
+    let flags = [
+        arguments.late_penalty.map(|penalty| format!("--late-penalty={penalty}")),
+        arguments.time_zone.as_ref().map(|zone| format!("--time-zone={zone}")),
+    ];
+    let flags: Vec<String> = flags.into_iter().flatten().collect();
+    write_bundle(&bundle::gradescope(exercise, seed, &flags)?, &arguments.out)?;
+    let advice = format!(
+        " Upload it as a zip under Configure Autograder. It marks on the private seed {seed}, so \
+         keep it from students. `grader grade --seed {seed}` gives the same marks here."
+    );
+    terminal::print(
+        &(Tag::Strong.of(format!("Wrote {}.", arguments.out.display()))
+            + Text::with_commands(&advice))
+        .wrapped(),
+    )
+}
+
+fn for_classroom50(exercise: &Exercise, out: &Path) -> Result<()> {
+    write_bundle(&bundle::classroom50(exercise)?, out)?;
+    let advice =
+        " Commit its files to CLASSROOM/autograders/ASSIGNMENT in your classroom50 repository.";
+    let warning = "Classroom 50 publishes what is there. This has no solution of yours and no private \
+        seed, but every check can be read in it, with its expected results. For marks that count, \
+        clone the repositories and use `grader grade`.";
+    let mut text = (Tag::Strong.of(format!("Wrote {}.", out.display())) + advice).wrapped();
+    text += Text::with_commands(warning).wrapped_beside(Tag::Caution.of("note: "));
+    if let scale @ 2.. = autograde::whole_number_scale(exercise) {
+        let note = format!("Its scores are whole numbers, so each mark counts as {scale} there.");
+        text += Text::from(note).wrapped_beside(Tag::Caution.of("note: "));
     }
-    let folder = out.parent().map_or(Ok(()), std::fs::create_dir_all);
-    folder.and_then(|()| contents.write_zip(out)).map_err(|cause| Error::cannot_write(out, &cause))
+    terminal::print(&text)
+}
+
+fn write(contents: &Files, out: &Path) -> Result<()> {
+    handout::refuse_too_large(contents)?;
+    files::write_out(contents.as_bytes(), out)
+}
+
+fn write_bundle(bundle: &Bundle, out: &Path) -> Result<()> {
+    files::write_out(bundle.iter().map(|(path, content)| (*path, &content[..])), out)
 }

@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::iter::Sum;
+use std::str::FromStr;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
@@ -23,6 +24,46 @@ impl Marks {
 
     pub fn whole(marks: usize) -> Self {
         Self((marks as u64).saturating_mul(100))
+    }
+
+    pub fn from_hundredths(hundredths: u64) -> Self {
+        Self(hundredths)
+    }
+
+    pub fn hundredths(self) -> u64 {
+        self.0
+    }
+
+    /// It stops at 0.
+    pub fn less(self, other: Self) -> Self {
+        Self(self.0.saturating_sub(other.0))
+    }
+
+    /// These marks out of `from`, as the nearest out of `to` that is not full marks unless they are.
+    pub fn scaled(self, from: Self, to: Self) -> Self {
+        if self >= from {
+            return to;
+        }
+        Self(((self.0 * to.0 + from.0 / 2) / from.0).min(to.0.saturating_sub(1)))
+    }
+}
+
+impl FromStr for Marks {
+    type Err = String;
+
+    /// A decimal comma will do.
+    fn from_str(typed: &str) -> Result<Self, String> {
+        let typed = typed.trim();
+        let (whole, decimals) = typed.split_once(['.', ',']).unwrap_or((typed, ""));
+        let is_number = typed.contains(|c: char| c.is_ascii_digit())
+            && whole.bytes().chain(decimals.bytes()).all(|digit| digit.is_ascii_digit());
+        let hundredths = format!("{whole}{decimals:0<2}").parse().ok();
+        let fits =
+            |hundredths: &u64| is_number && decimals.len() <= 2 && *hundredths <= 100_000_000;
+        hundredths.filter(fits).map(Self).ok_or_else(|| {
+            let typed = crate::text::words::clipped(typed, 30);
+            format!("`{typed}` is not a mark. Write a number with at most two decimals, such as 2 or 0.5.")
+        })
     }
 }
 
@@ -70,6 +111,17 @@ mod tests {
         let json = |marks: &[Marks]| serde_json::to_string(&marks.iter().copied().sum::<Marks>());
         assert_eq!(json(&marks[..2]).unwrap(), "0.3");
         assert_eq!(json(&marks).unwrap(), "4");
+    }
+
+    #[test]
+    fn scaling_never_rounds_up_to_full_marks() {
+        let marks = |typed: &str| typed.parse::<Marks>().unwrap();
+        assert_eq!(marks("2").scaled(marks("3"), marks("100")), marks("66,67"));
+        assert_eq!(marks("999.9").scaled(marks("1000"), marks("5")), marks("4.99"));
+        assert_eq!(marks("3").scaled(marks("3"), marks("7.5")), marks("7.50"));
+        for typed in ["", ".", "-1", "+1", "1.234", "1e2", "1,2,3"] {
+            assert!(typed.parse::<Marks>().is_err(), "{typed}");
+        }
     }
 
     #[test]

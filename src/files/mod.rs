@@ -3,20 +3,23 @@
 mod decode;
 mod original;
 mod read;
+mod write;
 
 use std::collections::BTreeMap;
-use std::io::{self, Cursor, Write};
+use std::io;
 use std::path::Path;
 
-use zip::write::{SimpleFileOptions, ZipWriter};
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
 
-use crate::error::{Error, Result};
+use crate::error::Result;
 pub use decode::decode;
 pub use original::Original;
-pub use read::{Room, is_clutter, read};
+pub use read::{Found, Reader, Room, is_clutter, path_in_zip, read};
+pub use write::{refuse_used, replace, save, write_out, zipped};
 
 /// Paths are relative and use `/` on every system.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Files(BTreeMap<String, String>);
 
 impl Files {
@@ -50,6 +53,10 @@ impl Files {
         self.0.keys().map(String::as_str)
     }
 
+    pub fn fingerprint(&self) -> String {
+        fingerprint(self.iter().flat_map(|(path, text)| [path, text]))
+    }
+
     /// The files inside `folder`, named from there.
     pub fn under(&self, folder: &str) -> Self {
         let prefix = format!("{folder}/");
@@ -57,38 +64,20 @@ impl Files {
     }
 
     pub fn write_into(&self, folder: &Path) -> io::Result<()> {
-        for (path, text) in self.iter() {
-            std::fs::create_dir_all(folder.join(folder_of(path)))?;
-            std::fs::write(folder.join(path), text)?;
-        }
-        Ok(())
+        write::into(self.as_bytes(), folder)
     }
 
-    /// The same files always give the same bytes. A script can be run once it is unpacked.
     pub fn write_zip(&self, path: &Path) -> io::Result<()> {
-        let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-        for (name, text) in self.iter() {
-            let mode = if text.starts_with("#!/") { 0o755 } else { 0o644 };
-            zip.start_file(name, SimpleFileOptions::default().unix_permissions(mode))?;
-            zip.write_all(text.as_bytes())?;
-        }
-        replace(path, zip.finish()?.get_ref())
+        replace(path, &zipped(self.as_bytes())?)
     }
 
     /// Writes a folder that is new or empty.
     pub fn write_new(&self, folder: &Path) -> Result<()> {
-        if folder.exists() && !std::fs::read_dir(folder).is_ok_and(|mut held| held.next().is_none())
-        {
-            let folder = folder.display();
-            return Err(Error::input(format!(
-                "{folder} already exists. Name a new folder, or remove that one."
-            )));
-        }
-        let existed = folder.exists();
-        self.write_into(folder).map_err(|cause| {
-            let _ = if existed { Ok(()) } else { std::fs::remove_dir_all(folder) };
-            Error::cannot_write(folder, &cause)
-        })
+        write::new_folder(self.as_bytes(), folder)
+    }
+
+    pub fn as_bytes(&self) -> impl Iterator<Item = (&str, &[u8])> {
+        self.iter().map(|(path, text)| (path, text.as_bytes()))
     }
 }
 
@@ -105,6 +94,17 @@ impl<P: Into<String>, T: Into<String>> FromIterator<(P, T)> for Files {
     }
 }
 
+/// Names something by everything that it is made from.
+pub fn fingerprint<'a>(ingredients: impl IntoIterator<Item = &'a str>) -> String {
+    let mut hash = Sha256::new();
+    for ingredient in ingredients {
+        hash.update((ingredient.len() as u64).to_le_bytes());
+        hash.update(ingredient);
+    }
+    let digest = hash.finalize();
+    digest.iter().take(16).map(|byte| format!("{byte:02x}")).collect()
+}
+
 /// Everything up to and including the last `/`.
 pub fn folder_of(path: &str) -> &str {
     &path[..path.rfind('/').map_or(0, |slash| slash + 1)]
@@ -116,18 +116,4 @@ pub fn is_zip(path: &Path) -> bool {
 
 pub fn name_of(path: &str) -> &str {
     &path[folder_of(path).len()..]
-}
-
-/// Replaces a file in one step, so that a crash leaves either the old content or the new.
-pub fn replace(path: &Path, content: &[u8]) -> io::Result<()> {
-    let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
-    let folder = path.parent().ok_or(io::ErrorKind::InvalidInput)?;
-    let mut draft =
-        tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
-    if let Ok(old) = path.metadata() {
-        draft.as_file().set_permissions(old.permissions())?;
-    }
-    draft.write_all(content)?;
-    draft.persist(&path)?;
-    Ok(())
 }

@@ -11,7 +11,8 @@ use super::decode::guess;
 pub struct Original {
     pub text: String,
     encoding: &'static Encoding,
-    has_mark: bool,
+    /// Whether it starts with a byte-order mark.
+    pub has_mark: bool,
 }
 
 impl Original {
@@ -20,12 +21,12 @@ impl Original {
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => Vec::new(),
             bytes => bytes?,
         };
-        let (text, encoding, _) = guess(&bytes).decode(&bytes);
-        Ok(Self {
-            text: text.into_owned(),
-            encoding,
-            has_mark: Encoding::for_bom(&bytes).is_some(),
-        })
+        Ok(Self::of(&bytes))
+    }
+
+    pub fn of(bytes: &[u8]) -> Self {
+        let (text, encoding, _) = guess(bytes).decode(bytes);
+        Self { text: text.into_owned(), encoding, has_mark: Encoding::for_bom(bytes).is_some() }
     }
 
     /// Text that the old encoding cannot hold is written as UTF-8.

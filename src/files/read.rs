@@ -2,8 +2,10 @@
 
 use std::cell::Cell;
 use std::fs::{self, File};
-use std::io::{self, Cursor, Read, Seek};
+use std::io::{self, Read, Seek};
 use std::path::Path;
+
+use tempfile::SpooledTempFile;
 
 use super::{Files, decode, name_of};
 use crate::error::{Error, Result};
@@ -12,6 +14,9 @@ use crate::text::words;
 
 /// The list at the end of a zip is read whole, so it has a limit of its own, for each file allowed.
 const LISTING_BYTES: u64 = 1_000;
+/// Of a zip that is found among the files, and is not named itself.
+const LARGEST_ZIP_MIB: u64 = 256;
+const DEEPEST_ZIP: usize = 2;
 const LONGEST_NAME: usize = 200;
 const LONGEST_PATH: usize = 1_000;
 const TEXT_ENDINGS: [&str; 7] = [".rs", ".java", ".py", ".ipynb", ".md", ".txt", ".toml"];
@@ -64,14 +69,7 @@ pub struct Found {
 }
 
 pub fn read(path: &Path, room: Room) -> Result<Found> {
-    let mut reader = Reader {
-        origin: path,
-        room,
-        found: Found::default(),
-        entries: 0,
-        bytes: 0,
-        zips: Vec::new(),
-    };
+    let mut reader = Reader::new(path, room);
     let kind = path.metadata().map_err(|cause| Error::cannot_read(path, &cause))?;
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     if kind.is_dir() {
@@ -84,24 +82,51 @@ pub fn read(path: &Path, room: Room) -> Result<Found> {
     } else {
         reader.file(&name, || File::open(path))?;
     }
-    reader.open_the_only_zip()?;
-    reader.refuse_clashes()?;
-    reader.found.others.sort();
-    Ok(reader.found)
+    reader.finish()
 }
 
-struct Reader<'a> {
+/// Gathers one piece of work, from wherever its files lie.
+pub struct Reader<'a> {
+    /// What messages call it.
     origin: &'a Path,
     found: Found,
     room: Room,
     entries: u64,
     bytes: u64,
     /// The zips inside it. Only the first has its content.
-    zips: Vec<(String, Vec<u8>)>,
+    zips: Vec<(String, SpooledTempFile)>,
 }
 
-impl Reader<'_> {
-    fn folder(&mut self, folder: &Path, prefix: &str) -> Result<()> {
+impl<'a> Reader<'a> {
+    pub fn new(origin: &'a Path, room: Room) -> Self {
+        Self { origin, room, found: Found::default(), entries: 0, bytes: 0, zips: Vec::new() }
+    }
+
+    pub fn finish(mut self) -> Result<Found> {
+        for _ in 0..DEEPEST_ZIP {
+            self.open_the_only_zip()?;
+        }
+        self.refuse_clashes()?;
+        self.found.others.sort();
+        Ok(self.found)
+    }
+
+    /// `open` is called only if the file is of a kind that holds work.
+    pub fn entry<R: Read>(
+        &mut self,
+        path: &str,
+        open: impl FnOnce() -> io::Result<R>,
+    ) -> Result<()> {
+        self.count_entry()?;
+        self.file(path, open)
+    }
+
+    pub fn link(&mut self, path: &str) -> Result<()> {
+        self.found.others.push(format!("{} (a link)", words::clipped(path, LONGEST_NAME)));
+        self.count_entry()
+    }
+
+    pub fn folder(&mut self, folder: &Path, prefix: &str) -> Result<()> {
         let unreadable = |cause: io::Error| Error::cannot_read(folder, &cause);
         for entry in fs::read_dir(folder).map_err(unreadable)? {
             let entry = entry.map_err(unreadable)?;
@@ -109,28 +134,50 @@ impl Reader<'_> {
             if is_clutter(&path) {
                 continue;
             }
-            self.count_entry()?;
             let kind = entry.file_type().map_err(unreadable)?;
             if kind.is_dir() {
+                self.count_entry()?;
                 self.folder(&entry.path(), &format!("{path}/"))?;
             } else if kind.is_file() {
-                self.file(&path, || File::open(entry.path()))?;
+                self.entry(&path, || File::open(entry.path()))?;
             } else {
-                self.found.others.push(format!("{path} (a link)"));
+                self.link(&path)?;
             }
         }
         Ok(())
     }
 
     /// An upload is often a zip inside a folder, or inside another zip. One that lies beside the
-    /// work is an old copy of it.
+    /// code is an old copy of it.
     fn open_the_only_zip(&mut self) -> Result<()> {
-        let is_work = |path: &str| !path.ends_with(".txt") && !path.ends_with(".toml");
-        if let [(name, bytes)] = &std::mem::take(&mut self.zips)[..]
-            && !self.found.files.paths().any(is_work)
+        let is_code = |path: &str| {
+            let path = path.to_lowercase();
+            ![".md", ".txt", ".toml"].iter().any(|ending| path.ends_with(ending))
+        };
+        if let [(name, content)] = &mut std::mem::take(&mut self.zips)[..]
+            && !self.found.files.paths().any(is_code)
         {
+            if content.stream_position().is_ok_and(|length| length > LARGEST_ZIP_MIB << 20) {
+                return Err(Error::input(format!(
+                    "{name} is larger than {LARGEST_ZIP_MIB} MiB. Zip just the source code."
+                )));
+            }
             self.found.others.retain(|other| other != name);
-            self.zip(Cursor::new(bytes), &format!("{name}/"))?;
+            self.zip(io::BufReader::new(content), &format!("{name}/"))?;
+        }
+        Ok(())
+    }
+
+    /// A zip may be large for what a compiler left in it, so it is kept on disk.
+    fn keep_zip(&mut self, path: &str, content: io::Result<impl Read>) -> Result<()> {
+        let mut kept = SpooledTempFile::new(1 << 20);
+        let most = if self.zips.is_empty() { (LARGEST_ZIP_MIB << 20) + 1 } else { 0 };
+        match content.and_then(|content| io::copy(&mut content.take(most), &mut kept)) {
+            Err(cause) if cause.kind() == io::ErrorKind::StorageFull => {
+                return Err(Error::cannot_write(&std::env::temp_dir(), &cause));
+            }
+            // What could not be read shows as damage, if it is ever opened.
+            _ => self.zips.push((path.to_owned(), kept)),
         }
         Ok(())
     }
@@ -151,16 +198,12 @@ impl Reader<'_> {
         let mut archive = opened.map_err(damaged)?;
         for index in 0..archive.len() {
             let entry = archive.by_index(index).map_err(damaged)?;
-            let name = entry.name().map_err(damaged)?.replace('\\', "/");
-            let steps = name.split('/').filter(|step| !matches!(*step, "" | "."));
-            let path = steps.collect::<Vec<_>>().join("/");
+            let path = path_in_zip(&entry.name().map_err(damaged)?);
             // `..` counts as clutter, and `:` would name a drive, so no path leads outside.
             if entry.is_symlink() {
-                self.count_entry()?;
-                self.found.others.push(format!("{} (a link)", words::clipped(&path, LONGEST_NAME)));
+                self.link(&path)?;
             } else if entry.is_file() && !is_clutter(&path) && !path.contains(':') {
-                self.count_entry()?;
-                self.file(&format!("{prefix}{path}"), || Ok(entry))?;
+                self.entry(&format!("{prefix}{path}"), || Ok(entry))?;
             }
         }
         Ok(())
@@ -171,12 +214,7 @@ impl Reader<'_> {
         let mut bytes = Vec::new();
         if !TEXT_ENDINGS.iter().any(|ending| name.ends_with(ending)) || !is_writable(path) {
             self.found.others.push(words::clipped(path, LONGEST_NAME));
-            if name.ends_with(".zip") {
-                let most = if self.zips.is_empty() { self.room.text_kib << 10 } else { 0 };
-                let _ = open().and_then(|file| file.take(most).read_to_end(&mut bytes));
-                self.zips.push((path.to_owned(), bytes));
-            }
-            return Ok(());
+            return if name.ends_with(".zip") { self.keep_zip(path, open()) } else { Ok(()) };
         }
         open()
             .and_then(|file| file.take((self.room.file_kib << 10) + 1).read_to_end(&mut bytes))
@@ -246,6 +284,11 @@ impl<R: Seek> Seek for Rationed<'_, R> {
     fn seek(&mut self, to: io::SeekFrom) -> io::Result<u64> {
         self.content.seek(to)
     }
+}
+
+pub fn path_in_zip(name: &str) -> String {
+    let steps = name.split(['/', '\\']).filter(|step| !matches!(*step, "" | "."));
+    steps.collect::<Vec<_>>().join("/")
 }
 
 /// Whether a copy of that name can be made for a compiler.

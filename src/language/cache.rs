@@ -8,9 +8,10 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use sha2::{Digest, Sha256};
+use tempfile::TempDir;
 
 use crate::error::{Error, Result};
+use crate::files::fingerprint;
 
 const DRAFT: &str = "draft-";
 /// How many entries a shelf keeps.
@@ -18,18 +19,10 @@ const KEPT: usize = 300;
 /// Anything touched more recently may be in use by another grader.
 const IN_USE: Duration = Duration::from_secs(60 * 60);
 
-/// A folder of entries of one kind.
-pub struct Shelf(PathBuf);
-
-/// Names an entry by everything that it is made from.
-pub fn key<'a>(ingredients: impl IntoIterator<Item = &'a str>) -> String {
-    let mut hash = Sha256::new();
-    for ingredient in ingredients {
-        hash.update((ingredient.len() as u64).to_le_bytes());
-        hash.update(ingredient);
-    }
-    let digest = hash.finalize();
-    digest.iter().take(16).map(|byte| format!("{byte:02x}")).collect()
+/// A folder of entries.
+pub struct Shelf {
+    folder: PathBuf,
+    _removal: Option<TempDir>,
 }
 
 impl Shelf {
@@ -39,13 +32,33 @@ impl Shelf {
         let root = root.ok_or_else(|| {
             Error::Machine("there is no home folder. Set GRADER_CACHE to a folder.".into())
         })?;
-        let shelf = Self(std::path::absolute(&root).unwrap_or(root).join(name));
-        fs::create_dir_all(&shelf.0).map_err(|cause| shelf.unusable(&cause))?;
+        let shelf = Self::at(std::path::absolute(&root).unwrap_or(root).join(name));
+        fs::create_dir_all(&shelf.folder).map_err(|cause| shelf.unusable(&cause))?;
         Ok(shelf)
     }
 
+    /// Where submissions are built.
+    pub fn of_programs() -> Result<Self> {
+        Self::open("programs")
+    }
+
+    /// For builds that will not be wanted again. They go when it is dropped.
+    pub fn throwaway() -> Result<Self> {
+        let draft = Self::of_programs()?.draft()?;
+        Ok(Self { folder: draft.path().to_owned(), _removal: Some(draft) })
+    }
+
+    fn at(folder: PathBuf) -> Self {
+        Self { folder, _removal: None }
+    }
+
+    fn draft(&self) -> Result<TempDir> {
+        let draft = tempfile::Builder::new().prefix(DRAFT).tempdir_in(&self.folder);
+        draft.map_err(|cause| self.unusable(&cause))
+    }
+
     pub fn path(&self) -> &Path {
-        &self.0
+        &self.folder
     }
 
     /// The entry's folder, once `fill` has made it or an earlier run has.
@@ -57,13 +70,12 @@ impl Shelf {
         is_whole: impl Fn(&Path) -> bool,
         fill: impl FnOnce(&Path) -> Result<()>,
     ) -> Result<PathBuf> {
-        let entry = self.0.join(key);
+        let entry = self.folder.join(key);
         if is_whole(&entry) {
             let _ = File::open(&entry).and_then(|folder| folder.set_modified(SystemTime::now()));
             return Ok(entry);
         }
-        let draft = tempfile::Builder::new().prefix(DRAFT).tempdir_in(&self.0);
-        let draft = draft.map_err(|cause| self.unusable(&cause))?;
+        let draft = self.draft()?;
         fill(draft.path())?;
 
         let _publishing = self.lock("publish")?;
@@ -78,12 +90,14 @@ impl Shelf {
     /// The path of a file that holds `text`.
     pub fn file(&self, name: &str, text: &str) -> Result<PathBuf> {
         let write = |draft: &Path| fs::write(draft.join(name), text).map_err(|e| self.unusable(&e));
-        Ok(self.entry(&key([name, text]), |entry| entry.join(name).is_file(), write)?.join(name))
+        Ok(self
+            .entry(&fingerprint([name, text]), |entry| entry.join(name).is_file(), write)?
+            .join(name))
     }
 
     /// Waits for other graders to let go. The system lets go for one that is killed.
     pub fn lock(&self, name: &str) -> Result<File> {
-        let locked = File::create(self.0.join(format!("{name}.lock")))
+        let locked = File::create(self.folder.join(format!("{name}.lock")))
             .and_then(|file| file.lock().map(|()| file));
         locked.map_err(|cause| self.unusable(&cause))
     }
@@ -92,19 +106,20 @@ impl Shelf {
         Error::Machine(format!(
             "cannot use the build cache at {}: {cause}. \
              Free some space, or set GRADER_CACHE to a folder that you can write to.",
-            self.0.display()
+            self.folder.display()
         ))
     }
 
     /// Removes abandoned drafts and the entries that were used longest ago.
     fn sweep(&self) {
-        let mut folders: Vec<(Duration, PathBuf)> = (fs::read_dir(&self.0).into_iter().flatten())
-            .filter_map(|entry| {
-                let entry = entry.ok()?;
-                let folder = entry.metadata().ok().filter(fs::Metadata::is_dir)?;
-                Some((folder.modified().ok()?.elapsed().ok()?, entry.path()))
-            })
-            .collect();
+        let mut folders: Vec<(Duration, PathBuf)> =
+            (fs::read_dir(&self.folder).into_iter().flatten())
+                .filter_map(|entry| {
+                    let entry = entry.ok()?;
+                    let folder = entry.metadata().ok().filter(fs::Metadata::is_dir)?;
+                    Some((folder.modified().ok()?.elapsed().ok()?, entry.path()))
+                })
+                .collect();
         folders.sort();
         for (rank, (age, folder)) in folders.into_iter().enumerate() {
             let name = folder.file_name().unwrap_or_default().to_string_lossy();
@@ -127,7 +142,7 @@ mod tests {
     #[test]
     fn a_failed_build_leaves_no_entry() {
         let root = tempfile::tempdir().unwrap();
-        let shelf = Shelf(root.path().to_owned());
+        let shelf = Shelf::at(root.path().to_owned());
         let half_built = |draft: &Path| {
             fs::write(draft.join("half"), "").unwrap();
             Err(Error::input("stopped"))
@@ -149,7 +164,7 @@ mod tests {
         let kept: Vec<_> = (1..KEPT).map(|n| folder(&n.to_string(), 3)).collect();
         let (busy, abandoned) = (folder("draft-a", 0), folder("draft-b", 4));
         let oldest = folder("oldest", 5);
-        Shelf(root.path().to_owned()).sweep();
+        Shelf::at(root.path().to_owned()).sweep();
         assert!(busy.exists() && kept.iter().all(|entry| entry.exists()));
         assert!(!abandoned.exists() && !oldest.exists());
     }

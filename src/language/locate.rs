@@ -8,9 +8,9 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use super::Installed;
-use super::cache::{self, Shelf};
+use super::cache::Shelf;
 use crate::error::Result;
-use crate::files;
+use crate::files::{self, fingerprint};
 
 /// Each program of this name on the PATH, in order.
 pub fn on_path(name: &str) -> Vec<PathBuf> {
@@ -31,7 +31,7 @@ pub fn resolved(
 ) -> Result<Option<Installed>> {
     let shelf = Shelf::open("toolchains")?;
     let real = proxy.canonicalize().unwrap_or(proxy.to_owned());
-    let key = cache::key([&*proxy.to_string_lossy(), &stamp(&real), settings]);
+    let key = fingerprint([&*proxy.to_string_lossy(), &stamp(&real), settings]);
     let memo = shelf.path().join(format!("{key}.json"));
     let remembered = std::fs::read(&memo).ok().and_then(|memo| serde_json::from_slice(&memo).ok());
     let is_current = |(found, then): &(Installed, String)| stamp(&found.path) == *then;

@@ -16,6 +16,8 @@ use std::process::Command;
 
 use serde::{Deserialize, Serialize};
 
+pub use cache::Shelf;
+pub use locate::on_path;
 pub use outline::{Function, Outline};
 pub use program::{Diagnostic, Launch, Program, SERVE_REFERENCE};
 use tree::Tree;
@@ -48,6 +50,16 @@ pub trait Language: Sync {
         Tree::parse(text, self.grammar()).depth()
     }
 
+    /// The words and signs of a source file, without its comments.
+    fn tokens<'t>(&self, text: &'t str) -> Vec<&'t str> {
+        let tree = Tree::parse(text, self.grammar());
+        let is_comment = |node: tree_sitter::Node| node.kind().contains("comment");
+        let leaves = tree::descendants(tree.root()).filter(|node| {
+            node.child_count() == 0 && !is_comment(*node) && !node.parent().is_some_and(is_comment)
+        });
+        leaves.map(|node| tree.text_of(node)).collect()
+    }
+
     /// The compiler or interpreter on this machine. The error says what to install.
     fn installed(&self) -> Result<Installed>;
 
@@ -55,7 +67,7 @@ pub trait Language: Sync {
     fn starter(&self, exercise: &Exercise) -> Result<Files>;
 
     /// Code that does not compile is no `Error`: it gives a program whose calls say so.
-    fn build(&self, exercise: &Exercise, sources: &Sources, profile: Profile) -> Result<Program>;
+    fn build(&self, exercise: &Exercise, sources: &Sources, job: Job) -> Result<Program>;
 
     /// The functions of a submission that are the student's own, and are marked.
     fn outline(&self, exercise: &Exercise, sources: &Sources) -> Result<Outline>;
@@ -84,6 +96,13 @@ pub enum Profile {
     Optimised,
 }
 
+/// How to build, and where.
+#[derive(Clone, Copy)]
+pub struct Job<'a> {
+    pub profile: Profile,
+    pub shelf: &'a Shelf,
+}
+
 /// Builds `sources`, and goes round their errors if the exercise allows that.
 pub fn build(
     language: &dyn Language,
@@ -91,8 +110,17 @@ pub fn build(
     sources: &Sources,
     profile: Profile,
 ) -> Result<Program> {
+    build_as(language, exercise, sources, Job { profile, shelf: &Shelf::of_programs()? })
+}
+
+pub fn build_as(
+    language: &dyn Language,
+    exercise: &Exercise,
+    sources: &Sources,
+    job: Job,
+) -> Result<Program> {
     Guards::here()?;
-    let mut program = language.build(exercise, sources, profile)?;
+    let mut program = language.build(exercise, sources, job)?;
     if exercise.manifest.must_compile && !program.errors().is_empty() {
         (program.launch, program.diagnostics) = (Launch::NotBuilt, program.errors());
     }

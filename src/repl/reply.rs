@@ -38,7 +38,8 @@ impl Reply {
 
 /// The line that ends every reply.
 pub fn next_line(commands: &[String]) -> Text {
-    let commands =
-        commands.iter().map(String::as_str).chain(["help"]).map(|command| Tag::Command.of(command));
+    let is_new = |(index, command): &(usize, &String)| !commands[..*index].contains(command);
+    let commands = commands.iter().enumerate().filter(is_new).map(|(_, command)| command.as_str());
+    let commands = commands.chain(["help"]).map(|command| Tag::Command.of(command));
     Text::join(commands, " · ").wrapped_beside(Tag::Faint.of("next: "))
 }

@@ -1,6 +1,9 @@
 //! The result of marking, as plain data that survives a round trip through JSON.
 
+pub mod html;
 pub mod junit;
+pub mod platforms;
+mod redact;
 pub mod summary;
 pub mod text;
 
@@ -171,6 +174,12 @@ impl Report {
         self.checks_of(part).filter(|check| check.max > Marks::ZERO || check.failure.is_some())
     }
 
+    /// An earlier check of its part, which has explained the same mistake.
+    pub fn same_cause_as(&self, check: &CheckReport) -> Option<&CheckReport> {
+        let mut earlier = self.checks.iter().take_while(|other| other.id != check.id);
+        earlier.find(|other| other.part == check.part && other.has_same_cause(check))
+    }
+
     pub fn is_success(&self) -> bool {
         self.checks.iter().all(|check| check.status.is_success())
     }
@@ -199,6 +208,16 @@ impl Status {
             Self::NotRun => 2,
             Self::Review => 3,
             Self::Passed => 4,
+        }
+    }
+
+    pub fn in_words(self) -> &'static str {
+        match self {
+            Self::Passed => "passed",
+            Self::Failed => "failed",
+            Self::NotRun => "not run",
+            Self::Review => "provisional",
+            Self::Error => "not marked",
         }
     }
 
@@ -259,9 +278,29 @@ impl CheckReport {
         self.with(Status::Error, cause)
     }
 
+    fn has_same_cause(&self, other: &Self) -> bool {
+        let (Some(first), Some(second)) = (&self.failure, &other.failure) else {
+            return self.status == Status::NotRun
+                && other.status == Status::NotRun
+                && self.message == other.message;
+        };
+        let (first, second) = (&first.explanation, &second.explanation);
+        match first.mistake {
+            Some(_) => first.mistake == second.mistake && first.method == second.method,
+            None => first.summary == second.summary && first.actual == second.actual,
+        }
+    }
+
     fn with(self, status: Status, message: &str) -> Self {
         let message = harmless(message);
         Self { status, message, ..self }
+    }
+}
+
+impl Failure {
+    /// What the code printed in the call that went wrong.
+    pub fn printed(&self) -> &str {
+        self.transcript.last().map_or("", |exchange| &exchange.printed)
     }
 }
 

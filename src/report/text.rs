@@ -8,6 +8,8 @@ use crate::text::{Tag, Text, WIDTH, words};
 
 const MOST_DIAGNOSTICS: usize = 5;
 const MOST_PRINTED_LINES: usize = 6;
+pub const UNREPEATABLE: &str = "This input did not fail again on its own, so a replay may differ. \
+    Does the code use the clock, or keep something from one call to the next?";
 const INDENT: &str = "    ";
 
 pub fn render(report: &Report) -> Text {
@@ -26,10 +28,15 @@ pub fn body(report: &Report) -> Text {
 }
 
 pub fn heading(report: &Report) -> Text {
+    Tag::Strong.of(&report.title)
+        + Tag::Faint.of(format!(" · {} · seed {}", about(report), report.seed))
+}
+
+/// "version 1 · Rust".
+pub fn about(report: &Report) -> String {
     let language = language::by_id(&report.language);
     let language = language.map_or(String::new(), |language| format!(" · {}", language.name()));
-    let about = format!(" · version {}{language} · seed {}", report.version, report.seed);
-    Tag::Strong.of(&report.title) + Tag::Faint.of(about)
+    format!("version {}{language}", report.version)
 }
 
 /// The first `most` errors, as the compiler wrote them.
@@ -81,25 +88,10 @@ pub fn marks(score: Marks, max: Marks) -> Text {
 
 /// What stands under a check's claim. A mistake that has been explained is only referred to.
 fn details(report: &Report, check: &CheckReport) -> Text {
-    let earlier = report.checks.iter().take_while(|other| other.id != check.id);
-    let mut earlier = earlier.filter(|other| other.part == check.part);
-    match earlier.find(|other| is_same_mistake(other, check)) {
+    match report.same_cause_as(check) {
         Some(_) if check.status == Status::NotRun => Text::default(),
         Some(first) => prose(Tag::Faint.of(format!("The same cause as {}.", first.id))),
         None => check_details(check),
-    }
-}
-
-fn is_same_mistake(one: &CheckReport, other: &CheckReport) -> bool {
-    let (Some(first), Some(second)) = (&one.failure, &other.failure) else {
-        return one.status == Status::NotRun
-            && other.status == Status::NotRun
-            && one.message == other.message;
-    };
-    let (first, second) = (&first.explanation, &second.explanation);
-    match first.mistake {
-        Some(_) => first.mistake == second.mistake && first.method == second.method,
-        None => first.summary == second.summary && first.actual == second.actual,
     }
 }
 
@@ -107,6 +99,7 @@ pub fn check_details(check: &CheckReport) -> Text {
     let message = Text::with_commands(&check.message);
     match (&check.failure, check.status) {
         (Some(failure), _) => failure_details(failure),
+        _ if message.is_empty() && check.points.is_empty() => message,
         (_, Status::NotRun) => prose(Tag::Faint.of(format!("Not run. {}", check.message))),
         (_, Status::Error) => {
             prose(Tag::Bad.of("Not marked, through no fault of yours: ") + message)
@@ -115,7 +108,6 @@ pub fn check_details(check: &CheckReport) -> Text {
             let points = check.points.iter().map(point);
             prose(Tag::Caution.of("Provisional. ") + message) + Text::join(points, "")
         }
-        _ if message.is_empty() => message,
         _ => field("note", &message),
     }
 }
@@ -131,15 +123,12 @@ fn point(point: &PointReport) -> Text {
 }
 
 fn failure_details(failure: &Failure) -> Text {
-    let printed = failure.transcript.last().map_or("", |exchange| &exchange.printed);
-    let mut text = explained(&failure.explanation, &failure.input, printed);
+    let mut text = explained(&failure.explanation, &failure.input, failure.printed());
     if let Some(command) = &failure.replay {
         text += block("replay", &Tag::Command.of(command));
     }
     if !failure.repeatable {
-        let why = "This input did not fail again on its own, so a replay may differ. \
-                   Does the code use the clock, or keep something from one call to the next?";
-        text += field("note", &why.into());
+        text += field("note", &UNREPEATABLE.into());
     }
     text
 }
@@ -157,6 +146,10 @@ pub fn explained(explanation: &Explanation, input: &Text, printed: &str) -> Text
 }
 
 pub fn printed_block(printed: &str) -> Text {
+    block("printed", &printed_lines(printed))
+}
+
+pub fn printed_lines(printed: &str) -> Text {
     let lines: Vec<&str> = printed.trim_end().lines().collect();
     let mut shown = Text::default();
     for line in lines.iter().take(MOST_PRINTED_LINES) {
@@ -165,7 +158,7 @@ pub fn printed_block(printed: &str) -> Text {
     if lines.len() > MOST_PRINTED_LINES {
         shown.line(Tag::Faint.of("…"));
     }
-    block("printed", &shown)
+    shown
 }
 
 pub fn notes(report: &Report) -> Text {

@@ -55,7 +55,11 @@ impl<'a> Conversation<'a> {
 
     /// A conversation of its own with the same program.
     pub fn another(&self) -> Self {
-        Self::new(self.program, self.limits)
+        self.with_limits(self.limits)
+    }
+
+    pub fn with_limits(&self, limits: Limits) -> Self {
+        Self::new(self.program, limits)
     }
 
     pub fn call<T: DeserializeOwned>(

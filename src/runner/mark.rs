@@ -7,7 +7,6 @@ use super::scenario::{Judged, Trouble};
 use super::{Conversation, Halt, Scenarios, Work, explain, feedback, source_rules};
 use crate::error::{Error, Result};
 use crate::exercise::{Check, Exercise, Marks, Part};
-use crate::language::Program;
 use crate::report::{CheckReport, Report, Status};
 use crate::sandbox;
 use crate::text::words;
@@ -25,6 +24,7 @@ pub struct Marker<'a> {
     exercise: &'a Exercise,
     scenarios: Scenarios,
     examiner: Examiner<'a>,
+    takes_turns: bool,
 }
 
 impl<'a> Marker<'a> {
@@ -41,7 +41,12 @@ impl<'a> Marker<'a> {
             }
         }
         let examiner = Examiner::new(exercise)?;
-        Ok(Self { exercise, scenarios, examiner })
+        Ok(Self { exercise, scenarios, examiner, takes_turns: false })
+    }
+
+    /// For when every core has a student: parts are marked in turn, and so can share a runtime.
+    pub fn for_a_class(exercise: &'a Exercise) -> Result<Self> {
+        Ok(Self { takes_turns: true, ..Self::new(exercise)? })
     }
 
     pub fn mark(&self, work: &Work, request: &Request) -> Result<Report> {
@@ -57,19 +62,24 @@ impl<'a> Marker<'a> {
                 manifest.seed
             )));
         }
-        // A part mostly waits for its program, so each has a thread, however few the cores.
-        let judged: Vec<_> = thread::scope(|scope| {
-            let needed = &needed;
-            let parts = manifest
-                .parts
-                .iter()
-                .map(|part| scope.spawn(move || self.mark_part(part, needed, work, request)));
-            let parts: Vec<_> = parts.collect();
-            parts
-                .into_iter()
-                .flat_map(|part| part.join().unwrap_or_else(|bug| panic::resume_unwind(bug)))
-                .collect()
-        });
+        let converse = || work.program.as_ref().map(|own| Conversation::new(own, manifest.limits));
+        let mark_part = |part: &'a Part, program: &mut Option<Conversation>| {
+            self.mark_part(part, &needed, (work, program.as_mut()), request)
+        };
+        let judged: Vec<_> = if self.takes_turns {
+            let mut program = converse();
+            manifest.parts.iter().flat_map(|part| mark_part(part, &mut program)).collect()
+        } else {
+            // A part mostly waits for its program, so each has a thread, however few the cores.
+            thread::scope(|scope| {
+                let start = |part| scope.spawn(move || mark_part(part, &mut converse()));
+                let parts: Vec<_> = manifest.parts.iter().map(start).collect();
+                let ended = parts.into_iter().map(|part| part.join());
+                ended
+                    .flat_map(|part| part.unwrap_or_else(|bug| panic::resume_unwind(bug)))
+                    .collect()
+            })
+        };
 
         if sandbox::is_interrupted() {
             return Err(Error::Interrupted);
@@ -89,9 +99,9 @@ impl<'a> Marker<'a> {
         }
         let mut report = Report::new(manifest, work, request.seed, checks);
         report.hidden = manifest.withheld(request.only);
-        let advice = manifest
-            .checks()
-            .filter(|(_, check)| listed.contains(&check.id()) && check.marks == Marks::ZERO);
+        let advice = manifest.checks().filter(|(_, check)| {
+            listed.contains(&check.id()) && check.marks == Marks::ZERO && !check.hidden
+        });
         let breaches = advice.filter_map(|(_, check)| source_rules::breach(check, work));
         report
             .notes
@@ -104,13 +114,13 @@ impl<'a> Marker<'a> {
         &self,
         part: &'a Part,
         needed: &[&str],
-        work: &Work,
+        (work, program): (&Work, Option<&mut Conversation>),
         request: &Request,
     ) -> Vec<(&'a Part, &'a Check, CheckReport)> {
         let checks: Vec<&'a Check> =
             part.checks.iter().filter(|c| needed.contains(&c.id())).collect();
-        let ran = work.program.iter().flat_map(|program| self.run(part, &checks, program, request));
-        let mut ran: Vec<CheckReport> = ran.collect();
+        let mut ran =
+            program.map_or(Vec::new(), |program| self.run(part, &checks, program, request));
         // Where several scenarios judge one check, the first of the worst verdicts stands.
         ran.sort_by_key(|report| report.status.leniency());
         let answer = work.answers.to(part);
@@ -139,13 +149,12 @@ impl<'a> Marker<'a> {
         &self,
         part: &Part,
         checks: &[&Check],
-        program: &Program,
+        conversation: &mut Conversation,
         request: &Request,
     ) -> Vec<CheckReport> {
         let mut reports = Vec::new();
         // For each method, the checks in which it had to be stopped.
         let mut stopped: HashMap<&str, Vec<&str>> = HashMap::new();
-        let mut conversation = Conversation::new(program, self.exercise.manifest.limits);
         for scenario in &self.scenarios {
             let (method, ids) = (scenario.method(), scenario.checks());
             let find = |id: &&str| checks.iter().copied().find(|check| check.id() == *id);
@@ -164,16 +173,17 @@ impl<'a> Marker<'a> {
             if let Some(limits) =
                 own.max_by_key(|own| own.call_ms).filter(|own| *own != conversation.limits())
             {
-                conversation = Conversation::new(program, limits);
+                *conversation = conversation.with_limits(limits);
             }
             conversation.restart();
-            let results: Vec<Judged> = scenario.run(&mut conversation, request.seed);
+            conversation.take_transcript();
+            let results: Vec<Judged> = scenario.run(conversation, request.seed);
             for ((id, check), judged) in ids.into_iter().zip(judging).zip(results) {
                 if judged.halt().is_some_and(Halt::is_costly) {
                     stopped.entry(method).or_default().push(id);
                 }
                 reports.extend(check.map(|check| {
-                    feedback::report(part, check, method, judged, (request, &program.wording))
+                    feedback::report(part, check, method, judged, (request, conversation.wording()))
                 }));
             }
         }

@@ -3,7 +3,7 @@
 use crate::error::{Error, Result};
 use crate::exercise::{Exercise, Wording};
 use crate::language::rust::Rust;
-use crate::language::{self, Language, Launch, Outline, Profile, Program};
+use crate::language::{self, Job, Language, Launch, Outline, Profile, Program, Shelf};
 use crate::submission::Sources;
 use crate::written::Answers;
 
@@ -15,16 +15,33 @@ pub struct Work {
     pub answers: Answers,
     /// What was adjusted or left out in reading it.
     pub notes: Vec<String>,
+    /// Where the program lies.
+    pub shelf: Option<Shelf>,
 }
 
 impl Work {
     /// A machine that cannot build the code still gets a report, in which the checks say so.
     pub fn build(exercise: &Exercise, sources: &Sources) -> Result<Self> {
+        Self::build_on(Shelf::of_programs, exercise, sources)
+    }
+
+    /// Like [`Self::build`], but nothing stays in the cache: a class would flood it.
+    pub fn build_once(exercise: &Exercise, sources: &Sources) -> Result<Self> {
+        Self::build_on(Shelf::throwaway, exercise, sources)
+    }
+
+    fn build_on(
+        shelf: fn() -> Result<Shelf>,
+        exercise: &Exercise,
+        sources: &Sources,
+    ) -> Result<Self> {
         let language = sources.language(exercise);
         let mut work = Self::read(exercise, sources, language)?;
-        work.program = match language
-            .map(|language| language::build(language, exercise, sources, Profile::Quick))
-        {
+        let built = language.map(|language| {
+            let job = Job { profile: Profile::Quick, shelf: work.shelf.insert(shelf()?) };
+            language::build_as(language, exercise, sources, job)
+        });
+        work.program = match built {
             Some(Err(Error::Machine(cause))) => Some(Program::new(Launch::Unavailable(cause))),
             built => built.transpose()?,
         };
@@ -64,6 +81,7 @@ impl Work {
             outline: outline.transpose()?.unwrap_or_default(),
             answers: answers.unwrap_or_default(),
             notes: sources.notes.clone(),
+            shelf: None,
         })
     }
 }

@@ -8,15 +8,19 @@ mod workspace;
 
 use std::path::Path;
 
+use serde::{Deserialize, Serialize};
+
+pub use rename::{ending_for, is_answers};
+pub use unusable::describe;
 pub use update::{Updated, update};
 pub use workspace::Workspace;
 
 use crate::error::{Error, Result};
 use crate::exercise::Exercise;
-use crate::files::{self, Files};
+use crate::files::{self, Files, Found};
 use crate::language::{self, Language};
 
-#[derive(Clone, Default, PartialEq)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Sources {
     pub files: Files,
     /// What was renamed or left unread.
@@ -32,7 +36,11 @@ impl From<Files> for Sources {
 impl Sources {
     /// Reads a file, folder or zip, and refuses one that holds nothing to mark.
     pub fn read(path: &Path, exercise: &Exercise) -> Result<Self> {
-        let found = files::read(path, exercise.manifest.limits.into())?;
+        Self::among(&files::read(path, exercise.manifest.limits.into())?, path, exercise)
+    }
+
+    /// The work among what was found at `path`.
+    pub fn among(found: &Found, path: &Path, exercise: &Exercise) -> Result<Self> {
         let mut sources = rename::by_content(&found.files, exercise);
         unusable::refuse_too_much_code(path, &sources, exercise)?;
         let doubt = recognise::as_work_on(exercise, &sources, path)?;
@@ -93,7 +101,7 @@ impl Sources {
         worked.or(offered.first()).copied()
     }
 
-    fn code(&self, language: &dyn Language) -> impl Iterator<Item = (&str, &str)> {
+    pub fn code(&self, language: &dyn Language) -> impl Iterator<Item = (&str, &str)> {
         self.files.iter().filter(|(path, text)| language.owns(path) && !text.trim().is_empty())
     }
 }

@@ -9,8 +9,17 @@ use crate::language;
 
 /// What starts a line in code of each language, and in hardly any prose.
 const OPENINGS: [(&str, &[&str]); 3] = [
-    (".rs", &["impl ", "use super::", "use crate::"]),
-    (".java", &["public class ", "public static ", "public ArrayList<", "import java."]),
+    (".rs", &["impl ", "use super::", "use crate::", "pub fn ", "fn "]),
+    (
+        ".java",
+        &[
+            "public class ",
+            "public static ",
+            "public ArrayList<",
+            "import java.",
+            "private static ",
+        ],
+    ),
     (".py", &["def "]),
 ];
 
@@ -49,7 +58,8 @@ fn as_code(path: &str) -> Option<String> {
     })
 }
 
-fn ending_for(text: &str) -> Option<&'static str> {
+/// The ending for a file of this code, if it is code.
+pub fn ending_for(text: &str) -> Option<&'static str> {
     let opens = |openings: &[&str]| {
         let is_code = |line: &str| line.contains(['(', '{', ';']) || !line.ends_with('.');
         let mut lines = text.lines().map(str::trim).filter(|line| is_code(line));
@@ -59,7 +69,7 @@ fn ending_for(text: &str) -> Option<&'static str> {
 }
 
 /// Written answers may quote code.
-fn is_answers(path: &str, text: &str, exercise: &Exercise) -> bool {
+pub fn is_answers(path: &str, text: &str, exercise: &Exercise) -> bool {
     let manifest = &exercise.manifest;
     let answers = crate::written::Answers::read(text, manifest);
     let mut written = manifest.checks().filter(|(_, check)| check.is_written());

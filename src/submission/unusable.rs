@@ -104,6 +104,17 @@ pub fn unread(others: &[String]) -> Vec<String> {
     notes.collect()
 }
 
+/// What a file that was not read is, by its name.
+pub fn describe(name: &str) -> &'static str {
+    match kind_of(name, &KINDS) {
+        Some(kind) => kind,
+        None if name.to_lowercase().ends_with(".zip") => {
+            "a zip beside the work, so taken for an old copy"
+        }
+        None => "not source code or plain text",
+    }
+}
+
 fn kind_of(name: &str, kinds: &[(&'static str, &[&str])]) -> Option<&'static str> {
     let name = name.to_lowercase();
     let is_of = |endings: &[&str]| endings.iter().any(|ending| name.ends_with(ending));

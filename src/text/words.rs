@@ -41,6 +41,12 @@ pub fn clipped(text: &str, most: usize) -> String {
     }
 }
 
+/// `name`, or `name (2)` and so on: the first that `take` accepts.
+pub fn unused(name: &str, mut take: impl FnMut(&str) -> bool) -> String {
+    let numbered = (2..).map(|number| format!("{name} ({number})"));
+    std::iter::once(name.to_owned()).chain(numbered).find(|name| take(name)).unwrap_or_default()
+}
+
 /// A name without its underscores and capitals.
 pub fn plain(name: &str) -> String {
     name.replace('_', "").to_lowercase()

@@ -29,9 +29,11 @@ impl Text {
     /// Like [`Self::beside`], for prose: long lines are broken at spaces.
     pub fn wrapped_beside(&self, label: impl Into<Text>) -> Text {
         let label = label.into();
-        let room = WIDTH.saturating_sub(label.width());
-        let lines = self.lines().into_iter().map(|line| line.folded(room));
-        Text::join(lines, "\n").beside(label)
+        self.folded_lines(WIDTH.saturating_sub(label.width())).beside(label)
+    }
+
+    pub fn wrapped_to(&self, width: usize) -> Text {
+        self.folded_lines(width).beside("")
     }
 
     pub fn wrapped(&self) -> Text {
@@ -64,6 +66,10 @@ impl Text {
             tagged += if is_command { Tag::Command } else { Tag::Plain }.of(piece);
         }
         tagged
+    }
+
+    fn folded_lines(&self, room: usize) -> Text {
+        Text::join(self.lines().into_iter().map(|line| line.folded(room)), "\n")
     }
 
     fn folded(self, room: usize) -> Text {

@@ -15,17 +15,17 @@ use crate::error::{Error, Result};
 use crate::exercise::Exercise;
 use crate::files::Files;
 use crate::language::cache::Shelf;
-use crate::language::{Diagnostic, Launch, Profile, Program};
+use crate::language::{Diagnostic, Job, Launch, Profile, Program};
 
 /// The compiler finds errors in rounds: syntax, then names and types, then flow. Each file that
 /// is given up takes a round too.
 const MOST_ROUNDS: usize = 12;
 
-pub fn build(exercise: &Exercise, files: &Files, profile: Profile) -> Result<Program> {
+pub fn build(exercise: &Exercise, files: &Files, job: Job) -> Result<Program> {
     let mut project = Project::new(exercise, files)?;
     let mut damage = Damage::default();
-    let launch = match classes(&mut project, &mut damage)? {
-        Some(classes) => launch(exercise, &project, classes, &damage, profile)?,
+    let launch = match classes(&mut project, &mut damage, job.shelf)? {
+        Some(classes) => launch(exercise, &project, classes, &damage, job)?,
         None => Launch::NotBuilt,
     };
     let pauses = |unit: &&Unit| hooks::tame(&syntax::parse(&unit.text), &mut unit.edits());
@@ -44,9 +44,9 @@ pub fn build(exercise: &Exercise, files: &Files, profile: Profile) -> Result<Pro
     })
 }
 
-fn classes(project: &mut Project, damage: &mut Damage) -> Result<Option<PathBuf>> {
+fn classes(project: &mut Project, damage: &mut Damage, shelf: &Shelf) -> Result<Option<PathBuf>> {
     for _ in 0..MOST_ROUNDS {
-        let (compiled, edited) = compile_edited(project, false)?;
+        let (compiled, edited) = compile_edited(project, false, shelf)?;
         let errors = match compiled {
             Compiled::Classes(path) => return Ok(Some(path)),
             Compiled::Errors(errors) => errors,
@@ -68,7 +68,11 @@ fn classes(project: &mut Project, damage: &mut Damage) -> Result<Option<PathBuf>
     Ok(None)
 }
 
-fn compile_edited(project: &Project, is_watched: bool) -> Result<(Compiled, Vec<Edited>)> {
+fn compile_edited(
+    project: &Project,
+    is_watched: bool,
+    shelf: &Shelf,
+) -> Result<(Compiled, Vec<Edited>)> {
     let edited = project.units.iter().map(|unit| {
         let (tree, mut edits) = (syntax::parse(&unit.text), unit.edits());
         hooks::intercept(&tree, &project.binding.intercept, &mut edits);
@@ -82,7 +86,7 @@ fn compile_edited(project: &Project, is_watched: bool) -> Result<(Compiled, Vec<
     });
     let edited: Vec<Edited> = edited.collect();
     let sources = project.units.iter().zip(&edited);
-    Ok((compile(sources.map(|(unit, edited)| (&*unit.path, &*edited.text)))?, edited))
+    Ok((compile(sources.map(|(unit, edited)| (&*unit.path, &*edited.text)), shelf)?, edited))
 }
 
 fn launch(
@@ -90,12 +94,13 @@ fn launch(
     project: &Project,
     classes: PathBuf,
     damage: &Damage,
-    profile: Profile,
+    Job { profile, shelf }: Job,
 ) -> Result<Launch> {
-    let watched = match project.binding.watch.then(|| compile_edited(project, true)).transpose()? {
-        Some((Compiled::Classes(path), _)) => Some(path),
-        _ => None,
-    };
+    let watched =
+        match project.binding.watch.then(|| compile_edited(project, true, shelf)).transpose()? {
+            Some((Compiled::Classes(path), _)) => Some(path),
+            _ => None,
+        };
     let adapter = (!exercise.is_declared()).then(|| adapter(exercise)).transpose()?;
     let shown = |path: &PathBuf| path.display().to_string();
     let program = json!({
@@ -106,7 +111,7 @@ fn launch(
         "broken": damage.broken,
         "unusable": project.unusable_methods(),
     });
-    let program = Shelf::open("java-programs")?.file("program.json", &program.to_string())?;
+    let program = shelf.file("program.json", &program.to_string())?;
     // The JVM needs the other half of the memory for itself.
     let heap = format!("-Xmx{}m", (exercise.manifest.limits.memory_mib.get() / 2).max(16));
     let tiers = format!("-XX:TieredStopAtLevel={}", if profile == Profile::Quick { 1 } else { 4 });
@@ -121,7 +126,7 @@ fn launch(
 fn adapter(exercise: &Exercise) -> Result<PathBuf> {
     let path = exercise.shown("java/Adapter.java");
     exercise.file("java/Adapter.java")?;
-    let why = match compile(exercise.adapter(ID, ".java").iter())? {
+    let why = match compile(exercise.adapter(ID, ".java").iter(), &Shelf::of_programs()?)? {
         Compiled::Classes(path) => return Ok(path),
         Compiled::Errors(errors) => errors[0].message.replace('\n', " "),
         Compiled::GaveUp(why) => why.to_owned(),

@@ -11,9 +11,9 @@ use serde::de::IgnoredAny;
 
 use super::jdk::{ENVIRONMENT, Jdk};
 use crate::error::{Error, Result};
-use crate::files::{self, Files};
+use crate::files::{self, Files, fingerprint};
 use crate::language::bare_command;
-use crate::language::cache::{self, Shelf};
+use crate::language::cache::Shelf;
 use crate::sandbox::{Access, Ending, Limits, Process};
 
 const REPLY: &str = "reply.json";
@@ -50,11 +50,13 @@ enum Reply {
 }
 
 /// Each source is a path and a text.
-pub fn compile<'a>(sources: impl Iterator<Item = (&'a str, &'a str)>) -> Result<Compiled> {
+pub fn compile<'a>(
+    sources: impl Iterator<Item = (&'a str, &'a str)>,
+    shelf: &Shelf,
+) -> Result<Compiled> {
     let jdk = Jdk::get()?;
-    let shelf = Shelf::open("java-programs")?;
     let request = request(sources);
-    let key = cache::key([&*jdk.folder.to_string_lossy(), &request]);
+    let key = fingerprint([&*jdk.folder.to_string_lossy(), &request]);
     let is_whole = |entry: &Path| entry.join(REPLY).is_file();
     let mut gave_up = None;
     let entry = shelf.entry(&key, is_whole, |draft| match run(jdk, &request)? {

@@ -9,8 +9,8 @@ use include_dir::{Dir, include_dir};
 
 use super::compiler::Compiler;
 use crate::error::{Error, Result};
-use crate::files::{self, Files};
-use crate::language::cache::{self, Shelf};
+use crate::files::{self, Files, fingerprint};
+use crate::language::cache::Shelf;
 use crate::language::locate::{executable, on_path, resolved, stamp, version_numbers};
 use crate::language::{Installed, bare_command};
 
@@ -123,7 +123,7 @@ impl Jdk {
         let java = locate()?.path;
         let shelf = Shelf::open("java-drivers")?;
         let sources = Files::embedded(&SOURCES);
-        let key = cache::key(sources.iter().map(|(_, text)| text).chain([&*stamp(&java)]));
+        let key = fingerprint(sources.iter().map(|(_, text)| text).chain([&*stamp(&java)]));
         let _building = shelf.lock(&key)?;
         let mut is_new = false;
         let folder = shelf.entry(

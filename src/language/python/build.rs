@@ -10,8 +10,8 @@ use super::interpreter::{ENVIRONMENT, Interpreter};
 use super::rehearsal::{Findings, rehearse};
 use crate::error::{Error, Result};
 use crate::exercise::{Exercise, Wording};
-use crate::files::{self, Files};
-use crate::language::cache::{self, Shelf};
+use crate::files::{self, Files, fingerprint};
+use crate::language::cache::Shelf;
 use crate::language::{Diagnostic, Launch, Program};
 use crate::sandbox::Limits;
 
@@ -82,7 +82,7 @@ impl Selection {
     }
 }
 
-pub fn build(exercise: &Exercise, submitted: &Files) -> Result<Program> {
+pub fn build(exercise: &Exercise, submitted: &Files, shelf: &Shelf) -> Result<Program> {
     let interpreter = Interpreter::for_exercise(exercise)?;
     let selection = Selection::new(exercise, submitted);
     let main = exercise.interface.program().map(|_| selection.main(exercise)).transpose()?;
@@ -96,9 +96,8 @@ pub fn build(exercise: &Exercise, submitted: &Files) -> Result<Program> {
     let limits =
         Limits { reply_bytes: Limits::COMPILER.reply_bytes, ..exercise.manifest.limits.into() };
 
-    let shelf = Shelf::open("python-programs")?;
     let unusable = |cause| shelf.unusable(&cause);
-    let key = cache::key([
+    let key = fingerprint([
         &*interpreter.folder.to_string_lossy(),
         &request.to_string(),
         &format!("{limits:?}"),

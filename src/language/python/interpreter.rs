@@ -7,8 +7,8 @@ use include_dir::{Dir, include_dir};
 use super::ID;
 use crate::error::{Error, Result};
 use crate::exercise::Exercise;
-use crate::files::Files;
-use crate::language::cache::{self, Shelf};
+use crate::files::{Files, fingerprint};
+use crate::language::cache::Shelf;
 use crate::language::locate::{home_of, libraries_of, on_path, resolved, stamp, version_numbers};
 use crate::language::{Installed, bare_command};
 
@@ -78,7 +78,7 @@ impl Interpreter {
         let shelf = Shelf::open("python-drivers")?;
         let is_whole = |entry: &Path| files.paths().all(|path| entry.join(path).is_file());
         let folder =
-            shelf.entry(&cache::key(texts.chain([&*stamp(&python)])), is_whole, |draft| {
+            shelf.entry(&fingerprint(texts.chain([&*stamp(&python)])), is_whole, |draft| {
                 files.write_into(draft).map_err(|cause| shelf.unusable(&cause))?;
                 // Without bytecode it only starts more slowly.
                 let _ = bare_command(&python)

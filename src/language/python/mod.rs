@@ -7,7 +7,7 @@ mod interpreter;
 mod outline;
 mod rehearsal;
 
-use super::{Function, Installed, Language, Outline, Profile, Program};
+use super::{Function, Installed, Job, Language, Outline, Program};
 use crate::declared::notation::{Kind, Signature};
 use crate::error::Result;
 use crate::exercise::Exercise;
@@ -45,8 +45,8 @@ impl Language for Python {
         Ok(files)
     }
 
-    fn build(&self, exercise: &Exercise, sources: &Sources, _: Profile) -> Result<Program> {
-        build::build(exercise, &sources.files)
+    fn build(&self, exercise: &Exercise, sources: &Sources, job: Job) -> Result<Program> {
+        build::build(exercise, &sources.files, job.shelf)
     }
 
     fn outline(&self, exercise: &Exercise, sources: &Sources) -> Result<Outline> {

@@ -6,22 +6,22 @@ use super::repair::Repairs;
 use crate::error::Result;
 use crate::exercise::Exercise;
 use crate::files::Files;
-use crate::language::{Diagnostic, Launch, Profile, Program};
+use crate::language::{Diagnostic, Job, Launch, Program};
 
 /// The compiler finds errors in rounds: syntax, then names and types, then borrowing.
 const MOST_ROUNDS: usize = 8;
 
-pub fn build(exercise: &Exercise, files: &Files, profile: Profile) -> Result<Program> {
+pub fn build(exercise: &Exercise, files: &Files, job: Job) -> Result<Program> {
     let mut layout = Layout::new(exercise, files)?;
     let Some(edited_api) = layout.edited_api.take() else {
-        return build_with_traps(exercise, layout, profile);
+        return build_with_traps(exercise, layout, job);
     };
     let api = layout.api_path();
-    let mut supplied = build_with_traps(exercise, layout.clone(), profile)?;
+    let mut supplied = build_with_traps(exercise, layout.clone(), job)?;
     if !supplied.diagnostics.is_empty() {
         // The code may lean on something that the student added to the API.
         layout.files.insert(api, edited_api);
-        let mut edited = build_with_traps(exercise, layout, profile)?;
+        let mut edited = build_with_traps(exercise, layout, job)?;
         if damage(&edited) < damage(&supplied) {
             edited
                 .notes
@@ -37,11 +37,11 @@ fn damage(program: &Program) -> (bool, usize) {
     (matches!(program.launch, Launch::NotBuilt), program.diagnostics.len())
 }
 
-fn build_with_traps(exercise: &Exercise, mut layout: Layout, profile: Profile) -> Result<Program> {
+fn build_with_traps(exercise: &Exercise, mut layout: Layout, job: Job) -> Result<Program> {
     let mut launch = Launch::NotBuilt;
     let (mut repairs, mut completed) = (Repairs::new(exercise), false);
     for _ in 0..MOST_ROUNDS {
-        let errors = match compile(&layout, profile)? {
+        let errors = match compile(&layout, job)? {
             Compiled::Errors(errors) => errors,
             Compiled::Program(path) => {
                 launch = Launch::Command {

@@ -9,9 +9,9 @@ use serde::Deserialize;
 use super::layout::Layout;
 use super::toolchain::Toolchain;
 use crate::error::{Error, Result};
-use crate::files::Files;
-use crate::language::cache::{self, Shelf};
-use crate::language::{Diagnostic, Profile, bare_command};
+use crate::files::{Files, fingerprint};
+use crate::language::cache::Shelf;
+use crate::language::{Diagnostic, Job, Profile, bare_command};
 use crate::sandbox::{Access, Ending, Limits, Process};
 use crate::text::words;
 
@@ -64,20 +64,19 @@ struct Expansion {
     span: Span,
 }
 
-pub fn compile(layout: &Layout, profile: Profile) -> Result<Compiled> {
+pub fn compile(layout: &Layout, Job { profile, shelf }: Job) -> Result<Compiled> {
     let toolchain = &*Toolchain::get(&layout.crates)?;
-    let shelf = Shelf::open("rust-programs")?;
     let optimise = if profile == Profile::Optimised { "-Copt-level=3" } else { "-Copt-level=0" };
     let libraries = toolchain.libraries.to_string_lossy();
     let sources = layout.files.iter().flat_map(|(path, text)| [path, text]);
-    let key = cache::key(sources.chain(FLAGS).chain([optimise, &libraries, &layout.root]));
+    let key = fingerprint(sources.chain(FLAGS).chain([optimise, &libraries, &layout.root]));
 
     let is_whole = |entry: &Path| program_in(entry).is_file() || entry.join(ERRORS).is_file();
     let entry = shelf.entry(&key, is_whole, |draft| {
-        let job = Job { toolchain, optimise, draft, shelf: &shelf };
-        let errors = job
+        let run = Run { toolchain, optimise, draft, shelf };
+        let errors = run
             .run(&layout.files, &layout.root)?
-            .map_or_else(|cause| job.whose_fault(&cause), Ok)?;
+            .map_or_else(|cause| run.whose_fault(&cause), Ok)?;
         errors.map_or(Ok(()), |errors| {
             fs::write(draft.join(ERRORS), errors).map_err(|cause| shelf.unusable(&cause))
         })
@@ -92,7 +91,7 @@ fn program_in(entry: &Path) -> PathBuf {
     entry.join(format!("program{}", std::env::consts::EXE_SUFFIX))
 }
 
-struct Job<'a> {
+struct Run<'a> {
     toolchain: &'a Toolchain,
     optimise: &'a str,
     /// Where the program goes.
@@ -103,7 +102,7 @@ struct Job<'a> {
 /// The student's errors as JSON lines, if there are any; or how the compiler itself failed.
 type Outcome = Result<Option<String>, String>;
 
-impl Job<'_> {
+impl Run<'_> {
     /// The compiler sees one folder, which holds the sources and gets the program.
     fn run(&self, files: &Files, root: &str) -> Result<Outcome> {
         let unusable = |cause| self.shelf.unusable(&cause);

@@ -17,7 +17,7 @@ mod toolchain;
 
 pub use toolchain::refuse_crate;
 
-use super::{Function, Installed, Language, Outline, Profile, Program};
+use super::{Function, Installed, Job, Language, Outline, Program};
 use crate::declared::notation::Signature;
 use crate::error::Result;
 use crate::exercise::Exercise;
@@ -61,8 +61,8 @@ impl Language for Rust {
         Ok(files)
     }
 
-    fn build(&self, exercise: &Exercise, sources: &Sources, profile: Profile) -> Result<Program> {
-        build::build(exercise, &sources.files, profile)
+    fn build(&self, exercise: &Exercise, sources: &Sources, job: Job) -> Result<Program> {
+        build::build(exercise, &sources.files, job)
     }
 
     fn outline(&self, exercise: &Exercise, sources: &Sources) -> Result<Outline> {

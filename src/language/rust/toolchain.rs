@@ -9,8 +9,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 use super::locate::{self, Linker};
 use crate::error::{Error, Result};
 use crate::exercise::Exercise;
-use crate::files::Files;
-use crate::language::cache::{self, Shelf};
+use crate::files::{Files, fingerprint};
+use crate::language::cache::Shelf;
 use crate::language::locate::{libraries_of, stamp, version_numbers};
 
 /// The crates that any student may use, with the versions that their Cargo.toml asks for.
@@ -74,7 +74,7 @@ impl Toolchain {
         let rustc = locate::rustc()?.path;
         let compiler = stamp(&rustc);
         let project = project(crates);
-        let key = cache::key(project.iter().map(|(_, text)| text).chain([&*compiler]));
+        let key = fingerprint(project.iter().map(|(_, text)| text).chain([&*compiler]));
         // Building takes seconds, so a second grader waits for the first instead of repeating it.
         let _building = shelf.lock(&key)?;
         let libraries =

@@ -1,0 +1,22 @@
+#!/usr/bin/env python3
+"""Classroom 50 runs this in a student's checkout. It fails only if the machine does."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+ENDINGS = {"rust": "*.rs", "java": "*.java"}
+
+
+def main() -> int:
+    bundle = Path(__file__).resolve().parent
+    os.environ["PATH"] = f"{os.environ['PATH']}{os.pathsep}{Path.home() / '.cargo' / 'bin'}"
+    used = [language for language, files in ENDINGS.items() if any(Path().rglob(files))]
+    install = ["bash", str(bundle / "install.sh"), "python", *used]
+    grader = [str(bundle / "grader"), "autograde", "--for", "classroom50"]
+    return subprocess.call(install) or subprocess.call([*grader, str(bundle / "exercise.zip")])
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,74 @@
+//! What a person has said about a student's marks. It is kept apart from them, and never rewritten.
+
+use std::fmt;
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use crate::exercise::Marks;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Decision {
+    pub at: Timestamp,
+    pub target: Target,
+    pub verdict: Verdict,
+    /// The student's feedback shows it.
+    pub comment: String,
+    /// What it was out of, and the hash of what was judged. If either changes, it needs a new look.
+    pub max: Marks,
+    pub basis: String,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Target {
+    Check(String),
+    Part(String),
+    /// What lateness costs.
+    Penalty,
+    /// The final mark, from which nothing is deducted.
+    Total,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Verdict {
+    Accepted(Marks),
+    Set(Marks),
+    /// Back to the automatic mark.
+    Automatic,
+    /// The mark stays as it is.
+    Comment,
+}
+
+impl Decision {
+    pub fn mark(&self) -> Option<Marks> {
+        match self.verdict {
+            Verdict::Accepted(mark) | Verdict::Set(mark) => Some(mark),
+            Verdict::Automatic | Verdict::Comment => None,
+        }
+    }
+}
+
+impl fmt::Display for Decision {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { target, max, comment, .. } = self;
+        match self.verdict {
+            Verdict::Accepted(mark) => write!(f, "{target} accepted at {mark}/{max}")?,
+            Verdict::Set(mark) => write!(f, "{target} set to {mark}/{max}")?,
+            Verdict::Automatic => write!(f, "{target} made automatic again")?,
+            Verdict::Comment => write!(f, "comment on {target}")?,
+        }
+        if comment.is_empty() { Ok(()) } else { write!(f, ": {comment}") }
+    }
+}
+
+impl fmt::Display for Target {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Check(id) | Self::Part(id) => id,
+            Self::Penalty => "penalty",
+            Self::Total => "total",
+        })
+    }
+}

@@ -1,0 +1,89 @@
+//! Which mistakes a class made, and who made each.
+
+use std::collections::HashMap;
+
+use crate::class::Class;
+use crate::class::gradebook::Gradebook;
+use crate::class::standing::Standing;
+use crate::error::Result;
+use crate::report::{CheckReport, PointReport, Report, Status};
+
+pub struct Mistake<'a> {
+    pub part: String,
+    pub title: String,
+    /// The first check that showed it, unless it is a point that was not made.
+    pub example: Option<CheckReport>,
+    pub students: Vec<&'a Standing>,
+}
+
+/// The commonest first. A student counts once for each, however many checks it cost.
+pub fn of<'a>(book: &Gradebook, class: &'a Class) -> Result<Vec<Mistake<'a>>> {
+    let (mut mistakes, mut places): (Vec<Mistake>, _) = (Vec::new(), HashMap::new());
+    for standing in &class.standings {
+        let Some(marking) = &standing.marking else { continue };
+        let report = book.report(marking)?;
+        let is_lost = |check: &&CheckReport| {
+            let own = standing.parts.iter().find(|part| part.id == check.part);
+            check.score < check.max
+                && own.is_some_and(|part| standing.part_score(part) < part.max())
+        };
+        for check in report.checks.iter().filter(is_lost) {
+            if let Some(title) = title(check, &report, class) {
+                let place =
+                    *places.entry((check.part.clone(), title.clone())).or_insert(mistakes.len());
+                if place == mistakes.len() {
+                    let example = check.failure.is_some().then(|| check.clone());
+                    mistakes.push(Mistake {
+                        part: check.part.clone(),
+                        title,
+                        example,
+                        students: Vec::new(),
+                    });
+                }
+                let students = &mut mistakes[place].students;
+                if students.last().is_none_or(|last| !std::ptr::eq(*last, standing)) {
+                    students.push(standing);
+                }
+            }
+        }
+    }
+    mistakes.sort_by_key(|mistake| std::cmp::Reverse(mistake.students.len()));
+    Ok(mistakes)
+}
+
+/// What to call the mistake behind a check, alike in every language.
+fn title(check: &CheckReport, report: &Report, class: &Class) -> Option<String> {
+    let declared = class.exercise.manifest.checks().find(|(_, own)| own.id() == check.id);
+    let is_uncompiled =
+        report.diagnostics.iter().any(|error| check.message.contains(&error.headline()));
+    let title = match check.failure.as_ref().map(|failure| &failure.explanation.mistake) {
+        _ if check.is_missing => "Not attempted".to_owned(),
+        _ if is_uncompiled => "Does not compile".to_owned(),
+        Some(Some(name)) => {
+            let words = name.replace(['-', '_'], " ");
+            words
+                .chars()
+                .take(1)
+                .flat_map(char::to_uppercase)
+                .chain(words.chars().skip(1))
+                .collect()
+        }
+        Some(None) if report.same_cause_as(check).is_none() => {
+            format!("Fails: {}", declared.map_or(&check.claim, |(_, own)| &own.claim))
+        }
+        None if check.status == Status::Review => {
+            let is_missed = |prompt: &str| {
+                check
+                    .points
+                    .iter()
+                    .any(|own| matches!(own, PointReport::Missed { prompt: own } if own == prompt))
+            };
+            format!(
+                "Point not made: {}",
+                declared?.1.points.iter().find(|point| is_missed(&point.prompt))?.says
+            )
+        }
+        _ => return None,
+    };
+    Some(title)
+}

@@ -1,0 +1,26 @@
+-- Format 1. JSON columns hold what is only ever read whole. Only settings and students are rewritten.
+
+CREATE TABLE settings (name TEXT PRIMARY KEY, value NOT NULL);
+
+-- An exercise's files, or a student's, as JSON, named by their hash.
+CREATE TABLE contents (hash TEXT PRIMARY KEY, json TEXT NOT NULL);
+
+CREATE TABLE students (key TEXT PRIMARY KEY, json TEXT NOT NULL);
+
+-- Automatic marks. A student's current one is named in their own row.
+CREATE TABLE markings (
+    id INTEGER PRIMARY KEY,
+    student TEXT NOT NULL,
+    at TEXT NOT NULL,
+    exercise TEXT NOT NULL REFERENCES contents,
+    work TEXT NOT NULL REFERENCES contents,
+    seed TEXT NOT NULL,
+    grader TEXT NOT NULL,
+    summary TEXT NOT NULL,
+    report TEXT NOT NULL
+);
+CREATE INDEX markings_by_student ON markings (student);
+
+-- Manual marks and comments. A later one on the same target overrules an earlier one.
+CREATE TABLE decisions (id INTEGER PRIMARY KEY, student TEXT NOT NULL, json TEXT NOT NULL);
+CREATE INDEX decisions_by_student ON decisions (student);

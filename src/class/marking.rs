@@ -1,0 +1,148 @@
+//! One automatic marking of one student's work, as the gradebook keeps it.
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use super::likeness::Models;
+use crate::error::Result;
+use crate::exercise::{Exercise, Marks, Part};
+use crate::files::fingerprint;
+use crate::report::{CheckReport, Report, Status};
+use crate::runner::{Marker, Request, Work};
+use crate::submission::Sources;
+use crate::text::words;
+
+#[derive(Clone)]
+pub struct Marking {
+    pub id: i64,
+    pub at: Timestamp,
+    pub inputs: Inputs,
+    pub summary: Summary,
+}
+
+/// All that decides a report. Each but the seed is a hash.
+#[derive(Clone, PartialEq)]
+pub struct Inputs {
+    pub exercise: String,
+    pub work: String,
+    pub seed: u64,
+    pub grader: String,
+}
+
+/// Enough of a report to add up a class's marks without reading the reports.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Summary {
+    pub language: String,
+    pub parts: Vec<PartSummary>,
+    /// What looks copied from the exercise's own solution.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub copy: Option<String>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct PartSummary {
+    pub id: String,
+    /// The hash of what a person would read to mark it: its written answer, or else all the work.
+    pub basis: String,
+    pub checks: Vec<CheckSummary>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct CheckSummary {
+    pub id: String,
+    pub status: Status,
+    pub score: Marks,
+    pub max: Marks,
+}
+
+/// Marks any number of students alike.
+pub struct Examination<'a> {
+    exercise: &'a Exercise,
+    marker: Marker<'a>,
+    models: Models,
+    /// With no work yet.
+    inputs: Inputs,
+}
+
+impl<'a> Examination<'a> {
+    pub fn new(exercise: &'a Exercise, seed: u64) -> Result<Self> {
+        let grader = format!(
+            "{} {}",
+            env!("CARGO_PKG_VERSION"),
+            crate::authoring::own_source::files().fingerprint()
+        );
+        let inputs =
+            Inputs { exercise: exercise.files.fingerprint(), work: String::new(), seed, grader };
+        Ok(Self {
+            exercise,
+            marker: Marker::for_a_class(exercise)?,
+            models: Models::new(exercise),
+            inputs,
+        })
+    }
+
+    pub fn inputs_for(&self, work: String) -> Inputs {
+        Inputs { work, ..self.inputs.clone() }
+    }
+
+    /// A fault of the grader is an error here, so that it can never be kept as a mark.
+    pub fn mark(&self, sources: &Sources) -> Result<(Marking, Report)> {
+        let inputs = self.inputs_for(sources.files.fingerprint());
+        let work = Work::build_once(self.exercise, sources)?;
+        let replay = &|id: &str| {
+            format!(
+                "grader check EXERCISE FILES --only {} --seed {}",
+                words::shell_word(id),
+                inputs.seed
+            )
+        };
+        let report = self
+            .marker
+            .mark(&work, &Request { seed: inputs.seed, only: None, replay })?
+            .unless_faulty()?;
+        let parts = self.exercise.manifest.parts.iter().map(|part| {
+            let basis = match part.checks.iter().all(|check| check.is_written()) {
+                true => fingerprint(work.answers.to(part)),
+                false => inputs.work.clone(),
+            };
+            let checks = report.checks.iter().filter(|check| check.part == part.id());
+            PartSummary {
+                id: part.id().to_owned(),
+                basis,
+                checks: checks.map(CheckSummary::of).collect(),
+            }
+        });
+        let copy = self.models.copied_in(sources, self.exercise);
+        let summary = Summary { language: report.language.clone(), parts: parts.collect(), copy };
+        Ok((Marking { id: 0, at: Timestamp::now(), inputs, summary }, report))
+    }
+}
+
+impl Summary {
+    pub fn score(&self) -> Marks {
+        self.parts.iter().map(PartSummary::score).sum()
+    }
+}
+
+impl PartSummary {
+    /// For a student whose work could not be marked.
+    pub fn blank(part: &Part, basis: &str) -> Self {
+        let checks =
+            part.checks.iter().map(|check| CheckSummary::of(&CheckReport::new(part, check)));
+        Self { id: part.id().to_owned(), basis: basis.to_owned(), checks: checks.collect() }
+    }
+
+    pub fn score(&self) -> Marks {
+        self.checks.iter().map(|check| check.score).sum()
+    }
+
+    pub fn max(&self) -> Marks {
+        self.checks.iter().map(|check| check.max).sum()
+    }
+}
+
+impl CheckSummary {
+    fn of(check: &CheckReport) -> Self {
+        Self { id: check.id.clone(), status: check.status, score: check.score, max: check.max }
+    }
+}

@@ -1,0 +1,262 @@
+//! The instructor's list of students: Canvas's gradebook, Moodle's worksheet, or any roster.
+
+mod columns;
+mod fill;
+mod link;
+pub mod table;
+
+use std::collections::HashMap;
+use std::io::Read;
+use std::path::Path;
+
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
+
+use super::download::Kind;
+use super::lateness::Extension;
+use super::student::{Outcome, Student};
+use super::time::{self, Written};
+use crate::error::{Error, Result};
+use crate::exercise::Marks;
+use crate::text::words;
+use columns::Columns;
+use table::{Line, Table};
+
+const LARGEST_MIB: u64 = 32;
+
+pub struct Sheet {
+    /// The file's name, and its bytes as they were.
+    pub name: String,
+    pub bytes: Vec<u8>,
+    pub rows: Vec<Row>,
+    /// Its first line is the header.
+    table: Table,
+    columns: Columns,
+}
+
+/// One student on the sheet.
+pub struct Row {
+    /// The index of its line in the table.
+    pub line: usize,
+    pub key: String,
+    pub name: String,
+    pub email: String,
+    /// The LMS's own number for them.
+    number: String,
+    ids: Vec<String>,
+    /// The cells of a Moodle worksheet that could name their team.
+    pub groups: Vec<String>,
+    pub is_flagged_late: bool,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Times {
+    pub handed_in: Option<Timestamp>,
+    pub extension: Option<Extension>,
+}
+
+impl Sheet {
+    pub fn open(path: &Path) -> Result<Self> {
+        let mut bytes = Vec::new();
+        let read = std::fs::File::open(path)
+            .and_then(|file| file.take((LARGEST_MIB << 20) + 1).read_to_end(&mut bytes));
+        read.map_err(|cause| Error::cannot_read(path, &cause))?;
+        Self::read(path.display().to_string(), bytes)
+    }
+
+    pub fn read(name: String, bytes: Vec<u8>) -> Result<Self> {
+        if bytes.len() as u64 > LARGEST_MIB << 20 {
+            return Err(Error::input(format!(
+                "{name} is larger than {LARGEST_MIB} MiB. Name the class's CSV file."
+            )));
+        }
+        if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
+            return Err(Error::input(format!(
+                "{name} is a workbook or a zip, and not CSV. Save it as CSV UTF-8."
+            )));
+        }
+        let mut table = Table::read(&bytes);
+        let columns =
+            columns::find(&mut table).map_err(|why| Error::input(format!("{name} {why}.")))?;
+        let mut sheet = Self { name, bytes, rows: Vec::new(), table, columns };
+        let mut seen: HashMap<String, usize> = HashMap::new();
+        for line in 1..sheet.table.lines.len() {
+            let Some(mut row) = sheet.row(line)? else { continue };
+            let earlier = seen.get(&row.key).map(|index| &sheet.rows[*index]);
+            match earlier {
+                // Only an id makes two lines one student.
+                Some(_) if row.number.is_empty() && row.ids.iter().all(|id| *id == row.name) => {
+                    row.key = words::unused(&row.key, |key| !seen.contains_key(key));
+                }
+                Some(earlier) if earlier.name != row.name => {
+                    let other = sheet.table.lines[earlier.line].number;
+                    let why = format!(
+                        "{} has the id of {} on line {other}. Correct one of them.",
+                        row.name, earlier.name
+                    );
+                    return Err(sheet.error_at(&sheet.table.lines[line], &why));
+                }
+                _ => {}
+            }
+            seen.insert(row.key.clone(), sheet.rows.len());
+            sheet.rows.push(row);
+        }
+        if sheet.rows.is_empty() {
+            return Err(Error::input(format!(
+                "{} lists no students. Download it again.",
+                sheet.name
+            )));
+        }
+        Ok(sheet)
+    }
+
+    pub fn lms(&self) -> Option<Kind> {
+        self.columns.lms
+    }
+
+    pub fn has_times(&self) -> bool {
+        self.columns.handed_in.is_some()
+    }
+
+    /// Every number and id on it.
+    pub fn ids(&self) -> impl Iterator<Item = &str> {
+        let ids = self
+            .rows
+            .iter()
+            .flat_map(|row| row.ids.iter().filter(|_| row.number.is_empty()).chain([&row.number]));
+        ids.map(String::as_str)
+    }
+
+    /// The times on each row, by its line. One with no zone is on the clock of `zone`.
+    pub fn times(&self, zone: &TimeZone) -> Result<HashMap<usize, Times>> {
+        let cell = |row: &Row, column: Option<usize>| {
+            Some(self.table.lines[row.line].cell(column?)).filter(|cell| !["", "-"].contains(cell))
+        };
+        let Columns { handed_in, extension, .. } = self.columns;
+        let dates =
+            self.rows.iter().flat_map(|row| [cell(row, handed_in), cell(row, extension)]).flatten();
+        let order = time::order_of(dates.filter(|date| date.contains(['/', '-'])));
+        let times = self.rows.iter().map(|row| {
+            let refusal = |cell: &str, why: String| {
+                let cell = words::clipped(cell, 60);
+                self.error_at(
+                    &self.table.lines[row.line],
+                    &format!("`{cell}` {why}. Write it like 2026-03-27 17:00."),
+                )
+            };
+            let handed_in = cell(row, handed_in).map(|cell| {
+                Written::read(cell, order)
+                    .and_then(|time| time.earliest(zone))
+                    .map_err(|why| refusal(cell, why))
+            });
+            let extension = cell(row, extension)
+                .map(|cell| Extension::read(cell, zone, order).map_err(|why| refusal(cell, why)));
+            Ok((
+                row.line,
+                Times { handed_in: handed_in.transpose()?, extension: extension.transpose()? },
+            ))
+        });
+        times.collect()
+    }
+
+    /// There is none for a line such as Canvas's `Points Possible`, or a header that is repeated.
+    fn row(&self, index: usize) -> Result<Option<Row>> {
+        let (line, columns) = (&self.table.lines[index], &self.columns);
+        let cells = |columns: &[usize]| -> Vec<String> {
+            let cells =
+                columns.iter().map(|column| line.cell(*column)).filter(|cell| !cell.is_empty());
+            cells
+                .map(|cell| {
+                    cell.strip_prefix("=\"")
+                        .and_then(|cell| cell.strip_suffix('"'))
+                        .unwrap_or(cell)
+                        .to_owned()
+                })
+                .collect()
+        };
+        let (name, ids) = (cells(&columns.name).join(" "), cells(&columns.ids));
+        let email = line
+            .cells
+            .iter()
+            .map(|cell| cell.trim())
+            .find(|cell| cell.contains('@') && !cell.contains(' ') && !cell.starts_with('@'));
+        let email = email.unwrap_or_default().to_owned();
+        let written = cells(columns.number.as_slice()).concat();
+        if let Some(mangled) =
+            ids.iter().filter(|_| columns.lms.is_none()).chain([&written]).find(|id| is_mangled(id))
+        {
+            let why = format!(
+                "a spreadsheet has turned this id into {mangled}. Download the sheet again, and do not save it from there."
+            );
+            return Err(self.error_at(line, &why));
+        }
+        let number: String = written
+            .strip_suffix(".0")
+            .or(written.strip_suffix(".00"))
+            .or(written.strip_suffix(",00"))
+            .unwrap_or(&written)
+            .matches(|c: char| c.is_ascii_digit())
+            .collect();
+        let number = number.trim_start_matches('0').to_owned();
+        let key = match (columns.lms, ids.iter().chain([&name]).next()) {
+            _ if line.cells == self.table.lines[0].cells => return Ok(None),
+            (Some(_), _) if number.is_empty() || line.filled() < 2 => return Ok(None),
+            (Some(Kind::Canvas), _) => format!("canvas:{number}"),
+            (Some(_), _) => format!("moodle:{number}"),
+            (None, Some(id)) if !id.is_empty() => {
+                format!("roster:{}", if ids.len() > 1 { ids.join(" ") } else { id.clone() })
+            }
+            (None, _) => return Ok(None),
+        };
+        let before_grade = columns.moodle.map_or(0..0, |moodle| 0..moodle.grade);
+        let groups = cells(
+            &before_grade.filter(|column| !columns.name.contains(column)).collect::<Vec<_>>(),
+        );
+        let status =
+            columns.moodle.and_then(|moodle| moodle.status).map_or("", |status| line.cell(status));
+        let is_flagged_late = status.split(|c: char| !c.is_alphabetic()).any(|word| word == "late");
+        Ok(Some(Row { line: index, key, name, email, number, ids, groups, is_flagged_late }))
+    }
+
+    fn error_at(&self, line: &Line, problem: &str) -> Error {
+        Error::input(format!("{}:{}: {problem}", self.name, line.number))
+    }
+}
+
+impl Row {
+    /// Canvas lists the account that teachers try things with.
+    pub fn is_real(&self) -> bool {
+        !["Student, Test", "Test Student"].contains(&&*self.name)
+    }
+
+    pub fn as_missing(&self) -> Student {
+        let own = self.ids.iter().find(|id| **id != self.email && **id != self.name);
+        let id = [&self.number]
+            .into_iter()
+            .chain(own)
+            .find(|id| !id.is_empty())
+            .cloned()
+            .unwrap_or_default();
+        let handle = match self.number.is_empty() {
+            true => self.ids.first().unwrap_or(&self.name).clone(),
+            false => format!("{}_{}", self.name, self.number),
+        };
+        let (key, name, email) = (self.key.clone(), self.name.clone(), self.email.clone());
+        Student { key, handle, name, id, email, outcome: Outcome::Missing, ..Student::default() }
+    }
+}
+
+/// `1.23E+11`.
+fn is_mangled(id: &str) -> bool {
+    id.to_lowercase().split_once("e+").is_some_and(|(digits, power)| {
+        digits.replace(',', ".").parse::<f64>().is_ok() && power.parse::<u8>().is_ok()
+    })
+}
+
+/// A number in any locale. `1,000` could be two numbers, so it is none.
+fn number(cell: &str) -> Option<Marks> {
+    let cell = cell.replace([' ', '\u{a0}', '\u{202f}', '\''], "");
+    let (whole, decimals) = cell.rsplit_once(['.', ',']).unwrap_or((&cell, ""));
+    let decimals = if decimals.len() > 3 { decimals.trim_end_matches('0') } else { decimals };
+    format!("{}.{decimals}", whole.replace(['.', ','], "")).parse().ok()
+}

@@ -1,0 +1,281 @@
+//! A student's final mark: the automatic marks, then a person's decisions, then lateness.
+
+use jiff::Timestamp;
+
+use super::decision::{Decision, Target, Verdict};
+use super::lateness::{Lateness, Policy};
+use super::marking::{CheckSummary, Marking, PartSummary};
+use super::student::{Outcome, Student};
+use crate::error::{Error, Result};
+use crate::exercise::{Exercise, Marks};
+use crate::files::fingerprint;
+use crate::report::Status;
+use crate::text::words;
+use crate::written;
+
+pub struct Standing {
+    pub student: Student,
+    pub marking: Option<Marking>,
+    /// The oldest first.
+    pub decisions: Vec<Decision>,
+    /// The marking's parts, or blank ones.
+    pub parts: Vec<PartSummary>,
+    pub lateness: Lateness,
+    /// Whether they are on the sheet, if there is one.
+    pub is_listed: bool,
+    /// The hash of all their work.
+    basis: String,
+    late_penalty: Marks,
+}
+
+impl Standing {
+    pub fn new(
+        student: Student,
+        marking: Option<Marking>,
+        decisions: Vec<Decision>,
+        exercise: &Exercise,
+    ) -> Self {
+        let basis = match &marking {
+            Some(marking) => marking.inputs.work.clone(),
+            None => fingerprint(student.files.iter().map(|file| &*file.path)),
+        };
+        let parts = match &marking {
+            Some(marking) => marking.summary.parts.clone(),
+            None => exercise
+                .manifest
+                .parts
+                .iter()
+                .map(|part| PartSummary::blank(part, &basis))
+                .collect(),
+        };
+        Self {
+            student,
+            marking,
+            decisions,
+            parts,
+            lateness: Lateness::None,
+            is_listed: true,
+            basis,
+            late_penalty: Marks::ZERO,
+        }
+    }
+
+    pub fn set_lateness(&mut self, lateness: Lateness, policy: &Policy) {
+        self.lateness = lateness;
+        let days = lateness.days().unwrap_or(0);
+        self.late_penalty =
+            policy.penalty.map_or(Marks::ZERO, |penalty| penalty.after(days, self.max()));
+    }
+
+    /// There is none for work that could not be marked, until a person gives one.
+    pub fn score(&self) -> Option<Marks> {
+        let has_marks = match self.student.outcome {
+            Outcome::Marked { .. } => true,
+            Outcome::Missing | Outcome::Unusable { .. } => {
+                self.in_force().any(|own| own.target != Target::Penalty)
+            }
+            Outcome::Waiting | Outcome::Fault { .. } => {
+                self.parts.iter().all(|part| self.manual(&Target::Part(part.id.clone())).is_some())
+            }
+        };
+        self.manual(&Target::Total).or(has_marks.then(|| self.earned().less(self.penalty())))
+    }
+
+    pub fn max(&self) -> Marks {
+        self.parts.iter().map(PartSummary::max).sum()
+    }
+
+    pub fn automatic(&self) -> Option<Marks> {
+        self.marking.as_ref().map(|marking| marking.summary.score())
+    }
+
+    /// What is really deducted.
+    pub fn penalty(&self) -> Marks {
+        match self.manual(&Target::Total) {
+            Some(_) => Marks::ZERO,
+            None => self.manual(&Target::Penalty).unwrap_or(self.late_penalty).min(self.earned()),
+        }
+    }
+
+    pub fn part_score(&self, part: &PartSummary) -> Marks {
+        let by_checks = || part.checks.iter().map(|check| self.check_score(check)).sum();
+        self.manual(&Target::Part(part.id.clone())).unwrap_or_else(by_checks)
+    }
+
+    pub fn check_score(&self, check: &CheckSummary) -> Marks {
+        self.manual(&Target::Check(check.id.clone())).unwrap_or(check.score)
+    }
+
+    /// Whether the part has a provisional mark that no one has confirmed.
+    pub fn is_provisional(&self, part: &PartSummary) -> bool {
+        let is_decided = |target| self.manual(&target).is_some();
+        let is_open = |check: &CheckSummary| {
+            check.status == Status::Review && !is_decided(Target::Check(check.id.clone()))
+        };
+        part.checks.iter().any(is_open)
+            && !is_decided(Target::Part(part.id.clone()))
+            && !is_decided(Target::Total)
+    }
+
+    /// The manual marks that were given to other work, or out of another maximum. They still count.
+    pub fn doubtful(&self) -> impl Iterator<Item = &Decision> {
+        self.in_force().filter(|decision| {
+            let is_same = |(max, basis)| decision.max == max && decision.basis == basis;
+            !self.is_overruled(&decision.target)
+                && self.subject(&decision.target).is_some_and(|subject| !is_same(subject))
+        })
+    }
+
+    /// The manual marks on a part or a check that the exercise no longer has.
+    pub fn orphaned(&self) -> impl Iterator<Item = &Decision> {
+        self.in_force().filter(|decision| self.subject(&decision.target).is_none())
+    }
+
+    pub fn is_confirmed(&self) -> bool {
+        !self.parts.iter().any(|part| self.is_provisional(part)) && self.doubtful().next().is_none()
+    }
+
+    /// The last decision that gave a mark to each target.
+    pub fn in_force(&self) -> impl Iterator<Item = &Decision> {
+        let is_last = |decision: &&Decision| {
+            self.last_word(&decision.target).is_some_and(|last| std::ptr::eq(last, *decision))
+        };
+        self.decisions.iter().filter(is_last).filter(|decision| decision.mark().is_some())
+    }
+
+    /// Whether a manual mark on something larger leaves this one with no effect.
+    pub fn is_overruled(&self, target: &Target) -> bool {
+        let part = self.part_of(target).map(|part| Target::Part(part.id.clone()));
+        part.into_iter()
+            .chain([Target::Total])
+            .any(|larger| larger != *target && self.manual(&larger).is_some())
+    }
+
+    pub fn part_of(&self, target: &Target) -> Option<&PartSummary> {
+        self.parts.iter().find(|part| match target {
+            Target::Part(id) => part.id == *id,
+            Target::Check(id) => part.checks.iter().any(|check| check.id == *id),
+            Target::Penalty | Target::Total => false,
+        })
+    }
+
+    /// A part, a check, `total` or `penalty`. A question's number may be written any way.
+    pub fn target(&self, typed: &str) -> Result<Target> {
+        let parts = self.parts.iter().map(|part| Target::Part(part.id.clone()));
+        let checks = self
+            .parts
+            .iter()
+            .flat_map(|part| &part.checks)
+            .map(|check| Target::Check(check.id.clone()));
+        let all: Vec<Target> =
+            parts.chain(checks).chain([Target::Total, Target::Penalty]).collect();
+        let exact = all.iter().find(|target| target.to_string().eq_ignore_ascii_case(typed));
+        let numbered = || {
+            all.iter().find(
+                |target| matches!(target, Target::Part(id) if written::is_same_number(id, typed)),
+            )
+        };
+        exact.or_else(numbered).cloned().ok_or_else(|| {
+            let names: Vec<String> = all.iter().map(Target::to_string).collect();
+            let all: Vec<&str> = names.iter().map(String::as_str).collect();
+            let usual = [&all[..self.parts.len()], &["total", "penalty"]].concat();
+            let fix = words::suggestion(
+                typed,
+                if words::nearest(typed, &all).is_some() { &all } else { &usual },
+            );
+            Error::input(format!(
+                "there is no part or check `{}`. {fix}",
+                words::clipped(typed, 60)
+            ))
+        })
+    }
+
+    /// A decision on the work as it is now.
+    pub fn decide(&self, target: Target, verdict: Verdict, comment: &str) -> Result<Decision> {
+        let (max, basis) = self.subject(&target).expect("a target is made from a standing");
+        let decision = Decision {
+            at: Timestamp::now(),
+            target,
+            verdict,
+            comment: comment.trim().to_owned(),
+            max,
+            basis: basis.to_owned(),
+        };
+        match decision.mark().filter(|mark| *mark > max) {
+            Some(mark) => Err(Error::input(format!(
+                "{} is out of {max}, so it cannot have {mark}. Give from 0 to {max}.",
+                decision.target
+            ))),
+            None => Ok(decision),
+        }
+    }
+
+    /// One word, for `grades.csv`.
+    pub fn status(&self) -> &'static str {
+        match &self.student.outcome {
+            _ if !self.is_confirmed() => "provisional",
+            _ if self.score().is_some() => "marked",
+            Outcome::Missing => "missing",
+            Outcome::Unusable { .. } => "unusable",
+            Outcome::Fault { .. } => "error",
+            Outcome::Waiting | Outcome::Marked { .. } => "waiting",
+        }
+    }
+
+    /// Why there is no automatic mark.
+    pub fn why_unmarked(&self) -> Option<String> {
+        match &self.student.outcome {
+            Outcome::Marked { .. } => None,
+            Outcome::Missing => Some("Nothing was handed in.".into()),
+            Outcome::Waiting => Some("Marking was stopped before it got here.".into()),
+            Outcome::Unusable { reason } => Some(reason.clone()),
+            Outcome::Fault { reason } => Some(format!("Not the student's fault: {reason}")),
+        }
+    }
+
+    /// What the instructor should know, apart from lateness.
+    pub fn notes(&self) -> Vec<String> {
+        let changed = self.doubtful().map(|decision| {
+            format!(
+                "The work or its maximum has changed since {} was marked by hand.",
+                decision.target
+            )
+        });
+        let orphaned = self.orphaned().map(|decision| {
+            format!("{} was marked by hand, but is no longer in the exercise.", decision.target)
+        });
+        let others = [
+            self.why_unmarked(),
+            self.marking.as_ref().and_then(|marking| marking.summary.copy.clone()),
+            (!self.is_listed).then(|| "Not on the sheet.".into()),
+            self.student.is_absent.then(|| "Not in the last download.".into()),
+        ];
+        others.into_iter().flatten().chain(changed).chain(orphaned).collect()
+    }
+
+    pub fn manual(&self, target: &Target) -> Option<Marks> {
+        Some(self.last_word(target)?.mark()?.min(self.subject(target)?.0))
+    }
+
+    fn earned(&self) -> Marks {
+        self.parts.iter().map(|part| self.part_score(part)).sum()
+    }
+
+    fn last_word(&self, target: &Target) -> Option<&Decision> {
+        self.decisions
+            .iter()
+            .rfind(|decision| decision.target == *target && decision.verdict != Verdict::Comment)
+    }
+
+    /// What a target is out of, and the hash of the work that it judges.
+    fn subject(&self, target: &Target) -> Option<(Marks, &str)> {
+        match target {
+            Target::Penalty | Target::Total => Some((self.max(), &self.basis)),
+            Target::Part(_) => self.part_of(target).map(|part| (part.max(), &*part.basis)),
+            Target::Check(id) => {
+                let part = self.part_of(target)?;
+                Some((part.checks.iter().find(|check| check.id == *id)?.max, &part.basis))
+            }
+        }
+    }
+}

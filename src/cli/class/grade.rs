@@ -1,0 +1,218 @@
+//! `grader grade`.
+
+use std::collections::HashSet;
+
+use super::arguments::Grade;
+use super::{as_word, confinement, list, note};
+use crate::class::Class;
+use crate::class::download::{Download, Hints, Kind};
+use crate::class::export::{self, overview, tables};
+use crate::class::gradebook::Gradebook;
+use crate::class::grading::{self, Options, Run};
+use crate::class::lateness::Lateness;
+use crate::class::sheet::Sheet;
+use crate::class::standing::Standing;
+use crate::class::student::Outcome;
+use crate::cli::Exit;
+use crate::error::{Error, Result};
+use crate::exercise::{Exercise, Marks};
+use crate::text::{Tag, Text, words};
+use crate::{files, terminal};
+
+const FILES: &str = "files.csv";
+const BAR: usize = 30;
+const MOST_FILES_NAMED: usize = 4;
+
+pub fn run(arguments: &Grade) -> Result<Exit> {
+    let exercise = Exercise::open_whole(&arguments.exercise)?;
+    let sheet = arguments.sheet.as_deref().map(Sheet::open).transpose()?;
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    let options = Options {
+        sheet: sheet.as_ref(),
+        seed: arguments.seed,
+        deadline: arguments.deadline.as_deref(),
+        penalty: arguments.late_penalty,
+        extensions: &arguments.extension,
+        regrades: arguments.regrade,
+        prunes: arguments.prune,
+        jobs: arguments.jobs.map_or(cores, usize::from),
+        progress: &progress,
+    };
+    grading::validate(&options)?;
+    confinement(arguments.allow_unconfined)?;
+    let download = open_download(arguments, &exercise, sheet.as_ref())?;
+    let book = Gradebook::open_to_mark(&arguments.out, || {
+        terminal::print_aside(&note(&format!(
+            "Another grader is marking into {}. Waiting for it to end.",
+            as_word(&arguments.out)
+        )));
+    })?;
+    let run = grading::grade(&book, &exercise, &download, &options)?;
+    terminal::end_progress();
+    export::refresh(&book, &run.class)?;
+    files::save(&book.folder.join(FILES), tables::files(&run.class, &download.strays))?;
+    terminal::print(
+        &(headline(&run, &download)
+            + findings(&run, &download)
+            + ending(&run.class, &download, arguments)),
+    )?;
+    verdict(&run.class)
+}
+
+fn open_download(
+    arguments: &Grade,
+    exercise: &Exercise,
+    sheet: Option<&Sheet>,
+) -> Result<Download> {
+    if arguments
+        .source
+        .canonicalize()
+        .is_ok_and(|source| arguments.out.canonicalize().is_ok_and(|out| out == source))
+    {
+        return Err(Error::input(
+            "the gradebook would lie among the hand-ins. Name another folder after `--out`.",
+        ));
+    }
+    let kept = Gradebook::open(&arguments.out).and_then(|book| book.sheet()).ok().flatten();
+    let ids: HashSet<&str> = sheet.or(kept.as_ref()).iter().flat_map(|sheet| sheet.ids()).collect();
+    let ignored: Vec<_> = arguments
+        .sheet
+        .iter()
+        .chain([&arguments.out])
+        .filter_map(|path| path.canonicalize().ok())
+        .collect();
+    Download::open(&arguments.source, exercise, &Hints { kind: arguments.from, ids, ignored })
+}
+
+fn progress(done: usize, all: usize) {
+    let filled = BAR * done / all.max(1);
+    terminal::progress(&format!(
+        "Marking {}{} {done} of {all}",
+        "█".repeat(filled),
+        "░".repeat(BAR - filled)
+    ));
+}
+
+fn headline(run: &Run, download: &Download) -> Text {
+    let (standings, max) = (&run.class.standings, run.class.exercise.manifest.max());
+    let handed_in = standings.iter().filter(|own| own.student.outcome != Outcome::Missing).count();
+    let marked = standings.iter().filter(|own| own.marking.is_some()).count();
+    let mut text =
+        Tag::Strong.of(format!("Marked {marked} of {}", words::count(handed_in, "hand-in")));
+    text += format!(", from {}.", download.kind.noun());
+    if run.unchanged > 0 {
+        text += format!(" Unchanged: {}.", run.unchanged);
+    }
+    let scores: Vec<Marks> = standings.iter().filter_map(Standing::score).collect();
+    (text
+        + overview::mean(&scores, max)
+            .map_or(String::new(), |mean| format!(" Mean: {mean}/{max}.")))
+    .wrapped()
+}
+
+fn findings(run: &Run, download: &Download) -> Text {
+    let class = &run.class;
+    let those = |heading: &str, remark: &dyn Fn(&Standing) -> Option<String>| {
+        list(
+            heading,
+            class.standings.iter().filter_map(|own| Some((own.student.label(), remark(own)?))),
+        )
+    };
+    let shown = |score: Option<Marks>| score.map_or("no mark".into(), |score| score.to_string());
+    let strays = download
+        .strays
+        .iter()
+        .map(|file| (file.path.clone(), file.reason.clone().unwrap_or_default()));
+    those("Marks that moved", &|own| {
+        let before = *run.before.get(&own.student.key)?;
+        (before != own.score()).then(|| format!("{} → {}", shown(before), shown(own.score())))
+    }) + those("Not marked", &|own| {
+        own.why_unmarked().filter(|_| own.student.outcome != Outcome::Missing)
+    }) + those("Handed in nothing", &|own| {
+        (own.student.outcome == Outcome::Missing).then(String::new)
+    }) + those("Not on the sheet", &|own| (!own.is_listed).then(String::new))
+        + those("Kept from an earlier download; --prune leaves them out", &|own| {
+            own.student.is_absent.then(String::new)
+        })
+        + those("Late", &|own| lateness(own, class))
+        + those("Like the exercise's own solution", &|own| {
+            own.marking.as_ref()?.summary.copy.clone()
+        })
+        + those("Marked by hand before the work or the exercise changed", &|own| {
+            let targets: Vec<_> =
+                own.doubtful().chain(own.orphaned()).map(|decision| &decision.target).collect();
+            (!targets.is_empty()).then(|| words::list(targets, "and"))
+        })
+        + those("Marked without some of their files", &unread)
+        + list("Nobody's hand-in", strays)
+}
+
+fn lateness(standing: &Standing, class: &Class) -> Option<String> {
+    let late = standing.lateness.described(standing.student.handed_in, &class.zone())?;
+    Some(match standing.penalty() {
+        Marks::ZERO => format!("{late} Nothing is deducted."),
+        penalty => format!("{late} Deducted: {penalty}."),
+    })
+}
+
+/// Only files that may hold work are named here.
+fn unread(standing: &Standing) -> Option<String> {
+    let files = standing.student.files.iter().filter(|_| standing.marking.is_some());
+    let paths: Vec<&str> =
+        files.filter(|file| file.may_hide_work()).map(|file| &*file.path).collect();
+    let more = paths.len().saturating_sub(MOST_FILES_NAMED);
+    let named = paths
+        .iter()
+        .take(MOST_FILES_NAMED)
+        .map(|path| path.to_string())
+        .chain((more > 0).then(|| format!("{more} more")));
+    (!paths.is_empty()).then(|| words::list(named, "and"))
+}
+
+fn ending(class: &Class, download: &Download, arguments: &Grade) -> Text {
+    let (dir, mut text) = (as_word(&arguments.out), Text::from("\n"));
+    let untimed = class.standings.iter().filter(|own| own.lateness == Lateness::Untimed).count();
+    if untimed > 0 {
+        text += note(&format!(
+            "Nothing says when {} came, so they lose nothing for lateness. A `submitted` column in the sheet can say.",
+            words::count(untimed, "hand-in")
+        ));
+    }
+    if class.settings.lateness.deadline.is_some()
+        && arguments.sheet.is_none()
+        && class.sheet.as_ref().is_some_and(Sheet::has_times)
+    {
+        text += note(
+            "The times of hand-ins are from the sheet given before. If any is new, give a new `--sheet`.",
+        );
+    }
+    text +=
+        Text::from(format!("Wrote {}, {} and {FILES} in {dir}.", export::GRADES, export::OVERVIEW))
+            .wrapped();
+    let lms = class.sheet.as_ref().and_then(Sheet::lms).unwrap_or(download.kind);
+    let sheet =
+        if class.sheet.as_ref().and_then(Sheet::lms).is_some() { "" } else { " --sheet FILE" };
+    let next = match (class.unconfirmed(), lms) {
+        (Some(unconfirmed), _) => {
+            text.line(format!("{unconfirmed}."));
+            format!("review {dir}")
+        }
+        (None, Kind::Canvas) => format!("export {dir} --to canvas{sheet}"),
+        (None, Kind::Moodle) => format!("export {dir} --to moodle{sheet}"),
+        (None, _) => format!("export {dir} --to feedback"),
+    };
+    text + Tag::Faint.of("next: ") + Tag::Command.of(format!("grader {next}\n"))
+}
+
+fn verdict(class: &Class) -> Result<Exit> {
+    let unmarked = || {
+        class.standings.iter().filter(|own| own.score().is_none()).map(|own| &own.student.outcome)
+    };
+    match unmarked().filter(|outcome| matches!(outcome, Outcome::Fault { .. })).count() {
+        0 => Ok(Exit::from_success(unmarked().all(|outcome| *outcome == Outcome::Missing))),
+        faults => Err(Error::Machine(format!(
+            "{} could not be marked, through a fault of this machine or the exercise. None has a mark. Mend that, and run the same command again.",
+            words::count(faults, "hand-in")
+        ))),
+    }
+}

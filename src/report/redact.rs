@@ -1,0 +1,49 @@
+//! Taking out of a report what students may not see.
+
+use super::{CheckReport, Report, Status};
+
+impl Report {
+    /// Of a hidden check only the marks are left. No failure keeps a way to repeat it, since that
+    /// would name the seed; the seed itself becomes 0, and is not to be shown.
+    pub fn without_hidden(mut self) -> Self {
+        let hidden = self.checks.iter().filter(|check| check.is_hidden);
+        let hidden: Vec<String> = hidden.map(|check| check.id.clone()).collect();
+        for check in &mut self.checks {
+            if let Some(index) = hidden.iter().position(|id| *id == check.id) {
+                check.blot_out(index + 1);
+            } else if check.status == Status::NotRun {
+                check.message = unnamed(&check.message, &hidden);
+            }
+            if let Some(failure) = &mut check.failure {
+                failure.replay = None;
+                failure.moves.clear();
+                failure.transcript.drain(..failure.transcript.len().saturating_sub(1));
+            }
+        }
+        self.seed = 0;
+        self
+    }
+}
+
+impl CheckReport {
+    fn blot_out(&mut self, number: usize) {
+        self.id = format!("hidden-{number}");
+        self.claim = format!("Hidden check {number}.");
+        self.message.clear();
+        self.points.clear();
+        self.failure = None;
+    }
+}
+
+/// A check that was not run names the one that held it back.
+fn unnamed(message: &str, hidden: &[String]) -> String {
+    hidden.iter().fold(message.to_owned(), |message, id| {
+        [" ", ", ", ". ", ".\n"]
+            .iter()
+            .fold(message + "\n", |message, after| {
+                message.replace(&format!(" {id}{after}"), &format!(" a hidden check{after}"))
+            })
+            .trim_end()
+            .to_owned()
+    })
+}
