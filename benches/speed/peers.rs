@@ -1,96 +1,130 @@
-//! Java against `javac` with JUnit, and Python against pytest and check50.
+//! Work to time, and the commands that mark or test it.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::time::Duration;
 
-use crate::{RUNS, grader, median, time};
+use crate::measure::time;
 
 /// Where Debian's `junit4` puts it. `JUNIT_CLASSPATH` names another place.
 const JUNIT: &str = "/usr/share/java/junit4.jar";
 
-/// A name, and the commands that are timed together under it.
-type Row = (&'static str, Vec<Command>);
-
-pub fn java(scratch: &Path) {
-    let junit = std::env::var_os("JUNIT_CLASSPATH").unwrap_or(JUNIT.into());
-    if !std::env::split_paths(&junit).all(|jar| jar.exists()) || !is_installed("javac") {
-        return println!("\nSkipped Java: it needs a JDK, and JUnit 4 in JUNIT_CLASSPATH.");
-    }
-    let work = copy("exercises/wheel/java/solution", &scratch.join("java"));
-    let out = scratch.join("classes");
-    let classes = std::env::join_paths(std::env::split_paths(&junit).chain([out.clone()])).unwrap();
-    let javac = |tests: &[PathBuf]| {
-        let mut javac = Command::new("javac");
-        javac.arg("-cp").arg(&classes).arg("-d").arg(&out).args(tests).current_dir(&work);
-        javac.args(["Main.java", "GameWheel.java", "PrizeCard.java"]);
-        javac
-    };
-    let mut junit = Command::new("java");
-    junit.arg("-cp").arg(&classes).args(["org.junit.runner.JUnitCore", "WheelTest"]);
-    let rows = vec![
-        (
-            "javac and JUnit, edited",
-            vec![javac(&[repository("fixtures/bench/WheelTest.java")]), junit],
-        ),
-        ("javac alone", vec![javac(&[])]),
-        ("grader check, edited", vec![grader(&work, &["check", "wheel", "."])]),
-        ("grader check, unchanged", vec![grader(&work, &["check", "wheel", "."])]),
-    ];
-    compare("Java wheel", &work.join("Main.java"), "//", rows);
+/// A workspace that holds a reference solution, in a folder of its own.
+pub struct Work {
+    pub folder: PathBuf,
+    /// The file that is edited, and what it held.
+    file: PathBuf,
+    original: String,
 }
 
-pub fn python(scratch: &Path) {
-    if !is_installed("pytest") {
-        return println!("\nSkipped Python: it needs pytest on the PATH.");
+impl Work {
+    pub fn new(scratch: &Path, exercise: &str, language: &str) -> Self {
+        let folder = tempfile::tempdir_in(scratch).unwrap().keep();
+        time(&mut grader(&folder, &["start", exercise, ".", "--lang", language]));
+        let (inner, file) = match (language, exercise) {
+            ("rust", _) => ("src", format!("{exercise}.rs")),
+            ("python", _) => ("", format!("{exercise}.py")),
+            (_, "pegs") => ("", "PegFirstClickState.java".into()),
+            _ => ("", "Main.java".into()),
+        };
+        copy(&format!("exercises/{exercise}/{language}/solution/{inner}"), &folder.join(inner));
+        let _ = fs::remove_file(folder.join("answers.md"));
+        let file = folder.join(inner).join(file);
+        Self { original: fs::read_to_string(&file).unwrap(), file, folder }
     }
-    let work = copy("exercises/road/python/solution", &scratch.join("python"));
-    fs::copy(repository("fixtures/bench/test_road.py"), work.join("test_road.py")).unwrap();
-    let (mut pytest, mut check50) = (Command::new("pytest"), Command::new("check50"));
-    pytest.current_dir(&work);
-    check50
-        .arg("--dev")
-        .arg(copy("fixtures/bench/check50", &scratch.join("checks")))
-        .current_dir(&work);
-    let mut rows = vec![("pytest, edited", vec![pytest])];
-    match is_installed("check50") {
-        true => rows.push(("check50", vec![check50])),
-        false => println!("\nSkipped check50: it is not on the PATH."),
-    }
-    rows.push(("grader check, edited", vec![grader(&work, &["check", "road", "road.py"])]));
-    compare("Python road", &work.join("road.py"), "#", rows);
-}
 
-/// Adds a comment to `file` before each round, and prints each row's time against the first's.
-fn compare(title: &str, file: &Path, comment: &str, mut rows: Vec<Row>) {
-    let original = fs::read_to_string(file).unwrap();
-    let mut times: Vec<Vec<Duration>> = vec![Vec::new(); rows.len()];
-    for round in 0..=RUNS {
-        fs::write(file, format!("{original}{comment} {round}\n")).unwrap();
-        for ((_, commands), times) in rows.iter_mut().zip(&mut times) {
-            times.push(commands.iter_mut().map(time).sum());
+    /// Each number gives code that has not been compiled before.
+    pub fn edit(&self, number: usize) {
+        let mark = format!("{} {number}", self.folder.file_name().unwrap().display());
+        fs::write(&self.file, made_distinct(&self.original, &self.file, &mark)).unwrap();
+    }
+
+    pub fn check(&self) -> Command {
+        grader(&self.folder, &["check"])
+    }
+
+    pub fn command(&self, program: &str, arguments: &[&str]) -> Command {
+        let mut command = Command::new(program);
+        command.args(arguments).current_dir(&self.folder).env_remove("CARGO_TARGET_DIR");
+        command
+    }
+
+    /// Gives the Rust wheel tests that make the grader's checks.
+    pub fn with_tests(self) -> Self {
+        let main = self.folder.join("src/main.rs");
+        fs::write(&main, fs::read_to_string(&main).unwrap() + "#[cfg(test)]\nmod tests;\n")
+            .unwrap();
+        fs::copy(repository("fixtures/bench/wheel_tests.rs"), self.folder.join("src/tests.rs"))
+            .unwrap();
+        self
+    }
+
+    /// Makes that the one exercise of a Rustlings course.
+    pub fn in_rustlings(self) -> Self {
+        let course = "format_version = 1\n[[exercises]]\nname = \"wheel\"\nhint = \"None.\"\n";
+        fs::write(self.folder.join("info.toml"), course).unwrap();
+        fs::create_dir(self.folder.join("exercises")).unwrap();
+        fs::write(self.folder.join("exercises/wheel.rs"), "").unwrap();
+        self
+    }
+
+    /// Compiles the Java wheel, and no tests.
+    pub fn javac(&self) -> Command {
+        self.command("javac", &["-d", ".classes", "Main.java", "GameWheel.java", "PrizeCard.java"])
+    }
+
+    /// Compiles it with its tests, and runs them.
+    pub fn junit(&self) -> Option<Vec<Command>> {
+        let junit = std::env::var_os("JUNIT_CLASSPATH").unwrap_or(JUNIT.into());
+        if !std::env::split_paths(&junit).all(|jar| jar.exists()) {
+            println!("\nSkipped JUnit: JUnit 4 is not in JUNIT_CLASSPATH.");
+            return None;
         }
-    }
-    let medians: Vec<Duration> = times.into_iter().map(median).collect();
-    println!("\n{title}");
-    for ((name, _), time) in rows.iter().zip(&medians) {
-        println!("{name:<28}{:>5} ms  {:.2}×", time.as_millis(), time.div_duration_f64(medians[0]));
+        let classes =
+            std::env::join_paths(std::env::split_paths(&junit).chain([".classes".into()])).unwrap();
+        let (mut javac, mut java) = (self.javac(), self.command("java", &[]));
+        javac.arg("-cp").arg(&classes).arg(repository("fixtures/bench/WheelTest.java"));
+        java.arg("-cp").arg(&classes).args(["org.junit.runner.JUnitCore", "WheelTest"]);
+        Some(vec![javac, java])
     }
 }
 
-fn is_installed(program: &str) -> bool {
-    Command::new(program).arg("--version").output().is_ok_and(|run| run.status.success())
+/// `code` with a definition that nothing else has.
+pub fn made_distinct(code: &str, file: &Path, mark: &str) -> String {
+    match file.extension().unwrap().to_str().unwrap() {
+        "rs" => format!("{code}\npub fn mark() -> &'static str {{ {mark:?} }}\n"),
+        "java" => format!("{code}\nclass Mark {{ String mark = {mark:?}; }}\n"),
+        _ => format!("{code}\nMARK = {mark:?}\n"),
+    }
 }
 
-fn repository(path: &str) -> PathBuf {
+/// `folder` is directly in the scratch folder, which holds the cache.
+pub fn grader(folder: &Path, arguments: &[&str]) -> Command {
+    let mut grader = Command::new(env!("CARGO_BIN_EXE_grader"));
+    grader.args(arguments).current_dir(folder);
+    grader
+        .env("GRADER_CACHE", folder.with_file_name("cache"))
+        .env("GRADER_DATA", folder.with_file_name("data"));
+    grader
+}
+
+/// Says so if it is not.
+pub fn is_installed(program: &str) -> bool {
+    let is_found =
+        Command::new(program).arg("--version").output().is_ok_and(|run| run.status.success());
+    if !is_found {
+        println!("\nSkipped {program}: it is not on the PATH.");
+    }
+    is_found
+}
+
+pub fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
-fn copy(from: &str, to: &Path) -> PathBuf {
-    fs::create_dir(to).unwrap();
+pub fn copy(from: &str, to: &Path) {
+    fs::create_dir_all(to).unwrap();
     for entry in fs::read_dir(repository(from)).unwrap().map(Result::unwrap) {
         fs::copy(entry.path(), to.join(entry.file_name())).unwrap();
     }
-    to.to_owned()
 }

@@ -37,7 +37,7 @@ impl Standing {
     ) -> Self {
         let basis = match &marking {
             Some(marking) => marking.inputs.work.clone(),
-            None => fingerprint(student.files.iter().map(|file| &*file.path)),
+            None => fingerprint(student.files.iter().map(|file| &*file.path).chain(["unmarked"])),
         };
         let parts = match &marking {
             Some(marking) => marking.summary.parts.clone(),

@@ -5,6 +5,7 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use super::text::{self, UNREPEATABLE};
 use super::{CheckReport, Explanation, Failure, PartReport, PointReport, Report, Status};
 use crate::exercise::Marks;
+use crate::sandbox::Promise;
 use crate::text::{Tag, Text, harmless, words};
 
 pub const STYLE: &str = include_str!("page.css");
@@ -21,6 +22,7 @@ pub fn render(report: &Report) -> String {
         }
         p { (tagged(&text::total(report))) }
         (notes(report))
+        @if let Some(warning) = Promise::warning(&report.unenforced) { p.note { (warning) } }
         @for part in &report.parts { (self::part(report, part, part.score, html! {})) }
     };
     page(&report.title, &content)
@@ -74,9 +76,18 @@ pub fn part(report: &Report, part: &PartReport, score: Marks, remarks: Markup) -
 fn check(report: &Report, check: &CheckReport) -> Markup {
     html! {
         div.check {
-            span.sign role="img" aria-label=(check.status.in_words()) { (tagged(&text::symbol(check.status))) }
+            span.sign role="img" aria-label=(check.status.in_words()) {
+                @if check.status == Status::Failed && !check.score.is_zero() {
+                    span.caution { "◐" }
+                } @else {
+                    (tagged(&text::symbol(check.status)))
+                }
+            }
             div {
-                p { (sentence(&check.claim)) }
+                p {
+                    (sentence(&check.claim))
+                    @if check.status != Status::Passed { " " small.faint { (check.id) } }
+                }
                 @match report.same_cause_as(check) {
                     Some(_) if check.status == Status::NotRun => {}
                     Some(_) => p.faint { "The same cause as above." },

@@ -7,6 +7,7 @@ mod authoring;
 mod bad_input;
 mod broken_code;
 mod cache;
+mod class;
 #[cfg(target_os = "linux")]
 mod confinement;
 mod declared;

@@ -21,16 +21,19 @@ pub fn is_download(items: &[Item]) -> bool {
 }
 
 pub fn sort(listing: &Listing, items: Vec<Item>) -> Result<Sorted> {
-    let (mut by_id, mut strays) = (BTreeMap::new(), Vec::new());
+    let (mut by_key, mut strays) = (BTreeMap::new(), Vec::new());
     for item in items {
         let Some(read) = NAME.captures(item.name()) else {
             strays.push(Fate::skipped(&item.path, "Moodle does not name a hand-in so"));
             continue;
         };
         let (name, id) = (&read["name"], &read["id"]);
-        let hand_in = by_id.entry(id.to_owned()).or_insert_with(|| {
+        // A team may have the number of a participant.
+        let is_taken = by_key.get(id).is_some_and(|other: &HandIn| other.students[0].name != name);
+        let key = if is_taken { format!("{id}:{name}") } else { id.to_owned() };
+        let hand_in = by_key.entry(key.clone()).or_insert_with(|| {
             HandIn::of(Student {
-                key: format!("moodle:{id}"),
+                key: format!("moodle:{key}"),
                 handle: format!("{name}_{id}"),
                 name: name.to_owned(),
                 id: id.to_owned(),
@@ -52,5 +55,5 @@ pub fn sort(listing: &Listing, items: Vec<Item>) -> Result<Sorted> {
             hand_in.pieces.push((file, if is_page { Role::Text } else { Role::Upload(name) }));
         }
     }
-    Ok(Sorted { hand_ins: by_id.into_values().collect(), strays })
+    Ok(Sorted { hand_ins: by_key.into_values().collect(), strays })
 }

@@ -32,7 +32,8 @@ pub fn of<'a>(book: &Gradebook, class: &'a Class) -> Result<Vec<Mistake<'a>>> {
                 let place =
                     *places.entry((check.part.clone(), title.clone())).or_insert(mistakes.len());
                 if place == mistakes.len() {
-                    let example = check.failure.is_some().then(|| check.clone());
+                    let example =
+                        Some(check.clone()).filter(|own| own.failure.is_some() && !own.is_missing);
                     mistakes.push(Mistake {
                         part: check.part.clone(),
                         title,

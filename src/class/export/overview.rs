@@ -38,7 +38,7 @@ pub fn page(book: &Gradebook, class: &Class) -> Result<String> {
         section {
             h2 { "Commonest mistakes" }
             @if mistakes.is_empty() { p.faint { "There are none." } }
-            @for mistake in mistakes.iter().take(MOST_MISTAKES) { (self::mistake(mistake)) }
+            @for mistake in mistakes.iter().take(MOST_MISTAKES) { (self::mistake(mistake, class)) }
         }
         section { h2 { "Pass rate of each check" } (pass_rates(class)) }
         section { h2 { "Students" } (students(class)) }
@@ -93,9 +93,17 @@ fn distribution(scores: &[Marks], max: Marks) -> Markup {
     }
 }
 
-fn mistake(mistake: &Mistake) -> Markup {
+fn mistake(mistake: &Mistake, class: &Class) -> Markup {
+    let name = |standing: &&Standing| {
+        let student = &standing.student;
+        let is_shared = class
+            .standings
+            .iter()
+            .any(|other| other.student.name == student.name && other.student.key != student.key);
+        if is_shared || student.name.is_empty() { student.label() } else { student.name.clone() }
+    };
     let names = |students: &[&Standing]| {
-        harmless(&students.iter().map(|own| own.student.label()).collect::<Vec<_>>().join(" · "))
+        harmless(&students.iter().map(name).collect::<Vec<_>>().join(" · "))
     };
     let (first, rest) = mistake.students.split_at(mistake.students.len().min(NAMES_IN_SIGHT));
     let failure = mistake.example.as_ref().and_then(|check| check.failure.as_ref());
@@ -104,6 +112,7 @@ fn mistake(mistake: &Mistake) -> Markup {
             b.marks { (mistake.students.len()) }
             div {
                 h3 { (page::sentence(&mistake.title)) }
+                @if let Some(failure) = failure { p { (page::sentence(&failure.explanation.summary)) } }
                 p.faint { (names(first)) }
                 @if !rest.is_empty() { details { summary { (rest.len()) " more" } p.faint { (names(rest)) } } }
                 @if let Some(failure) = failure {

@@ -24,10 +24,7 @@ pub fn enrol<'a>(
     let mut jobs = Vec::new();
     for hand_in in &download.hand_ins {
         let students = hand_in.students.iter().map(|student| {
-            let old = earlier
-                .remove(&student.key)
-                .filter(|old| old.outcome != Outcome::Missing)
-                .unwrap_or_default();
+            let old = earlier.remove(&student.key).unwrap_or_default();
             let student = Student { outcome: old.outcome, files: old.files, ..student.clone() };
             book.save_student(&student)?;
             Ok((inputs_of(book, &student)?, student))
@@ -71,9 +68,10 @@ fn add_missing(book: &Gradebook, policy: &mut Policy) -> Result<()> {
     for ((row, own), before) in
         sheet.rows.iter().zip(sheet.link(&with_work)).zip(sheet.link(&without))
     {
-        let key = own.map_or(&row.key, |index| &with_work[index].key);
+        let missing = row.as_missing();
+        let key = own.map_or(&missing.key, |index| &with_work[index].key);
         if own.is_none() && row.is_real() {
-            book.save_student(&row.as_missing())?;
+            book.save_student(&missing)?;
         }
         if let Some(before) = before.map(|index| &without[index].key) {
             still_missing.insert(before);

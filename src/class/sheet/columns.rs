@@ -186,7 +186,8 @@ fn moodle(headings: &[String], body: &[Line]) -> Option<Columns> {
             (0, max - 1, max)
         }
     };
-    if columns.name.is_empty() {
+    // Under blind marking, only the status lies between the number and the grade.
+    if columns.name.is_empty() && number + 2 < grade {
         columns.name = vec![number + 1];
     }
     columns.ids.retain(|id| *id != number);

@@ -36,8 +36,8 @@ impl Sheet {
             )));
         };
         let max = number(cell).filter(|max| !max.is_zero()).ok_or_else(|| {
-            let cell = words::clipped(cell, 40);
-            self.error_at(line, &format!("`{cell}` is not a clear maximum mark. Grade the assignment in points, and write them like 100 or 12.5."))
+            let cell = if cell.is_empty() { "nothing".into() } else { format!("`{}`", words::clipped(cell, 40)) };
+            self.error_at(line, &format!("the maximum mark is given as {cell}. Grade the assignment in points, and write them like 100 or 12.5."))
         })?;
         let point = cell.chars().rfind(|c| ['.', ','].contains(c));
         let has_decimal_comma = point.map_or(self.table.delimiter == b';', |point| point == ',');

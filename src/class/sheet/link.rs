@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::columns::plain;
-use super::{Row, Sheet};
+use super::{LISTED, Row, Sheet};
 use crate::class::download::Kind;
 use crate::class::student::Student;
 
@@ -93,8 +93,18 @@ impl Sheet {
     }
 }
 
+/// A Moodle number counts only with a word of the name, since it may be a team's.
+fn with_words(key: &str, name: &str) -> impl Iterator<Item = String> {
+    let words = name.split([' ', ',', '_', '-', '/']).chain([name]).map(plain);
+    words.filter(|word| !word.is_empty()).map(move |word| format!("{key} {word}"))
+}
+
+fn key_of(student: &Student) -> &str {
+    student.key.strip_prefix(LISTED).unwrap_or(&student.key)
+}
+
 fn numbered_by(student: &Student) -> Option<Kind> {
-    match student.key.split(':').next() {
+    match key_of(student).split(':').next() {
         Some("canvas") => Some(Kind::Canvas),
         Some("moodle") => Some(Kind::Moodle),
         _ => None,
@@ -107,6 +117,9 @@ fn signs_of_row(row: &Row, clue: Clue) -> Vec<String> {
         row.ids.iter().map(String::as_str).chain([&*row.number, &row.email, user]).filter_map(id)
     };
     match clue {
+        Clue::Key if row.key.starts_with("moodle:") && !row.name.is_empty() => {
+            with_words(&row.key, &row.name).chain(with_words(&row.key, &row.alias)).collect()
+        }
         Clue::Key => vec![row.key.clone()],
         Clue::Email => id(&row.email).into_iter().collect(),
         Clue::IdAndName => ids()
@@ -121,7 +134,9 @@ fn signs_of_student(student: &Student, clue: Clue) -> Vec<String> {
     let folder = student.key.strip_prefix("folder:").unwrap_or_default();
     let name = Some(plain(&student.name)).filter(|name| !name.is_empty());
     match (clue, numbered_by(student)) {
-        (Clue::Key, _) => vec![student.key.clone()],
+        (Clue::Key, _) => {
+            with_words(key_of(student), &student.name).chain([key_of(student).into()]).collect()
+        }
         (Clue::Email, _) => id(&student.email).into_iter().collect(),
         (Clue::IdAndName, _) => {
             id(&student.id).zip(name).map(|(id, name)| format!("{id} {name}")).into_iter().collect()

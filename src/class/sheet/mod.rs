@@ -22,6 +22,8 @@ use crate::text::words;
 use columns::Columns;
 use table::{Line, Table};
 
+/// Before the key of a row, it makes the key of a student who is only on the sheet.
+const LISTED: &str = "listed:";
 const LARGEST_MIB: u64 = 32;
 
 pub struct Sheet {
@@ -44,6 +46,8 @@ pub struct Row {
     /// The LMS's own number for them.
     number: String,
     ids: Vec<String>,
+    /// The word before that number, which is their name when Moodle marks blind.
+    alias: String,
     /// The cells of a Moodle worksheet that could name their team.
     pub groups: Vec<String>,
     pub is_flagged_late: bool,
@@ -208,6 +212,7 @@ impl Sheet {
             }
             (None, _) => return Ok(None),
         };
+        let alias = written.trim_end_matches(|c: char| c.is_ascii_digit()).to_owned();
         let before_grade = columns.moodle.map_or(0..0, |moodle| 0..moodle.grade);
         let groups = cells(
             &before_grade.filter(|column| !columns.name.contains(column)).collect::<Vec<_>>(),
@@ -215,7 +220,7 @@ impl Sheet {
         let status =
             columns.moodle.and_then(|moodle| moodle.status).map_or("", |status| line.cell(status));
         let is_flagged_late = status.split(|c: char| !c.is_alphabetic()).any(|word| word == "late");
-        Ok(Some(Row { line: index, key, name, email, number, ids, groups, is_flagged_late }))
+        Ok(Some(Row { line: index, key, name, email, number, ids, alias, groups, is_flagged_late }))
     }
 
     fn error_at(&self, line: &Line, problem: &str) -> Error {
@@ -241,7 +246,8 @@ impl Row {
             true => self.ids.first().unwrap_or(&self.name).clone(),
             false => format!("{}_{}", self.name, self.number),
         };
-        let (key, name, email) = (self.key.clone(), self.name.clone(), self.email.clone());
+        let (key, name, email) =
+            (format!("{LISTED}{}", self.key), self.name.clone(), self.email.clone());
         Student { key, handle, name, id, email, outcome: Outcome::Missing, ..Student::default() }
     }
 }

@@ -13,8 +13,7 @@ use crate::text::{Tag, Text, WIDTH, markdown, words};
 use crate::written::{self, Answers};
 use crate::{files, terminal};
 
-const KEYS: &str =
-    "Enter accepts · MARK [comment] changes · c COMMENT · s skips · b goes back · q quits";
+const KEYS: &str = "Enter accepts · MARK [comment] changes · c COMMENT · s skip · b back · q quit";
 const COLUMN: usize = WIDTH / 2;
 
 /// One student's mark for one part, or their total or penalty.
@@ -123,15 +122,26 @@ fn evidence(
         sources.answers(exercise)?.map(|(_, text)| Answers::read(text, &exercise.manifest));
     Ok(shown
         + match answers.as_ref().and_then(|answers| answers.to(part)) {
-            Some(answer) => {
-                Text::from(answer).wrapped_to(COLUMN - 3).next_to(&scheme(part, &report), COLUMN)
-            }
+            Some(answer) => Text::from(unbroken(answer))
+                .wrapped_to(COLUMN - 3)
+                .next_to(&scheme(part, &report), COLUMN),
             None => Text::join(
                 checks_of(part, &report)
                     .map(|check| text::check_line(check) + text::check_details(check)),
                 "",
             ),
         })
+}
+
+/// Joins the lines that an editor broke in the middle of a paragraph.
+fn unbroken(answer: &str) -> String {
+    let next = answer.lines().skip(1).chain([""]);
+    let lines = answer.lines().zip(next).map(|(line, next)| {
+        let goes_on =
+            line.len() > WIDTH * 3 / 4 && next.starts_with(|c: char| c.is_alphabetic() || c == '`');
+        format!("{line}{}", if goes_on { " " } else { "\n" })
+    });
+    lines.collect()
 }
 
 fn checks_of<'a>(part: &'a Part, report: &'a Report) -> impl Iterator<Item = &'a CheckReport> {
