@@ -14,19 +14,21 @@ mod declared;
 mod exercise;
 mod language;
 mod play;
+mod progress;
 mod report;
 mod reveal;
 mod runner;
 mod sandbox;
+mod study;
 mod submission;
 mod written;
 
 // Front ends.
 mod class;
 mod cli;
-mod progress;
 mod repl;
 mod terminal;
+mod web;
 
 #[path = "../exercises/mod.rs"]
 mod bundled;

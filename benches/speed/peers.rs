@@ -25,6 +25,7 @@ impl Work {
             ("rust", _) => ("src", format!("{exercise}.rs")),
             ("python", _) => ("", format!("{exercise}.py")),
             (_, "pegs") => ("", "PegFirstClickState.java".into()),
+            (_, "race") => ("", "Wallet.java".into()),
             _ => ("", "Main.java".into()),
         };
         copy(&format!("exercises/{exercise}/{language}/solution/{inner}"), &folder.join(inner));

@@ -4,6 +4,7 @@ mod board;
 mod checks;
 mod clicks;
 mod draw;
+mod page;
 mod play;
 mod rules;
 mod solver;
@@ -21,6 +22,8 @@ pub static MODULE: Module = Module {
     snapshots: |_| checks::snapshots(),
     game: |_, _| Box::new(play::PegsGame::default()),
     game_profile: Profile::Quick,
+    style: include_str!("page.css"),
+    route: None,
     serve_reference: rust::adapter::serve,
 };
 

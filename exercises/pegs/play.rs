@@ -1,12 +1,12 @@
-//! Peg solitaire in the REPL.
+//! Peg solitaire as a game, click by click.
 
-use serde_json::json;
+use maud::Markup;
 
 use super::board::{HOLES, USUAL_START};
 use super::clicks::Clicks;
 use super::rules::{Click, Kind, Position, State};
 use super::wiring::{self, FORWARDS, Forward, NewGame, START};
-use super::{checks, draw, solver};
+use super::{checks, draw, page, solver};
 use crate::play::{Command, Game, Stop, Table, number};
 use crate::text::{Tag, Text, words};
 
@@ -82,9 +82,8 @@ impl Game for PegsGame {
         draw::large(self.position)
     }
 
-    fn state(&self) -> serde_json::Value {
-        let pegs: Vec<_> = HOLES.map(|hole| solver::colour(self.position.board, hole)).collect();
-        json!({"position": self.position, "pegs": pegs})
+    fn page(&self) -> Markup {
+        page::draw(self.position)
     }
 
     fn copy(&self) -> Box<dyn Game> {

@@ -9,19 +9,16 @@ const TRACK: usize = 24;
 /// The lanes when the leader has gone `progress` of the way, from 0 to 1. At 1, and before a
 /// race, each lane ends with its figures.
 pub fn draw(mode: Mode, pick: Racer, lanes: &[Lane], progress: f64) -> Text {
-    let typical = |lane: &Lane| lane.cost().map(|(_, typical)| typical.max(1.0));
-    let lowest = lanes.iter().filter_map(typical).fold(f64::MAX, f64::min);
     let mut text = Text::default();
-    for (racer, lane) in mode.racers().into_iter().zip(lanes) {
-        let share = typical(lane).map_or(0.0, |cost| progress * lowest / cost);
-        let run = (share * TRACK as f64) as usize;
+    for ((racer, lane), share) in mode.racers().into_iter().zip(lanes).zip(shares(lanes)) {
+        let run = (progress * share * TRACK as f64) as usize;
         let name = match racer == pick {
             true => Tag::Strong.of(format!("> {:<10}", racer.name)),
             false => format!("  {:<10}", racer.name).into(),
         };
         let track =
             Tag::Faint.of("·".repeat(run)) + Tag::Blue.of(racer.avatar) + " ".repeat(TRACK - run);
-        let is_moving = progress < 1.0 && typical(lane).is_some();
+        let is_moving = progress < 1.0 && lane.cost().is_some();
         text.line(
             name + "|"
                 + track
@@ -32,7 +29,14 @@ pub fn draw(mode: Mode, pick: Racer, lanes: &[Lane], progress: f64) -> Text {
     text
 }
 
-fn figures(lane: &Lane, mode: Mode) -> Text {
+/// How far along each lane's racer is when the leader finishes, from 0 to 1.
+pub fn shares(lanes: &[Lane]) -> Vec<f64> {
+    let typical = |lane: &Lane| lane.cost().map(|(_, typical)| typical.max(1.0));
+    let lowest = lanes.iter().filter_map(typical).fold(f64::MAX, f64::min);
+    lanes.iter().map(|lane| typical(lane).map_or(0.0, |cost| lowest / cost)).collect()
+}
+
+pub fn figures(lane: &Lane, mode: Mode) -> Text {
     let unit = if mode == Mode::Sorting { "comparisons" } else { "operations" };
     match lane {
         Lane::Waiting => Text::default(),

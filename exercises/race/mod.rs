@@ -5,8 +5,10 @@ mod fibonacci;
 mod heat;
 mod identity;
 mod lanes;
+mod page;
 mod play;
 mod racers;
+mod route;
 mod sorting;
 mod try_out;
 
@@ -27,6 +29,8 @@ pub static MODULE: Module = Module {
     snapshots: |_| fibonacci::snapshots(),
     game: |_, _| Box::new(play::RaceGame::default()),
     game_profile: Profile::Optimised,
+    style: include_str!("page.css"),
+    route: Some(route::SORT),
     serve_reference: rust::adapter::serve,
 };
 

@@ -1,11 +1,11 @@
-//! The races in the REPL: choose, bet and watch.
+//! The races as a game: choose, bet and watch.
 
-use serde_json::json;
+use maud::Markup;
 
 use super::betting::{Bet, START};
 use super::heat::{self, Heat, Judge, Lane, Results};
 use super::racers::{FIBONACCIS, Mode, Racer, SORTS};
-use super::{lanes, try_out};
+use super::{lanes, page, try_out};
 use crate::play::{Command, Game, Stop, Table, number};
 use crate::text::{Tag, Text, words};
 
@@ -35,13 +35,13 @@ const FRAMES: u32 = 30;
 
 #[derive(Clone)]
 pub struct RaceGame {
-    pick: Racer,
-    size: usize,
-    bet: i64,
-    judge: Judge,
-    points: i64,
+    pub pick: Racer,
+    pub size: usize,
+    pub bet: i64,
+    pub judge: Judge,
+    pub points: i64,
     /// The last race, until a choice changes.
-    lanes: Vec<Lane>,
+    pub lanes: Vec<Lane>,
 }
 
 impl Default for RaceGame {
@@ -117,11 +117,8 @@ impl Game for RaceGame {
         self.frame(&self.lanes, 1.0)
     }
 
-    fn state(&self) -> serde_json::Value {
-        json!({
-            "mode": self.pick.mode(), "pick": self.pick.name, "size": self.size, "bet": self.bet,
-            "judge": self.judge, "points": self.points, "lanes": self.lanes,
-        })
+    fn page(&self) -> Markup {
+        page::draw(self)
     }
 
     fn copy(&self) -> Box<dyn Game> {

@@ -1,6 +1,7 @@
 //! Road Rage: an exam paper about a game. Its written questions are in `exercise.toml` alone.
 
 mod character;
+mod page;
 mod play;
 mod prizes;
 mod spaces;
@@ -29,6 +30,8 @@ pub static MODULE: Module = Module {
     snapshots: |_| updates::snapshots(),
     game: |_, choices| Box::new(play::RoadGame::new(choices)),
     game_profile: Profile::Quick,
+    style: include_str!("page.css"),
+    route: None,
     serve_reference: rust::adapter::serve,
 };
 

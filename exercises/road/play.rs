@@ -1,8 +1,9 @@
-//! Road Rage in the REPL: the paper's game loop, on the program's `Prize` and `Character`.
+//! Road Rage as a game: the paper's game loop, on the program's `Prize` and `Character`.
 
-use serde_json::json;
+use maud::Markup;
 
 use super::character::{ATTRIBUTES, Character, NewCharacter};
+use super::page;
 use super::prizes::{self, Prize};
 use super::spaces::{Road, SPACES};
 use super::storing::{self, Storing};
@@ -88,8 +89,8 @@ impl Game for RoadGame {
         self.road.draw(*position as usize, initial) + Tag::Strong.of(name) + status + key + "\n"
     }
 
-    fn state(&self) -> serde_json::Value {
-        json!({"road": self.road, "character": self.character})
+    fn page(&self) -> Markup {
+        page::draw(&self.road, &self.character)
     }
 
     fn copy(&self) -> Box<dyn Game> {

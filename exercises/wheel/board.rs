@@ -24,13 +24,16 @@ pub fn draw(cards: &[Card], pointer: usize, middle: &Text) -> Text {
 
 /// "21r": the id, and a letter that tells the colour where there is none.
 pub fn label(card: &Card) -> Text {
-    let letter = match card.colour {
+    card.tinted(format!("{:>2}{}", card.id.clamp(0, 99), letter(card)))
+}
+
+pub fn letter(card: &Card) -> char {
+    match card.colour {
         Colour::Unknown => '?',
         Colour::Red => 'r',
         Colour::Blue => 'b',
         Colour::Black => 'k',
-    };
-    card.tinted(format!("{:>2}{letter}", card.id.clamp(0, 99)))
+    }
 }
 
 fn slot(card: Option<&Card>, index: usize, is_pointed_at: bool) -> Text {
@@ -43,7 +46,7 @@ fn slot(card: Option<&Card>, index: usize, is_pointed_at: bool) -> Text {
     }
 }
 
-fn is_misplaced(card: Option<&Card>, index: usize) -> bool {
+pub fn is_misplaced(card: Option<&Card>, index: usize) -> bool {
     card.is_some_and(|card| card.colour != colour_of(index + 1))
 }
 

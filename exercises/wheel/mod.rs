@@ -6,6 +6,7 @@ mod diagnose;
 mod game;
 mod games;
 mod lines;
+mod page;
 mod play;
 mod round;
 mod scramble;
@@ -25,6 +26,8 @@ pub static MODULE: Module = Module {
     snapshots: game::snapshots,
     game: |_, _| Box::new(play::WheelGame::default()),
     game_profile: Profile::Quick,
+    style: include_str!("page.css"),
+    route: None,
     serve_reference: rust::adapter::serve,
 };
 

@@ -1,13 +1,13 @@
-//! The wheel in the REPL: scramble it, spin it, and follow a game spin by spin.
+//! The wheel as a game: scramble it, spin it, and follow a game spin by spin.
 
-use serde_json::json;
+use maud::Markup;
 
 use super::cards::{CARDS, Card, prize_of};
 use super::lines::Lines;
 use super::round::{Played, Round};
 use super::scramble::{NewWheel, right_colours, same_cards};
 use super::script::{Script, different};
-use super::{board, game};
+use super::{board, game, page};
 use crate::play::{Command, Game, Stop, Table, number};
 use crate::runner::Fault;
 use crate::text::{Tag, Text, words};
@@ -32,6 +32,8 @@ pub struct WheelGame {
     cards: Vec<Card>,
     scrambled: bool,
     pointer: usize,
+    /// Where the pointer was, if the last move spun the wheel.
+    spun_from: Option<usize>,
     contest: Option<Contest>,
 }
 
@@ -52,6 +54,7 @@ impl Default for WheelGame {
             cards: (1..=CARDS).map(Card::real).collect(),
             scrambled: false,
             pointer: 0,
+            spun_from: None,
             contest: None,
         }
     }
@@ -63,6 +66,7 @@ impl Game for WheelGame {
     }
 
     fn play(&mut self, command: &str, arguments: &[&str], table: &mut Table) -> Result<(), Stop> {
+        self.spun_from = ["spin", "play"].contains(&command).then_some(self.pointer);
         match (command, arguments) {
             ("scramble", []) => self.scramble(table.choices.seed(), table)?,
             ("scramble", [seed]) => {
@@ -111,9 +115,12 @@ impl Game for WheelGame {
         board::draw(&self.cards, self.pointer, &middle)
     }
 
-    fn state(&self) -> serde_json::Value {
-        let spins = self.contest.as_ref().map(|contest| &contest.shown);
-        json!({"cards": self.cards, "pointer": self.pointer, "spins": spins})
+    fn page(&self) -> Markup {
+        let hands = self.contest.as_ref().map(|contest| page::Hands {
+            cards: contest.shown.each_ref().map(|spins| different(spins)),
+            spinning: contest.next().map(|(player, _)| player),
+        });
+        page::draw(&self.cards, (self.spun_from, self.pointer), hands)
     }
 
     fn copy(&self) -> Box<dyn Game> {

@@ -19,7 +19,7 @@ pub fn copy(original: &Exercise, name: &str, language: Option<&str>) -> Result<F
     let language = language.map(|id| language::chosen(original, Some(id))).transpose()?;
     let keeps_samples = original.is_declared() && language.is_none();
     let is_kept = |(path, _): &(&str, &str)| {
-        let is_module = !path.contains('/') && path.ends_with(".rs");
+        let is_module = !path.contains('/') && (path.ends_with(".rs") || path.ends_with(".css"));
         !is_module && (keeps_samples || !path.starts_with("samples/"))
     };
     Ok(renamed(&original.files.iter().filter(is_kept).collect(), name, language))

@@ -75,6 +75,15 @@ pub enum Command {
     /// Play the games and step through your own code
     #[command(after_help = "Example:\n  grader repl wheel")]
     Repl(Repl),
+    /// Play the games and see your marks in a browser
+    #[command(after_help = "Example:\n  grader serve --port 8000")]
+    Serve {
+        #[command(flatten)]
+        opening: Repl,
+        /// The port on this machine; 0 is any free one [default: 7878, if that is free]
+        #[arg(long, value_name = "N")]
+        port: Option<u16>,
+    },
     /// Show the compilers and the confinement that this machine has
     #[command(after_help = "Example:\n  grader doctor")]
     Doctor {

@@ -20,7 +20,8 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use crate::error::{Error, Result};
-use crate::{bundled, repl, terminal};
+use crate::study::Homework;
+use crate::{bundled, repl, terminal, web};
 use arguments::{Arguments, Command};
 use target::Target;
 
@@ -77,6 +78,14 @@ fn run(command: Option<Command>) -> Result<Exit> {
         Command::Repl(arguments) => {
             let target = Target::find(arguments.exercise.as_deref(), arguments.submission)?;
             repl::run(target.map(|target| (target.exercise, target.submission)), arguments.seed)?;
+        }
+        Command::Serve { opening, port } => {
+            let target = Target::find(opening.exercise.as_deref(), opening.submission)?;
+            web::run(
+                target.map(|target| Homework::new(target.exercise, target.submission)),
+                port,
+                opening.seed,
+            )?;
         }
         Command::ServeReference { module } => {
             let module = bundled::find(&module).ok_or(Error::input("there is no such module."))?;

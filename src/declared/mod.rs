@@ -36,6 +36,8 @@ pub static MODULE: Module = Module {
     snapshots,
     game: |exercise, _| Box::new(workbench::Workbench::new(exercise)),
     game_profile: Profile::Quick,
+    style: "",
+    route: None,
     serve_reference: || (),
 };
 

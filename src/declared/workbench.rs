@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use serde_json::json;
-
 use super::judge::{self, Judge, described};
 use super::likeness::{Likeness, shown};
 use super::notation::{Kind, Outcome, Script, Step, Value};
@@ -317,10 +315,6 @@ impl Game for Workbench {
             true => self.functions(),
             false => Text::join(self.rows.iter().map(|row| row.lines(is_handout)), ""),
         }
-    }
-
-    fn state(&self) -> serde_json::Value {
-        json!({"object": self.earlier.calls()})
     }
 
     fn copy(&self) -> Box<dyn Game> {

@@ -17,7 +17,7 @@ pub use check::{Check, Ignored};
 pub use limits::{CheckLimits, Limits};
 pub use manifest::{Manifest, Part, Waiver};
 pub use marks::Marks;
-pub use module::{Module, Snapshot};
+pub use module::{Module, Route, Snapshot};
 pub use questions::{Band, Construct, Correction, Gap, Point, Reveal, SourceRule};
 pub use validate::parse_toml;
 pub use wording::{Hint, Wording};

@@ -1,5 +1,7 @@
 //! What a bundled exercise links into the binary.
 
+use std::collections::HashMap;
+
 use include_dir::Dir;
 
 use super::Exercise;
@@ -18,8 +20,20 @@ pub struct Module {
     pub game: fn(&Exercise, &mut Choices) -> Box<dyn Game>,
     /// How a student's code is built for the game.
     pub game_profile: Profile,
+    /// The CSS for its game's page.
+    pub style: &'static str,
+    pub route: Option<Route>,
     /// Answers calls on standard input with the Rust reference solution.
     pub serve_reference: fn(),
+}
+
+/// Something that `grader serve` answers a POST to. It needs no token, so it may run only the reference.
+#[derive(Clone, Copy)]
+pub struct Route {
+    pub path: &'static str,
+    pub largest_body: usize,
+    /// From the query and the body, to JSON.
+    pub answer: fn(&HashMap<String, String>, &[u8]) -> Result<String>,
 }
 
 /// Output of the reference solution that is kept in `snapshots/`.

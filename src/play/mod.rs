@@ -3,16 +3,22 @@
 mod session;
 mod table;
 
-use serde::Serialize;
+use maud::{Markup, html};
 
 pub use session::Session;
 pub use table::{Stop, Table, number};
 
 use crate::report::Explanation;
+use crate::report::html::tagged;
 use crate::text::Text;
 
 /// Is shown the boards that pass while a move goes on, such as the frames of a race.
 pub type Audience<'a> = &'a mut dyn FnMut(&Text);
+
+/// A button that makes a move.
+pub fn button(label: &str, line: &str, is_main: bool) -> Markup {
+    html! { button.main[is_main] type=(if is_main { "submit" } else { "button" }) data-move=(line) { (label) } }
+}
 
 pub struct Command {
     pub name: &'static str,
@@ -53,13 +59,14 @@ pub trait Game {
 
     fn board(&self) -> Text;
 
-    /// What the board shows, as data.
-    fn state(&self) -> serde_json::Value;
+    /// The board and its controls, for a browser. `docs/architecture.md` says how they make moves.
+    fn page(&self) -> Markup {
+        html! { pre.board { (tagged(&self.board())) } }
+    }
 
     fn copy(&self) -> Box<dyn Game>;
 }
 
-#[derive(Serialize)]
 pub struct View {
     pub seed: u64,
     pub moves: Vec<String>,
@@ -68,13 +75,12 @@ pub struct View {
     /// The first of the moves so far at which the program went wrong, and how.
     pub first_breach: Option<String>,
     pub board: Text,
-    pub state: serde_json::Value,
     pub happened: Happened,
     pub next: Vec<&'static str>,
 }
 
 /// What one move led to.
-#[derive(Clone, Default, Serialize)]
+#[derive(Clone, Default)]
 pub struct Happened {
     pub said: Text,
     /// What the program printed.

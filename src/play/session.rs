@@ -66,10 +66,13 @@ impl Session {
             queued: self.queued.iter().map(|next| next.line.clone()).collect(),
             first_breach: first_breach.clone(),
             board: game.board(),
-            state: game.state(),
             happened: happened.clone(),
             next: game.next(),
         }
+    }
+
+    pub fn page(&self) -> maud::Markup {
+        self.position.game.page()
     }
 
     /// Makes a move. One that is refused or halts changes nothing.

@@ -1,7 +1,5 @@
 //! Getting about: `status`, `open` and `begin`.
 
-use std::path::{Path, PathBuf};
-
 use super::desk::Desk;
 use super::playing;
 use super::reply::Reply;
@@ -9,9 +7,10 @@ use crate::error::Result;
 use crate::exercise::Exercise;
 use crate::progress::Progress;
 use crate::report::text::marks;
+use crate::study::Homework;
 use crate::submission::Workspace;
 use crate::text::{Tag, Text};
-use crate::{bundled, language, terminal};
+use crate::{language, terminal};
 
 const BAR: usize = 20;
 
@@ -49,22 +48,11 @@ pub fn status(desk: Option<&Desk>) -> Result<Reply> {
 
 /// With no path, it finds the student's workspace: nearby, or where it was last checked.
 pub fn open(name: &str, path: &[&str], seed: Option<u64>) -> Result<Desk> {
-    if !path.is_empty() {
-        let path = path.join(" ");
-        return Desk::new(Exercise::open(name)?, Some(path.trim_matches(['"', '\'']).into()), seed);
-    }
-    let here = Workspace::current()?.map(|workspace| workspace.folder);
-    let beside = here.as_ref().map(|folder| folder.with_file_name(name));
-    let remembered =
-        bundled::find(name).and_then(|_| Progress::load(name)).map(|progress| progress.work);
-    for folder in [Some(PathBuf::from(name)), here, beside, remembered].into_iter().flatten() {
-        let is_wanted =
-            |workspace: &Workspace| folder == Path::new(name) || workspace.exercise_name() == name;
-        if let Some(workspace) = Workspace::at(&folder)?.filter(is_wanted) {
-            return Desk::new(workspace.exercise()?, Some(workspace.folder), seed);
-        }
-    }
-    Desk::new(Exercise::open(name)?, None, seed)
+    let homework = match path.join(" ").trim_matches(['"', '\'']) {
+        "" => Homework::find(name)?,
+        path => Homework::new(Exercise::open(name)?, Some(path.into())),
+    };
+    Desk::new(homework, seed)
 }
 
 /// Writes a workspace in the current folder, or beside the workspace that it is in.
@@ -73,7 +61,7 @@ pub fn begin(exercise: Exercise, language: Option<&str>, seed: Option<u64>) -> R
     let folder = Workspace::current()?
         .map_or(exercise.name().into(), |here| here.folder.with_file_name(exercise.name()));
     Workspace::create(&folder, &exercise, language)?;
-    Desk::new(exercise, Some(folder), seed)
+    Desk::new(Homework::new(exercise, Some(folder)), seed)
 }
 
 pub fn greeting(desk: &mut Desk) -> Reply {

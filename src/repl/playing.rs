@@ -1,11 +1,12 @@
 //! The commands that move a game, and how its view is shown.
 
-use super::desk::{Desk, Reloaded};
+use super::desk::Desk;
 use super::hints::Hints;
 use super::reply::Reply;
 use crate::error::{Error, Result};
 use crate::play::{Audience, Command, Happened, View};
 use crate::report::text::{diagnostics, explained, printed_block};
+use crate::study::Reloaded;
 use crate::text::{Tag, Text, words};
 
 const MOST_STEPS: usize = 200;
@@ -66,17 +67,8 @@ pub fn run(
 /// Loads the smallest failing case of a check, to be stepped through on the student's code.
 pub fn replay(desk: &mut Desk, arguments: &[&str]) -> Result<Reply> {
     let only = desk.id(arguments)?;
-    let report = desk.mark(only.as_deref())?.ok_or_else(|| desk.no_work())?;
-    let mut failures =
-        report.checks.iter().filter_map(|check| Some((check, check.failure.as_ref()?)));
-    let Some((check, failure)) = failures.find(|(_, failure)| !failure.moves.is_empty()) else {
-        return Err(Error::Input(match report.first_to_mend() {
-            Some(check) => format!("{} has no case to step through. {}", check.id, check.message),
-            None => "nothing fails there, so there is nothing to replay.".to_owned(),
-        }));
-    };
-    desk.use_own_code()?;
-    let view = desk.session.reset(desk.session.view().seed, &failure.moves);
+    let (check, failure) = desk.replay(only.as_deref())?;
+    let view = desk.session.view();
     let mut text =
         Tag::Strong.of(format!("Replaying {}: ", check.id)) + Text::with_commands(&check.claim);
     text = text.wrapped();

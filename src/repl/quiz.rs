@@ -5,13 +5,11 @@ use super::hints::Hints;
 use super::reply::Reply;
 use crate::error::{Error, Result};
 use crate::exercise::Part;
-use crate::files::Original;
 use crate::report::text;
+use crate::study::{Homework, Saved};
+use crate::terminal;
 use crate::text::{Tag, Text, markdown};
-use crate::written::{self, Answers, label};
-use crate::{progress, terminal};
-
-const MOST_BYTES: usize = 64 << 10;
+use crate::written::{self, label};
 
 /// An answer that is being typed.
 pub struct Draft {
@@ -37,7 +35,7 @@ pub fn ask(desk: &mut Desk, arguments: &[&str]) -> Result<(Reply, Draft)> {
     let question = named.unwrap_or(desk.last_question.map_or(0, |last| (last + 1) % parts.len()));
     let part = &parts[question];
     desk.answers_path()?;
-    let saved = saved_answer(desk, part)?;
+    let saved = desk.answers()?.to(part).map(str::to_owned);
     desk.last_question = Some(question);
     desk.hints = part.checks.first().map(|check| Hints::for_check(check, &desk.wording()));
 
@@ -94,7 +92,7 @@ impl Draft {
     }
 
     pub fn add(&mut self, line: &str) -> Result<()> {
-        if self.text.len() + line.len() > MOST_BYTES {
+        if self.text.len() + line.len() > Homework::LONGEST_ANSWER {
             return Err(Error::input(
                 "an answer may be at most 64 KiB. Finish this one with an empty line.",
             ));
@@ -129,30 +127,12 @@ impl Draft {
         Ok(Reply::new(notice + text::body(&report)).offering(next))
     }
 
-    /// The file is read afresh, so that an edit made while the answer was being typed is kept.
     fn save(&self, desk: &Desk, part: &Part) -> Result<Text> {
-        let path = desk.answers_path()?;
-        let original = Original::read(&path).map_err(|cause| Error::cannot_read(&path, &cause))?;
-        let old = saved_answer(desk, part)?;
-        let answer =
-            written::amended(&desk.exercise, part, old.as_deref().unwrap_or_default(), &self.text);
-        let text = written::with_answer(&original.text, &desk.exercise.manifest, part, &answer).ok_or_else(|| {
-            Error::input(format!("that answer would not read back from {}, so it was not saved. Write it there yourself.", path.display()))
-        })?;
-        let kept = old
-            .and_then(|old| progress::keep_replaced(desk.exercise.name(), &label(part.id()), &old));
-        original.replace(&path, &text).map_err(|cause| Error::cannot_write(&path, &cause))?;
+        let Saved { path, kept } = desk
+            .save_answer(part, |old| Ok(written::amended(&desk.exercise, part, old, &self.text)))?;
         let kept = kept.map_or(String::new(), |kept| {
             format!(" The old answer is kept in {}.", terminal::nearby(&kept))
         });
         Ok(Tag::Faint.of(format!("Saved in {}.{kept}", terminal::nearby(&path))).wrapped())
     }
-}
-
-fn saved_answer(desk: &Desk, part: &Part) -> Result<Option<String>> {
-    let sources = desk.sources()?.unwrap_or_default();
-    let answers = sources
-        .answers(&desk.exercise)?
-        .map(|(_, text)| Answers::read(text, &desk.exercise.manifest));
-    Ok(answers.and_then(|answers| answers.to(part).map(str::to_owned)))
 }

@@ -5,7 +5,7 @@ use super::reply::Reply;
 use crate::error::{Error, Result};
 use crate::exercise::{Check, Marks, Part, Wording};
 use crate::report::text::{part_line, symbol};
-use crate::report::{CheckReport, PointReport, Report, Status};
+use crate::report::{CheckReport, Report, Status};
 use crate::reveal;
 use crate::text::{Tag, Text, words};
 
@@ -71,7 +71,11 @@ fn check_lines(
     let mut text = Text::with_commands(&wording.sentence(&check.claim)).wrapped_beside(label);
     let mut withheld = 0;
     for point in &check.points {
-        let status = if is_earned(marked, &point.says) { Status::Passed } else { Status::Failed };
+        let status = if marked.is_some_and(|marked| marked.has_point(&point.says)) {
+            Status::Passed
+        } else {
+            Status::Failed
+        };
         if status == Status::Passed || refusal.is_none() {
             let sign = if marked.is_some_and(CheckReport::is_attempted) {
                 symbol(status)
@@ -88,9 +92,4 @@ fn check_lines(
         text += Tag::Faint.of(format!("{points} are {refusal}.")).wrapped_beside("      ");
     }
     text
-}
-
-fn is_earned(marked: Option<&CheckReport>, says: &str) -> bool {
-    let mut points = marked.iter().flat_map(|marked| &marked.points);
-    points.any(|point| matches!(point, PointReport::Earned { point, .. } if point == says))
 }

@@ -9,6 +9,7 @@ use super::{commands, hints, lobby, marks, playing, scheme};
 use crate::error::{Error, Result};
 use crate::exercise::Exercise;
 use crate::play::{Audience, Command};
+use crate::study::Homework;
 use crate::text::{Tag, Text, words};
 use crate::{bundled, language};
 
@@ -22,7 +23,9 @@ pub struct Shell {
 
 impl Shell {
     pub fn new(opening: Option<(Exercise, Option<PathBuf>)>, seed: Option<u64>) -> Result<Self> {
-        let desk = opening.map(|(exercise, work)| Desk::new(exercise, work, seed)).transpose()?;
+        let desk = opening
+            .map(|(exercise, work)| Desk::new(Homework::new(exercise, work), seed))
+            .transpose()?;
         Ok(Self { desk, draft: None, seed, finished: false })
     }
 

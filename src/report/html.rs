@@ -68,12 +68,13 @@ pub fn part(report: &Report, part: &PartReport, score: Marks, remarks: Markup) -
         section {
             h2 { span { (words::titled(&part.id, &part.title)) } span.marks { (score) "/" (part.max) } }
             (remarks)
-            @for check in report.shown_of(part) { (self::check(report, check)) }
+            @for check in report.shown_of(part) { (self::check(report, check, html! {})) }
         }
     }
 }
 
-fn check(report: &Report, check: &CheckReport) -> Markup {
+/// `controls` come after its details.
+pub fn check(report: &Report, check: &CheckReport, controls: Markup) -> Markup {
     html! {
         div.check {
             span.sign role="img" aria-label=(check.status.in_words()) {
@@ -93,6 +94,7 @@ fn check(report: &Report, check: &CheckReport) -> Markup {
                     Some(_) => p.faint { "The same cause as above." },
                     None => (details(check)),
                 }
+                (controls)
             }
             span.marks { (check.score) "/" (check.max) }
         }

@@ -274,6 +274,13 @@ impl CheckReport {
         !self.is_missing && self.status != Status::NotRun
     }
 
+    /// Whether the point that the scheme words so was found in the answer.
+    pub fn has_point(&self, says: &str) -> bool {
+        self.points
+            .iter()
+            .any(|own| matches!(own, PointReport::Earned { point, .. } if point == says))
+    }
+
     pub fn error(self, cause: &str) -> Self {
         self.with(Status::Error, cause)
     }

@@ -24,6 +24,7 @@ mod pack;
 mod python;
 mod quiz;
 mod repl;
+mod serve;
 mod submissions;
 mod support;
 #[cfg(unix)]

@@ -8,7 +8,7 @@ use crate::class::gradebook::Gradebook;
 use crate::class::standing::Standing;
 use crate::error::{Error, Result};
 use crate::exercise::{Exercise, Marks, Part};
-use crate::report::{CheckReport, PointReport, Report, Status, text};
+use crate::report::{CheckReport, Report, Status, text};
 use crate::text::{Tag, Text, WIDTH, markdown, words};
 use crate::written::{self, Answers};
 use crate::{files, terminal};
@@ -160,10 +160,7 @@ fn scheme(part: &Part, report: &Report) -> Text {
             scheme += line(marked.score == marked.max, &marked.claim);
         }
         for own in &check.points {
-            let is_found = marked.points.iter().any(
-                |found| matches!(found, PointReport::Earned { point, .. } if *point == own.says),
-            );
-            scheme += line(is_found, &own.says);
+            scheme += line(marked.has_point(&own.says), &own.says);
         }
         if !check.points.is_empty() {
             scheme += Tag::Faint.of(&marked.message).wrapped_to(COLUMN);

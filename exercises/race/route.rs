@@ -1,0 +1,36 @@
+//! `POST /sort?algorithm=NAME`: a JSON array of integers, sorted by the reference.
+
+use std::collections::HashMap;
+use std::num::NonZeroU32;
+
+use serde_json::json;
+
+use super::racers::SORTS;
+use super::sorting::Sorting;
+use crate::error::{Error, Result};
+use crate::exercise::{Exercise, Limits, Route};
+use crate::language::Program;
+use crate::runner::{Case, Conversation};
+
+/// That is at most 32,767 numbers, which even a bubble sort gets through in its time.
+pub const SORT: Route = Route { path: "/sort", largest_body: 64 << 10, answer };
+const CALL_MS: NonZeroU32 = NonZeroU32::new(20_000).unwrap();
+
+fn answer(query: &HashMap<String, String>, body: &[u8]) -> Result<String> {
+    let name = query.get("algorithm").ok_or(Error::input(
+        "No sorting algorithm was named. Add ?algorithm= and bubble, insertion, selection or merge.",
+    ))?;
+    let racer = SORTS.into_iter().find(|racer| racer.name.eq_ignore_ascii_case(name));
+    let racer = racer.ok_or_else(|| Error::input(format!("Invalid sorting algorithm: {name}")))?;
+    let items = serde_json::from_str(&crate::files::decode(body)).map_err(|cause| {
+        Error::input(format!(
+            "The body must be a JSON array of 64-bit integers, such as [3, 1, 2]: {cause}."
+        ))
+    })?;
+    let exercise = Exercise::bundled(super::MODULE.name)?;
+    let (program, limits) =
+        (Program::reference(&exercise)?, Limits { call_ms: CALL_MS, ..exercise.manifest.limits });
+    let sorted = Sorting { racer, items }.run(&mut Conversation::new(&program, limits));
+    let sorted = sorted.map_err(|halt| Error::Machine(halt.summary(racer.method)))?;
+    Ok(json!(sorted).to_string())
+}
