@@ -1,6 +1,6 @@
 //! The wording of a game's report, which is the manifest's `[output]`.
 
-use super::cards::Card;
+use super::cards::{CARDS, Card};
 use crate::error::{Error, Result};
 use crate::exercise::{Exercise, MANIFEST};
 
@@ -15,6 +15,8 @@ const LINES: [(&str, &[&str]); 4] = [
 pub struct Lines {
     total: String,
     card: String,
+    /// That line for each card.
+    cards: Vec<String>,
     win: String,
     pub tie: String,
     /// The word before a card's id, in lower case.
@@ -34,17 +36,21 @@ impl Lines {
         })?;
         let are_reworded = exercise.path.is_some()
             && exercise.manifest.output != Exercise::bundled(exercise.module.name)?.manifest.output;
-        Ok(Self { total, card, win, tie, label, are_reworded })
+        let cards = (1..=CARDS).map(Card::real).map(|own| {
+            let line = card.replace("{id}", &own.id.to_string());
+            line.replace("{color}", &own.colour.to_string())
+                .replace("{prize}", &own.prize.to_string())
+        });
+        Ok(Self { cards: cards.collect(), total, card, win, tie, label, are_reworded })
     }
 
     pub fn total(&self, player: usize, total: usize) -> String {
         self.total.replace("{player}", &player.to_string()).replace("{total}", &total.to_string())
     }
 
-    pub fn card(&self, card: &Card) -> String {
-        let line = self.card.replace("{id}", &card.id.to_string());
-        line.replace("{color}", &card.colour.to_string())
-            .replace("{prize}", &card.prize.to_string())
+    /// The line for the real card with this id.
+    pub fn card(&self, id: usize) -> &str {
+        &self.cards[id - 1]
     }
 
     pub fn win(&self, player: usize, margin: usize) -> String {

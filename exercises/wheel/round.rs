@@ -7,7 +7,7 @@ use std::sync::Arc;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::cards::{CARDS, Card};
+use super::cards::CARDS;
 use super::lines::Lines;
 use super::script::{HAND, Script};
 use crate::runner::{Case, Conversation, Halt};
@@ -68,7 +68,7 @@ impl Round {
         let mut text = String::new();
         for (player, (hand, total)) in hands.iter().zip(self.totals()).enumerate() {
             text += &(self.lines.total(player + 1, total) + "\n");
-            text.extend(hand.iter().map(|id| self.lines.card(&Card::real(*id)) + "\n"));
+            text.extend(hand.iter().flat_map(|id| [self.lines.card(*id), "\n"]));
             text += "\n";
         }
         let last = self.last_line();

@@ -10,7 +10,14 @@ use crate::language::SERVE_REFERENCE;
 
 /// An autograder and REPL for programming courses. With no command, it opens the REPL.
 #[derive(Parser)]
-#[command(name = "grader", version)]
+#[command(
+    name = "grader",
+    version,
+    after_help = "Examples:
+  grader start wheel --lang java                    begin an exercise
+  grader check                                      mark your work
+  grader grade wheel submissions.zip --out marks    mark a class"
+)]
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Option<Command>,
@@ -19,6 +26,7 @@ pub struct Arguments {
 #[derive(Subcommand)]
 pub enum Command {
     /// Show the exercises, their marks and their languages
+    #[command(after_help = "Example:\n  grader list --format json")]
     List {
         #[arg(long, value_enum, default_value_t)]
         format: ListFormat,
@@ -90,6 +98,11 @@ pub enum Command {
         #[arg(long, value_enum, default_value_t)]
         format: ListFormat,
     },
+    /// Print the script that completes these commands in a shell
+    #[command(after_help = "Examples:
+  grader completions bash > ~/.local/share/bash-completion/completions/grader
+  grader completions fish > ~/.config/fish/completions/grader.fish")]
+    Completions { shell: clap_complete::Shell },
     #[command(hide = true)]
     Autograde(Autograde),
     #[command(name = SERVE_REFERENCE, hide = true)]

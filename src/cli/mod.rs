@@ -17,7 +17,7 @@ mod watch;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
 use crate::error::{Error, Result};
 use crate::study::Homework;
@@ -74,6 +74,7 @@ fn run(command: Option<Command>) -> Result<Exit> {
         Command::Watch(arguments) => watch::run(&arguments)?,
         Command::List { format } => list::run(format)?,
         Command::Doctor { format } => doctor::run(format)?,
+        Command::Completions { shell } => completions(shell)?,
         Command::Start(arguments) => start::run(&arguments)?,
         Command::Repl(arguments) => {
             let target = Target::find(arguments.exercise.as_deref(), arguments.submission)?;
@@ -93,6 +94,16 @@ fn run(command: Option<Command>) -> Result<Exit> {
         }
     }
     Ok(Exit::Success)
+}
+
+/// The generator would offer the hidden commands too.
+fn completions(shell: clap_complete::Shell) -> Result<()> {
+    let (all, mut script) = (Arguments::command(), Vec::new());
+    let shown = all.get_subcommands().filter(|command| !command.is_hide_set()).cloned();
+    let mut command =
+        clap::Command::new("grader").version(env!("CARGO_PKG_VERSION")).subcommands(shown);
+    clap_complete::generate(shell, &mut command, "grader", &mut script);
+    terminal::print_data(String::from_utf8_lossy(&script).trim_end())
 }
 
 impl Exit {

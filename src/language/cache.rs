@@ -14,10 +14,13 @@ use crate::error::{Error, Result};
 use crate::files::fingerprint;
 
 const DRAFT: &str = "draft-";
-/// How many entries a shelf keeps.
-const KEPT: usize = 300;
-/// Anything touched more recently may be in use by another grader.
+/// How much a shelf keeps. An entry counts as at least a thousandth of it.
+const KEPT_BYTES: u64 = 256 << 20;
+/// Anything touched more recently may be in use by another grader, so it is spared until the shelf
+/// is twice as full.
 const IN_USE: Duration = Duration::from_secs(60 * 60);
+/// A shelf with more entries than this is measured at only one new entry in sixteen.
+const FEW: usize = 16;
 
 /// A folder of entries.
 pub struct Shelf {
@@ -82,7 +85,9 @@ impl Shelf {
         if !is_whole(&entry) {
             let _ = fs::remove_dir_all(&entry);
             fs::rename(draft.path(), &entry).map_err(|cause| self.unusable(&cause))?;
-            self.sweep();
+            if key.ends_with('0') || self.listed().nth(FEW).is_none() {
+                self.sweep();
+            }
         }
         Ok(entry)
     }
@@ -112,32 +117,43 @@ impl Shelf {
 
     /// Removes abandoned drafts and the entries that were used longest ago.
     fn sweep(&self) {
-        let mut folders: Vec<(Duration, PathBuf)> =
-            (fs::read_dir(&self.folder).into_iter().flatten())
-                .filter_map(|entry| {
-                    let entry = entry.ok()?;
-                    let folder = entry.metadata().ok().filter(fs::Metadata::is_dir)?;
-                    Some((folder.modified().ok()?.elapsed().ok()?, entry.path()))
-                })
-                .collect();
+        let mut folders: Vec<(Duration, PathBuf)> = (self.listed())
+            .filter_map(|entry| {
+                let folder = entry.metadata().ok().filter(fs::Metadata::is_dir)?;
+                Some((folder.modified().ok()?.elapsed().ok()?, entry.path()))
+            })
+            .collect();
         folders.sort();
-        for (rank, (age, folder)) in folders.into_iter().enumerate() {
-            let name = folder.file_name().unwrap_or_default().to_string_lossy();
-            if age > IN_USE && (rank >= KEPT || name.starts_with(DRAFT)) {
+        let mut held = 0;
+        for (age, folder) in folders {
+            let is_draft =
+                folder.file_name().unwrap_or_default().to_string_lossy().starts_with(DRAFT);
+            let is_spare = match age > IN_USE {
+                true => is_draft || held > KEPT_BYTES,
+                false => !is_draft && held > 2 * KEPT_BYTES,
+            };
+            if is_spare {
                 let _ = fs::remove_dir_all(&folder);
+            } else {
+                held += size_of(&folder).max(KEPT_BYTES / 1_000);
             }
         }
     }
+
+    fn listed(&self) -> impl Iterator<Item = fs::DirEntry> {
+        fs::read_dir(&self.folder).into_iter().flatten().flatten()
+    }
+}
+
+/// Whatever is large lies at an entry's top.
+fn size_of(entry: &Path) -> u64 {
+    let files = fs::read_dir(entry).into_iter().flatten().flatten();
+    files.filter_map(|file| file.metadata().ok()).map(|file| file.len()).sum()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    fn age(folder: &Path, hours: u64) {
-        let then = SystemTime::now() - Duration::from_secs(hours * 60 * 60);
-        File::open(folder).unwrap().set_modified(then).unwrap();
-    }
 
     #[test]
     fn a_failed_build_leaves_no_entry() {
@@ -153,19 +169,33 @@ mod tests {
 
     #[cfg(unix)]
     #[test]
-    fn sweeping_keeps_recent_entries_and_drafts_in_use() {
+    fn sweeping_bounds_the_size_and_spares_what_may_be_in_use() {
         let root = tempfile::tempdir().unwrap();
-        let folder = |name: &str, hours| {
+        let folder = |name: &str, mib: u64, minutes: u64| {
             let path = root.path().join(name);
             fs::create_dir(&path).unwrap();
-            age(&path, hours);
-            path
+            File::create(path.join("program")).unwrap().set_len(mib << 20).unwrap();
+            let then = SystemTime::now() - Duration::from_secs(minutes * 60);
+            File::open(&path).unwrap().set_modified(then).unwrap();
         };
-        let kept: Vec<_> = (1..KEPT).map(|n| folder(&n.to_string(), 3)).collect();
-        let (busy, abandoned) = (folder("draft-a", 0), folder("draft-b", 4));
-        let oldest = folder("oldest", 5);
-        Shelf::at(root.path().to_owned()).sweep();
-        assert!(busy.exists() && kept.iter().all(|entry| entry.exists()));
-        assert!(!abandoned.exists() && !oldest.exists());
+        let left = || {
+            let shelf = Shelf::at(root.path().to_owned());
+            shelf.sweep();
+            let mut names: Vec<_> = shelf.listed().map(|entry| entry.file_name()).collect();
+            names.sort();
+            names
+        };
+        for (name, mib, minutes) in
+            [("a", 200, 90), ("b", 100, 100), ("c", 1, 110), ("draft-old", 0, 70)]
+        {
+            folder(name, mib, minutes);
+        }
+        assert_eq!(left(), ["a", "b"]);
+        for (name, mib, minutes) in
+            [("d", 300, 1), ("e", 300, 2), ("f", 1, 3), ("draft-busy", 0, 4)]
+        {
+            folder(name, mib, minutes);
+        }
+        assert_eq!(left(), ["d", "draft-busy", "e"]);
     }
 }

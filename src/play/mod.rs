@@ -10,7 +10,7 @@ pub use table::{Stop, Table, number};
 
 use crate::report::Explanation;
 use crate::report::html::tagged;
-use crate::text::Text;
+use crate::text::{Text, words};
 
 /// Is shown the boards that pass while a move goes on, such as the frames of a race.
 pub type Audience<'a> = &'a mut dyn FnMut(&Text);
@@ -61,7 +61,14 @@ pub trait Game {
 
     /// The board and its controls, for a browser. `docs/architecture.md` says how they make moves.
     fn page(&self) -> Markup {
-        html! { pre.board { (tagged(&self.board())) } }
+        html! {
+            pre.board { (tagged(&self.board())) }
+            p.buttons {
+                @for command in self.commands().iter().filter(|command| command.arguments.is_empty()) {
+                    (button(&words::capitalised(command.help), command.name, false))
+                }
+            }
+        }
     }
 
     fn copy(&self) -> Box<dyn Game>;

@@ -168,12 +168,29 @@ pub fn sentence(words: &str) -> Markup {
     }
 }
 
+/// Like [`tagged`], with code in the place of backticks.
+pub fn prose(text: &Text) -> Markup {
+    html! {
+        @for span in text.spans() {
+            @let words = if span.text.matches('`').count() % 2 == 1 { span.text.trim_matches('`') } else { &span.text };
+            @match span.tag {
+                Tag::Command => code { (words) },
+                tag => span class=(class(tag)) { (sentence(words)) },
+            }
+        }
+    }
+}
+
+fn class(tag: Tag) -> String {
+    format!("{tag:?}").to_lowercase()
+}
+
 pub fn tagged(text: &Text) -> Markup {
     html! {
         @for span in text.spans() {
             @match span.tag {
                 Tag::Plain => (span.text),
-                tag => span class=(format!("{tag:?}").to_lowercase()) { (span.text) },
+                tag => span class=(class(tag)) { (span.text) },
             }
         }
     }

@@ -1,6 +1,7 @@
 //! From a built submission to its report.
 
 use std::collections::HashMap;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::{panic, thread};
 
 use super::scenario::{Judged, Trouble};
@@ -62,31 +63,42 @@ impl<'a> Marker<'a> {
                 manifest.seed
             )));
         }
-        let converse = || work.program.as_ref().map(|own| Conversation::new(own, manifest.limits));
-        let mark_part = |part: &'a Part, program: &mut Option<Conversation>| {
-            self.mark_part(part, &needed, (work, program.as_mut()), request)
+        // Each lane takes the next part when it is free. A program that must be started afresh
+        // anyway mostly waits, so then each part has a lane, however few the cores.
+        let next = AtomicUsize::new(0);
+        let lane = || {
+            let mut program =
+                work.program.as_ref().map(|own| Conversation::new(own, manifest.limits));
+            let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+            let parts = indices.map_while(|index| Some((index, manifest.parts.get(index)?)));
+            parts
+                .map(|(index, part)| {
+                    (index, self.mark_part(part, &needed, (work, program.as_mut()), request))
+                })
+                .collect::<Vec<_>>()
         };
-        let judged: Vec<_> = if self.takes_turns {
-            let mut program = converse();
-            manifest.parts.iter().flat_map(|part| mark_part(part, &mut program)).collect()
-        } else {
-            // A part mostly waits for its program, so each has a thread, however few the cores.
-            thread::scope(|scope| {
-                let start = |part| scope.spawn(move || mark_part(part, &mut converse()));
-                let parts: Vec<_> = manifest.parts.iter().map(start).collect();
-                let ended = parts.into_iter().map(|part| part.join());
-                ended
-                    .flat_map(|part| part.unwrap_or_else(|bug| panic::resume_unwind(bug)))
-                    .collect()
-            })
+        let lanes = match work.program.as_ref().is_some_and(|program| program.can_reset) {
+            _ if self.takes_turns => 1,
+            true => thread::available_parallelism().map_or(1, usize::from).max(2),
+            false => usize::MAX,
         };
+        let mut judged = thread::scope(|scope| {
+            let others: Vec<_> =
+                (1..lanes.min(manifest.parts.len())).map(|_| scope.spawn(lane)).collect();
+            let mut judged = lane();
+            for other in others {
+                judged.extend(other.join().unwrap_or_else(|bug| panic::resume_unwind(bug)));
+            }
+            judged
+        });
+        judged.sort_by_key(|(index, _)| *index);
 
         if sandbox::is_interrupted() {
             return Err(Error::Interrupted);
         }
 
         let mut checks: Vec<CheckReport> = Vec::new();
-        for (part, check, own) in judged {
+        for (part, check, own) in judged.into_iter().flat_map(|(_, checks)| checks) {
             checks.push(unmet_need(part, check, &own, &checks).unwrap_or(own));
         }
         checks.retain(|check| listed.contains(&check.id.as_str()));

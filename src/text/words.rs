@@ -41,6 +41,10 @@ pub fn clipped(text: &str, most: usize) -> String {
     }
 }
 
+pub fn capitalised(text: &str) -> String {
+    text.chars().take(1).flat_map(char::to_uppercase).chain(text.chars().skip(1)).collect()
+}
+
 /// `name`, or `name (2)` and so on: the first that `take` accepts.
 pub fn unused(name: &str, mut take: impl FnMut(&str) -> bool) -> String {
     let numbered = (2..).map(|number| format!("{name} ({number})"));

@@ -6,7 +6,7 @@ use super::reply::{Reply, problem};
 use super::room::Room;
 use crate::exercise::Exercise;
 use crate::report::html::{self as page, sentence, tagged};
-use crate::report::{PartReport, Report, text};
+use crate::report::{CheckReport, PartReport, Report, text};
 use crate::study::Homework;
 use crate::text::words;
 
@@ -46,7 +46,7 @@ pub fn with_feedback(reply: Reply, report: &Report, exercise: &Exercise) -> Repl
         let Some(marked) = report.parts.iter().find(|marked| marked.id == part.id()) else {
             return reply;
         };
-        let is_attempted = report.checks_of(marked).any(|check| !check.is_missing);
+        let is_attempted = report.checks_of(marked).any(CheckReport::is_attempted);
         let reply = reply.with(format!("mark-{index}"), html! { (marked.score) "/" (marked.max) });
         reply.with(
             format!("feedback-{index}"),

@@ -6,7 +6,7 @@ use super::reply::{Reply, problem};
 use crate::error::{Error, Result};
 use crate::language::Diagnostic;
 use crate::play::{View, button};
-use crate::report::html::{explained, sentence, tagged};
+use crate::report::html::{explained, prose, sentence, tagged};
 use crate::report::text::{diagnostics, printed_lines};
 use crate::study::{Homework, Player};
 use crate::text::words;
@@ -138,7 +138,7 @@ fn happened(view: &View) -> Markup {
         @if happened.said.is_empty() && happened.breaches.is_empty() {
             p.faint { @if view.moves.is_empty() { "Make a move." } @else { (words::count(view.moves.len(), "move")) " so far." } }
         }
-        p.said { (tagged(&happened.said)) }
+        div.said { p { (prose(&happened.said)) } }
         @if !printed.is_empty() { p.faint { "The code printed:" } pre { (tagged(&printed)) } }
         @for breach in &happened.breaches {
             div.breach {

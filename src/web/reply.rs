@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use crate::error::Error;
 use crate::report::html::sentence;
+use crate::text::words;
 
 #[derive(Default, Serialize)]
 pub struct Reply {
@@ -30,11 +31,9 @@ impl Reply {
 
 pub fn problem(error: &Error) -> Markup {
     let message = error.to_string();
-    let start: String = message.chars().take(1).flat_map(char::to_uppercase).collect();
     // A path keeps its case.
     let is_word =
         message.split(' ').next().is_some_and(|word| word.chars().all(char::is_alphabetic));
-    let message =
-        if is_word { start + &message.chars().skip(1).collect::<String>() } else { message };
+    let message = if is_word { words::capitalised(&message) } else { message };
     html! { p.note.problem role="alert" { (sentence(&message)) } }
 }

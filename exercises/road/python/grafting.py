@@ -78,6 +78,7 @@ class Loose:
         object.__setattr__(self, name, value)
 
 
+@functools.cache
 def is_method(kind: type, name: str) -> bool:
     return isinstance(getattr(kind, name, None), (FunctionType, property))
 
@@ -113,18 +114,14 @@ def fits(function: FunctionType, owner: str) -> bool:
     return function.__name__ != "__init__" or is_for_prizes == (owner == "Prize")
 
 
+@functools.cache
 def is_usable(student: Student, constructor: object) -> bool:
     code = getattr(constructor, "__code__", None)
     return (
         code is not None
         and not {"__trap__", "__fail__"} & set(code.co_names)
-        and not is_unwritten(student, constructor)
+        and not student.is_unwritten(constructor)
     )
-
-
-@functools.cache
-def is_unwritten(student: Student, function: object) -> bool:
-    return student.is_unwritten(function)
 
 
 def parameters(function: Any) -> tuple[str, ...]:
@@ -136,15 +133,20 @@ def constructed(kind: Any, values: dict[str, object]) -> tuple[Any, list[str]]:
     """An object made from `values`, and the parameters that it needed beyond those."""
     if not hasattr(kind.__init__, "__code__") or kind.__init__.__code__.co_argcount == 0:
         return kind(*values.values()), []
-    names = parameters(kind.__init__)
-    required = len(names) - len(kind.__init__.__defaults__ or ())
-    given = {
-        name: value for name in names for key, value in values.items() if key[:3] in name.lower()
-    }
-    if len(given) != len(values):
-        given = dict(zip(names, values.values()))
-    extras = [name for name in names[:required] if name not in given]
+    keys, extras = matched(kind.__init__, tuple(values))
+    given = {name: values[key] for name, key in keys.items()}
     return kind(**given, **dict.fromkeys(extras, NOT_GIVEN)), extras
+
+
+@functools.cache
+def matched(constructor: Any, keys: tuple[str, ...]) -> tuple[dict[str, str], list[str]]:
+    """The key that each parameter takes, and the parameters that get none but need one."""
+    names = parameters(constructor)
+    required = len(names) - len(constructor.__defaults__ or ())
+    given = {name: key for name in names for key in keys if key[:3] in name.lower()}
+    if len(given) != len(keys):
+        given = dict(zip(names, keys))
+    return given, [name for name in names[:required] if name not in given]
 
 
 def attribute(owner: object, *names: str) -> Any:

@@ -7,6 +7,7 @@ use crate::class::gradebook::Gradebook;
 use crate::class::standing::Standing;
 use crate::error::Result;
 use crate::report::{CheckReport, PointReport, Report, Status};
+use crate::text::words;
 
 pub struct Mistake<'a> {
     pub part: String,
@@ -60,15 +61,7 @@ fn title(check: &CheckReport, report: &Report, class: &Class) -> Option<String> 
     let title = match check.failure.as_ref().map(|failure| &failure.explanation.mistake) {
         _ if check.is_missing => "Not attempted".to_owned(),
         _ if is_uncompiled => "Does not compile".to_owned(),
-        Some(Some(name)) => {
-            let words = name.replace(['-', '_'], " ");
-            words
-                .chars()
-                .take(1)
-                .flat_map(char::to_uppercase)
-                .chain(words.chars().skip(1))
-                .collect()
-        }
+        Some(Some(name)) => words::capitalised(&name.replace(['-', '_'], " ")),
         Some(None) if report.same_cause_as(check).is_none() => {
             format!("Fails: {}", declared.map_or(&check.claim, |(_, own)| &own.claim))
         }

@@ -121,7 +121,7 @@ impl Compiler {
 
     /// It can read no submission, since it outlives the one that it is started for.
     fn start(jdk: &Jdk, flags: &[&str], folder: Option<PathBuf>) -> Result<Self> {
-        let usual = ["-XX:TieredStopAtLevel=1", "-Xms64m", "-Xmx512m", "-Xss16m"];
+        let usual = ["-XX:TieredStopAtLevel=1", "-Xms96m", "-Xmn48m", "-Xmx512m", "-Xss16m"];
         let mut java = bare_command(&jdk.java);
         // Much of a cold compiler's time goes on page faults.
         java.args(cfg!(target_os = "linux").then_some("-XX:+UseTransparentHugePages"));

@@ -13,7 +13,7 @@ use crate::exercise::{Exercise, Wording};
 use crate::files::{self, Files, fingerprint};
 use crate::language::cache::Shelf;
 use crate::language::{Diagnostic, Launch, Program};
-use crate::sandbox::Limits;
+use crate::sandbox::{Guards, Limits};
 
 const PROGRAM: &str = "program.json";
 const FINDINGS: &str = "findings.json";
@@ -100,7 +100,7 @@ pub fn build(exercise: &Exercise, submitted: &Files, shelf: &Shelf) -> Result<Pr
     let key = fingerprint([
         &*interpreter.folder.to_string_lossy(),
         &request.to_string(),
-        &format!("{limits:?}"),
+        &format!("{limits:?} {:?}", Guards::here()?.named()),
     ]);
     let is_whole = |entry: &Path| [PROGRAM, FINDINGS].iter().all(|name| entry.join(name).is_file());
     let entry = shelf.entry(&key, is_whole, |draft| {

@@ -70,7 +70,50 @@ fn build_with_traps(exercise: &Exercise, mut layout: Layout, job: Job) -> Result
             break;
         }
     }
-    Ok(Program { diagnostics: repairs.diagnostics, notes: layout.notes, ..Program::new(launch) })
+    let can_reset = !exercise.is_declared() && keeps_nothing(exercise, &layout);
+    Ok(Program {
+        can_reset,
+        diagnostics: repairs.diagnostics,
+        notes: layout.notes,
+        ..Program::new(launch)
+    })
+}
+
+/// Whether one process can serve every scenario, because nothing in the student's files could carry
+/// over from one call to the next. It errs towards no, which only costs time.
+fn keeps_nothing(exercise: &Exercise, layout: &Layout) -> bool {
+    // The order of a hash table follows from how many were made before it.
+    const SIGNS: [&str; 17] = [
+        "static",
+        "unsafe",
+        "extern",
+        "thread",
+        "Hash",
+        "hash",
+        "RandomState",
+        "leak",
+        "forget",
+        "into_raw",
+        "Manually",
+        "Rc",
+        "Arc",
+        "fs",
+        "env",
+        "hook",
+        "include",
+    ];
+    let is_supplied = |text: &str| {
+        ["rust/api.rs", "rust/main.rs"].iter().any(|path| exercise.files.get(path) == Some(text))
+    };
+    let mut own = layout
+        .files
+        .iter()
+        .filter(|(path, text)| !Layout::is_generated(path) && !is_supplied(text));
+    exercise.manifest.binding("rust").crates.is_empty()
+        && own.all(|(_, text)| {
+            let text = text.replace("'static", "");
+            !SIGNS.iter().any(|sign| text.contains(sign))
+        })
 }
 
 fn is_in_students_file(error: &CompileError) -> bool {

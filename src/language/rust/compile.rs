@@ -12,7 +12,7 @@ use crate::error::{Error, Result};
 use crate::files::{Files, fingerprint};
 use crate::language::cache::Shelf;
 use crate::language::{Diagnostic, Job, Profile, bare_command};
-use crate::sandbox::{Access, Ending, Limits, Process};
+use crate::sandbox::{Access, Ending, Guards, Limits, Process};
 use crate::text::words;
 
 const ERRORS: &str = "errors.jsonl";
@@ -27,7 +27,7 @@ const FLAGS: [&str; 9] = [
     "-Cstrip=symbols",
     "-Coverflow-checks=on",
     "-Cembed-bitcode=no",
-    "-Ccodegen-units=4",
+    "-Ccodegen-units=2",
 ];
 
 pub enum Compiled {
@@ -68,8 +68,11 @@ pub fn compile(layout: &Layout, Job { profile, shelf }: Job) -> Result<Compiled>
     let toolchain = &*Toolchain::get(&layout.crates)?;
     let optimise = if profile == Profile::Optimised { "-Copt-level=3" } else { "-Copt-level=0" };
     let libraries = toolchain.libraries.to_string_lossy();
+    // Code can read more at compile time where there are fewer guards.
+    let guards = format!("{:?}", Guards::here()?.named());
     let sources = layout.files.iter().flat_map(|(path, text)| [path, text]);
-    let key = fingerprint(sources.chain(FLAGS).chain([optimise, &libraries, &layout.root]));
+    let key =
+        fingerprint(sources.chain(FLAGS).chain([optimise, &libraries, &layout.root, &guards]));
 
     let is_whole = |entry: &Path| program_in(entry).is_file() || entry.join(ERRORS).is_file();
     let entry = shelf.entry(&key, is_whole, |draft| {

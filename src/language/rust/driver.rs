@@ -4,12 +4,13 @@
 //! for the linked references. Nothing here is generic, and adapters never hold a JSON value,
 //! which keeps the work of compiling a submission small.
 
+use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Write};
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Mutex, OnceLock};
 
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 static REPLIES: OnceLock<File> = OnceLock::new();
 static FIRST_PANIC: Mutex<Option<Value>> = Mutex::new(None);
@@ -18,25 +19,26 @@ static FIRST_PANIC: Mutex<Option<Value>> = Mutex::new(None);
 pub struct Call {
     name: String,
     pub(super) input: Value,
-    pub(super) reply: Map<String, Value>,
+    /// The JSON of each field.
+    reply: Vec<(String, Vec<u8>)>,
 }
 
 /// Something that can go in a reply.
 pub trait Data {
-    fn json(&self) -> Value;
+    fn write(&self, json: &mut Vec<u8>);
 }
 
 macro_rules! data {
     ($($kind:ty),*) => {$(
         impl Data for $kind {
-            fn json(&self) -> Value {
-                json!(self)
+            fn write(&self, json: &mut Vec<u8>) {
+                let _ = serde_json::to_writer(json, self);
             }
         }
     )*};
 }
 data!(bool, i32, u32, u64, i64, usize, &str, String, Option<usize>, Option<String>);
-data!(Vec<u32>, Vec<i64>, Vec<usize>);
+data!(Vec<u32>, Vec<i64>, Vec<usize>, Value);
 
 impl Call {
     pub fn name(&self) -> &str {
@@ -63,14 +65,38 @@ impl Call {
 
     /// Sets one field of the reply.
     pub fn reply(&mut self, key: &str, value: &dyn Data) {
-        self.reply.insert(key.to_owned(), value.json());
+        let json = self.field(key);
+        json.clear();
+        value.write(json);
     }
 
     /// Adds a row to one field of the reply.
     pub fn reply_row(&mut self, key: &str, row: &[&dyn Data]) {
-        if let Value::Array(rows) = self.reply.entry(key).or_insert_with(|| json!([])) {
-            rows.push(row.iter().map(|cell| cell.json()).collect());
+        let json = self.field(key);
+        let opening = if json.pop().is_some() { b",[" } else { b"[[" };
+        json.extend(opening);
+        for (index, cell) in row.iter().enumerate() {
+            json.extend((index > 0).then_some(b','));
+            cell.write(json);
         }
+        json.extend(b"]]");
+    }
+
+    fn field(&mut self, key: &str) -> &mut Vec<u8> {
+        let index = self.reply.iter().position(|(own, _)| own == key).unwrap_or_else(|| {
+            self.reply.push((key.to_owned(), Vec::new()));
+            self.reply.len() - 1
+        });
+        &mut self.reply[index].1
+    }
+
+    fn send_reply(mut self) {
+        self.reply.sort();
+        let fields = self
+            .reply
+            .iter()
+            .map(|(key, json)| format!("\"{key}\":{}", String::from_utf8_lossy(json)));
+        send("value", &format_args!("{{{}}}", fields.collect::<Vec<_>>().join(",")));
     }
 }
 
@@ -81,12 +107,17 @@ pub fn serve(answer: &mut dyn FnMut(&mut Call)) {
     panic::set_hook(Box::new(remember_panic));
     for line in BufReader::new(requests).lines().map_while(Result::ok) {
         let (name, input) = serde_json::from_str(&line).expect("a call is [name, input]");
-        let mut call = Call { name, input, reply: Map::new() };
+        let mut call = Call { name, input, reply: Vec::new() };
+        // It is asked only of code that can keep nothing.
+        if call.name == "reset" {
+            send("value", &json!({"is_fresh": true}));
+            continue;
+        }
         super::reseed(call.number("seed").cast_unsigned());
         let outcome = panic::catch_unwind(AssertUnwindSafe(|| answer(&mut call)));
         let first_panic = FIRST_PANIC.lock().ok().and_then(|mut first| first.take());
         match outcome {
-            Ok(()) => send("value", &Value::Object(call.reply)),
+            Ok(()) => call.send_reply(),
             Err(_) => send("panic", &first_panic.unwrap_or(json!({"message": ""}))),
         }
     }
@@ -99,9 +130,9 @@ pub fn trap(diagnostic: usize) -> ! {
     std::process::exit(1)
 }
 
-pub(super) fn send(kind: &str, content: &Value) {
+pub(super) fn send(kind: &str, content: &dyn Display) {
     let _ = io::stdout().flush();
-    if let (Some(mut replies), Ok(content)) = (REPLIES.get(), serde_json::to_string(content)) {
+    if let Some(mut replies) = REPLIES.get() {
         let _ = replies.write_all(format!("{{\"{kind}\":{content}}}\n").as_bytes());
     }
 }

@@ -75,7 +75,7 @@ fn answer_with(call: &mut Call, work: &mut dyn FnMut() -> Json) {
         }
         json!({"error": ["panic"]})
     });
-    call.reply.insert("result".into(), result);
+    call.reply("result", &result);
 }
 
 impl Object {

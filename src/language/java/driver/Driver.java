@@ -24,7 +24,7 @@ public final class Driver {
             Hooks.clear();
             try {
                 if (call.name().equals("reset")) {
-                    student.reload();
+                    student.reset();
                     call.reply("is_fresh", surroundings.areUntouched());
                 } else {
                     answerer.answer(call, student);

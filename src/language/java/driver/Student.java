@@ -76,6 +76,13 @@ public final class Student {
         }
     }
 
+    /** Classes that are known to hold nothing are kept, and so is the machine code made for them. */
+    void reset() {
+        if (!Boolean.FALSE.equals(hasStaticState)) {
+            reload();
+        }
+    }
+
     void reload() {
         loader = classes.load(LOADER);
         if (watched != null) {
