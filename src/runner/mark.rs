@@ -65,12 +65,12 @@ impl<'a> Marker<'a> {
         }
         // Each lane takes the next part when it is free. A program that must be started afresh
         // anyway mostly waits, so then each part has a lane, however few the cores.
-        let next = AtomicUsize::new(0);
+        let (next, order) = (AtomicUsize::new(0), self.longest_first());
         let lane = || {
             let mut program =
                 work.program.as_ref().map(|own| Conversation::new(own, manifest.limits));
-            let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-            let parts = indices.map_while(|index| Some((index, manifest.parts.get(index)?)));
+            let parts =
+                std::iter::from_fn(|| order.get(next.fetch_add(1, Ordering::Relaxed)).copied());
             parts
                 .map(|(index, part)| {
                     (index, self.mark_part(part, &needed, (work, program.as_mut()), request))
@@ -119,6 +119,19 @@ impl<'a> Marker<'a> {
             .notes
             .extend(breaches.map(|fault| format!("{} That costs no marks.", fault.summary)));
         Ok(report)
+    }
+
+    /// Each part with its index, by how many scenarios it has.
+    fn longest_first(&self) -> Vec<(usize, &'a Part)> {
+        let mut parts: Vec<_> = self.exercise.manifest.parts.iter().enumerate().collect();
+        parts.sort_by_cached_key(|(_, part)| {
+            let ids =
+                self.scenarios.iter().filter_map(|scenario| scenario.checks().first().copied());
+            std::cmp::Reverse(
+                ids.filter(|id| part.checks.iter().any(|check| check.id() == *id)).count(),
+            )
+        });
+        parts
     }
 
     /// Judges each needed check on its own, in the manifest's order.

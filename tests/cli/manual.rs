@@ -8,7 +8,7 @@ use crate::support::*;
 pub fn follow(page: &str, scratch: &Scratch) {
     let text = read(page);
     let pieces: Vec<&str> = text.split("```").collect();
-    let mut commands = 0;
+    let (mut commands, mut folder) = (0, "");
     for pair in pieces.chunks_exact(2) {
         let (prose, (kind, block)) = (pair[0], pair[1].split_once('\n').unwrap());
         let quoted = |prose: &str| {
@@ -20,8 +20,11 @@ pub fn follow(page: &str, scratch: &Scratch) {
         }
         match (kind, quoted(prose).pop()) {
             ("console", _) => {
-                for session in block.split("$ grader ").skip(1) {
-                    expect(session, scratch);
+                for session in block.split("$ ").skip(1) {
+                    match session.strip_prefix("cd ") {
+                        Some(inside) => folder = inside.trim(),
+                        None => expect(session.strip_prefix("grader ").unwrap(), scratch, folder),
+                    }
                     commands += 1;
                 }
             }
@@ -35,9 +38,9 @@ pub fn follow(page: &str, scratch: &Scratch) {
     assert!(commands > 0, "{page} shows no command");
 }
 
-fn expect(session: &str, scratch: &Scratch) {
+fn expect(session: &str, scratch: &Scratch, folder: &str) {
     let (command, shown) = session.split_once('\n').unwrap();
-    let run = scratch.run(&command.split(' ').collect::<Vec<_>>());
+    let run = scratch.run_in(folder, &command.split(' ').collect::<Vec<_>>());
     assert!(run.code < 2, "grader {command}: {run}");
     let output = on_any_machine(&run.stdout);
     let mut rest = output.as_str();
@@ -46,5 +49,91 @@ fn expect(session: &str, scratch: &Scratch) {
             .find(piece)
             .unwrap_or_else(|| panic!("grader {command} does not show\n{piece}\nin\n{run}"));
         rest = &rest[at + piece.len()..];
+    }
+}
+
+fn pages() -> Vec<String> {
+    let names =
+        std::fs::read_dir(repository("docs")).unwrap().map(|entry| entry.unwrap().file_name());
+    let pages =
+        names.map(|name| format!("docs/{}", name.display())).filter(|page| page.ends_with(".md"));
+    pages.chain(["README.md".into()]).collect()
+}
+
+#[test]
+fn the_readme_and_the_instructors_page_can_be_followed() {
+    follow("docs/instructors.md", &Scratch::new());
+    if crate::languages::Java.is_installed() {
+        follow("README.md", &Scratch::new());
+    }
+    let (readme, manifest) = (read("README.md"), read("examples/queue/exercise.toml"));
+    let quoted = readme.split("```toml\n").nth(1).unwrap().split("```").next().unwrap();
+    assert!(manifest.contains(quoted));
+}
+
+#[test]
+fn every_command_and_flag_that_is_named_exists_and_has_an_example() {
+    let scratch = Scratch::new();
+    let overview = scratch.run(&["--help"]).stdout;
+    let listed =
+        overview.split("Commands:\n").nth(1).unwrap().lines().take_while(|line| !line.is_empty());
+    let names =
+        listed.map(|line| line.split_whitespace().next().unwrap()).filter(|name| *name != "help");
+    let helps: Vec<(&str, String)> =
+        names.map(|name| (name, scratch.run(&[name, "--help"]).stdout)).collect();
+    for (name, help) in &helps {
+        let examples = help.split("Example").nth(1).unwrap_or_default();
+        assert!(examples.contains(&format!("  grader {name}")), "{name} has no example");
+    }
+    let texts = pages()
+        .into_iter()
+        .map(|page| read(&page))
+        .chain(helps.iter().map(|(_, help)| help.clone()));
+    for text in texts.map(|text| text.replace("\\\n", "")) {
+        let commands = ["`grader ", "\ngrader ", "\n  grader ", "$ grader "]
+            .iter()
+            .flat_map(|start| text.split(start).skip(1));
+        for command in commands.map(|rest| rest.split(['`', '\n', '#']).next().unwrap()) {
+            let mut words = command.split_whitespace();
+            let Some(name) = words.next().filter(|name| !name.starts_with('-')) else { continue };
+            let (_, help) = helps
+                .iter()
+                .find(|(own, _)| *own == name)
+                .unwrap_or_else(|| panic!("grader {command}"));
+            let options = help.split("Example").next().unwrap();
+            for flag in words.filter(|word| word.starts_with("--")) {
+                assert!(options.split_whitespace().any(|own| own == flag), "grader {command}");
+            }
+        }
+    }
+}
+
+#[test]
+fn every_link_in_the_manual_leads_to_a_page_and_its_heading() {
+    for page in pages() {
+        let text = read(&page);
+        let links = text.split("](").skip(1).map(|rest| rest.split(')').next().unwrap());
+        for (file, heading) in links.map(|link| link.split_once('#').unwrap_or((link, ""))) {
+            let path = repository(&page).with_file_name("").join(file);
+            let target = if file.is_empty() {
+                text.clone()
+            } else {
+                std::fs::read_to_string(path).expect(file)
+            };
+            let is_there =
+                target.to_lowercase().replace(' ', "-").contains(&format!("#-{heading}\n"));
+            assert!(heading.is_empty() || is_there, "{page}: {file}#{heading}");
+        }
+    }
+}
+
+#[test]
+fn completions_offer_the_commands_that_are_for_people() {
+    for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
+        let script = Scratch::new().run(&["completions", shell]).stdout;
+        assert!(
+            script.contains("accept-provisional") && !script.contains("serve-reference"),
+            "{shell}"
+        );
     }
 }

@@ -87,3 +87,11 @@ fn code_saved_as_utf_16_is_marked() {
     let bytes: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
     assert_eq!(report(&Scratch::new().with("wheel.rs", bytes), "wheel.rs")["score"], 10);
 }
+
+#[test]
+fn rust_that_keeps_something_between_calls_starts_each_scenario_afresh() {
+    // No one scenario plays this many games, but all of them together do.
+    let counting = "static GAMES: std::sync::atomic::AtomicU32 = std::sync::atomic::AtomicU32::new(0); \
+        assert!(GAMES.fetch_add(1, std::sync::atomic::Ordering::Relaxed) < 500);";
+    assert_eq!(mark("wheel", &starting_with(&solution("wheel"), "play", counting), &[]).code, 0);
+}

@@ -12,6 +12,11 @@ use crate::language::{Diagnostic, Job, Launch, Program};
 const MOST_ROUNDS: usize = 8;
 
 pub fn build(exercise: &Exercise, files: &Files, job: Job) -> Result<Program> {
+    let can_reset = !exercise.is_declared() && keeps_nothing(exercise, files);
+    Ok(Program { can_reset, ..build_on_an_api(exercise, files, job)? })
+}
+
+fn build_on_an_api(exercise: &Exercise, files: &Files, job: Job) -> Result<Program> {
     let mut layout = Layout::new(exercise, files)?;
     let Some(edited_api) = layout.edited_api.take() else {
         return build_with_traps(exercise, layout, job);
@@ -70,49 +75,23 @@ fn build_with_traps(exercise: &Exercise, mut layout: Layout, job: Job) -> Result
             break;
         }
     }
-    let can_reset = !exercise.is_declared() && keeps_nothing(exercise, &layout);
-    Ok(Program {
-        can_reset,
-        diagnostics: repairs.diagnostics,
-        notes: layout.notes,
-        ..Program::new(launch)
-    })
+    Ok(Program { diagnostics: repairs.diagnostics, notes: layout.notes, ..Program::new(launch) })
 }
 
 /// Whether one process can serve every scenario, because nothing in the student's files could carry
 /// over from one call to the next. It errs towards no, which only costs time.
-fn keeps_nothing(exercise: &Exercise, layout: &Layout) -> bool {
+fn keeps_nothing(exercise: &Exercise, files: &Files) -> bool {
     // The order of a hash table follows from how many were made before it.
-    const SIGNS: [&str; 17] = [
-        "static",
-        "unsafe",
-        "extern",
-        "thread",
-        "Hash",
-        "hash",
-        "RandomState",
-        "leak",
-        "forget",
-        "into_raw",
-        "Manually",
-        "Rc",
-        "Arc",
-        "fs",
-        "env",
-        "hook",
-        "include",
-    ];
+    const SIGNS: &str = "static unsafe extern thread Hash hash RandomState leak forget into_raw Manually \
+        Rc Arc fs env hook include path";
     let is_supplied = |text: &str| {
         ["rust/api.rs", "rust/main.rs"].iter().any(|path| exercise.files.get(path) == Some(text))
     };
-    let mut own = layout
-        .files
-        .iter()
-        .filter(|(path, text)| !Layout::is_generated(path) && !is_supplied(text));
+    let mut own = files.iter().filter(|(path, text)| path.ends_with(".rs") && !is_supplied(text));
     exercise.manifest.binding("rust").crates.is_empty()
         && own.all(|(_, text)| {
             let text = text.replace("'static", "");
-            !SIGNS.iter().any(|sign| text.contains(sign))
+            !SIGNS.split(' ').any(|sign| text.contains(sign))
         })
 }
 
