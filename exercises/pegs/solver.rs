@@ -2,8 +2,6 @@
 
 use std::sync::LazyLock;
 
-use serde::Serialize;
-
 use super::board::{Board, Jump};
 use super::rules::{Click, Position, State};
 
@@ -20,8 +18,7 @@ static FEWEST: LazyLock<Vec<u8>> = LazyLock::new(|| {
     fewest
 });
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Colour {
     /// It cannot jump.
     Red,

@@ -13,8 +13,7 @@ const SHORTEST_TIMING: f64 = 2e6;
 /// Times closer than this ratio cannot be told apart.
 const NOISE: f64 = 1.1;
 
-#[derive(Clone, Copy, PartialEq, Serialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Judge {
     Time,
     Operations,

@@ -1,9 +1,6 @@
 //! The eight racers.
 
-use serde::Serialize;
-
-#[derive(Clone, Copy, PartialEq, Serialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Mode {
     Sorting,
     Fibonacci,

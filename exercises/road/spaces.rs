@@ -1,7 +1,5 @@
 //! The road: 50 spaces, ten of which hold a prize.
 
-use serde::Serialize;
-
 use super::prizes::Prize;
 use super::storing::BOX_INDEX;
 use crate::runner::Choices;
@@ -10,7 +8,7 @@ use crate::text::{Tag, Text};
 pub const SPACES: usize = 50;
 const ROW: usize = 25;
 
-#[derive(Clone, Serialize)]
+#[derive(Clone)]
 pub struct Road(Vec<Option<Prize>>);
 
 impl Road {

@@ -2,13 +2,13 @@
 
 use std::fmt;
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 use crate::text::{Tag, Text};
 
 pub const CARDS: usize = 40;
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Colour {
     #[serde(alias = "RED", alias = "Red")]
@@ -23,7 +23,7 @@ pub enum Colour {
 }
 
 /// A card as a program reports it, which may be no real card at all.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 pub struct Card {
     pub id: i64,
     pub colour: Colour,

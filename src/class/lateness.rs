@@ -31,7 +31,7 @@ pub enum Penalty {
     Marks(Marks),
 }
 
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Extension {
     Days(u16),
@@ -65,11 +65,11 @@ impl Policy {
         self.deadline.as_ref().map(ZonedDateTime::time_zone)
     }
 
-    /// An extension that was given by a command overrules the one `on_sheet`.
-    pub fn of(&self, student: &Student, on_sheet: Option<Extension>) -> Lateness {
+    /// An extension that was given by a command overrules the sheet's.
+    pub fn of(&self, student: &Student) -> Lateness {
         match (&self.deadline, student.handed_in) {
             (Some(deadline), Some(handed_in)) => {
-                let extension = self.extensions.get(&student.key).copied().or(on_sheet);
+                let extension = self.extensions.get(&student.key).copied().or(student.extension);
                 let due = extension.map_or(deadline.clone(), |extension| extension.after(deadline));
                 match days_late(&due, handed_in) {
                     0 => Lateness::None,

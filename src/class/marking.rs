@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::likeness::Models;
 use crate::error::Result;
-use crate::exercise::{Exercise, Marks, Part};
+use crate::exercise::{Check, Exercise, Marks, Part};
 use crate::files::fingerprint;
 use crate::report::{CheckReport, Report, Status};
 use crate::runner::{Marker, Request, Work};
@@ -37,6 +37,9 @@ pub struct Summary {
     /// What looks copied from the exercise's own solution.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub copy: Option<String>,
+    /// Why a person may want to look at the work, a sentence each.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub doubts: Vec<String>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -87,7 +90,7 @@ impl<'a> Examination<'a> {
 
     /// A fault of the grader is an error here, so that it can never be kept as a mark.
     pub fn mark(&self, sources: &Sources) -> Result<(Marking, Report)> {
-        let inputs = self.inputs_for(sources.files.fingerprint());
+        let inputs = self.inputs_for(sources.fingerprint());
         let work = Work::build_once(self.exercise, sources)?;
         let replay = &|id: &str| {
             format!(
@@ -101,21 +104,43 @@ impl<'a> Examination<'a> {
             .mark(&work, &Request { seed: inputs.seed, only: None, replay })?
             .unless_faulty()?;
         let parts = self.exercise.manifest.parts.iter().map(|part| {
-            let basis = match part.checks.iter().all(|check| check.is_written()) {
+            let basis = match part.checks.iter().all(Check::is_written) {
                 true => fingerprint(work.answers.to(part)),
                 false => inputs.work.clone(),
             };
             let checks = report.checks.iter().filter(|check| check.part == part.id());
-            PartSummary {
-                id: part.id().to_owned(),
-                basis,
-                checks: checks.map(CheckSummary::of).collect(),
+            let mut checks: Vec<CheckSummary> = checks.map(CheckSummary::of).collect();
+            // What is not here at all may be in a document, which only a person can read.
+            let has_code = work.program.is_some() && !part.checks.iter().all(Check::is_written);
+            let is_absent = !has_code && work.answers.to(part).is_none();
+            if is_absent && !sources.unread.is_empty() {
+                checks.iter_mut().for_each(|check| check.status = Status::Review);
             }
+            PartSummary { id: part.id().to_owned(), basis, checks }
         });
         let copy = self.models.copied_in(sources, self.exercise);
-        let summary = Summary { language: report.language.clone(), parts: parts.collect(), copy };
+        let summary = Summary {
+            language: report.language.clone(),
+            parts: parts.collect(),
+            copy,
+            doubts: doubts(sources, &report),
+        };
         Ok((Marking { id: 0, at: Timestamp::now(), inputs, summary }, report))
     }
+}
+
+fn doubts(sources: &Sources, report: &Report) -> Vec<String> {
+    let is_short = report.score < report.max;
+    let doubts = [
+        report.diagnostics.first().map(|error| {
+            format!("Some of it does not compile: {}.", words::clipped(&error.headline(), 120))
+        }),
+        (is_short && sources.is_pasted)
+            .then(|| "It was picked out of a text box, which may have changed it.".into()),
+        (is_short && !sources.unread.is_empty())
+            .then(|| format!("{} could not be read.", words::list(&sources.unread, "and"))),
+    ];
+    doubts.into_iter().flatten().collect()
 }
 
 impl Summary {

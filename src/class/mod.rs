@@ -57,13 +57,13 @@ impl Class {
             let times =
                 row.zip(times.as_ref()).map(|(row, times)| times[&row.line]).unwrap_or_default();
             if let Some(row) = row {
-                student.complete_from(row, times.handed_in);
+                student.complete_from(row, times);
             }
             let marking = match student.outcome {
                 Outcome::Marked { marking } => Some(book.marking(marking)?),
                 _ => None,
             };
-            let lateness = settings.lateness.of(&student, times.extension);
+            let lateness = settings.lateness.of(&student);
             let decisions = book.decisions(&student.key)?;
             let mut standing = Standing::new(student, marking, decisions, &exercise);
             standing.is_listed = sheet.is_none() || row.is_some();

@@ -3,6 +3,7 @@
 use jiff::Timestamp;
 
 use super::decision::{Decision, Target, Verdict};
+use super::gradebook::Scores;
 use super::lateness::{Lateness, Policy};
 use super::marking::{CheckSummary, Marking, PartSummary};
 use super::student::{Outcome, Student};
@@ -81,6 +82,10 @@ impl Standing {
         self.manual(&Target::Total).or(has_marks.then(|| self.earned().less(self.penalty())))
     }
 
+    pub fn scores(&self) -> Scores {
+        Scores { automatic: self.automatic(), overall: self.score() }
+    }
+
     pub fn max(&self) -> Marks {
         self.parts.iter().map(PartSummary::max).sum()
     }
@@ -124,6 +129,16 @@ impl Standing {
             !self.is_overruled(&decision.target)
                 && self.subject(&decision.target).is_some_and(|subject| !is_same(subject))
         })
+    }
+
+    /// Those of them that are on `target`, or on its checks.
+    pub fn doubtful_in<'a>(&'a self, target: &'a Target) -> impl Iterator<Item = &'a Decision> {
+        self.doubtful().filter(move |decision| self.whole(&decision.target) == *target)
+    }
+
+    /// A check's part. Any other target is its own whole.
+    pub fn whole(&self, target: &Target) -> Target {
+        self.part_of(target).map_or(target.clone(), |part| Target::Part(part.id.clone()))
     }
 
     /// The manual marks on a part or a check that the exercise no longer has.
@@ -233,6 +248,10 @@ impl Standing {
         }
     }
 
+    pub fn doubts(&self) -> &[String] {
+        self.marking.as_ref().map_or(&[], |marking| &marking.summary.doubts)
+    }
+
     /// What the instructor should know, apart from lateness.
     pub fn notes(&self) -> Vec<String> {
         let changed = self.doubtful().map(|decision| {
@@ -248,9 +267,15 @@ impl Standing {
             self.why_unmarked(),
             self.marking.as_ref().and_then(|marking| marking.summary.copy.clone()),
             (!self.is_listed).then(|| "Not on the sheet.".into()),
-            self.student.is_absent.then(|| "Not in the last download.".into()),
+            self.student.is_absent.then(|| "The work is from an earlier download.".into()),
         ];
-        others.into_iter().flatten().chain(changed).chain(orphaned).collect()
+        others
+            .into_iter()
+            .flatten()
+            .chain(self.doubts().iter().cloned())
+            .chain(changed)
+            .chain(orphaned)
+            .collect()
     }
 
     pub fn manual(&self, target: &Target) -> Option<Marks> {

@@ -6,7 +6,8 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::download::Kind;
-use super::sheet::Row;
+use super::lateness::Extension;
+use super::sheet::{Row, Times};
 use crate::text::words;
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -22,6 +23,10 @@ pub struct Student {
     /// The kind of download that their work came in. One who is only on the sheet has none.
     pub source: Option<Kind>,
     pub handed_in: Option<Timestamp>,
+    /// As the sheet gives it.
+    pub extension: Option<Extension>,
+    /// Canvas's number for their newest file. A later upload has a larger one.
+    pub upload: Option<u64>,
     /// Whether the LMS says that it was late.
     pub is_flagged_late: bool,
     /// Whether their work came in an earlier download, and is not in the last.
@@ -85,7 +90,8 @@ impl Fate {
 
 impl Student {
     /// The sheet spells a name as people do, and may know what the download does not.
-    pub fn complete_from(&mut self, row: &Row, handed_in: Option<Timestamp>) {
+    pub fn complete_from(&mut self, row: &Row, times: Times) {
+        self.extension = times.extension;
         let is_team = self.source == Some(Kind::Moodle) && row.groups.contains(&self.name);
         if !is_team && !row.name.is_empty() {
             self.name = row.name.clone();
@@ -94,9 +100,23 @@ impl Student {
             self.email = row.email.clone();
         }
         if self.outcome != Outcome::Missing {
-            self.handed_in = handed_in.or(self.handed_in);
+            self.handed_in = times.handed_in.or(self.handed_in);
             self.is_flagged_late |= row.is_flagged_late;
         }
+    }
+
+    pub fn is_marked(&self) -> bool {
+        matches!(self.outcome, Outcome::Marked { .. })
+    }
+
+    /// Whether the LMS shows that this hand-in came before the one that `other` has.
+    pub fn is_older_than(&self, other: &Self) -> bool {
+        let is_timed = self.source == Some(Kind::Gradescope);
+        self.upload.zip(other.upload).is_some_and(|(own, other)| own < other)
+            || self
+                .handed_in
+                .zip(other.handed_in)
+                .is_some_and(|(own, other)| is_timed && own < other)
     }
 
     /// Their handle, with their name where the handle does not show it.

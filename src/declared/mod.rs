@@ -9,6 +9,7 @@ pub mod notation;
 mod plan;
 pub mod recording;
 mod reference;
+mod row;
 mod scenario;
 mod wire;
 mod workbench;

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use super::judge::{self, Judge, described};
-use super::likeness::{Likeness, shown};
-use super::notation::{Kind, Outcome, Script, Step, Value};
+use super::judge::{self, Judge};
+use super::likeness::Likeness;
+use super::notation::{Kind, Outcome, Script, Step};
 use super::plan::Plan;
 use super::recording;
 use super::reference::{self, Reference};
-use super::scenario::excerpt;
+use super::row::Row;
 use super::wire::{self, Manner};
 use crate::exercise::Exercise;
 use crate::language::Language;
@@ -35,13 +35,6 @@ pub struct Workbench {
     /// The calls of the last move.
     rows: Vec<Row>,
     moves: usize,
-}
-
-#[derive(Clone)]
-struct Row {
-    step: Step,
-    /// Where the game is on a student's code: what it gave, and whether that is right.
-    own: Option<(Option<Outcome>, Option<bool>)>,
 }
 
 impl Workbench {
@@ -241,44 +234,6 @@ impl Workbench {
             .wrapped();
         }
         text
-    }
-}
-
-impl Row {
-    fn lines(&self, is_handout: bool) -> Text {
-        let function = &self.step.function;
-        let told = |outcome: &Outcome| match outcome {
-            Outcome::Value(output) if function.prints => {
-                excerpt(output.bare().lines().map(str::to_owned).collect())
-            }
-            Outcome::Value(_) if function.result.is_none() => Tag::Faint.of("done"),
-            Outcome::Value(value) => shown(
-                &function
-                    .result
-                    .iter()
-                    .find_map(|kind| kind.conform(value))
-                    .unwrap_or(value.clone()),
-            )
-            .into(),
-            error => described(error).into(),
-        };
-        let mut text = Tag::Strong.of(shown(&self.step.call())) + "\n";
-        if let Some((outcome, is_right)) = &self.own {
-            let sign = is_right.map_or(" ".into(), |is_right| {
-                if is_right { Tag::Good.of("✓") } else { Tag::Bad.of("✗") }
-            });
-            text += outcome
-                .as_ref()
-                .map_or(Tag::Bad.of("no result"), told)
-                .beside(sign + Tag::Faint.of(" yours      "));
-        }
-        let expected = match &self.step.expected {
-            None if is_handout && function.result.is_some() => {
-                Tag::Faint.of("not recorded in this handout")
-            }
-            expected => told(expected.as_ref().unwrap_or(&Outcome::Value(Value::None))),
-        };
-        text + expected.beside(Tag::Faint.of("  reference  "))
     }
 }
 

@@ -3,6 +3,7 @@
 mod decode;
 mod original;
 mod read;
+mod room;
 mod write;
 
 use std::collections::BTreeMap;
@@ -15,7 +16,8 @@ use sha2::{Digest, Sha256};
 use crate::error::Result;
 pub use decode::decode;
 pub use original::Original;
-pub use read::{Found, Reader, Room, is_clutter, path_in_zip, read};
+pub use read::{Found, Reader, is_clutter, path_in_zip, read};
+pub use room::Room;
 pub use write::{refuse_used, replace, save, write_out, zipped};
 
 /// Paths are relative and use `/` on every system.

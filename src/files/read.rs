@@ -7,9 +7,8 @@ use std::path::Path;
 
 use tempfile::SpooledTempFile;
 
-use super::{Files, decode, name_of};
+use super::{Files, Room, decode, name_of};
 use crate::error::{Error, Result};
-use crate::exercise::Limits;
 use crate::text::words;
 
 /// The list at the end of a zip is read whole, so it has a limit of its own, for each file allowed.
@@ -23,42 +22,6 @@ const TEXT_ENDINGS: [&str; 7] = [".rs", ".java", ".py", ".ipynb", ".md", ".txt",
 /// Folders of other people's code, and of what tools have made.
 const TOOLS_FOLDERS: [&str; 5] =
     ["__MACOSX", "__pycache__", "node_modules", "site-packages", "venv"];
-
-/// How much may be read.
-#[derive(Clone, Copy)]
-pub struct Room {
-    files: u64,
-    file_kib: u64,
-    text_kib: u64,
-}
-
-impl Room {
-    pub const FOR_AN_EXERCISE: Self = Self { files: 5_000, file_kib: 8_192, text_kib: 32_768 };
-
-    /// Says why `files` could not be read back, if they could not.
-    pub fn holds(self, files: &Files) -> Result<(), String> {
-        let all: usize = files.iter().map(|(_, text)| text.len()).sum();
-        match files.iter().max_by_key(|(_, text)| text.len()) {
-            Some((path, text))
-                if text.len() as u64 > self.file_kib << 10 || all as u64 > self.text_kib << 10 =>
-            {
-                Err(format!(
-                    "{path} would be too large, at {}",
-                    words::size(text.len() as u64 >> 10)
-                ))
-            }
-            _ => Ok(()),
-        }
-    }
-}
-
-impl From<Limits> for Room {
-    fn from(limits: Limits) -> Self {
-        let Limits { files, file_kib, text_kib, .. } = limits;
-        let [files, file_kib, text_kib] = [files, file_kib, text_kib].map(|n| n.get().into());
-        Self { files, file_kib, text_kib }
-    }
-}
 
 /// What was found at a path.
 #[derive(Default)]

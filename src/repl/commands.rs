@@ -8,7 +8,7 @@ const fn command(name: &'static str, arguments: &'static str, help: &'static str
     Command { name, arguments, help }
 }
 
-pub const PLAYING: &[Command] = &[
+const PLAYING: &[Command] = &[
     command("step", "[TIMES|all]", "make the next move, or the next of a replay"),
     command("undo", "", "take back the last move"),
     command("reset", "", "start the game again"),

@@ -33,7 +33,7 @@ pub fn check(desk: &mut Desk, arguments: &[&str]) -> Result<Reply> {
 }
 
 /// Points `hint` at the first thing to mend, and offers the commands that help with it.
-pub fn follow_up(desk: &mut Desk, report: &Report, text: Text) -> Reply {
+fn follow_up(desk: &mut Desk, report: &Report, text: Text) -> Reply {
     let check = report.first_to_mend();
     desk.hints = check.map(|check| Hints::after_report(desk, check));
     let Some(check) = check else {

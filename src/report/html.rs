@@ -29,17 +29,24 @@ pub fn render(report: &Report) -> String {
 }
 
 pub fn page(title: &str, content: &Markup) -> String {
+    let head = html! {
+        meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'";
+        style { (PreEscaped(STYLE)) }
+    };
+    document(title, &head, &html! { main { (content) } })
+}
+
+pub fn document(title: &str, head: &Markup, body: &Markup) -> String {
     let page = html! {
         (DOCTYPE)
         html lang="en" {
             head {
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width, initial-scale=1";
-                meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'";
                 title { (title) }
-                style { (PreEscaped(STYLE)) }
+                (head)
             }
-            body { main { (content) } }
+            body { (body) }
         }
     };
     page.into_string()

@@ -25,11 +25,17 @@ pub struct Sources {
     pub files: Files,
     /// What was renamed or left unread.
     pub notes: Vec<String>,
+    /// Documents and pictures beside the work, which may hold some of it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unread: Vec<String>,
+    /// Whether any of it had to be picked out of a text box.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_pasted: bool,
 }
 
 impl From<Files> for Sources {
     fn from(files: Files) -> Self {
-        Self { files, notes: Vec::new() }
+        Self { files, ..Self::default() }
     }
 }
 
@@ -49,7 +55,20 @@ impl Sources {
             return Err(unusable::nothing_to_mark(path, &sources.files, &found.others, exercise));
         }
         sources.notes.extend(doubt.into_iter().chain(unusable::unread(&found.others)));
+        sources.unread = found
+            .others
+            .iter()
+            .filter(|name| unusable::may_hold_work(name))
+            .take(5)
+            .cloned()
+            .collect();
         Ok(sources)
+    }
+
+    /// It changes with anything that a person or the grader would mark.
+    pub fn fingerprint(&self) -> String {
+        let unread = self.unread.iter().map(String::as_str);
+        files::fingerprint(self.files.iter().flat_map(|(path, text)| [path, text]).chain(unread))
     }
 
     /// The exercise's reference solution.

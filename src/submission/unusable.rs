@@ -9,7 +9,7 @@ use crate::files::Files;
 use crate::language;
 use crate::text::words;
 
-/// Kinds of file that people hand in by mistake. The first three may hold work.
+/// Kinds of file that people hand in by mistake. The first three are documents.
 const KINDS: [(&str, &[&str]); 6] = [
     ("a PDF", &[".pdf"]),
     ("a Word file", &[".docx", ".doc"]),
@@ -102,6 +102,10 @@ pub fn unread(others: &[String]) -> Vec<String> {
         format!("{name} was not read: it is {kind}. Save any work in it as plain text.")
     });
     notes.collect()
+}
+
+pub fn may_hold_work(name: &str) -> bool {
+    kind_of(name, &KINDS[..3]).or(kind_of(name, &KINDS[4..])).is_some()
 }
 
 /// What a file that was not read is, by its name.

@@ -1,12 +1,13 @@
 //! The frame of each page. What takes time to work out is asked for by the script afterwards.
 
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::{Markup, PreEscaped, html};
 
 use super::reply::problem;
 use super::room::Room;
 use super::{Site, markdown, questions};
 use crate::language;
 use crate::progress::Progress;
+use crate::report::html::document;
 use crate::text::words;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -118,20 +119,11 @@ fn link(site: &Site, exercise: &str, tab: Tab) -> String {
 }
 
 fn frame(title: &str, style: &'static str, body: &Markup) -> String {
-    let page = html! {
-        (DOCTYPE)
-        html lang="en" {
-            head {
-                meta charset="utf-8";
-                meta name="viewport" content="width=device-width, initial-scale=1";
-                title { (title) }
-                link rel="icon" href="/icon.svg";
-                link rel="stylesheet" href="/site.css";
-                style { (PreEscaped(style)) }
-                script type="module" src="/site.js" {}
-            }
-            body { (body) }
-        }
+    let head = html! {
+        link rel="icon" href="/icon.svg";
+        link rel="stylesheet" href="/site.css";
+        style { (PreEscaped(style)) }
+        script type="module" src="/site.js" {}
     };
-    page.into_string()
+    document(title, &head, body)
 }

@@ -78,7 +78,7 @@ impl Word {
     }
 }
 
-pub fn is_glue(word: &str) -> bool {
+fn is_glue(word: &str) -> bool {
     GLUE.split_whitespace().any(|glue| glue == word)
 }
 

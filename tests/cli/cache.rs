@@ -33,12 +33,11 @@ fn the_cache_survives_killed_graders_rivals_and_a_cleaner() {
         |graders: Vec<Child>| graders.into_iter().all(|mut g| g.wait().unwrap().success());
     kill_while_building(&scratch, "rust-libraries");
     assert!(all_pass((0..3).map(|_| start(&scratch)).collect()));
-    let programs = names_on(&scratch, "rust-programs");
+    let programs = names_on(&scratch, "programs");
     assert_eq!(programs.len(), 1);
 
-    let program =
-        format!("cache/rust-programs/{}/program{}", programs[0], std::env::consts::EXE_SUFFIX);
+    let program = format!("cache/programs/{}/program{}", programs[0], std::env::consts::EXE_SUFFIX);
     fs::remove_file(scratch.path(&program)).unwrap();
-    kill_while_building(&scratch, "rust-programs");
+    kill_while_building(&scratch, "programs");
     assert!(all_pass((0..3).map(|_| start(&scratch)).collect()));
 }

@@ -115,14 +115,15 @@ fn every_link_in_the_manual_leads_to_a_page_and_its_heading() {
         let links = text.split("](").skip(1).map(|rest| rest.split(')').next().unwrap());
         for (file, heading) in links.map(|link| link.split_once('#').unwrap_or((link, ""))) {
             let path = repository(&page).with_file_name("").join(file);
-            let target = if file.is_empty() {
-                text.clone()
-            } else {
-                std::fs::read_to_string(path).expect(file)
-            };
+            assert!(path.exists(), "{page}: {file}");
+            if heading.is_empty() {
+                continue;
+            }
+            let target =
+                if file.is_empty() { text.clone() } else { std::fs::read_to_string(path).unwrap() };
             let is_there =
                 target.to_lowercase().replace(' ', "-").contains(&format!("#-{heading}\n"));
-            assert!(heading.is_empty() || is_there, "{page}: {file}#{heading}");
+            assert!(is_there, "{page}: {file}#{heading}");
         }
     }
 }

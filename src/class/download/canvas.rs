@@ -22,7 +22,7 @@ struct Reading {
     is_late: bool,
     user: String,
     /// A text box or a web address has none.
-    attachment: Option<u128>,
+    attachment: Option<u64>,
     file: String,
 }
 
@@ -58,7 +58,8 @@ pub fn sort(items: Vec<Item>, known: &dyn Fn(&str) -> bool) -> Sorted {
             source: Some(Kind::Canvas),
             ..Student::default()
         };
-        let mut hand_in = HandIn::of(student);
+        let upload = files.iter().filter_map(|(_, reading)| reading.attachment).max();
+        let mut hand_in = HandIn::of(Student { upload, ..student });
         let named = files.iter().map(|(item, reading)| (item, reading, own_name(reading, &files)));
         let named: Vec<_> = named.collect();
         for (item, reading, name) in &named {
@@ -66,7 +67,9 @@ pub fn sort(items: Vec<Item>, known: &dyn Fn(&str) -> bool) -> Sorted {
                 own == name && other.attachment > reading.attachment
             };
             if let Some((newer, ..)) = named.iter().find(is_newer) {
-                sorted.strays.push(Fate::skipped(&item.path, format!("{} is newer", newer.name())));
+                hand_in
+                    .replaced
+                    .push(Fate::skipped(&item.path, format!("{} is newer", newer.name())));
                 continue;
             }
             hand_in.students[0].is_flagged_late |= reading.is_late;
@@ -166,7 +169,7 @@ mod tests {
 
     fn sorted(names: &[&str], known: &str) -> Vec<String> {
         let hand_ins = sort(items(names), &|user| user == known).hand_ins.into_iter();
-        let described = hand_ins.map(|HandIn { students, pieces }| {
+        let described = hand_ins.map(|HandIn { students, pieces, .. }| {
             let files = pieces.iter().map(|(_, role)| match role {
                 Role::Upload(name) => name.as_str(),
                 Role::Text => "(text)",

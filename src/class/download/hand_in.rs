@@ -19,6 +19,8 @@ pub struct HandIn {
     /// A group has several.
     pub students: Vec<Student>,
     pub(super) pieces: Vec<(Item, Role)>,
+    /// Their files that newer ones replace.
+    pub(super) replaced: Vec<Fate>,
 }
 
 pub(super) enum Role {
@@ -32,7 +34,7 @@ pub(super) enum Role {
 
 impl HandIn {
     pub(super) fn of(student: Student) -> Self {
-        Self { students: vec![student], pieces: Vec::new() }
+        Self { students: vec![student], pieces: Vec::new(), replaced: Vec::new() }
     }
 
     /// The work in it, and what became of each file. An `Error::Input` is the student's doing.
@@ -65,6 +67,7 @@ impl HandIn {
             }
             let mut sources = Sources::among(&found, Path::new(shown), exercise)?;
             sources.notes.append(&mut notes);
+            sources.is_pasted = fates.iter().any(|page| page.reason.is_none());
             fates.extend(fates_of(&sources, &found, exercise));
             Ok(sources)
         });
@@ -75,6 +78,7 @@ impl HandIn {
                 .map(|(item, _)| Fate::skipped(&item.path, error.to_string()))
                 .collect();
         }
+        fates.extend(self.replaced.iter().cloned());
         (sources, fates)
     }
 

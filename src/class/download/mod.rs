@@ -7,6 +7,7 @@ mod hand_in;
 mod listing;
 mod moodle;
 mod pasted;
+mod text_box;
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};

@@ -1,18 +1,14 @@
-//! Getting code and written answers out of the page that an LMS makes of a text box.
+//! Picking code and written answers out of what was typed into a text box.
 
 use std::sync::LazyLock;
 
-use html5gum::{Token, Tokenizer};
 use regex::Regex;
 
+use super::text_box::{FENCE, text_of};
 use crate::exercise::Exercise;
 use crate::files::{Files, Found};
 use crate::language;
 use crate::submission::{self, Sources};
-
-const FENCE: &str = "```";
-const BLOCKS: [&str; 14] =
-    ["p", "div", "li", "tr", "ol", "ul", "blockquote", "table", "h1", "h2", "h3", "h4", "h5", "h6"];
 
 /// A line outside any braces that is Rust or Java.
 static BRACED: LazyLock<Regex> = LazyLock::new(|| {
@@ -24,12 +20,15 @@ static BRACED: LazyLock<Regex> = LazyLock::new(|| {
 /// A line at the margin that is Python.
 static PYTHON: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"^((def|class|import) \w|from \S+ import|(if|elif|else|for|while|try|except|finally|with)\b.*:|[@)\]}]|[\w.]+\(.*[(,)]\s*$|[A-Za-z_][\w.\[\], ]*?(: *[\w\[\], |]+)? *[-+*]?=[^=])",
+        r"^((def|class|import) \w|from \S+ import|(if|elif|else|for|while|try|except|finally|with)\b.*:|[@)\]}]|[\w.]+\(|[A-Za-z_][\w.\[\], ]*?(: *[\w\[\], |]+)? *[-+*]?=[^=])",
     )
 });
 /// Strings, characters and comments, whose brackets do not count.
 static NOT_CODE: LazyLock<Regex> =
     LazyLock::new(|| pattern(r#""(\\.|[^"\\])*"|'\\?.'|//.*|/\*.*?(\*/|$)|^\s*\* .*"#));
+/// Python's own, and its `//`, which is no comment.
+static IN_PYTHON_TEXT: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r#""(\\.|[^"\\])*"|'(\\.|[^'\\])*'|#.*|//|\*"#));
 static JAVA_CLASS: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?m)^[\w \t]*\b(?:class|interface|enum|record)\s+(\w+)"));
 
@@ -64,82 +63,53 @@ pub fn add(page: &str, found: &mut Found, exercise: &Exercise) -> Option<&'stati
     (!needs_code && !needs_answers).then_some("the files that were uploaded have the work")
 }
 
-/// The page as Markdown. Spaces are kept, since they may be indentation.
-fn text_of(page: &str) -> String {
-    let mut text = String::new();
-    // Canvas puts a title of its own at the top, which is the page's title too.
-    let (mut skipped, mut has_title) = (None, false);
-    let (mut is_preformatted, mut lists): (bool, Vec<Option<usize>>) = (false, Vec::new());
-    let mut is_after_break = false;
-    for Ok(token) in Tokenizer::new(page) {
-        let (name, opens) = match token {
-            Token::StartTag(tag) => (String::from_utf8_lossy(&tag.name).into_owned(), true),
-            Token::EndTag(tag) => (String::from_utf8_lossy(&tag.name).into_owned(), false),
-            Token::String(words) if skipped.is_none() => {
-                let words = String::from_utf8_lossy(&words);
-                let is_layout =
-                    !is_preformatted && words.contains('\n') && words.trim_ascii().is_empty();
-                let words = words.strip_prefix('\n').filter(|_| is_after_break).unwrap_or(&words);
-                text += if is_layout { "" } else { words };
-                is_after_break = false;
-                continue;
-            }
-            _ => continue,
-        };
-        let is_in_item = text.ends_with(". ") || text.ends_with("- ");
-        let is_block = name == "pre" || BLOCKS.contains(&&*name);
-        if is_block && !text.ends_with('\n') && !(opens && is_in_item) {
-            text.push('\n');
-        }
-        is_after_break = is_block || name == "br";
-        match (&*name, opens) {
-            _ if skipped.is_some() => drop(skipped.take_if(|open| !opens && *open == name)),
-            ("title" | "script" | "style", true) => {
-                (has_title, skipped) = (has_title || name == "title", Some(name))
-            }
-            ("h1", true) if has_title && text.trim().is_empty() => {
-                (has_title, skipped) = (false, Some(name))
-            }
-            ("h1" | "h2" | "h3" | "h4" | "h5" | "h6", true) => text += "## ",
-            ("pre", _) => (is_preformatted, text) = (opens, text + FENCE + "\n"),
-            ("br", _) => text.push('\n'),
-            ("ol" | "ul", true) => lists.push((name == "ol").then_some(0)),
-            ("ol" | "ul", false) => drop(lists.pop()),
-            ("li", true) => match lists.last_mut() {
-                Some(Some(number)) => {
-                    *number += 1;
-                    text += &format!("{number}. ");
-                }
-                _ => text += "- ",
-            },
-            _ => {}
-        }
-    }
-    // Some editors make a block of each line.
-    let text = text.replace(&format!("{FENCE}\n{FENCE}\n"), "");
-    text.replace(['\u{a0}', '\u{2002}', '\u{2003}'], " ").replace(['\u{200b}', '\u{feff}'], "")
-}
-
 /// The blocks that are set off as code, or failing those, the lines that look like it.
 fn code_in(text: &str, exercise: &Exercise) -> Files {
-    let is_offered =
-        |ending: &&str| language::offered_by(exercise).iter().any(|own| own.ending() == *ending);
-    let ending_for = |code: &str| submission::ending_for(code).filter(is_offered);
+    let offered = language::offered_by(exercise);
+    let only = offered.first().filter(|_| offered.len() == 1 && !exercise.manifest.takes_writing());
+    let ending_for = |code: &str| {
+        submission::ending_for(code)
+            .filter(|ending| offered.iter().any(|own| own.ending() == *ending))
+    };
     let blocks =
         text.split(FENCE).skip(1).step_by(2).filter_map(|block| Some(block.split_once('\n')?.1));
-    let blocks: String = blocks.filter(|block| ending_for(block).is_some()).collect();
-    let code = if blocks.is_empty() { text.replace(FENCE, "") } else { blocks };
-    // A word processor curls every quote.
-    let code = if code.contains('"') {
-        code
-    } else {
-        code.replace(['“', '”'], "\"").replace(['‘', '’'], "'")
-    };
-    match (ending_for(&code), &language::offered_by(exercise)[..]) {
-        (Some(ending), _) => files_of(&code, ending),
-        (None, [only]) if !exercise.manifest.takes_writing() => files_of(&code, only.ending()),
-        _ => Files::default(),
+    let mut blocks: Vec<&str> =
+        blocks.filter(|block| only.is_some() || ending_for(block).is_some()).collect();
+    let whole = text.replace(FENCE, "");
+    if blocks.is_empty() {
+        blocks.push(&whole);
     }
+    let Some(ending) = ending_for(&blocks.concat()).or(only.map(|only| only.ending())) else {
+        return Files::default();
+    };
+    let mut files = Files::default();
+    for (number, version) in versions(&blocks).into_iter().enumerate() {
+        // A word processor curls every quote.
+        let code = if version.contains('"') {
+            version
+        } else {
+            version.replace(['“', '”'], "\"").replace(['‘', '’'], "'")
+        };
+        let folder = if number == 0 { String::new() } else { format!("version {}/", number + 1) };
+        files.extend(
+            files_of(&code, ending).iter().map(|(path, text)| (format!("{folder}{path}"), text)),
+        );
+    }
+    files
+}
+
+/// A block that mostly repeats what came before is another try at it, and so its rival.
+fn versions(blocks: &[&str]) -> Vec<String> {
+    let mut versions = vec![String::new()];
+    for block in blocks {
+        let last = versions.last_mut().expect("there is always one");
+        let lines = || block.lines().map(str::trim).filter(|line| line.len() > 5);
+        match lines().filter(|line| last.contains(line)).count() * 2 > lines().count() {
+            true => versions.push(block.to_string()),
+            false => *last += block,
+        }
+    }
+    versions
 }
 
 fn files_of(code: &str, ending: &str) -> Files {
@@ -168,14 +138,23 @@ fn files_of(code: &str, ending: &str) -> Files {
 }
 
 fn python_in(text: &str) -> String {
-    let mut is_in_code = false;
+    let (mut is_in_code, mut depth) = (false, 0);
     let lines = text.lines().filter(|line| {
-        if line.starts_with(|c: char| !c.is_whitespace() && c != '#') {
+        if depth == 0 && line.starts_with(|c: char| !c.is_whitespace() && c != '#') {
             is_in_code = PYTHON.is_match(line);
         }
+        depth =
+            if is_in_code { depth_after(&IN_PYTHON_TEXT.replace_all(line, ""), depth) } else { 0 };
         is_in_code
     });
     lines.map(|line| format!("{line}\n")).collect()
+}
+
+/// How many brackets are open at the end of `line`.
+fn depth_after(line: &str, depth: usize) -> usize {
+    let bare = NOT_CODE.replace_all(line, "");
+    (depth + bare.matches(['{', '(', '[']).count())
+        .saturating_sub(bare.matches(['}', ')', ']']).count())
 }
 
 /// Without the prose around it. Java has a file for each class.
@@ -192,9 +171,7 @@ fn braced_in(text: &str, is_java: bool) -> Vec<String> {
             pieces.push(std::mem::take(&mut piece));
         }
         piece += &format!("{line}\n");
-        let bare = NOT_CODE.replace_all(line, "");
-        depth = (depth + bare.matches(['{', '(', '[']).count())
-            .saturating_sub(bare.matches(['}', ')', ']']).count());
+        depth = depth_after(line, depth);
     }
     pieces.into_iter().chain([piece]).collect()
 }

@@ -83,10 +83,12 @@ fn fill_in(class: &Class, sheet: &Sheet, options: &Options) -> Result<Filled> {
                 marks.push((row, mark));
             }
             (protection, _) => {
-                let why = protection.unwrap_or(if is_missing {
-                    "nothing was handed in"
-                } else {
-                    "the work could not be marked"
+                let why = protection.unwrap_or(match is_missing {
+                    true if options.zeroes_missing => {
+                        "nothing was handed in, but the sheet has a mark"
+                    }
+                    true => "nothing was handed in",
+                    false => "the work could not be marked",
                 });
                 left.push((
                     standing.map_or(row.name.clone(), |own| own.student.label()),

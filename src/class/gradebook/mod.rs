@@ -38,8 +38,15 @@ pub struct Settings {
     /// The exercise's `private-seed`, so that a change of it is noticed.
     pub offered_seed: Option<u64>,
     pub lateness: Policy,
-    /// While a marking is under way, or after one was stopped: each student's score before it.
-    pub unfinished: Option<BTreeMap<String, Option<Marks>>>,
+    /// While a marking is under way, or after one was stopped: each student's marks before it.
+    pub unfinished: Option<BTreeMap<String, Scores>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Scores {
+    pub automatic: Option<Marks>,
+    /// With manual marks and lateness.
+    pub overall: Option<Marks>,
 }
 
 impl Gradebook {

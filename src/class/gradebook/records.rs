@@ -64,9 +64,10 @@ impl Gradebook {
         self.run(query, [&student.key, &to_json(student)])
     }
 
-    /// One who was only on the sheet turns out to be `other`, who takes their manual marks.
+    /// A student turns out to be `other`, who takes their history.
     pub fn merge_student(&self, key: &str, other: &str) -> Result<()> {
         self.run("UPDATE decisions SET student = ? WHERE student = ?", [other, key])?;
+        self.run("UPDATE markings SET student = ? WHERE student = ?", [other, key])?;
         self.run("DELETE FROM students WHERE key = ?", [key])
     }
 

@@ -4,10 +4,11 @@ use std::collections::{HashMap, HashSet};
 
 use super::Options;
 use super::workers::{Job, Origin};
+use crate::class::Class;
 use crate::class::download::Download;
-use crate::class::gradebook::Gradebook;
-use crate::class::lateness::Policy;
+use crate::class::gradebook::{Gradebook, Settings};
 use crate::class::marking::Inputs;
+use crate::class::sheet::Sheet;
 use crate::class::student::{Outcome, Student};
 use crate::error::Result;
 
@@ -16,36 +17,50 @@ use crate::error::Result;
 pub fn enrol<'a>(
     book: &Gradebook,
     download: &'a Download,
-    policy: &mut Policy,
+    (old, settings): (Option<Class>, &mut Settings),
     options: &Options,
 ) -> Result<Vec<Job<'a>>> {
-    let mut earlier: HashMap<String, Student> =
-        book.students()?.into_iter().map(|own| (own.key.clone(), own)).collect();
+    // These have what the earlier sheet said of them, which a new one may not say.
+    let earlier = old.into_iter().flat_map(|old| old.standings).map(|standing| standing.student);
+    let mut earlier: HashMap<String, Student> = earlier.map(|own| (own.key.clone(), own)).collect();
     let mut jobs = Vec::new();
     for hand_in in &download.hand_ins {
-        let students = hand_in.students.iter().map(|student| {
+        let mut students = Vec::new();
+        for student in &hand_in.students {
+            if !options.prunes
+                && earlier
+                    .get(&student.key)
+                    .is_some_and(|old| old.is_marked() && student.is_older_than(old))
+            {
+                continue;
+            }
             let old = earlier.remove(&student.key).unwrap_or_default();
             let student = Student { outcome: old.outcome, files: old.files, ..student.clone() };
             book.save_student(&student)?;
-            Ok((inputs_of(book, &student)?, student))
-        });
-        jobs.push(Job {
-            origin: Origin::Download(hand_in),
-            students: students.collect::<Result<_>>()?,
-        });
+            students.push((inputs_of(book, &student)?, student));
+        }
+        if !students.is_empty() {
+            jobs.push(Job { origin: Origin::Download(hand_in), students });
+        }
     }
     for mut student in earlier.into_values().filter(|student| student.source.is_some()) {
         student.is_absent = true;
-        student.is_dropped |= options.prunes || student.outcome == Outcome::Waiting;
+        student.is_dropped = options.prunes || student.outcome == Outcome::Waiting;
         book.save_student(&student)?;
-        if let Some(inputs) = inputs_of(book, &student)?.filter(|_| !student.is_dropped) {
+    }
+    if let Some(sheet) = book.sheet()? {
+        match_with(&sheet, book, settings)?;
+    }
+    for student in
+        book.students()?.into_iter().filter(|student| student.is_absent && !student.is_dropped)
+    {
+        if let Some(inputs) = inputs_of(book, &student)? {
             jobs.push(Job {
                 origin: Origin::Kept(book.work(&inputs.work)?),
                 students: vec![(Some(inputs), student)],
             });
         }
     }
-    add_missing(book, policy)?;
     Ok(jobs)
 }
 
@@ -56,37 +71,39 @@ fn inputs_of(book: &Gradebook, student: &Student) -> Result<Option<Inputs>> {
     }
 }
 
-/// Each row of the sheet that has no hand-in is a student too, who can be given a mark by hand.
-fn add_missing(book: &Gradebook, policy: &mut Policy) -> Result<()> {
-    let Some(sheet) = book.sheet()? else { return Ok(()) };
+/// Each row of the sheet is one student. Where it has no hand-in, they can still be given a mark by
+/// hand. Where it has new work and old under two names, the new takes over the old one's history.
+fn match_with(sheet: &Sheet, book: &Gradebook, settings: &mut Settings) -> Result<()> {
     let all = book.students()?;
-    let (with_work, without): (Vec<&Student>, Vec<&Student>) = all
-        .iter()
-        .filter(|student| student.source.is_none() || !student.is_dropped)
-        .partition(|student| student.source.is_some());
-    let mut still_missing = HashSet::new();
-    for ((row, own), before) in
-        sheet.rows.iter().zip(sheet.link(&with_work)).zip(sheet.link(&without))
-    {
+    let those =
+        |is_one: fn(&Student) -> bool| all.iter().filter(|own| is_one(own)).collect::<Vec<_>>();
+    let groups = [
+        those(|own| own.source.is_some() && !own.is_absent),
+        those(|own| own.is_absent && !own.is_dropped),
+        those(|own| own.source.is_none()),
+    ];
+    let links = groups.each_ref().map(|group| sheet.link(group));
+    let mut still_listed = HashSet::new();
+    for (index, row) in sheet.rows.iter().enumerate() {
+        let [new, old, listed] =
+            [0, 1, 2].map(|group| links[group][index].map(|own| &groups[group][own].key));
         let missing = row.as_missing();
-        let key = own.map_or(&missing.key, |index| &with_work[index].key);
-        if own.is_none() && row.is_real() {
+        let key = new.or(old).unwrap_or(&missing.key);
+        if new.or(old).is_none() && row.is_real() {
             book.save_student(&missing)?;
         }
-        if let Some(before) = before.map(|index| &without[index].key) {
-            still_missing.insert(before);
-            if before != key {
-                book.merge_student(before, key)?;
-                policy
-                    .extensions
-                    .remove(before)
-                    .map(|given| *policy.extensions.entry(key.clone()).or_insert(given));
-            }
+        still_listed.extend(listed);
+        for other in [old, listed].into_iter().flatten().filter(|other| *other != key) {
+            book.merge_student(other, key)?;
+            let (extensions, before) =
+                (&mut settings.lateness.extensions, settings.unfinished.get_or_insert_default());
+            extensions.remove(other).map(|given| *extensions.entry(key.clone()).or_insert(given));
+            before.remove(other).map(|marks| *before.entry(key.clone()).or_insert(marks));
         }
     }
-    for student in without.into_iter().filter(|student| !still_missing.contains(&student.key)) {
+    for student in groups[2].iter().filter(|student| !still_listed.contains(&student.key)) {
         let is_dropped = book.decisions(&student.key)?.is_empty();
-        book.save_student(&Student { is_dropped, ..student.clone() })?;
+        book.save_student(&Student { is_dropped, ..(*student).clone() })?;
     }
     Ok(())
 }

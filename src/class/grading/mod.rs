@@ -7,12 +7,12 @@ use std::collections::BTreeMap;
 
 use super::Class;
 use super::download::Download;
-use super::gradebook::{Gradebook, Settings};
+use super::gradebook::{Gradebook, Scores, Settings};
 use super::lateness::{self, Extension, Penalty};
 use super::marking::Examination;
 use super::sheet::Sheet;
 use crate::error::{Error, Result};
-use crate::exercise::{Exercise, Marks};
+use crate::exercise::Exercise;
 
 /// A seed this large is beyond guessing, and is still exact in any JSON reader.
 const SEED_BITS: u32 = 48;
@@ -40,7 +40,7 @@ pub struct Run {
     /// How many students' earlier marks still held.
     pub unchanged: usize,
     /// Each earlier student's score before this run, by key.
-    pub before: BTreeMap<String, Option<Marks>>,
+    pub before: BTreeMap<String, Scores>,
 }
 
 pub fn grade(
@@ -49,12 +49,13 @@ pub fn grade(
     download: &Download,
     options: &Options,
 ) -> Result<Run> {
-    let mut settings = settings_for(book, exercise, options)?;
+    let old = book.settings()?.map(|_| Class::load(book)).transpose()?;
+    let mut settings = settings_for(book, old.as_ref(), exercise, options)?;
     let examination = Examination::new(exercise, settings.seed)?;
     let jobs = book.write(|| {
         book.save_content(&settings.exercise, &exercise.files)?;
         options.sheet.map(|sheet| book.save_sheet(sheet)).transpose()?;
-        let jobs = enrol::enrol(book, download, &mut settings.lateness, options)?;
+        let jobs = enrol::enrol(book, download, (old, &mut settings), options)?;
         book.save_settings(&settings)?;
         // Loading finds any mistake in the sheet's times, before anything is kept.
         let class = Class::load(book)?;
@@ -85,11 +86,13 @@ pub fn private_seed() -> u64 {
     rand::random::<u64>() >> (u64::BITS - SEED_BITS)
 }
 
-fn settings_for(book: &Gradebook, exercise: &Exercise, options: &Options) -> Result<Settings> {
-    let old = book.settings()?.map(|_| Class::load(book)).transpose()?;
-    if let Some(old) =
-        old.as_ref().map(|old| old.exercise.name()).filter(|old| *old != exercise.name())
-    {
+fn settings_for(
+    book: &Gradebook,
+    old: Option<&Class>,
+    exercise: &Exercise,
+    options: &Options,
+) -> Result<Settings> {
+    if let Some(old) = old.map(|old| old.exercise.name()).filter(|old| *old != exercise.name()) {
         return Err(Error::input(format!(
             "{} is the gradebook of {old}, not of {}. Name another folder after `--out`.",
             book.folder.display(),
@@ -99,11 +102,11 @@ fn settings_for(book: &Gradebook, exercise: &Exercise, options: &Options) -> Res
     let scores = old
         .iter()
         .flat_map(|old| &old.standings)
-        .map(|own| (own.student.key.clone(), own.score()))
+        .map(|own| (own.student.key.clone(), own.scores()))
         .collect();
     let mut settings = old.map_or_else(
         || Settings { seed: private_seed(), ..Settings::default() },
-        |old| old.settings,
+        |old| old.settings.clone(),
     );
     let offered = exercise.manifest.private_seed;
     settings.seed = options

@@ -92,7 +92,7 @@ impl Bench<'_> {
                     sources?
                 }
             };
-            let inputs = self.examination.inputs_for(sources.files.fingerprint());
+            let inputs = self.examination.inputs_for(sources.fingerprint());
             if !regrades && job.students.iter().all(|(old, _)| old.as_ref() == Some(&inputs)) {
                 return Ok(None);
             }
@@ -109,7 +109,9 @@ impl Bench<'_> {
 fn record(book: &Gradebook, done: &Done) -> Result<()> {
     for (old, before) in &done.job.students {
         let mut student = before.clone();
-        student.files = done.files.clone().unwrap_or(student.files);
+        if let Some(files) = &done.files {
+            student.files = files.iter().cloned().chain(gone(&before.files, files)).collect();
+        }
         match &done.marked {
             Ok(None) => {}
             Ok(Some((sources, marking, report))) => {
@@ -139,4 +141,18 @@ fn record(book: &Gradebook, done: &Done) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// A new hand-in replaces the old one whole, so a file that it lacks is worth a word.
+fn gone<'a>(old: &'a [Fate], new: &'a [Fate]) -> impl Iterator<Item = Fate> {
+    let ending = |file: &Fate| file.path.rsplit('.').next().map(str::to_owned);
+    let lacking = old.iter().filter(move |old| {
+        old.reason.is_none() && new.iter().all(|new| ending(new) != ending(old))
+    });
+    lacking.map(|file| {
+        Fate::skipped(
+            format!("{} (handed in before)", file.path),
+            "the new hand-in has nothing like it",
+        )
+    })
 }

@@ -3,7 +3,8 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::columns::plain;
-use super::{LISTED, Row, Sheet};
+use super::row::LISTED;
+use super::{Row, Sheet};
 use crate::class::download::Kind;
 use crate::class::student::Student;
 
@@ -14,13 +15,25 @@ enum Clue {
     Email,
     IdAndName,
     Id,
+    /// What comes before the `@`.
+    Mailbox,
+    /// The name, with its very accents.
+    Spelling,
     Name,
     /// The number that one LMS has for them, on some other list.
     Number,
 }
 
-const CLUES: [Clue; 6] =
-    [Clue::Key, Clue::Email, Clue::IdAndName, Clue::Id, Clue::Name, Clue::Number];
+const CLUES: [Clue; 8] = [
+    Clue::Key,
+    Clue::Email,
+    Clue::IdAndName,
+    Clue::Id,
+    Clue::Mailbox,
+    Clue::Spelling,
+    Clue::Name,
+    Clue::Number,
+];
 
 impl Sheet {
     /// For each row, the index of its student. The rows of a team have the same one.
@@ -112,10 +125,8 @@ fn numbered_by(student: &Student) -> Option<Kind> {
 }
 
 fn signs_of_row(row: &Row, clue: Clue) -> Vec<String> {
-    let user = row.email.split('@').next().unwrap_or_default();
-    let ids = || {
-        row.ids.iter().map(String::as_str).chain([&*row.number, &row.email, user]).filter_map(id)
-    };
+    let ids =
+        || row.ids.iter().map(String::as_str).chain([&*row.number, &row.email]).filter_map(id);
     match clue {
         Clue::Key if row.key.starts_with("moodle:") && !row.name.is_empty() => {
             with_words(&row.key, &row.name).chain(with_words(&row.key, &row.alias)).collect()
@@ -126,6 +137,8 @@ fn signs_of_row(row: &Row, clue: Clue) -> Vec<String> {
             .flat_map(|id| names(&row.name).into_iter().map(move |name| format!("{id} {name}")))
             .collect(),
         Clue::Id | Clue::Number => ids().collect(),
+        Clue::Mailbox => row.email.split('@').next().and_then(id).into_iter().collect(),
+        Clue::Spelling => id(&row.name).into_iter().collect(),
         Clue::Name => names(&row.name),
     }
 }
@@ -141,9 +154,10 @@ fn signs_of_student(student: &Student, clue: Clue) -> Vec<String> {
         (Clue::IdAndName, _) => {
             id(&student.id).zip(name).map(|(id, name)| format!("{id} {name}")).into_iter().collect()
         }
-        (Clue::Id, None) => {
+        (Clue::Id | Clue::Mailbox, None) => {
             [&student.id, &student.handle, folder].into_iter().filter_map(id).collect()
         }
+        (Clue::Spelling, _) => id(&student.name).into_iter().collect(),
         (Clue::Name, _) => name.into_iter().collect(),
         (Clue::Number, Some(_)) => id(&student.id).into_iter().collect(),
         _ => Vec::new(),

@@ -3,6 +3,7 @@
 mod columns;
 mod fill;
 mod link;
+mod row;
 pub mod table;
 
 use std::collections::HashMap;
@@ -14,16 +15,14 @@ use jiff::tz::TimeZone;
 
 use super::download::Kind;
 use super::lateness::Extension;
-use super::student::{Outcome, Student};
 use super::time::{self, Written};
 use crate::error::{Error, Result};
 use crate::exercise::Marks;
 use crate::text::words;
 use columns::Columns;
+pub use row::Row;
 use table::{Line, Table};
 
-/// Before the key of a row, it makes the key of a student who is only on the sheet.
-const LISTED: &str = "listed:";
 const LARGEST_MIB: u64 = 32;
 
 pub struct Sheet {
@@ -34,23 +33,6 @@ pub struct Sheet {
     /// Its first line is the header.
     table: Table,
     columns: Columns,
-}
-
-/// One student on the sheet.
-pub struct Row {
-    /// The index of its line in the table.
-    pub line: usize,
-    pub key: String,
-    pub name: String,
-    pub email: String,
-    /// The LMS's own number for them.
-    number: String,
-    ids: Vec<String>,
-    /// The word before that number, which is their name when Moodle marks blind.
-    alias: String,
-    /// The cells of a Moodle worksheet that could name their team.
-    pub groups: Vec<String>,
-    pub is_flagged_late: bool,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -163,100 +145,9 @@ impl Sheet {
         times.collect()
     }
 
-    /// There is none for a line such as Canvas's `Points Possible`, or a header that is repeated.
-    fn row(&self, index: usize) -> Result<Option<Row>> {
-        let (line, columns) = (&self.table.lines[index], &self.columns);
-        let cells = |columns: &[usize]| -> Vec<String> {
-            let cells =
-                columns.iter().map(|column| line.cell(*column)).filter(|cell| !cell.is_empty());
-            cells
-                .map(|cell| {
-                    cell.strip_prefix("=\"")
-                        .and_then(|cell| cell.strip_suffix('"'))
-                        .unwrap_or(cell)
-                        .to_owned()
-                })
-                .collect()
-        };
-        let (name, ids) = (cells(&columns.name).join(" "), cells(&columns.ids));
-        let email = line
-            .cells
-            .iter()
-            .map(|cell| cell.trim())
-            .find(|cell| cell.contains('@') && !cell.contains(' ') && !cell.starts_with('@'));
-        let email = email.unwrap_or_default().to_owned();
-        let written = cells(columns.number.as_slice()).concat();
-        if let Some(mangled) =
-            ids.iter().filter(|_| columns.lms.is_none()).chain([&written]).find(|id| is_mangled(id))
-        {
-            let why = format!(
-                "a spreadsheet has turned this id into {mangled}. Download the sheet again, and do not save it from there."
-            );
-            return Err(self.error_at(line, &why));
-        }
-        let number: String = written
-            .strip_suffix(".0")
-            .or(written.strip_suffix(".00"))
-            .or(written.strip_suffix(",00"))
-            .unwrap_or(&written)
-            .matches(|c: char| c.is_ascii_digit())
-            .collect();
-        let number = number.trim_start_matches('0').to_owned();
-        let key = match (columns.lms, ids.iter().chain([&name]).next()) {
-            _ if line.cells == self.table.lines[0].cells => return Ok(None),
-            (Some(_), _) if number.is_empty() || line.filled() < 2 => return Ok(None),
-            (Some(Kind::Canvas), _) => format!("canvas:{number}"),
-            (Some(_), _) => format!("moodle:{number}"),
-            (None, Some(id)) if !id.is_empty() => {
-                format!("roster:{}", if ids.len() > 1 { ids.join(" ") } else { id.clone() })
-            }
-            (None, _) => return Ok(None),
-        };
-        let alias = written.trim_end_matches(|c: char| c.is_ascii_digit()).to_owned();
-        let before_grade = columns.moodle.map_or(0..0, |moodle| 0..moodle.grade);
-        let groups = cells(
-            &before_grade.filter(|column| !columns.name.contains(column)).collect::<Vec<_>>(),
-        );
-        let status =
-            columns.moodle.and_then(|moodle| moodle.status).map_or("", |status| line.cell(status));
-        let is_flagged_late = status.split(|c: char| !c.is_alphabetic()).any(|word| word == "late");
-        Ok(Some(Row { line: index, key, name, email, number, ids, alias, groups, is_flagged_late }))
-    }
-
     fn error_at(&self, line: &Line, problem: &str) -> Error {
         Error::input(format!("{}:{}: {problem}", self.name, line.number))
     }
-}
-
-impl Row {
-    /// Canvas lists the account that teachers try things with.
-    pub fn is_real(&self) -> bool {
-        !["Student, Test", "Test Student"].contains(&&*self.name)
-    }
-
-    pub fn as_missing(&self) -> Student {
-        let own = self.ids.iter().find(|id| **id != self.email && **id != self.name);
-        let id = [&self.number]
-            .into_iter()
-            .chain(own)
-            .find(|id| !id.is_empty())
-            .cloned()
-            .unwrap_or_default();
-        let handle = match self.number.is_empty() {
-            true => self.ids.first().unwrap_or(&self.name).clone(),
-            false => format!("{}_{}", self.name, self.number),
-        };
-        let (key, name, email) =
-            (format!("{LISTED}{}", self.key), self.name.clone(), self.email.clone());
-        Student { key, handle, name, id, email, outcome: Outcome::Missing, ..Student::default() }
-    }
-}
-
-/// `1.23E+11`.
-fn is_mangled(id: &str) -> bool {
-    id.to_lowercase().split_once("e+").is_some_and(|(digits, power)| {
-        digits.replace(',', ".").parse::<f64>().is_ok() && power.parse::<u8>().is_ok()
-    })
 }
 
 /// A number in any locale. `1,000` could be two numbers, so it is none.

@@ -7,7 +7,7 @@ use super::{as_word, list, note};
 use crate::class::Class;
 use crate::class::download::Kind;
 use crate::class::export::{self, feedback, lms, overview, sources, tables};
-use crate::class::gradebook::{self, Gradebook};
+use crate::class::gradebook::Gradebook;
 use crate::class::sheet::Sheet;
 use crate::class::student::Outcome;
 use crate::error::{Error, Result};
@@ -34,10 +34,13 @@ pub fn run(arguments: &Export) -> Result<()> {
     }
     match arguments.to {
         Destination::Csv => {
-            file(arguments, export::GRADES, &tables::grades(&class), Text::default())
+            file(&class, arguments, export::GRADES, &tables::grades(&class), Text::default())
         }
-        Destination::Json => file(arguments, "grades.json", &tables::json(&class), Text::default()),
+        Destination::Json => {
+            file(&class, arguments, "grades.json", &tables::json(&class), Text::default())
+        }
         Destination::Report => file(
+            &class,
             arguments,
             export::OVERVIEW,
             overview::page(&book, &class)?.as_bytes(),
@@ -95,6 +98,7 @@ fn for_lms(class: &Class, arguments: &Export, kind: Kind, name: &str) -> Result<
     );
     let notes = Text::join(filled.notes.iter().map(|own| note(own)), "");
     file(
+        class,
         arguments,
         name,
         &filled.bytes,
@@ -123,7 +127,13 @@ fn for_similarity(book: &Gradebook, class: &Class, arguments: &Export) -> Result
     terminal::print(&text)
 }
 
-fn file(arguments: &Export, name: &str, content: &[u8], remarks: Text) -> Result<()> {
+fn file(
+    class: &Class,
+    arguments: &Export,
+    name: &str,
+    content: &[u8],
+    remarks: Text,
+) -> Result<()> {
     let path = arguments.out.clone().unwrap_or(arguments.dir.join(name));
     if path == Path::new("-") {
         terminal::print_aside(&remarks);
@@ -134,9 +144,14 @@ fn file(arguments: &Export, name: &str, content: &[u8], remarks: Text) -> Result
     let is_it = |other: &PathBuf| {
         other.canonicalize().is_ok_and(|other| path.canonicalize().is_ok_and(|own| own == other))
     };
-    if arguments.sheet.iter().chain([&arguments.dir.join(gradebook::FILE)]).any(is_it) {
+    let is_the_sheet = arguments.sheet.iter().any(is_it)
+        || class
+            .sheet
+            .as_ref()
+            .is_some_and(|sheet| std::fs::read(&path).is_ok_and(|held| held == sheet.bytes));
+    if is_the_sheet || (path.exists() && path.extension() != Path::new(name).extension()) {
         return Err(Error::input(format!(
-            "that would overwrite {}, which it is made from. Name another file after `--out`.",
+            "that would overwrite {}, which is no earlier export. Name another file after `--out`.",
             path.display()
         )));
     }

@@ -7,7 +7,7 @@ use super::{as_word, confinement, list, note};
 use crate::class::Class;
 use crate::class::download::{Download, Hints, Kind};
 use crate::class::export::{self, overview, tables};
-use crate::class::gradebook::Gradebook;
+use crate::class::gradebook::{Gradebook, Scores};
 use crate::class::grading::{self, Options, Run};
 use crate::class::lateness::Lateness;
 use crate::class::sheet::Sheet;
@@ -118,20 +118,19 @@ fn findings(run: &Run, download: &Download) -> Text {
             class.standings.iter().filter_map(|own| Some((own.student.label(), remark(own)?))),
         )
     };
-    let shown = |score: Option<Marks>| score.map_or("no mark".into(), |score| score.to_string());
     let strays = download
         .strays
         .iter()
         .map(|file| (file.path.clone(), file.reason.clone().unwrap_or_default()));
-    those("Marks that moved", &|own| {
-        let before = *run.before.get(&own.student.key)?;
-        (before != own.score()).then(|| format!("{} → {}", shown(before), shown(own.score())))
-    }) + those("Not marked", &|own| {
-        own.why_unmarked().filter(|_| own.student.outcome != Outcome::Missing)
-    }) + those("Handed in nothing", &|own| {
-        (own.student.outcome == Outcome::Missing).then(String::new)
-    }) + those("Not on the sheet", &|own| (!own.is_listed).then(String::new))
-        + those("Kept from an earlier download; --prune leaves them out", &|own| {
+    those("Marks that moved", &|own| movement(*run.before.get(&own.student.key)?, own.scores()))
+        + those("Not marked", &|own| {
+            own.why_unmarked().filter(|_| own.student.outcome != Outcome::Missing)
+        })
+        + those("Handed in nothing", &|own| {
+            (own.student.outcome == Outcome::Missing).then(String::new)
+        })
+        + those("Not on the sheet", &|own| (!own.is_listed).then(String::new))
+        + those("Kept from another download, as this has no work of theirs as new", &|own| {
             own.student.is_absent.then(String::new)
         })
         + those("Late", &|own| lateness(own, class))
@@ -143,8 +142,25 @@ fn findings(run: &Run, download: &Download) -> Text {
                 own.doubtful().chain(own.orphaned()).map(|decision| &decision.target).collect();
             (!targets.is_empty()).then(|| words::list(targets, "and"))
         })
+        + those("Worth a look", &|own| {
+            Some(own.doubts().join(" ")).filter(|doubts| !doubts.is_empty())
+        })
         + those("Marked without some of their files", &unread)
         + list("Nobody's hand-in", strays)
+}
+
+/// A manual mark must not hide that the automatic one has moved.
+fn movement(before: Scores, now: Scores) -> Option<String> {
+    let [old, new] = [before.overall, now.overall].map(super::shown);
+    match before.overall == now.overall {
+        _ if before == now => None,
+        true => Some(format!(
+            "still {new}; the automatic mark {} → {}",
+            super::shown(before.automatic),
+            super::shown(now.automatic)
+        )),
+        false => Some(format!("{old} → {new}")),
+    }
 }
 
 fn lateness(standing: &Standing, class: &Class) -> Option<String> {

@@ -1,6 +1,7 @@
 //! The commands for a class.
 
 pub mod arguments;
+mod evidence;
 pub mod export;
 pub mod grade;
 pub mod review;
@@ -10,6 +11,7 @@ mod walk;
 use std::path::Path;
 
 use crate::error::{Error, Result};
+use crate::exercise::Marks;
 use crate::sandbox::{Guards, Promise};
 use crate::terminal;
 use crate::text::{Tag, Text, words};
@@ -42,6 +44,10 @@ fn list(heading: &str, items: impl IntoIterator<Item = (String, String)>) -> Tex
         0 => Text::default(),
         count => Tag::Strong.of(format!("\n{heading} ({count})\n")) + Text::join(lines, ""),
     }
+}
+
+fn shown(score: Option<Marks>) -> String {
+    score.map_or("no mark".into(), |score| score.to_string())
 }
 
 fn note(words: &str) -> Text {

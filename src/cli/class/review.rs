@@ -1,12 +1,11 @@
 //! `grader review`.
 
 use super::arguments::Review;
-use super::{note, walk};
+use super::{note, shown, walk};
 use crate::class::decision::{Decision, Verdict};
 use crate::class::gradebook::Gradebook;
 use crate::class::{Class, export};
 use crate::error::{Error, Result};
-use crate::exercise::Marks;
 use crate::terminal;
 use crate::text::Text;
 
@@ -48,8 +47,6 @@ fn set(book: &Gradebook, words: &[String], reason: &str) -> Result<Text> {
         };
         let decision = standing.decide(standing.target(target.trim())?, verdict, reason)?;
         book.add_decision(&key, &decision)?;
-        let shown =
-            |score: Option<Marks>| score.map_or("no mark".into(), |score| score.to_string());
         let before = shown(standing.score());
         standing.decisions.push(decision.clone());
         let what = Decision { comment: String::new(), ..decision };

@@ -2,19 +2,18 @@
 
 use std::io::{self, BufRead, IsTerminal};
 
+use super::evidence;
 use crate::class::Class;
 use crate::class::decision::{Decision, Target, Verdict};
 use crate::class::gradebook::Gradebook;
 use crate::class::standing::Standing;
 use crate::error::{Error, Result};
-use crate::exercise::{Exercise, Marks, Part};
-use crate::report::{CheckReport, Report, Status, text};
-use crate::text::{Tag, Text, WIDTH, markdown, words};
-use crate::written::{self, Answers};
+use crate::exercise::Marks;
+use crate::report::Status;
+use crate::text::{Tag, Text};
 use crate::{files, terminal};
 
 const KEYS: &str = "Enter accepts · MARK [comment] changes · c COMMENT · s skip · b back · q quit";
-const COLUMN: usize = WIDTH / 2;
 
 /// One student's mark for one part, or their total or penalty.
 struct Stop {
@@ -36,14 +35,14 @@ pub fn through(book: &Gradebook, only: Option<&str>) -> Result<()> {
     let (mut at, mut asked) = (0, None);
     while let Some(stop) = stops.get(at) {
         if asked.replace(&stop.target) != Some(&stop.target) {
-            terminal::print(&question(&class.exercise, &stop.target))?;
+            terminal::print(&evidence::question(&class.exercise, &stop.target))?;
         }
         let standing = &mut class.standings[stop.student];
         let place = Tag::Faint.of(format!("  {} of {}\n", at + 1, stops.len()));
         terminal::print(
             &(Tag::Strong.of(format!("\n{}", standing.student.label()))
                 + place
-                + evidence(book, &class.exercise, standing, &stop.target)?),
+                + evidence::of(book, &class.exercise, standing, &stop.target)?),
         )?;
         match ask(book, standing, &stop.target)? {
             Step::Quit => break,
@@ -60,7 +59,7 @@ pub fn through(book: &Gradebook, only: Option<&str>) -> Result<()> {
 fn stops(class: &Class, only: Option<&str>) -> Result<Vec<Stop>> {
     let wanted = only
         .zip(class.standings.first())
-        .map(|(typed, any)| any.target(typed).map(|target| whole(any, &target)))
+        .map(|(typed, any)| any.target(typed).map(|target| any.whole(&target)))
         .transpose()?;
     let parts = class.exercise.manifest.parts.iter().map(|part| Target::Part(part.id().to_owned()));
     let targets = parts
@@ -69,104 +68,11 @@ fn stops(class: &Class, only: Option<&str>) -> Result<Vec<Stop>> {
     let stops = targets.flat_map(|target| {
         let open = class.standings.iter().enumerate().filter(|(_, own)| {
             own.part_of(&target).is_some_and(|part| own.is_provisional(part))
-                || doubtful(own, &target).next().is_some()
+                || own.doubtful_in(&target).next().is_some()
         });
         open.map(|(student, _)| Stop { student, target: target.clone() }).collect::<Vec<_>>()
     });
     Ok(stops.collect())
-}
-
-/// A check is reviewed with its part.
-fn whole(standing: &Standing, target: &Target) -> Target {
-    standing.part_of(target).map_or(target.clone(), |part| Target::Part(part.id.clone()))
-}
-
-fn doubtful<'a>(standing: &'a Standing, target: &'a Target) -> impl Iterator<Item = &'a Decision> {
-    standing.doubtful().filter(move |decision| whole(standing, &decision.target) == *target)
-}
-
-fn part_for<'a>(exercise: &'a Exercise, target: &Target) -> Option<&'a Part> {
-    exercise.manifest.parts.iter().find(|part| Target::Part(part.id().to_owned()) == *target)
-}
-
-fn question(exercise: &Exercise, target: &Target) -> Text {
-    let part = part_for(exercise, target);
-    let title = words::titled(&target.to_string(), part.map_or("", |part| &part.title));
-    let asked =
-        part.filter(|part| part.takes_writing()).and_then(|part| written::question(exercise, part));
-    Tag::Strong.of(format!("\n{}\n{title}\n", "─".repeat(WIDTH)))
-        + markdown::render(&asked.unwrap_or_default())
-}
-
-fn evidence(
-    book: &Gradebook,
-    exercise: &Exercise,
-    standing: &Standing,
-    target: &Target,
-) -> Result<Text> {
-    let mut shown = Text::default();
-    for decision in doubtful(standing, target) {
-        shown += super::note(&format!(
-            "Since this was decided, the work or its maximum has changed. It was {decision}"
-        ));
-    }
-    let Some(marking) = &standing.marking else {
-        return Ok(shown + Text::from(standing.why_unmarked().unwrap_or_default()).wrapped());
-    };
-    let report = book.report(marking)?;
-    let Some(part) = part_for(exercise, target) else {
-        return Ok(shown + crate::report::summary::parts(&report));
-    };
-    let sources = book.work(&marking.inputs.work)?;
-    let answers =
-        sources.answers(exercise)?.map(|(_, text)| Answers::read(text, &exercise.manifest));
-    Ok(shown
-        + match answers.as_ref().and_then(|answers| answers.to(part)) {
-            Some(answer) => Text::from(unbroken(answer))
-                .wrapped_to(COLUMN - 3)
-                .next_to(&scheme(part, &report), COLUMN),
-            None => Text::join(
-                checks_of(part, &report)
-                    .map(|check| text::check_line(check) + text::check_details(check)),
-                "",
-            ),
-        })
-}
-
-/// Joins the lines that an editor broke in the middle of a paragraph.
-fn unbroken(answer: &str) -> String {
-    let next = answer.lines().skip(1).chain([""]);
-    let lines = answer.lines().zip(next).map(|(line, next)| {
-        let goes_on =
-            line.len() > WIDTH * 3 / 4 && next.starts_with(|c: char| c.is_alphabetic() || c == '`');
-        format!("{line}{}", if goes_on { " " } else { "\n" })
-    });
-    lines.collect()
-}
-
-fn checks_of<'a>(part: &'a Part, report: &'a Report) -> impl Iterator<Item = &'a CheckReport> {
-    report.checks.iter().filter(|check| check.part == part.id())
-}
-
-/// Every point, ticked where the grader found it.
-fn scheme(part: &Part, report: &Report) -> Text {
-    let line = |is_found: bool, words: &str| {
-        let sign = text::symbol(if is_found { Status::Passed } else { Status::NotRun });
-        Text::from(words).wrapped_to(COLUMN - 2).beside(sign + " ")
-    };
-    let mut scheme = Text::default();
-    for (check, marked) in part.checks.iter().zip(checks_of(part, report)) {
-        if check.points.is_empty() {
-            scheme += line(marked.score == marked.max, &marked.claim);
-        }
-        for own in &check.points {
-            scheme += line(marked.has_point(&own.says), &own.says);
-        }
-        if !check.points.is_empty() {
-            scheme += Tag::Faint.of(&marked.message).wrapped_to(COLUMN);
-        }
-    }
-    scheme
 }
 
 /// Reads lines until one moves on. Each decision is saved at once.
@@ -250,7 +156,7 @@ fn acceptance(standing: &Standing, target: &Target, mark: Marks) -> Result<Vec<D
 }
 
 fn undoing(standing: &Standing, target: &Target) -> Result<Vec<Decision>> {
-    let own = standing.in_force().filter(|decision| whole(standing, &decision.target) == *target);
+    let own = standing.in_force().filter(|decision| standing.whole(&decision.target) == *target);
     own.map(|decision| standing.decide(decision.target.clone(), Verdict::Automatic, "")).collect()
 }
 

@@ -1,4 +1,4 @@
-//! Java: one warm compiler for all builds, and a JVM for each scenario.
+//! Java: one warm compiler for all builds, and JVMs of its own for each submission.
 //!
 //! A student's build files are never read, and annotation processors never run.
 

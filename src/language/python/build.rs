@@ -62,13 +62,17 @@ impl Selection {
             imports.any(|line| line.split([' ', ',', '.']).any(|word| word == stem))
         };
         let stub = exercise.files.under("python/stub");
-        let rank = |path: &str| {
-            (
-                is_imported(path),
-                self.own.get(path).is_none(),
-                stub.get(files::name_of(path)).is_none(),
-            )
+        // `marks_fixed.py` may be meant in place of `marks.py`, and `marks_old.py` is not.
+        let is_named_like_it = |path: &str| {
+            let name = files::name_of(path).to_lowercase();
+            let is_spare =
+                ["old", "bak", "backup", "test", "draft"].iter().any(|word| name.contains(word));
+            let mut stems = stub.paths().map(|own| own.trim_end_matches(".py").to_lowercase());
+            stub.get(files::name_of(path)).is_some()
+                || (!is_spare && stems.any(|stem| name.starts_with(&stem)))
         };
+        let rank =
+            |path: &str| (is_imported(path), self.own.get(path).is_none(), !is_named_like_it(path));
         let mut files: Vec<_> = all().collect();
         files.sort_by_cached_key(|(path, _)| rank(path));
         match files[..] {
@@ -87,7 +91,11 @@ pub fn build(exercise: &Exercise, submitted: &Files, shelf: &Shelf) -> Result<Pr
     let selection = Selection::new(exercise, submitted);
     let main = exercise.interface.program().map(|_| selection.main(exercise)).transpose()?;
     let main = main.flatten().map(str::to_owned);
-    let Selection { own, supplied, notes } = selection;
+    let Selection { own, supplied, mut notes } = selection;
+    let has_others = own.paths().nth(1).is_some();
+    notes.extend(
+        main.iter().filter(|_| has_others).map(|main| format!("{main} was run as the program.")),
+    );
     let wording = Wording::new(&exercise.manifest, ID);
     let files: serde_json::Map<_, _> =
         supplied.iter().chain(own.iter()).map(|(path, text)| (path.into(), text.into())).collect();

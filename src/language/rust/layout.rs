@@ -17,7 +17,7 @@ use crate::files::{Files, folder_of, name_of};
 use crate::language::tree::replace_keeping_lines;
 use crate::text::words;
 
-pub const ADAPTER: &str = "grader_adapter.rs";
+const ADAPTER: &str = "grader_adapter.rs";
 const GENERATED_ROOT: &str = "grader_root.rs";
 const UNWRITTEN: &str = "grader_unwritten.rs";
 

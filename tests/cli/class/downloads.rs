@@ -326,3 +326,57 @@ fn a_wrong_call_names_its_fix_and_makes_no_gradebook() {
     assert!(!scratch.path("out").exists());
     assert_snapshot!(runs.iter().map(Run::to_string).collect::<Vec<_>>().join("\n"));
 }
+
+#[test]
+fn an_editors_wrapping_and_indents_are_undone_and_two_tries_are_rivals() {
+    let Some(scratch) = classroom() else { return };
+    let wrapped = edited(&paragraphs(RIGHT), "for score in", "for\nscore in");
+    let indented =
+        paragraphs(RIGHT).replace("<p>&nbsp; &nbsp; ", "<p style=\"padding-left: 40px;\">");
+    let twice = format!(
+        "<p>First:</p><pre>{}</pre><p>Final:</p><pre>{}</pre>",
+        escaped(&nearly()),
+        escaped(RIGHT)
+    );
+    let plain = escaped(RIGHT);
+    for (id, body) in [(1, wrapped), (2, indented), (3, twice), (4, plain)] {
+        scratch.write(&format!("class/s{id}_{id}_text.html"), canvas_page(&body));
+    }
+    let scratch =
+        scratch.with("class/s5_5_1_marks.py", WRONG).with("class/s5_5_2_marks_fixed.py", RIGHT);
+    let run = grade(&scratch, "x", "class", &[]);
+    assert_eq!(
+        column(&scratch, "score"),
+        ["s1_1=5", "s2_2=5", "s3_3=", "s4_4=5", "s5_5="],
+        "{run}"
+    );
+    assert_eq!(scratch.read("out/grades.csv").matches("two rival solutions").count(), 2);
+}
+
+#[test]
+fn answers_that_may_be_in_a_document_wait_for_a_person() {
+    let code = solution("road");
+    let scratch = Scratch::new()
+        .with("class/ann/road.rs", &code)
+        .with("class/ann/answers.pdf", "%PDF")
+        .with("class/bo/road.rs", &code);
+    grade(&scratch, "road", "class", &[]);
+    assert_eq!(column(&scratch, "status"), ["ann=provisional", "bo=marked"]);
+    let review = Run::of(&mut scratch.command(&["review", "out"]), "3\n");
+    assert!(
+        review.stdout.contains("ann  1 of 5\nnote: answers.pdf could not be read."),
+        "{review}"
+    );
+}
+
+#[test]
+fn an_exact_name_or_username_wins_over_a_likeness() {
+    let Some(scratch) = classroom() else { return };
+    let roster =
+        "name,username,email\nJosé,a,\nJose,b,\nJo Smith,jsmith,\nJay Smith,c,jsmith@x.org\n";
+    let scratch = ["José", "Jose", "jsmith"]
+        .iter()
+        .fold(scratch, |scratch, name| scratch.with(&format!("class/{name}.py"), RIGHT));
+    let run = grade(&scratch.with("roster.csv", roster), "x", "class", &["--sheet", "roster.csv"]);
+    assert!(run.stdout.contains("Handed in nothing (1)\n  c (Jay Smith)\n"), "{run}");
+}

@@ -190,3 +190,44 @@ fn a_format_1_gradebook_opens_whole_and_a_newer_one_is_left_alone() {
     );
     assert!(scratch.run(&["show", "out", "bo"]).stderr.contains("is damaged"));
 }
+
+#[test]
+fn an_older_download_does_not_replace_newer_work_and_a_lost_file_is_named() {
+    let answers = "## 1(d)\n1. Character\n";
+    let scratch = Scratch::new()
+        .with("old/ann_1_10_road.rs", solution("road"))
+        .with("old/ann_1_11_answers.md", answers)
+        .with("new/ann_1_20_answers-1.md", answers);
+    grade(&scratch, "road", "old", &[]);
+    set(&scratch, "ann", "total=30");
+    let run = grade(&scratch, "road", "new", &[]);
+    assert!(
+        run.stdout.contains("still 30; the automatic mark 16 → 1")
+            && run.stdout.contains("road.rs (handed in before)"),
+        "{run}"
+    );
+    let run = grade(&scratch, "road", "old", &[]);
+    assert!(run.stdout.contains("Kept from another download"), "{run}");
+    assert_eq!(column(&scratch, "automatic"), ["ann_1=1"]);
+}
+
+#[test]
+fn a_later_batch_keeps_earlier_lateness_and_one_row_is_one_student() {
+    let Some(scratch) = classroom() else { return };
+    let scratch = (scratch.with("a/ann.py", RIGHT).with("a/jo.py", RIGHT).with("b/Jo.py", WRONG))
+        .with("a.csv", "username,submitted\nann,2026-03-30 10:00\njo,2026-03-01 10:00\n")
+        .with("b.csv", "username,submitted\njo,2026-03-02 10:00\n");
+    grade(
+        &scratch,
+        "x",
+        "a",
+        &["--sheet", "a.csv", "--deadline", "2026-03-27 17:00 UTC", "--late-penalty", "1"],
+    );
+    set(&scratch, "jo", "total=4");
+    grade(&scratch, "x", "b", &["--sheet", "b.csv"]);
+    assert_eq!(column(&scratch, "score"), ["ann=2", "Jo=4"]);
+    assert_eq!(column(&scratch, "status"), ["ann=marked", "Jo=provisional"]);
+    for input in ["b.csv", "b/Jo.py"] {
+        assert_eq!(scratch.run(&["export", "out", "--to", "csv", "--out", input]).code, 2);
+    }
+}

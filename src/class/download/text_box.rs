@@ -1,0 +1,102 @@
+//! The text of the page that an LMS makes of a text box.
+
+use std::sync::LazyLock;
+
+use html5gum::{Token, Tokenizer};
+use regex::Regex;
+
+pub const FENCE: &str = "```";
+const BLOCKS: [&str; 14] =
+    ["p", "div", "li", "tr", "ol", "ul", "blockquote", "table", "h1", "h2", "h3", "h4", "h5", "h6"];
+/// Stands for a line break in the page's source, until it is known what those mean.
+const SOURCE_BREAK: &str = "\u{1}";
+
+static MARGIN: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?:padding|margin)-left:\s*([0-9.]+)\s*(px|pt|r?em|in|cm)")
+        .expect("the pattern is sound")
+});
+
+/// The page as Markdown. Spaces are kept, since they may be indentation.
+pub fn text_of(page: &str) -> String {
+    let mut text = String::new();
+    // Canvas puts a title of its own at the top, which is the page's title too.
+    let (mut skipped, mut has_title) = (None, false);
+    let (mut is_preformatted, mut lists): (bool, Vec<Option<usize>>) = (false, Vec::new());
+    let mut is_after_break = false;
+    for Ok(token) in Tokenizer::new(page) {
+        let mut indent = 0;
+        let (name, opens) = match token {
+            Token::StartTag(tag) => {
+                let style = tag.attributes.iter().find(|(name, _)| name.as_slice() == b"style");
+                indent = style.map_or(0, |(_, style)| indent_of(&String::from_utf8_lossy(style)));
+                (String::from_utf8_lossy(&tag.name).into_owned(), true)
+            }
+            Token::EndTag(tag) => (String::from_utf8_lossy(&tag.name).into_owned(), false),
+            Token::String(words) if skipped.is_none() => {
+                let words = String::from_utf8_lossy(&words);
+                let is_layout =
+                    !is_preformatted && words.contains('\n') && words.trim_ascii().is_empty();
+                let words = words.strip_prefix('\n').filter(|_| is_after_break).unwrap_or(&words);
+                match (is_layout, is_preformatted) {
+                    (true, _) => {}
+                    (_, true) => text += words,
+                    _ => text += &words.replace('\n', SOURCE_BREAK),
+                }
+                is_after_break = false;
+                continue;
+            }
+            _ => continue,
+        };
+        let is_in_item = text.ends_with(". ") || text.ends_with("- ");
+        let is_block = name == "pre" || BLOCKS.contains(&&*name);
+        if is_block && !text.ends_with('\n') && !(opens && is_in_item) {
+            text.push('\n');
+        }
+        is_after_break = is_block || name == "br";
+        match (&*name, opens) {
+            _ if skipped.is_some() => drop(skipped.take_if(|open| !opens && *open == name)),
+            ("title" | "script" | "style", true) => {
+                (has_title, skipped) = (has_title || name == "title", Some(name))
+            }
+            ("h1", true) if has_title && text.trim().is_empty() => {
+                (has_title, skipped) = (false, Some(name))
+            }
+            ("h1" | "h2" | "h3" | "h4" | "h5" | "h6", true) => text += "## ",
+            ("pre", _) => (is_preformatted, text) = (opens, text + FENCE + "\n"),
+            ("p" | "div", true) if !is_preformatted => text += &" ".repeat(indent),
+            ("br", _) => text.push('\n'),
+            ("ol" | "ul", true) => lists.push((name == "ol").then_some(0)),
+            ("ol" | "ul", false) => drop(lists.pop()),
+            ("li", true) => match lists.last_mut() {
+                Some(Some(number)) => {
+                    *number += 1;
+                    text += &format!("{number}. ");
+                }
+                _ => text += "- ",
+            },
+            _ => {}
+        }
+    }
+    // Among many paragraphs, a line break in the source is only a space. In few, it is the student's.
+    let is_wrapped =
+        text.matches(SOURCE_BREAK).count() < text.matches('\n').count().saturating_sub(2);
+    let text = text.replace(SOURCE_BREAK, if is_wrapped { " " } else { "\n" });
+    // Some editors make a block of each line.
+    let text = text.replace(&format!("{FENCE}\n{FENCE}\n"), "");
+    text.replace(['\u{a0}', '\u{2002}', '\u{2003}'], " ").replace(['\u{200b}', '\u{feff}'], "")
+}
+
+/// The spaces that an editor's indent button stands for: four for its usual 40 pixels.
+fn indent_of(style: &str) -> usize {
+    let pixels = MARGIN.captures(style).and_then(|margin| {
+        let unit = match &margin[2] {
+            "px" => 1.0,
+            "pt" => 96.0 / 72.0,
+            "in" => 96.0,
+            "cm" => 96.0 / 2.54,
+            _ => 16.0,
+        };
+        Some(margin[1].parse::<f64>().ok()? * unit)
+    });
+    (pixels.unwrap_or(0.0) / 10.0).round().min(200.0) as usize
+}

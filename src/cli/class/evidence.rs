@@ -1,0 +1,97 @@
+//! What a reviewer is shown: the question, and each answer beside the scheme.
+
+use crate::class::decision::Target;
+use crate::class::gradebook::Gradebook;
+use crate::class::standing::Standing;
+use crate::error::Result;
+use crate::exercise::{Exercise, Part};
+use crate::report::{CheckReport, Report, Status, summary, text};
+use crate::text::{Tag, Text, WIDTH, markdown, words};
+use crate::written::{self, Answers};
+
+const COLUMN: usize = WIDTH / 2;
+
+fn part_for<'a>(exercise: &'a Exercise, target: &Target) -> Option<&'a Part> {
+    exercise.manifest.parts.iter().find(|part| Target::Part(part.id().to_owned()) == *target)
+}
+
+pub fn question(exercise: &Exercise, target: &Target) -> Text {
+    let part = part_for(exercise, target);
+    let title = words::titled(&target.to_string(), part.map_or("", |part| &part.title));
+    let asked =
+        part.filter(|part| part.takes_writing()).and_then(|part| written::question(exercise, part));
+    Tag::Strong.of(format!("\n{}\n{title}\n", "─".repeat(WIDTH)))
+        + markdown::render(&asked.unwrap_or_default())
+}
+
+pub fn of(
+    book: &Gradebook,
+    exercise: &Exercise,
+    standing: &Standing,
+    target: &Target,
+) -> Result<Text> {
+    let mut shown = Text::default();
+    for decision in standing.doubtful_in(target) {
+        shown += super::note(&format!(
+            "Since this was decided, the work or its maximum has changed. It was {decision}"
+        ));
+    }
+    shown += Text::join(standing.doubts().iter().map(|doubt| super::note(doubt)), "");
+    let Some(marking) = &standing.marking else {
+        return Ok(shown + Text::from(standing.why_unmarked().unwrap_or_default()).wrapped());
+    };
+    let report = book.report(marking)?;
+    let Some(part) = part_for(exercise, target) else {
+        return Ok(shown + summary::parts(&report));
+    };
+    let sources = book.work(&marking.inputs.work)?;
+    let answers =
+        sources.answers(exercise)?.map(|(_, text)| Answers::read(text, &exercise.manifest));
+    Ok(shown
+        + match answers.as_ref().and_then(|answers| answers.to(part)) {
+            Some(answer) => Text::from(unbroken(answer))
+                .wrapped_to(COLUMN - 3)
+                .next_to(&scheme(part, &report), COLUMN),
+            None => Text::join(
+                checks_of(part, &report)
+                    .map(|check| text::check_line(check) + text::check_details(check)),
+                "",
+            ),
+        })
+}
+
+/// Joins the lines that an editor broke in the middle of a paragraph.
+fn unbroken(answer: &str) -> String {
+    let next = answer.lines().skip(1).chain([""]);
+    let lines = answer.lines().zip(next).map(|(line, next)| {
+        let goes_on =
+            line.len() > WIDTH * 3 / 4 && next.starts_with(|c: char| c.is_alphabetic() || c == '`');
+        format!("{line}{}", if goes_on { " " } else { "\n" })
+    });
+    lines.collect()
+}
+
+fn checks_of<'a>(part: &'a Part, report: &'a Report) -> impl Iterator<Item = &'a CheckReport> {
+    report.checks.iter().filter(|check| check.part == part.id())
+}
+
+/// Every point, ticked where the grader found it.
+fn scheme(part: &Part, report: &Report) -> Text {
+    let line = |is_found: bool, words: &str| {
+        let sign = text::symbol(if is_found { Status::Passed } else { Status::NotRun });
+        Text::from(words).wrapped_to(COLUMN - 2).beside(sign + " ")
+    };
+    let mut scheme = Text::default();
+    for (check, marked) in part.checks.iter().zip(checks_of(part, report)) {
+        if check.points.is_empty() {
+            scheme += line(marked.score == marked.max, &marked.claim);
+        }
+        for own in &check.points {
+            scheme += line(marked.has_point(&own.says), &own.says);
+        }
+        if !check.points.is_empty() {
+            scheme += Tag::Faint.of(&marked.message).wrapped_to(COLUMN);
+        }
+    }
+    scheme
+}
