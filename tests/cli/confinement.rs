@@ -112,7 +112,7 @@ fn the_guards_hold_for_an_ordinary_user_as_they_do_for_root() {
     for language in installed(Language::ALL) {
         assert_eq!(what_works(language, as_nobody), "scratch", "{language:?}");
     }
-    assert_eq!(fs::metadata(own.path("rust-programs")).unwrap().uid(), 65534);
+    assert_eq!(fs::metadata(own.path("programs")).unwrap().uid(), 65534);
 }
 
 #[test]

@@ -22,7 +22,7 @@ pub fn text_of(page: &str) -> String {
     // Canvas puts a title of its own at the top, which is the page's title too.
     let (mut skipped, mut has_title) = (None, false);
     let (mut is_preformatted, mut lists): (bool, Vec<Option<usize>>) = (false, Vec::new());
-    let mut is_after_break = false;
+    let (mut is_after_break, mut is_block_start) = (false, false);
     for Ok(token) in Tokenizer::new(page) {
         let mut indent = 0;
         let (name, opens) = match token {
@@ -36,13 +36,18 @@ pub fn text_of(page: &str) -> String {
                 let words = String::from_utf8_lossy(&words);
                 let is_layout =
                     !is_preformatted && words.contains('\n') && words.trim_ascii().is_empty();
-                let words = words.strip_prefix('\n').filter(|_| is_after_break).unwrap_or(&words);
+                let words = match words.strip_prefix('\n') {
+                    // The page's own layout indents a block's first line.
+                    Some(rest) if is_block_start => rest.trim_ascii_start(),
+                    Some(rest) if is_after_break => rest,
+                    _ => &words,
+                };
                 match (is_layout, is_preformatted) {
                     (true, _) => {}
                     (_, true) => text += words,
                     _ => text += &words.replace('\n', SOURCE_BREAK),
                 }
-                is_after_break = false;
+                (is_after_break, is_block_start) = (false, false);
                 continue;
             }
             _ => continue,
@@ -53,6 +58,7 @@ pub fn text_of(page: &str) -> String {
             text.push('\n');
         }
         is_after_break = is_block || name == "br";
+        is_block_start = is_block && opens && name != "pre" && !is_preformatted;
         match (&*name, opens) {
             _ if skipped.is_some() => drop(skipped.take_if(|open| !opens && *open == name)),
             ("title" | "script" | "style", true) => {
