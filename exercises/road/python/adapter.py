@@ -57,9 +57,11 @@ def update_values(student: Student, call: Fields) -> Fields:
         # A parameter that is compared with `is` sees the same string that a literal would be.
         character.updateValues(sys.intern(prize_type), value)
         seen.append(read(character))
-    return {
-        "characters": [{key: moved(call[key], start[key], now[key]) for key in now} for now in seen]
-    }
+    for key in [key for key in start if start[key] != call[key]]:
+        first = start[key]
+        for now in seen:
+            now[key] = moved(call[key], first, now[key])
+    return {"characters": seen}
 
 
 def supplied() -> Fields:
@@ -115,12 +117,9 @@ def read(character: object) -> Fields:
 
 
 def as_data(value: object) -> object:
-    if isinstance(value, float) and value.is_integer():
-        return int(value)
-    is_plain = (
-        value is None or isinstance(value, str) or (type(value) is int and abs(value) < 1 << 60)
-    )
-    return value if is_plain else repr(value)
+    if (type(value) is int and abs(value) < 1 << 60) or isinstance(value, str) or value is None:
+        return value
+    return int(value) if isinstance(value, float) and value.is_integer() else repr(value)
 
 
 def moved(wanted: Any, start: Any, now: Any) -> Any:

@@ -21,7 +21,11 @@ static SOURCES: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/language/java/driver
 
 /// These make a JVM start quickly, keep its own messages off the protocol, and make it behave
 /// alike on every machine.
-const FLAGS: [&str; 14] = [
+const FLAGS: [&str; 18] = [
+    "-XX:+IgnoreUnrecognizedVMOptions",
+    "-XX:+UnlockDiagnosticVMOptions",
+    "-XX:ArchiveRelocationMode=0",
+    "-XX:CompileThresholdScaling=0.5",
     "-XX:+UseSerialGC",
     "-XX:-UsePerfData",
     "-XX:+DisplayVMOutputToStderr",
