@@ -19,8 +19,8 @@ const MOST_VALUE_KEPT: usize = 32 << 10;
 /// Requests that are sent together must fit in any pipe.
 const MOST_BYTES_AHEAD: usize = 12 << 10;
 
-/// The process starts at the first call, and again after any call that halts, except by an
-/// exception: a driver that has those recovers from them, far sooner than it could start.
+/// The process starts at the first call, and again after any call that halts, except by a panic
+/// or an exception where the driver can reset: it recovers far sooner than it could start.
 pub struct Conversation<'a> {
     program: &'a Program,
     limits: Limits,
@@ -86,7 +86,8 @@ impl<'a> Conversation<'a> {
             Ok(value) => serde_json::from_str(value.get()).map_err(|_| Halt::Garbled),
             Err(halt) => Err(halt.clone()),
         };
-        if !matches!(result, Ok(_) | Err(Halt::Panicked { exception: Some(_), .. })) {
+        let has_recovered = self.program.can_reset && matches!(result, Err(Halt::Panicked { .. }));
+        if result.is_err() && !has_recovered {
             self.running = None;
         }
         self.transcript.push(Exchange {

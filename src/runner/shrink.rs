@@ -1,5 +1,7 @@
 //! Making a failing sequence of choices shorter and smaller.
 
+use std::collections::HashSet;
+
 const MOST_ATTEMPTS: usize = 600;
 
 /// What came of trying some choices.
@@ -13,7 +15,8 @@ pub enum Attempt {
 
 /// Returns the simplest choices found that still fail.
 pub fn shrink(failing: Vec<u64>, attempt: impl FnMut(Vec<u64>) -> Attempt) -> Vec<u64> {
-    let mut shrinker = Shrinker { best: failing, attempt, attempts_left: MOST_ATTEMPTS };
+    let mut shrinker =
+        Shrinker { best: failing, attempt, attempts_left: MOST_ATTEMPTS, tried: HashSet::new() };
     loop {
         let before = shrinker.best.clone();
         shrinker.delete_runs();
@@ -28,6 +31,8 @@ struct Shrinker<F> {
     best: Vec<u64>,
     attempt: F,
     attempts_left: usize,
+    /// An attempt that panics costs a process, so none is made twice.
+    tried: HashSet<Vec<u64>>,
 }
 
 impl<F: FnMut(Vec<u64>) -> Attempt> Shrinker<F> {
@@ -70,11 +75,16 @@ impl<F: FnMut(Vec<u64>) -> Attempt> Shrinker<F> {
         self.accepts(candidate)
     }
 
-    fn accepts(&mut self, candidate: Vec<u64>) -> bool {
+    fn accepts(&mut self, mut candidate: Vec<u64>) -> bool {
         if self.attempts_left == 0 {
             return false;
         }
         self.attempts_left -= 1;
+        // Choices that have run out are zeros anyway.
+        while candidate.pop_if(|last| *last == 0).is_some() {}
+        if !self.tried.insert(candidate.clone()) {
+            return false;
+        }
         match (self.attempt)(candidate) {
             Attempt::Fails(used) if (used.len(), &used) < (self.best.len(), &self.best) => {
                 self.best = used;
@@ -118,5 +128,17 @@ mod tests {
             assert_eq!(smallest(seed, |list| list.iter().any(|n| *n > 700)), [701]);
             assert_eq!(smallest(seed, |list| list.len() > 4), [0; 5]);
         }
+    }
+
+    #[test]
+    fn code_that_fails_on_everything_is_run_only_a_few_times() {
+        let mut runs = 0;
+        let best = shrink(vec![7; 100], |candidate| {
+            runs += 1;
+            let mut choices = Choices::recorded(candidate);
+            Attempt::Fails((0..100).map(|_| choices.below(10) as u64).collect())
+        });
+        assert_eq!(best, [0; 100]);
+        assert!(runs < 10, "{runs}");
     }
 }
