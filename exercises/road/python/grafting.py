@@ -61,7 +61,8 @@ class Loose:
     __spellings__: dict[str, str]
 
     def __init_subclass__(cls) -> None:
-        names = (name for name in dir(cls) if not name.endswith("__") and not is_method(cls, name))
+        kind: type = cls
+        names = (name for name in dir(cls) if not name.endswith("__") and not is_method(kind, name))
         cls.__spellings__ = {key_of(name): name for name in names}
 
     def __getattr__(self, name: str) -> Any:
@@ -73,7 +74,8 @@ class Loose:
             ) from None
 
     def __setattr__(self, name: str, value: object) -> None:
-        if not is_method(type(self), name):
+        kind: type = type(self)
+        if not is_method(kind, name):
             name = self.__spellings__.setdefault(key_of(name), name)
         object.__setattr__(self, name, value)
 

@@ -33,7 +33,8 @@ if ! { chmod +x grader && ./grader --version; } 2>/dev/null; then
     rm -rf "$build"
 fi
 
-for language in ${*:-LANGUAGES}; do
+(($#)) || set -- LANGUAGES
+for language in "$@"; do
     case $language in
     rust) install_rust ;;
     java)

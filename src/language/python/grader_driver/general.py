@@ -88,7 +88,9 @@ def find(student: Student, kind: str, name: str) -> Callable[..., Any]:
         raise student.lack(owner, method)
     holder = _object if kind == "method" else found[0]
     is_property = isinstance(getattr(*found), property)
-    return lambda *given: getattr(holder, found[1]) if is_property else getattr(holder, found[1])(*given)
+    return lambda *given: (
+        getattr(holder, found[1]) if is_property else getattr(holder, found[1])(*given)
+    )
 
 
 def run(student: Student, text: str, ignores_prompts: bool) -> str:

@@ -50,7 +50,7 @@ def prepare(adapter: Any, request: Fields) -> Fields:
     student = Rehearsal(program, request["only_definitions"])
     student.load()
     stopped = {(path, line) for path, line, _ in student.stopped}
-    demos = getattr(adapter, "demos", lambda _: [])(student)
+    demos: list[tuple[str, int]] = getattr(adapter, "demos", lambda _: [])(student)
     student.stopped += [(path, line, DEMO) for path, line in demos if (path, line) not in stopped]
     program["skipped"] += [[path, line] for path, line in demos] + [
         [path, line] for path, line, why in student.stopped if why in (ENDLESS, NO_DEFINITION)

@@ -137,7 +137,9 @@ class Student:
         return self._loss(owner, f"No class `{owner}` was handed in.")
 
     def lack_of_function(self, name: str) -> BaseException:
-        return self._loss(name, f"No function `{name}` was handed in. Check its name and indentation.")
+        return self._loss(
+            name, f"No function `{name}` was handed in. Check its name and indentation."
+        )
 
     def _loss(self, name: str, otherwise: str) -> BaseException:
         for broken, diagnostic in self.program["broken"].items():
