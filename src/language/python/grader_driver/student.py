@@ -8,6 +8,7 @@ import builtins
 import sys
 import time
 from collections.abc import Callable, Iterator
+from functools import cached_property
 from types import FunctionType, ModuleType
 from typing import Any, NoReturn
 
@@ -105,7 +106,7 @@ class Student:
     def functions(self, name: str) -> list[FunctionType]:
         """The functions of this name that are in no class, the last to be written first."""
         found = [found for found in self._named(name) if isinstance(found, FunctionType)]
-        return sorted(found, key=self.is_unwritten)
+        return sorted(found, key=self.is_unwritten) if len(found) > 1 else found
 
     def find(self, owner: str, method: str) -> tuple[type, str] | None:
         """A class that has this method, and how it spells it. A written one is preferred."""
@@ -169,14 +170,16 @@ class Student:
 
     def is_unwritten(self, function: object) -> bool:
         code = getattr(function, "__code__", None)
-        return code is not None and any(
-            isinstance(node, ast.FunctionDef)
-            and salvage.first_line(node) == code.co_firstlineno
-            and is_placeholder(node)
+        return code is not None and (code.co_filename, code.co_firstlineno) in self._placeholders
+
+    @cached_property
+    def _placeholders(self) -> set[tuple[str, int]]:
+        return {
+            (file.path, salvage.first_line(node))
             for file in self.files
-            if file.path == code.co_filename
             for node in ast.walk(file.tree)
-        )
+            if isinstance(node, ast.FunctionDef) and is_placeholder(node)
+        }
 
     def run(self, file: File, statement: ast.stmt) -> BaseException | None:
         """Runs a statement as top-level code, muted and with no input. Returns what it raised."""
