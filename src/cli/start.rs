@@ -29,5 +29,20 @@ pub fn run(arguments: &Start) -> Result<()> {
     for (command, does) in [("grader check", "marks your work"), ("grader", repl)] {
         text.line(Text::from("  ") + Tag::Command.of(command).padded(15) + Tag::Faint.of(does));
     }
-    terminal::print(&text)
+    terminal::print(&text)?;
+    if let Err(lack) = language.installed() {
+        let note = format!("{lack}{}", other_starters(&exercise));
+        terminal::print_aside(&Text::from(note).wrapped_beside("note: "));
+    }
+    Ok(())
+}
+
+/// Offers the starters that this machine can run, if there are any.
+fn other_starters(exercise: &Exercise) -> String {
+    let usable = language::offered_by(exercise).into_iter().filter(|own| own.installed().is_ok());
+    let flags: Vec<String> = usable.map(|own| format!("`--lang {}`", own.id())).collect();
+    match flags.is_empty() {
+        true => String::new(),
+        false => format!(" Or start again in another folder, with {}.", words::list(flags, "or")),
+    }
 }

@@ -85,6 +85,12 @@ fn one_toolchain_is_enough_and_the_others_are_named() {
         assert_eq!(run(&["check", exercise, "work"]).code, 0);
         let audit = run(&["check", "e"]);
         assert!(audit.code == 0 && audit.stdout.contains("Not audited in rust"), "{audit}");
+
+        let in_rust = run(&["start", exercise, "one"]);
+        let note = in_rust.stderr.split_whitespace().collect::<Vec<_>>().join(" ");
+        let offer = format!("with `--lang {}`.", language.id());
+        assert!(in_rust.code == 0 && note.contains("rustup") && note.ends_with(&offer), "{note}");
+        assert_eq!(run(&["start", exercise, "two", "--lang", language.id()]).stderr, "");
     }
 }
 
