@@ -62,7 +62,8 @@ proptest! {
     #[test]
     fn any_answers_are_marked_and_can_be_added_to(text in made_of(ANSWER, 60)) {
         let road = Exercise::bundled("road").unwrap();
-        let work = Work { answers: Answers::read(&text, &road.manifest), ..Work::default() };
+        let mut work = Work::default();
+        work.answers = Answers::read(&text, &road.manifest);
         let request = Request { seed: 0, only: None, replay: &|_| String::new() };
         let report = Marker::new(&road).unwrap().mark(&work, &request).unwrap();
         prop_assert!(report.score <= report.max);

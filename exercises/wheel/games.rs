@@ -40,9 +40,9 @@ pub fn tied_game(choices: &mut Choices) -> Script {
     for _ in 0..20 {
         let mut script = plain_game(choices);
         let used = script.turns.concat();
-        let free = || (1..=CARDS).filter(|id| !used.contains(id));
+        let free: Vec<usize> = (1..=CARDS).filter(|id| !used.contains(id)).collect();
         let [first, second] = script.turns.each_ref().map(|turn| total(&turn[..HAND - 1]));
-        let mut pairs = free().flat_map(|a| free().map(move |b| (a, b)));
+        let mut pairs = free.iter().flat_map(|&a| free.iter().map(move |&b| (a, b)));
         if let Some((a, b)) =
             pairs.find(|&(a, b)| a != b && first + prize_of(a) == second + prize_of(b))
         {

@@ -13,7 +13,7 @@ use crate::class::time::Written;
 use crate::error::{Error, Result};
 use crate::exercise::{Exercise, Marks};
 use crate::report::{Report, platforms};
-use crate::runner::{Marker, Request, Work};
+use crate::runner::{Marker, Request};
 use crate::sandbox::{Guards, Promise};
 use crate::submission::Sources;
 use crate::text::Text;
@@ -148,5 +148,5 @@ fn mark_sources(exercise: &Exercise, sources: &Sources) -> Result<Report> {
     let marker =
         Marker::for_a_class(exercise).map_err(|error| Error::Machine(error.to_string()))?;
     let request = Request { seed: exercise.manifest.seed, only: None, replay: &|_| String::new() };
-    marker.mark(&Work::build(exercise, sources)?, &request)?.unless_faulty()
+    marker.build_and_mark(sources, &request)
 }

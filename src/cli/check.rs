@@ -1,6 +1,7 @@
 //! `grader check`.
 
 use std::path::Path;
+use std::sync::mpsc;
 use std::{panic, thread};
 
 use super::arguments::{Check, Format};
@@ -56,15 +57,22 @@ fn mark(exercise: &Exercise, path: &Path, arguments: &Check) -> Result<Report> {
     let only = arguments.only.as_deref();
     exercise.manifest.select(only)?;
     terminal::progress("Compiling… (the very first time takes longer)");
-    let (marker, work) = thread::scope(|scope| {
-        let work = scope.spawn(|| Work::build(exercise, &Sources::read(path, exercise)?));
-        (Marker::new(exercise), work.join().unwrap_or_else(|bug| panic::resume_unwind(bug)))
-    });
-    let (marker, work) = (marker?, work?);
+    // One thread reads and builds, and so uses the same memory for both. The compiler ends with it.
+    let (tell, told) = mpsc::channel();
+    let (marker, head_start, work) = thread::scope(|scope| {
+        let work = scope.spawn(move || {
+            let sources = Sources::read(path, exercise)?;
+            let _ = tell.send(sources.language(exercise));
+            Work::build(exercise, &sources)
+        });
+        let marker = Marker::new(exercise)?;
+        let head_start = marker.head_start(told.recv().ok().flatten());
+        Ok((marker, head_start, work.join().unwrap_or_else(|bug| panic::resume_unwind(bug))?))
+    })?;
     terminal::progress("Marking…");
     let command = as_typed(arguments);
     let replay = &|id: &str| format!("{command} --only {} --seed {seed}", shell_word(id));
-    let report = marker.mark(&work, &Request { seed, only, replay });
+    let report = marker.mark_with(&head_start, &work, &Request { seed, only, replay });
     terminal::end_progress();
     report
 }

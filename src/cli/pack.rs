@@ -6,7 +6,7 @@ use crate::error::{Error, Result};
 use crate::exercise::Exercise;
 use crate::files::{self, Files};
 use crate::report::{Report, summary, text};
-use crate::runner::{Marker, Request, Work};
+use crate::runner::{Marker, Request};
 use crate::submission::Sources;
 use crate::terminal;
 use crate::text::{Tag, Text, words};
@@ -34,9 +34,9 @@ pub fn run(arguments: &Pack) -> Result<Exit> {
     )?;
 
     terminal::progress("Marking the zip…");
-    let work = Work::build(&exercise, &Sources::read(&zip, &exercise)?)?;
+    let sources = Sources::read(&zip, &exercise)?;
     let request = Request { seed: exercise.manifest.seed, only: None, replay: &|_| String::new() };
-    let report = Marker::new(&exercise)?.mark(&work, &request)?.unless_faulty()?;
+    let report = Marker::new(&exercise)?.build_and_mark(&sources, &request)?;
     terminal::end_progress();
     let marks = summary::parts(&report) + text::notes(&report) + text::total(&report);
     terminal::print(

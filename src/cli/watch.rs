@@ -12,7 +12,7 @@ use crate::error::Result;
 use crate::exercise::Exercise;
 use crate::progress::Progress;
 use crate::report::{Report, summary, text};
-use crate::runner::{Marker, Request, Work};
+use crate::runner::{Marker, Request};
 use crate::submission::Sources;
 use crate::text::Tag;
 use crate::{files, terminal};
@@ -93,7 +93,7 @@ fn mark(exercise: &Exercise, marker: &Marker, sources: &Sources) -> Result<Repor
     terminal::progress("Marking…");
     let replay = &|id: &str| format!("run `grader`, and type `replay {id}`");
     let request = Request { seed: exercise.manifest.seed, only: None, replay };
-    let report = Work::build(exercise, sources).and_then(|work| marker.mark(&work, &request));
+    let report = marker.build_and_mark(sources, &request);
     terminal::end_progress();
-    report?.unless_faulty()
+    report
 }

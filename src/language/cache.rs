@@ -11,7 +11,6 @@ use std::time::{Duration, SystemTime};
 use tempfile::TempDir;
 
 use crate::error::{Error, Result};
-use crate::files::fingerprint;
 
 const DRAFT: &str = "draft-";
 /// How much a shelf keeps. An entry counts as at least a thousandth of it.
@@ -90,14 +89,6 @@ impl Shelf {
             }
         }
         Ok(entry)
-    }
-
-    /// The path of a file that holds `text`.
-    pub fn file(&self, name: &str, text: &str) -> Result<PathBuf> {
-        let write = |draft: &Path| fs::write(draft.join(name), text).map_err(|e| self.unusable(&e));
-        Ok(self
-            .entry(&fingerprint([name, text]), |entry| entry.join(name).is_file(), write)?
-            .join(name))
     }
 
     /// Waits for other graders to let go. The system lets go for one that is killed.

@@ -19,7 +19,7 @@ use serde::{Deserialize, Serialize};
 pub use cache::Shelf;
 pub use locate::on_path;
 pub use outline::{Function, Outline};
-pub use program::{Diagnostic, Launch, Program, SERVE_REFERENCE};
+pub use program::{Diagnostic, Executable, Launch, Program, SERVE_REFERENCE};
 use tree::Tree;
 
 use crate::declared::notation::Signature;
@@ -68,6 +68,11 @@ pub trait Language: Sync {
 
     /// Code that does not compile is no `Error`: it gives a program whose calls say so.
     fn build(&self, exercise: &Exercise, sources: &Sources, job: Job) -> Result<Program>;
+
+    /// What will host the code that is built for marking, if it cannot run by itself.
+    fn runtime(&self, _: &Exercise) -> Result<Option<Executable>> {
+        Ok(None)
+    }
 
     /// The functions of a submission that are the student's own, and are marked.
     fn outline(&self, exercise: &Exercise, sources: &Sources) -> Result<Outline>;

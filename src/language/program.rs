@@ -1,12 +1,17 @@
 //! What a language builds.
 
+use std::io;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 
+use super::bare_command;
 use crate::error::{Error, Result};
 use crate::exercise::{Exercise, Wording};
 use crate::files::{self, Files};
+use crate::sandbox::{Access, Limits, Process};
 use crate::text::words;
 
 /// The hidden subcommand under which the grader itself serves a linked reference solution.
@@ -27,15 +32,21 @@ pub struct Program {
     pub own_files: Files,
 }
 
+#[derive(Clone, Default, PartialEq)]
+pub struct Executable {
+    pub path: PathBuf,
+    pub arguments: Vec<String>,
+    pub environment: &'static [(&'static str, &'static str)],
+    /// The files and folders that it needs, beyond the system's libraries.
+    pub reads: Vec<PathBuf>,
+}
+
 #[derive(Clone)]
 pub enum Launch {
-    Command {
-        path: PathBuf,
-        arguments: Vec<String>,
-        environment: &'static [(&'static str, &'static str)],
-        /// The files and folders that it needs, beyond the system's libraries.
-        reads: Vec<PathBuf>,
-    },
+    /// The code is in the executable.
+    Native(Executable),
+    /// The executable is the same for all code. Its first request is `load`, which holds the code.
+    Hosted { runtime: Executable, load: Arc<str> },
     /// The code does not compile; the first diagnostic says why.
     NotBuilt,
     /// A game is on the reference, which the game itself builds when it needs it.
@@ -55,6 +66,20 @@ pub struct Diagnostic {
     /// It comes of a library that is not installed here, so it is told only if a call reaches it.
     #[serde(skip)]
     pub is_excused: bool,
+}
+
+impl Executable {
+    pub fn start(&self, limits: Limits) -> io::Result<Process> {
+        let mut command = bare_command(&self.path);
+        command.args(&self.arguments).envs(self.environment.iter().copied());
+        Process::start(command, &Access { reads: self.reads.clone(), ..Access::default() }, limits)
+    }
+}
+
+impl Launch {
+    pub fn hosted(runtime: Executable, code: &Value) -> Self {
+        Self::Hosted { runtime, load: json!(["load", code]).to_string().into() }
+    }
 }
 
 impl Program {
@@ -79,11 +104,11 @@ impl Program {
             Error::Machine(format!("the grader cannot find itself ({cause}). Install it again."))
         })?;
         let arguments = vec![SERVE_REFERENCE.into(), exercise.module.name.into()];
-        Ok(Self::new(Launch::Command { path, arguments, environment: &[], reads: Vec::new() }))
+        Ok(Self::new(Launch::Native(Executable { path, arguments, ..Executable::default() })))
     }
 
     pub fn is_linked(&self) -> bool {
-        matches!(&self.launch, Launch::Command { arguments, .. } if arguments.iter().any(|word| word == SERVE_REFERENCE))
+        matches!(&self.launch, Launch::Native(own) if own.arguments.iter().any(|word| word == SERVE_REFERENCE))
     }
 
     /// The diagnostics that are the student's to mend.

@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::value::{RawValue, to_raw_value};
 
-use super::launch::{reset, start};
+use super::launch::{HeadStart, reset, start};
 use super::transcript::{Exchange, Outcome, Transcript};
 use super::{Case, Halt, reply};
 use crate::exercise::{Limits, Wording};
@@ -24,6 +24,7 @@ const MOST_BYTES_AHEAD: usize = 12 << 10;
 pub struct Conversation<'a> {
     program: &'a Program,
     limits: Limits,
+    head_start: Option<&'a HeadStart>,
     running: Option<Process>,
     /// Whether that process must be reset or replaced before the next call.
     is_spent: bool,
@@ -46,6 +47,7 @@ impl<'a> Conversation<'a> {
         Self {
             program,
             limits,
+            head_start: None,
             running: None,
             is_spent: false,
             ahead: Ahead::default(),
@@ -59,7 +61,11 @@ impl<'a> Conversation<'a> {
     }
 
     pub fn with_limits(&self, limits: Limits) -> Self {
-        Self::new(self.program, limits)
+        Self { head_start: self.head_start, ..Self::new(self.program, limits) }
+    }
+
+    pub(super) fn with_head_start(self, head_start: &'a HeadStart) -> Self {
+        Self { head_start: Some(head_start), ..self }
     }
 
     pub fn call<T: DeserializeOwned>(
@@ -202,7 +208,9 @@ impl<'a> Conversation<'a> {
         if std::mem::take(&mut self.is_spent) {
             running = running.filter(|_| self.program.can_reset).and_then(reset);
         }
-        Ok(self.running.insert(running.map_or_else(|| start(self.program, self.limits), Ok)?))
+        Ok(self
+            .running
+            .insert(running.map_or_else(|| start(self.program, self.limits, self.head_start), Ok)?))
     }
 }
 

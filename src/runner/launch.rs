@@ -1,17 +1,47 @@
 //! Getting a process in which a program is as it is when it starts.
 
+use std::sync::{Mutex, PoisonError};
+
 use super::{Halt, reply};
-use crate::exercise::Limits;
-use crate::language::{Launch, Program, bare_command};
-use crate::sandbox::{Access, Ending, Process};
+use crate::exercise::{Exercise, Limits};
+use crate::language::{Executable, Language, Launch, Program};
+use crate::sandbox::{Ending, Process};
 
 const RESET: &str = r#"["reset",{}]"#;
 
-pub fn start(program: &Program, limits: Limits) -> Result<Process, Halt> {
-    let (path, arguments, environment, reads) = match &program.launch {
-        Launch::Command { path, arguments, environment, reads } => {
-            (path, arguments, environment, reads)
-        }
+/// Runtimes that start while the code for them is being built. They die with the thread that
+/// makes this.
+#[derive(Default)]
+pub struct HeadStart {
+    made_for: Option<(Executable, Limits)>,
+    waiting: Mutex<Vec<Process>>,
+}
+
+impl HeadStart {
+    /// Whatever fails here fails again in building or marking, and is reported there.
+    pub fn new(exercise: &Exercise, language: Option<&dyn Language>, count: usize) -> Self {
+        let runtime = language.and_then(|own| own.runtime(exercise).ok()?);
+        let Some(runtime) = runtime else { return Self::default() };
+        let limits = exercise.manifest.limits;
+        let waiting = (0..count).filter_map(|_| runtime.start(limits.into()).ok()).collect();
+        Self { made_for: Some((runtime, limits)), waiting: Mutex::new(waiting) }
+    }
+
+    fn take(&self, wanted: &Executable, limits: Limits) -> Option<Process> {
+        self.made_for.as_ref().filter(|(runtime, own)| runtime == wanted && *own == limits)?;
+        let process = self.waiting.lock().unwrap_or_else(PoisonError::into_inner).pop();
+        process.filter(Process::is_running)
+    }
+}
+
+pub fn start(
+    program: &Program,
+    limits: Limits,
+    head_start: Option<&HeadStart>,
+) -> Result<Process, Halt> {
+    let (executable, greeting) = match &program.launch {
+        Launch::Native(executable) => (executable, program.can_reset.then_some(RESET)),
+        Launch::Hosted { runtime, load } => (runtime, Some(&**load)),
         Launch::Absent => return Err(Halt::Unwritten { at: None }),
         Launch::NotBuilt => return Err(reply::not_built(0, program)),
         Launch::Unavailable(cause) => return Err(Halt::Machine { cause: cause.clone() }),
@@ -22,13 +52,12 @@ pub fn start(program: &Program, limits: Limits) -> Result<Process, Halt> {
              space, and that programs may run from the build cache (GRADER_CACHE)."
         ),
     };
-    let mut command = bare_command(path);
-    command.args(arguments).envs(environment.iter().copied());
-    let access = Access { reads: reads.clone(), ..Access::default() };
-    let mut process =
-        Process::start(command, &access, limits.into()).map_err(|cause| unusable(&cause))?;
+    let mut process = match head_start.and_then(|own| own.take(executable, limits)) {
+        Some(waiting) => waiting,
+        None => executable.start(limits.into()).map_err(|cause| unusable(&cause))?,
+    };
     // A runtime that fails before any of the student's code has run must not cost them marks.
-    match program.can_reset.then(|| process.greet(RESET)) {
+    match greeting.map(|greeting| process.greet(greeting)) {
         Some(Err(Ending::Interrupted)) => Err(Halt::Interrupted),
         Some(Err(ending)) => Err(unusable(&process.last_words(ending))),
         _ => Ok(process),

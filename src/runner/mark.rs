@@ -4,12 +4,15 @@ use std::collections::HashMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::{panic, thread};
 
+use super::launch::HeadStart;
 use super::scenario::{Judged, Trouble};
 use super::{Conversation, Halt, Scenarios, Work, explain, feedback, source_rules};
 use crate::error::{Error, Result};
 use crate::exercise::{Check, Exercise, Marks, Part};
+use crate::language::Language;
 use crate::report::{CheckReport, Report, Status};
 use crate::sandbox;
+use crate::submission::Sources;
 use crate::text::words;
 use crate::written::Examiner;
 
@@ -50,7 +53,29 @@ impl<'a> Marker<'a> {
         Ok(Self { takes_turns: true, ..Self::new(exercise)? })
     }
 
+    /// A fault of the machine's or the exercise's is an error here, and no part of a report.
+    pub fn build_and_mark(&self, sources: &Sources, request: &Request) -> Result<Report> {
+        let head_start = self.head_start(sources.language(self.exercise));
+        self.mark_with(&head_start, &Work::build(self.exercise, sources)?, request)?.unless_faulty()
+    }
+
+    /// Starts a runtime for each lane that will call the code.
+    pub fn head_start(&self, language: Option<&dyn Language>) -> HeadStart {
+        let parts = self.exercise.manifest.parts.iter();
+        let with_code = parts.filter(|part| self.scenarios_in(part) > 0).count();
+        HeadStart::new(self.exercise, language, self.lanes(true).min(with_code))
+    }
+
     pub fn mark(&self, work: &Work, request: &Request) -> Result<Report> {
+        self.mark_with(&HeadStart::default(), work, request)
+    }
+
+    pub fn mark_with(
+        &self,
+        head_start: &HeadStart,
+        work: &Work,
+        request: &Request,
+    ) -> Result<Report> {
         let manifest = &self.exercise.manifest;
         let listed = manifest.select(request.only)?;
         let needed = manifest.with_needs(&listed);
@@ -63,12 +88,11 @@ impl<'a> Marker<'a> {
                 manifest.seed
             )));
         }
-        // Each lane takes the next part when it is free. A program that must be started afresh
-        // anyway mostly waits, so then each part has a lane, however few the cores.
+        // Each lane takes the next part when it is free.
         let (next, order) = (AtomicUsize::new(0), self.longest_first());
         let lane = || {
-            let mut program =
-                work.program.as_ref().map(|own| Conversation::new(own, manifest.limits));
+            let program = work.program.as_ref().map(|own| Conversation::new(own, manifest.limits));
+            let mut program = program.map(|program| program.with_head_start(head_start));
             let parts =
                 std::iter::from_fn(|| order.get(next.fetch_add(1, Ordering::Relaxed)).copied());
             parts
@@ -77,11 +101,7 @@ impl<'a> Marker<'a> {
                 })
                 .collect::<Vec<_>>()
         };
-        let lanes = match work.program.as_ref().is_some_and(|program| program.can_reset) {
-            _ if self.takes_turns => 1,
-            true => thread::available_parallelism().map_or(1, usize::from).max(2),
-            false => usize::MAX,
-        };
+        let lanes = self.lanes(work.program.as_ref().is_some_and(|program| program.can_reset));
         let mut judged = thread::scope(|scope| {
             let others: Vec<_> =
                 (1..lanes.min(manifest.parts.len())).map(|_| scope.spawn(lane)).collect();
@@ -121,17 +141,26 @@ impl<'a> Marker<'a> {
         Ok(report)
     }
 
+    /// A program that must be started afresh anyway mostly waits, so then each part has a lane,
+    /// however few the cores.
+    fn lanes(&self, can_reset: bool) -> usize {
+        match can_reset {
+            _ if self.takes_turns => 1,
+            true => thread::available_parallelism().map_or(1, usize::from).max(2),
+            false => usize::MAX,
+        }
+    }
+
     /// Each part with its index, by how many scenarios it has.
     fn longest_first(&self) -> Vec<(usize, &'a Part)> {
         let mut parts: Vec<_> = self.exercise.manifest.parts.iter().enumerate().collect();
-        parts.sort_by_cached_key(|(_, part)| {
-            let ids =
-                self.scenarios.iter().filter_map(|scenario| scenario.checks().first().copied());
-            std::cmp::Reverse(
-                ids.filter(|id| part.checks.iter().any(|check| check.id() == *id)).count(),
-            )
-        });
+        parts.sort_by_cached_key(|(_, part)| std::cmp::Reverse(self.scenarios_in(part)));
         parts
+    }
+
+    fn scenarios_in(&self, part: &Part) -> usize {
+        let ids = self.scenarios.iter().filter_map(|scenario| scenario.checks().first().copied());
+        ids.filter(|id| part.checks.iter().any(|check| check.id() == *id)).count()
     }
 
     /// Judges each needed check on its own, in the manifest's order.

@@ -1,11 +1,16 @@
 //! A submission that has been built and read, ready to be marked on any seed.
 
+use std::{panic, thread};
+
 use crate::error::{Error, Result};
 use crate::exercise::{Exercise, Wording};
 use crate::language::rust::Rust;
 use crate::language::{self, Job, Language, Launch, Outline, Profile, Program, Shelf};
 use crate::submission::Sources;
 use crate::written::Answers;
+
+/// Small work is read while it is built. Two syntax trees of a huge file would take too much memory.
+const MOST_BYTES_READ_BESIDE: usize = 48 << 10;
 
 #[derive(Default)]
 pub struct Work {
@@ -15,8 +20,8 @@ pub struct Work {
     pub answers: Answers,
     /// What was adjusted or left out in reading it.
     pub notes: Vec<String>,
-    /// Where the program lies.
-    pub shelf: Option<Shelf>,
+    /// Where the program lies. A throwaway one is removed with this.
+    _shelf: Option<Shelf>,
 }
 
 impl Work {
@@ -36,16 +41,25 @@ impl Work {
         sources: &Sources,
     ) -> Result<Self> {
         let language = sources.language(exercise);
-        let mut work = Self::read(exercise, sources, language)?;
-        let built = language.map(|language| {
-            let job = Job { profile: Profile::Quick, shelf: work.shelf.insert(shelf()?) };
-            language::build_as(language, exercise, sources, job)
+        let mut used = None;
+        let (read, built) = thread::scope(|scope| {
+            let read = || Self::read(exercise, sources, language);
+            let bytes: usize = sources.files.iter().map(|(_, text)| text.len()).sum();
+            let beside = (bytes <= MOST_BYTES_READ_BESIDE).then(|| scope.spawn(read));
+            let built = language.map(|language| {
+                let job = Job { profile: Profile::Quick, shelf: used.insert(shelf()?) };
+                language::build_as(language, exercise, sources, job)
+            });
+            let joined =
+                beside.map(|read| read.join().unwrap_or_else(|bug| panic::resume_unwind(bug)));
+            (joined.unwrap_or_else(read), built)
         });
-        work.program = match built {
+        let read = read?;
+        let program = match built {
             Some(Err(Error::Machine(cause))) => Some(Program::new(Launch::Unavailable(cause))),
             built => built.transpose()?,
         };
-        Ok(work)
+        Ok(Self { program, _shelf: used, ..read })
     }
 
     /// A module's reference solution is linked into the grader. Any other has to be built.
@@ -81,7 +95,7 @@ impl Work {
             outline: outline.transpose()?.unwrap_or_default(),
             answers: answers.unwrap_or_default(),
             notes: sources.notes.clone(),
-            shelf: None,
+            _shelf: None,
         })
     }
 }

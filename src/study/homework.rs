@@ -76,21 +76,17 @@ impl Homework {
 
     pub fn mark_sources(&self, sources: &Sources, only: Option<&str>) -> Result<Report> {
         (self.progress)("Marking…");
-        self.report(&Work::build(&self.exercise, sources)?, only)
+        Marker::new(&self.exercise)?.build_and_mark(sources, &self.request(only))
     }
 
     pub fn mark_reference(&self, only: Option<&str>) -> Result<Report> {
-        self.report(&Work::reference(&self.exercise)?, only)
+        let work = Work::reference(&self.exercise)?;
+        Marker::new(&self.exercise)?.mark(&work, &self.request(only))?.unless_faulty()
     }
 
     /// Marks always use the exercise's own seed, whichever one the game is on.
-    fn report(&self, work: &Work, only: Option<&str>) -> Result<Report> {
-        let request = Request {
-            seed: self.exercise.manifest.seed,
-            only,
-            replay: &|id| format!("replay {id}"),
-        };
-        Marker::new(&self.exercise)?.mark(work, &request)?.unless_faulty()
+    fn request<'a>(&self, only: Option<&'a str>) -> Request<'a> {
+        Request { seed: self.exercise.manifest.seed, only, replay: &|id| format!("replay {id}") }
     }
 
     /// The work, with the answers that lie beside a single file or in the current folder.

@@ -1,8 +1,6 @@
 //! Building as much of a submission as will build.
 
-use std::path::PathBuf;
-
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::compiler::{Compiled, compile};
 use super::edits::Edited;
@@ -15,7 +13,7 @@ use crate::error::{Error, Result};
 use crate::exercise::Exercise;
 use crate::files::Files;
 use crate::language::cache::Shelf;
-use crate::language::{Diagnostic, Job, Launch, Profile, Program};
+use crate::language::{Diagnostic, Executable, Job, Launch, Profile, Program};
 
 /// The compiler finds errors in rounds: syntax, then names and types, then flow. Each file that
 /// is given up takes a round too.
@@ -44,11 +42,11 @@ pub fn build(exercise: &Exercise, files: &Files, job: Job) -> Result<Program> {
     })
 }
 
-fn classes(project: &mut Project, damage: &mut Damage, shelf: &Shelf) -> Result<Option<PathBuf>> {
+fn classes(project: &mut Project, damage: &mut Damage, shelf: &Shelf) -> Result<Option<Value>> {
     for _ in 0..MOST_ROUNDS {
         let (compiled, edited) = compile_edited(project, false, shelf)?;
         let errors = match compiled {
-            Compiled::Classes(path) => return Ok(Some(path)),
+            Compiled::Classes(classes) => return Ok(Some(classes)),
             Compiled::Errors(errors) => errors,
             Compiled::GaveUp(why) => {
                 let message = format!("the compiler {why}; simplify the code, or hand in less");
@@ -92,42 +90,46 @@ fn compile_edited(
 fn launch(
     exercise: &Exercise,
     project: &Project,
-    classes: PathBuf,
+    classes: Value,
     damage: &Damage,
     Job { profile, shelf }: Job,
 ) -> Result<Launch> {
     let watched =
         match project.binding.watch.then(|| compile_edited(project, true, shelf)).transpose()? {
-            Some((Compiled::Classes(path), _)) => Some(path),
+            Some((Compiled::Classes(classes), _)) => Some(classes),
             _ => None,
         };
     let adapter = (!exercise.is_declared()).then(|| adapter(exercise)).transpose()?;
-    let shown = |path: &PathBuf| path.display().to_string();
     let program = json!({
-        "adapter": adapter.as_ref().map(shown),
-        "classes": shown(&classes),
-        "watched": watched.as_ref().map(shown),
+        "adapter": adapter,
+        "classes": classes,
+        "watched": watched,
         "names": project.wording.names,
         "broken": damage.broken,
         "unusable": project.unusable_methods(),
     });
-    let program = shelf.file("program.json", &program.to_string())?;
+    Ok(Launch::hosted(runtime(exercise, profile)?, &program))
+}
+
+pub fn runtime(exercise: &Exercise, profile: Profile) -> Result<Executable> {
     // The JVM needs the other half of the memory for itself.
     let heap = format!("-Xmx{}m", (exercise.manifest.limits.memory_mib.get() / 2).max(16));
     let tiers = format!("-XX:TieredStopAtLevel={}", if profile == Profile::Quick { 1 } else { 4 });
     let jdk = Jdk::get()?;
-    let mut arguments = jdk.arguments(&["-Xms16m", &heap, &tiers, &jdk.trust()], "Driver");
-    arguments.push(shown(&program));
-    let reads =
-        jdk.reads().into_iter().chain([classes, program]).chain(adapter).chain(watched).collect();
-    Ok(Launch::Command { path: jdk.java.clone(), arguments, environment: ENVIRONMENT, reads })
+    let arguments = jdk.arguments(&["-Xms16m", &heap, &tiers, &jdk.trust()], "Driver");
+    Ok(Executable {
+        path: jdk.java.clone(),
+        arguments,
+        environment: ENVIRONMENT,
+        reads: jdk.reads(),
+    })
 }
 
-fn adapter(exercise: &Exercise) -> Result<PathBuf> {
+fn adapter(exercise: &Exercise) -> Result<Value> {
     let path = exercise.shown("java/Adapter.java");
     exercise.file("java/Adapter.java")?;
     let why = match compile(exercise.adapter(ID, ".java").iter(), &Shelf::of_programs()?)? {
-        Compiled::Classes(path) => return Ok(path),
+        Compiled::Classes(classes) => return Ok(classes),
         Compiled::Errors(errors) => errors[0].message.replace('\n', " "),
         Compiled::GaveUp(why) => why.to_owned(),
     };

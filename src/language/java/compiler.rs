@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use serde::Deserialize;
-use serde::de::IgnoredAny;
+use serde_json::Value;
 
 use super::jdk::{ENVIRONMENT, Jdk};
 use crate::error::{Error, Result};
@@ -26,8 +26,8 @@ pub struct Compiler {
 }
 
 pub enum Compiled {
-    /// The file that the driver loads them from.
-    Classes(PathBuf),
+    /// By name, in Base64, as the driver takes them.
+    Classes(Value),
     Errors(Vec<CompileError>),
     /// The sources are too much for the compiler, in the way that this says.
     GaveUp(&'static str),
@@ -45,7 +45,7 @@ pub struct CompileError {
 #[derive(Deserialize)]
 #[serde(rename_all = "kebab-case")]
 enum Reply {
-    Classes(IgnoredAny),
+    Classes(Value),
     Errors(Vec<CompileError>),
 }
 
@@ -69,10 +69,9 @@ pub fn compile<'a>(
     if let Some(why) = gave_up {
         return Ok(Compiled::GaveUp(why));
     }
-    let path = entry?.join(REPLY);
-    let reply = fs::read(&path).and_then(|reply| Ok(serde_json::from_slice(&reply)?));
+    let reply = fs::read(entry?.join(REPLY)).and_then(|reply| Ok(serde_json::from_slice(&reply)?));
     Ok(match reply.map_err(|cause| shelf.unusable(&cause))? {
-        Reply::Classes(_) => Compiled::Classes(path),
+        Reply::Classes(classes) => Compiled::Classes(classes),
         Reply::Errors(errors) if errors.is_empty() => Compiled::GaveUp("could not finish"),
         Reply::Errors(errors) => Compiled::Errors(errors),
     })

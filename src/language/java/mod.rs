@@ -17,7 +17,7 @@ mod spares;
 mod syntax;
 mod unit;
 
-use super::{Function, Installed, Job, Language, Outline, Program};
+use super::{Executable, Function, Installed, Job, Language, Outline, Profile, Program};
 use crate::declared::notation::{Kind, Signature};
 use crate::error::Result;
 use crate::exercise::Exercise;
@@ -59,6 +59,10 @@ impl Language for Java {
 
     fn build(&self, exercise: &Exercise, sources: &Sources, job: Job) -> Result<Program> {
         build::build(exercise, &sources.files, job)
+    }
+
+    fn runtime(&self, exercise: &Exercise) -> Result<Option<Executable>> {
+        build::runtime(exercise, Profile::Quick).map(Some)
     }
 
     fn outline(&self, exercise: &Exercise, sources: &Sources) -> Result<Outline> {

@@ -45,11 +45,16 @@ pub fn arguments(call: Node<'_>) -> Vec<Node<'_>> {
 
 /// The code without its comments and its spacing, for telling whether two copies are the same.
 pub fn essence(tree: &Tree, node: Node) -> String {
-    let is_in_a_string =
-        |token: &Node| token.parent().is_some_and(|p| p.kind() == "string_literal");
     let is_token = |token: &Node| token.child_count() == 0 || token.kind() == "string_literal";
-    let tokens = descendants(node).filter(|t| is_token(t) && !t.is_extra() && !is_in_a_string(t));
-    tokens.map(|token| tree.text_of(token)).collect::<Vec<_>>().join(" ")
+    let (mut tokens, mut end) = (Vec::new(), 0);
+    for token in descendants(node).filter(|token| is_token(token) && !token.is_extra()) {
+        // The parts of a string come after the whole of it.
+        if token.start_byte() >= end {
+            tokens.push(tree.text_of(token));
+            end = token.end_byte();
+        }
+    }
+    tokens.join(" ")
 }
 
 /// `Random` for `java.util.Random`, and `List` for `List<Card>`.

@@ -6,7 +6,7 @@ use std::path::Path;
 use serde_json::json;
 
 use super::ID;
-use super::interpreter::{ENVIRONMENT, Interpreter};
+use super::interpreter::Interpreter;
 use super::rehearsal::{Findings, rehearse};
 use crate::error::{Error, Result};
 use crate::exercise::{Exercise, Wording};
@@ -15,7 +15,6 @@ use crate::language::cache::Shelf;
 use crate::language::{Diagnostic, Launch, Program};
 use crate::sandbox::{Guards, Limits};
 
-const PROGRAM: &str = "program.json";
 const FINDINGS: &str = "findings.json";
 
 /// The files that are run.
@@ -110,10 +109,9 @@ pub fn build(exercise: &Exercise, submitted: &Files, shelf: &Shelf) -> Result<Pr
         &request.to_string(),
         &format!("{limits:?} {:?}", Guards::here()?.named()),
     ]);
-    let is_whole = |entry: &Path| [PROGRAM, FINDINGS].iter().all(|name| entry.join(name).is_file());
+    let is_whole = |entry: &Path| entry.join(FINDINGS).is_file();
     let entry = shelf.entry(&key, is_whole, |draft| {
         let findings = rehearse(&interpreter, request, limits)?;
-        fs::write(draft.join(PROGRAM), findings.program.to_string()).map_err(unusable)?;
         fs::write(draft.join(FINDINGS), json!(findings).to_string()).map_err(unusable)
     })?;
     let findings =
@@ -123,9 +121,6 @@ pub fn build(exercise: &Exercise, submitted: &Files, shelf: &Shelf) -> Result<Pr
         return Err(Error::rivals(one, other));
     }
 
-    let mut arguments = interpreter.arguments();
-    arguments.push(entry.join(PROGRAM).display().to_string());
-    let reads = interpreter.reads().into_iter().chain([entry.join(PROGRAM)]).collect();
     let errors = findings.errors.iter().map(|error| {
         let text = own.get(&error.file).unwrap_or_default();
         Diagnostic::at(&error.file, text, (error.line, error.column), &error.message)
@@ -133,12 +128,7 @@ pub fn build(exercise: &Exercise, submitted: &Files, shelf: &Shelf) -> Result<Pr
     let pausing = own.iter().filter(|(_, text)| text.contains("sleep("));
     let pauses = pausing.map(|(path, _)| format!("The pauses in {path} were skipped.")).collect();
     Ok(Program {
-        launch: Launch::Command {
-            path: interpreter.python,
-            arguments,
-            environment: ENVIRONMENT,
-            reads,
-        },
+        launch: Launch::hosted(interpreter.runtime(), &findings.program),
         diagnostics: errors.collect(),
         notes: [notes, findings.as_notes(main.is_some()), pauses].concat(),
         wording,

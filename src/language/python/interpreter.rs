@@ -10,7 +10,7 @@ use crate::exercise::Exercise;
 use crate::files::{Files, fingerprint};
 use crate::language::cache::Shelf;
 use crate::language::locate::{home_of, libraries_of, on_path, resolved, stamp, version_numbers};
-use crate::language::{Installed, bare_command};
+use crate::language::{Executable, Installed, bare_command};
 
 const OLDEST: [u32; 2] = [3, 9];
 const START: &str = "start.py";
@@ -21,11 +21,11 @@ const WHERE_AND_WHICH: &str = "import os, sys; \
 static DRIVER: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/language/python/grader_driver");
 
 /// `-I` would ignore the seed for the order of sets.
-pub const ENVIRONMENT: &[(&str, &str)] =
+const ENVIRONMENT: &[(&str, &str)] =
     &[("PYTHONHASHSEED", "0"), ("PYTHONUTF8", "1"), ("PYTHONWARNINGS", "ignore")];
 
 pub struct Interpreter {
-    pub python: PathBuf,
+    python: PathBuf,
     /// Its name covers the interpreter, the driver and the adapter.
     pub folder: PathBuf,
 }
@@ -90,12 +90,13 @@ impl Interpreter {
         Ok(Self { python, folder })
     }
 
-    pub fn reads(&self) -> Vec<PathBuf> {
-        libraries_of(&self.python).into_iter().chain([self.folder.clone()]).collect()
-    }
-
-    pub fn arguments(&self) -> Vec<String> {
+    pub fn runtime(&self) -> Executable {
         let start = self.folder.join(START).display().to_string();
-        vec!["-s".into(), "-S".into(), "-B".into(), start]
+        Executable {
+            path: self.python.clone(),
+            arguments: vec!["-s".into(), "-S".into(), "-B".into(), start],
+            environment: ENVIRONMENT,
+            reads: libraries_of(&self.python).into_iter().chain([self.folder.clone()]).collect(),
+        }
     }
 }

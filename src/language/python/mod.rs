@@ -7,7 +7,7 @@ mod interpreter;
 mod outline;
 mod rehearsal;
 
-use super::{Function, Installed, Job, Language, Outline, Program};
+use super::{Executable, Function, Installed, Job, Language, Outline, Program};
 use crate::declared::notation::{Kind, Signature};
 use crate::error::Result;
 use crate::exercise::Exercise;
@@ -47,6 +47,10 @@ impl Language for Python {
 
     fn build(&self, exercise: &Exercise, sources: &Sources, job: Job) -> Result<Program> {
         build::build(exercise, &sources.files, job.shelf)
+    }
+
+    fn runtime(&self, exercise: &Exercise) -> Result<Option<Executable>> {
+        Ok(Some(interpreter::Interpreter::for_exercise(exercise)?.runtime()))
     }
 
     fn outline(&self, exercise: &Exercise, sources: &Sources) -> Result<Outline> {

@@ -5,10 +5,9 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::interpreter::{ENVIRONMENT, Interpreter};
+use super::interpreter::Interpreter;
 use crate::error::{Error, Result};
-use crate::language::bare_command;
-use crate::sandbox::{Access, Ending, Limits, Process};
+use crate::sandbox::{Ending, Limits, Process};
 use crate::text::words;
 
 /// After this many statements have had to be ended by force, only definitions are run.
@@ -27,7 +26,6 @@ enum Reply {
 /// What the driver found.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Findings {
-    #[serde(default, skip_serializing)]
     pub program: Value,
     pub errors: Vec<SyntaxError>,
     stopped: Vec<Stopped>,
@@ -78,10 +76,7 @@ pub fn rehearse(interpreter: &Interpreter, mut request: Value, limits: Limits) -
 }
 
 fn start(interpreter: &Interpreter, limits: Limits) -> Result<Process> {
-    let mut python = bare_command(&interpreter.python);
-    python.args(interpreter.arguments()).envs(ENVIRONMENT.iter().copied());
-    let access = Access { reads: interpreter.reads(), ..Access::default() };
-    let mut process = Process::start(python, &access, limits).map_err(|cause| broken(&cause))?;
+    let mut process = interpreter.runtime().start(limits).map_err(|cause| broken(&cause))?;
     match process.greet(r#"["reset",{}]"#) {
         Ok(_) => Ok(process),
         Err(Ending::Interrupted) => Err(Error::Interrupted),

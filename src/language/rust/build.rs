@@ -6,7 +6,7 @@ use super::repair::Repairs;
 use crate::error::Result;
 use crate::exercise::Exercise;
 use crate::files::Files;
-use crate::language::{Diagnostic, Job, Launch, Program};
+use crate::language::{Diagnostic, Executable, Job, Launch, Program};
 
 /// The compiler finds errors in rounds: syntax, then names and types, then borrowing.
 const MOST_ROUNDS: usize = 8;
@@ -49,12 +49,7 @@ fn build_with_traps(exercise: &Exercise, mut layout: Layout, job: Job) -> Result
         let errors = match compile(&layout, job)? {
             Compiled::Errors(errors) => errors,
             Compiled::Program(path) => {
-                launch = Launch::Command {
-                    path,
-                    arguments: Vec::new(),
-                    environment: &[],
-                    reads: Vec::new(),
-                };
+                launch = Launch::Native(Executable { path, ..Executable::default() });
                 break;
             }
         };

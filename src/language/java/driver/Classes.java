@@ -1,6 +1,5 @@
 package grader_driver;
 
-import java.io.IOException;
 import java.util.Base64;
 import java.util.Map;
 import java.util.TreeMap;
@@ -9,9 +8,8 @@ import java.util.TreeMap;
 final class Classes {
     final Map<String, byte[]> bytes = new TreeMap<>();
 
-    Classes(String path) throws IOException {
-        Map<?, ?> reply = (Map<?, ?>) Json.readFile(path);
-        for (Map.Entry<?, ?> entry : ((Map<?, ?>) reply.get("classes")).entrySet()) {
+    Classes(Map<?, ?> compiled) {
+        for (Map.Entry<?, ?> entry : compiled.entrySet()) {
             bytes.put((String) entry.getKey(), Base64.getDecoder().decode((String) entry.getValue()));
         }
     }

@@ -11,13 +11,14 @@ public final class Driver {
 
     private Driver() {}
 
-    /** The one argument names a file of JSON: where the classes are, and what the student calls things. */
+    /** The first request holds the classes, and what the student calls things. */
     public static void main(String[] arguments) throws Exception {
         Protocol.takeStandardStreams();
-        Map<?, ?> program = (Map<?, ?>) Json.readFile(arguments[0]);
-        Answerer answerer = program.get("adapter") instanceof String path ? adapter(path) : new GeneralAdapter();
-        Student student = new Student(program, "classes");
         Surroundings surroundings = new Surroundings();
+        Map<?, ?> program = new Call(Protocol.receive()).input;
+        Answerer answerer = program.get("adapter") instanceof Map<?, ?> own ? adapter(own) : new GeneralAdapter();
+        Student student = new Student(program, "classes");
+        Protocol.send("value", Map.of());
         for (String line = Protocol.receive(); line != null; line = Protocol.receive()) {
             Call call = new Call(line);
             Seeded.reseed(call.number("seed"));
@@ -38,8 +39,8 @@ public final class Driver {
         Runtime.getRuntime().halt(0);
     }
 
-    private static Answerer adapter(String path) throws Exception {
-        return (Answerer) new Classes(path).load("adapter").loadClass("Adapter").getConstructor().newInstance();
+    private static Answerer adapter(Map<?, ?> compiled) throws Exception {
+        return (Answerer) new Classes(compiled).load("adapter").loadClass("Adapter").getConstructor().newInstance();
     }
 
     static Throwable unwrapped(Throwable thrown) {

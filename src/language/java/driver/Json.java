@@ -1,10 +1,5 @@
 package grader_driver;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.io.FileInputStream;
-import java.io.IOException;
-import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -23,12 +18,6 @@ final class Json {
     /** Reads what the grader wrote, which has no spaces and no fractions. */
     static Object read(String text) {
         return new Json(text).value();
-    }
-
-    static Object readFile(String path) throws IOException {
-        try (InputStream file = new FileInputStream(path)) {
-            return read(new String(file.readAllBytes(), UTF_8));
-        }
     }
 
     static String write(Object value) {

@@ -1,6 +1,5 @@
 package grader_driver;
 
-import java.io.IOException;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.List;
@@ -16,9 +15,9 @@ public final class Student {
     private Boolean hasStaticState;
     private Student watched;
 
-    Student(Map<?, ?> program, String variant) throws IOException {
+    Student(Map<?, ?> program, String variant) {
         this.program = program;
-        classes = new Classes((String) program.get(variant));
+        classes = new Classes((Map<?, ?>) program.get(variant));
         reload();
     }
 
@@ -57,7 +56,7 @@ public final class Student {
     }
 
     /** The same code, compiled to tell {@link Watch} of its comparisons and its arithmetic. */
-    public Student watched() throws IOException {
+    public Student watched() {
         if (program.get("watched") == null) {
             throw Stop.unreached("The code's operations cannot be counted.");
         }

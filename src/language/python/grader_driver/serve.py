@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import os
 import sys
 from typing import Any
@@ -13,7 +12,7 @@ from .student import Student
 MOST_FRAMES = 20
 
 
-def serve(adapter: Any, program_path: str) -> None:
+def serve(adapter: Any, program: protocol.Fields) -> None:
     student: Student | None = None
     for name, fields in protocol.requests():
         if name == "reset":
@@ -22,8 +21,7 @@ def serve(adapter: Any, program_path: str) -> None:
             student = None
             continue
         if student is None:
-            with open(program_path, encoding="utf-8") as file:
-                student = Student(json.load(file)).load()
+            student = Student(program).load()
         try:
             seeded.reseed(fields.get("seed", 0))
             leash.slacken()
@@ -63,14 +61,16 @@ def frames(raised: BaseException, student: Student) -> list[tuple[str, int]]:
 
 
 def main(adapter: Any) -> None:
-    """With no program to serve, it prepares one."""
+    """Unless the first request holds a program to serve, the second asks it to prepare one."""
     protocol.take_standard_streams()
     if hasattr(sys, "set_int_max_str_digits"):
         sys.set_int_max_str_digits(0)
     Student.supplied = getattr(adapter, "supplied", dict)
-    if len(sys.argv) > 1:
-        serve(adapter, sys.argv[1])
+    name, program = next(protocol.requests())
+    protocol.send("value", {})
+    if name == "load":
+        serve(adapter, program)
     from .prepare import prepare
 
-    for name, fields in protocol.requests():
-        protocol.send("value", prepare(adapter, fields) if name == "prepare" else {})
+    for _, fields in protocol.requests():
+        protocol.send("value", prepare(adapter, fields))

@@ -8,7 +8,7 @@ import builtins
 import sys
 import time
 from collections.abc import Callable, Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from types import FunctionType, ModuleType
 from typing import Any, NoReturn
 
@@ -24,6 +24,7 @@ HARMLESS = {"__future__", "abc", "bisect", "collections", "copy", "dataclasses",
 HARMLESS |= {"functools", "itertools", "math", "operator", "random", "time", "typing"}
 
 
+@cache
 def plain(name: str) -> str:
     """`roadposition` for `road_position` and for `_Character__roadPosition`."""
     return name.rstrip("_").rsplit("__", 1)[-1].replace("_", "").lower()
@@ -62,6 +63,7 @@ class Student:
         self.output = leash.Muted()
         self._failures: list[BaseException] = []
         self._lost_classes: dict[str, BaseException] = {}
+        self._methods: dict[str, tuple[type, str]] = {}
         self._counted: Student | None = None
         self._may_keep_state: bool | None = None
         self._builtins = {
@@ -126,9 +128,10 @@ class Student:
     def method(self, key: str) -> tuple[type, str]:
         """Like `find`, for the method that the manifest's `names` give for `key`."""
         owner, method = self.program["names"][key].split(".")
-        found = self.find(owner, method)
+        found = self._methods.get(key) or self.find(owner, method)
         if found is None:
             raise self.lack(owner, method)
+        self._methods[key] = found
         return found
 
     def lack(self, owner: str, method: str) -> BaseException:
