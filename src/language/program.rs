@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::bare_command;
 use crate::error::{Error, Result};
@@ -46,7 +46,7 @@ pub enum Launch {
     /// The code is in the executable.
     Native(Executable),
     /// The executable is the same for all code. Its first request is `load`, which holds the code.
-    Hosted { runtime: Executable, load: Arc<str> },
+    Hosted { runtime: Executable, load: Arc<String> },
     /// The code does not compile; the first diagnostic says why.
     NotBuilt,
     /// A game is on the reference, which the game itself builds when it needs it.
@@ -78,7 +78,8 @@ impl Executable {
 
 impl Launch {
     pub fn hosted(runtime: Executable, code: &Value) -> Self {
-        Self::Hosted { runtime, load: json!(["load", code]).to_string().into() }
+        let load = serde_json::to_string(&("load", code)).expect("code is plain data");
+        Self::Hosted { runtime, load: Arc::new(load) }
     }
 }
 

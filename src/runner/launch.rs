@@ -41,7 +41,7 @@ pub fn start(
 ) -> Result<Process, Halt> {
     let (executable, greeting) = match &program.launch {
         Launch::Native(executable) => (executable, program.can_reset.then_some(RESET)),
-        Launch::Hosted { runtime, load } => (runtime, Some(&**load)),
+        Launch::Hosted { runtime, load } => (runtime, Some(load.as_str())),
         Launch::Absent => return Err(Halt::Unwritten { at: None }),
         Launch::NotBuilt => return Err(reply::not_built(0, program)),
         Launch::Unavailable(cause) => return Err(Halt::Machine { cause: cause.clone() }),

@@ -8,7 +8,7 @@ mod platform;
 mod watchdog;
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::PathBuf;
 use std::process::{ChildStdin, ChildStdout, Command, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -24,6 +24,9 @@ const MOST_SCRATCH_FILES: u64 = 1_000;
 const FLOOD_BYTES: u64 = 64 << 10;
 /// A runtime's last words are at the end of what was printed.
 const END_KEPT: u64 = 4 << 10;
+
+/// A request up to this size goes in one write. A larger one goes without being copied.
+const MOST_BYTES_COPIED: usize = 16 << 10;
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
@@ -154,7 +157,10 @@ impl Process {
     pub fn send(&mut self, lines: &str) {
         self.watchdog.begin_exchange();
         // A broken pipe means that the child has ended, and `receive` will say why.
-        let _ = self.requests.as_mut().map(|pipe| pipe.write_all(format!("{lines}\n").as_bytes()));
+        let _ = self.requests.as_mut().map(|pipe| {
+            let mut pipe = BufWriter::with_capacity(MOST_BYTES_COPIED, pipe);
+            writeln!(pipe, "{lines}").and_then(|()| pipe.flush())
+        });
     }
 
     /// The limits count afresh for each line.

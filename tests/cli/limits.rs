@@ -68,10 +68,21 @@ fn the_graders_own_memory_stays_under_100_mib() {
         "scramble",
         "print!(\"{:60000}\", 1); return cards.repeat(1000);",
     );
-    for code in [padded, dense, floods] {
-        let scratch = Scratch::new().with("wheel.rs", code);
+    let mut works = Vec::from(
+        [padded, dense, floods]
+            .map(|code| (Scratch::new().with("wheel.rs", code), "wheel", "wheel.rs")),
+    );
+    if Java.is_installed() {
+        // Each class gets a copy of the constant, which makes nearly the most that may be compiled.
+        let copies = (0..95).map(|n| format!("class C{n} {{ String s = K.A; }}\n"));
+        let classes = format!("class K {{ static final String A = \"{:60000}\"; }}\n", "");
+        let scratch = Java.solution("race");
+        let wallet = scratch.read("work/Wallet.java") + &classes + &copies.collect::<String>();
+        works.push((scratch.with("work/Wallet.java", wallet), "race", "work"));
+    }
+    for (scratch, exercise, work) in works {
         let mut grader = scratch
-            .command(&["check", "wheel", "wheel.rs"])
+            .command(&["check", exercise, work])
             .stdout(std::process::Stdio::null())
             .spawn()
             .unwrap();

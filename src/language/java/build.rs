@@ -100,14 +100,14 @@ fn launch(
             _ => None,
         };
     let adapter = (!exercise.is_declared()).then(|| adapter(exercise)).transpose()?;
-    let program = json!({
+    let mut program = json!({
         "adapter": adapter,
-        "classes": classes,
-        "watched": watched,
         "names": project.wording.names,
         "broken": damage.broken,
         "unusable": project.unusable_methods(),
     });
+    // These may be many megabytes, and `json!` would copy them.
+    (program["classes"], program["watched"]) = (classes, watched.unwrap_or_default());
     Ok(Launch::hosted(runtime(exercise, profile)?, &program))
 }
 
