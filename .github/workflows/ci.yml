@@ -14,7 +14,13 @@ jobs:
     timeout-minutes: 60
     steps:
       - uses: actions/checkout@v4
-      # Snapshots quote the compiler, and clippy gains lints, so the version is fixed.
-      - run: rustup toolchain install 1.95 --profile minimal --component rustfmt,clippy
-      - run: rustup default 1.95
+      - uses: ./.github/actions/set-up
       - run: bash .ci/run
+
+  full:
+    runs-on: ubuntu-latest
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v4
+      - uses: ./.github/actions/set-up
+      - run: bash .ci/full

@@ -16,7 +16,7 @@ use crate::declared;
 use crate::error::{Error, Result};
 use crate::exercise::{Exercise, Marks};
 use crate::language::{self, Language};
-use crate::report::{self, CheckReport, Report, Status};
+use crate::report::{self, CheckReport, Report, Status, text};
 use crate::runner::{Marker, Request, Work};
 use crate::text::words;
 use mutants::Mutation;
@@ -57,6 +57,9 @@ pub struct Row {
     pub fails: Vec<String>,
     /// How it falls short. The row holds if there is none.
     pub problem: Option<String>,
+    /// For a wrong sample, what its author would be told about the first check that fails.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub feedback: Option<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
@@ -161,7 +164,9 @@ fn sample_rows(exercise: &Exercise, samples: &[Sample], plan: &Plan) -> Result<V
             work => work?,
         };
         sample_row(sample, &seeds, plan.only, &|seed, only| {
-            let report = marker.mark(&work, &Request { seed, only, replay: &|_| String::new() })?;
+            let command = format!("grader check {} {}", exercise.name(), sample.name);
+            let replay = &|id: &str| format!("{command} --only {id} --seed {seed}");
+            let report = marker.mark(&work, &Request { seed, only, replay })?;
             let done = done.fetch_add(1, Ordering::Relaxed) + 1;
             (plan.progress)(&format!("Done {done} of {all} markings…"));
             if report.checks.iter().any(|check| check.is_unsound) {
@@ -180,6 +185,10 @@ fn sample_row(sample: &Sample, seeds: &[u64], only: Option<&str>, mark: Mark) ->
     let (mut row, report) = (Row::new(sample.kind, &sample.name), mark(seeds[0], only)?);
     (row.score, row.max) = (Some(report.score), Some(report.max));
     (row.fails, row.problem) = (fails(&report), problem(sample, &report));
+    let failed = report.checks.iter().find(|check| check.status == Status::Failed);
+    row.feedback = failed
+        .filter(|_| sample.kind == Kind::Wrong)
+        .map(|check| (text::check_line(check) + text::check_details(check)).to_string());
 
     // A wrong sample only has to keep losing marks, which its first failing check shows quickly.
     let first = row.fails.first().filter(|_| sample.kind == Kind::Wrong).map(String::as_str);
@@ -275,6 +284,7 @@ impl Row {
             max: None,
             fails: Vec::new(),
             problem: None,
+            feedback: None,
         }
     }
 }

@@ -1,16 +1,20 @@
 //! One automatic marking of one student's work, as the gradebook keeps it.
 
+use std::collections::BTreeMap;
+
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::likeness::Models;
+use super::scheme::Part;
 use crate::error::Result;
-use crate::exercise::{Check, Exercise, Marks, Part};
+use crate::exercise::{Check, Exercise, Marks};
 use crate::files::fingerprint;
 use crate::report::{CheckReport, Report, Status};
 use crate::runner::{Marker, Request, Work};
 use crate::submission::Sources;
 use crate::text::words;
+use crate::written::Answers;
 
 #[derive(Clone)]
 pub struct Marking {
@@ -58,6 +62,21 @@ pub struct CheckSummary {
     pub max: Marks,
 }
 
+/// The written answers that a marking judged.
+#[derive(Serialize, Deserialize)]
+pub struct MarkedAnswers {
+    /// Which of the student's files held them.
+    pub file: String,
+    pub by_part: BTreeMap<String, String>,
+}
+
+/// All that is stored of one marking, apart from the work itself.
+pub struct Marked {
+    pub marking: Marking,
+    pub report: Report,
+    pub answers: Option<MarkedAnswers>,
+}
+
 /// Marks any number of students alike.
 pub struct Examination<'a> {
     exercise: &'a Exercise,
@@ -89,7 +108,7 @@ impl<'a> Examination<'a> {
     }
 
     /// A fault of the grader is an error here, so that it can never be kept as a mark.
-    pub fn mark(&self, sources: &Sources) -> Result<(Marking, Report)> {
+    pub fn mark(&self, sources: &Sources) -> Result<Marked> {
         let inputs = self.inputs_for(sources.fingerprint());
         let work = Work::build_once(self.exercise, sources)?;
         let replay = &|id: &str| {
@@ -125,7 +144,12 @@ impl<'a> Examination<'a> {
             copy,
             doubts: doubts(sources, &report),
         };
-        Ok((Marking { id: 0, at: Timestamp::now(), inputs, summary }, report))
+        let file = sources.answers(self.exercise)?;
+        Ok(Marked {
+            marking: Marking { id: 0, at: Timestamp::now(), inputs, summary },
+            report,
+            answers: file.map(|(file, _)| MarkedAnswers::new(file, &work.answers)),
+        })
     }
 }
 
@@ -143,6 +167,12 @@ fn doubts(sources: &Sources, report: &Report) -> Vec<String> {
     doubts.into_iter().flatten().collect()
 }
 
+impl MarkedAnswers {
+    pub fn new(file: &str, answers: &Answers) -> Self {
+        Self { file: file.to_owned(), by_part: answers.by_part.clone() }
+    }
+}
+
 impl Summary {
     pub fn score(&self) -> Marks {
         self.parts.iter().map(PartSummary::score).sum()
@@ -152,9 +182,13 @@ impl Summary {
 impl PartSummary {
     /// For a student whose work could not be marked.
     pub fn blank(part: &Part, basis: &str) -> Self {
-        let checks =
-            part.checks.iter().map(|check| CheckSummary::of(&CheckReport::new(part, check)));
-        Self { id: part.id().to_owned(), basis: basis.to_owned(), checks: checks.collect() }
+        let checks = part.checks.iter().map(|check| CheckSummary {
+            id: check.id.clone(),
+            status: Status::NotRun,
+            score: Marks::ZERO,
+            max: check.marks,
+        });
+        Self { id: part.id.clone(), basis: basis.to_owned(), checks: checks.collect() }
     }
 
     pub fn score(&self) -> Marks {

@@ -8,6 +8,7 @@ pub mod grading;
 pub mod lateness;
 mod likeness;
 pub mod marking;
+pub mod scheme;
 pub mod sheet;
 pub mod standing;
 pub mod student;
@@ -16,9 +17,9 @@ pub mod time;
 use jiff::tz::TimeZone;
 
 use crate::error::{Error, Result};
-use crate::exercise::Exercise;
 use crate::text::words;
 use gradebook::{Gradebook, Settings};
+use scheme::Scheme;
 use sheet::{Row, Sheet};
 use standing::Standing;
 use student::{Outcome, Student};
@@ -27,7 +28,7 @@ use student::{Outcome, Student};
 pub struct Class {
     pub settings: Settings,
     /// As it was at the last marking.
-    pub exercise: Exercise,
+    pub scheme: Scheme,
     pub sheet: Option<Sheet>,
     pub standings: Vec<Standing>,
 }
@@ -36,7 +37,7 @@ impl Class {
     pub fn load(book: &Gradebook) -> Result<Self> {
         let _steady = book.transaction_for_reading()?;
         let settings = book.settings()?.ok_or_else(|| book.absent())?;
-        let exercise = book.exercise(&settings.exercise)?;
+        let scheme = book.scheme()?;
         let (sheet, mut students) = (book.sheet()?, book.students()?);
         students.retain(|student| !student.is_dropped);
         student::tell_apart(&mut students);
@@ -65,13 +66,13 @@ impl Class {
             };
             let lateness = settings.lateness.of(&student);
             let decisions = book.decisions(&student.key)?;
-            let mut standing = Standing::new(student, marking, decisions, &exercise);
+            let mut standing = Standing::new(student, marking, decisions, &scheme);
             standing.is_listed = sheet.is_none() || row.is_some();
             standing.set_lateness(lateness, &settings.lateness);
             standings.push(standing);
         }
         standings.sort_by_cached_key(|standing| standing.student.handle.to_lowercase());
-        Ok(Self { settings, exercise, sheet, standings })
+        Ok(Self { settings, scheme, sheet, standings })
     }
 
     /// The student whom `typed` names, by what `grades.csv` calls them or by a name, id or address.
@@ -99,3 +100,6 @@ impl Class {
         }
     }
 }
+
+#[cfg(test)]
+mod tests;

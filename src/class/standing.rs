@@ -6,9 +6,10 @@ use super::decision::{Decision, Target, Verdict};
 use super::gradebook::Scores;
 use super::lateness::{Lateness, Policy};
 use super::marking::{CheckSummary, Marking, PartSummary};
+use super::scheme::Scheme;
 use super::student::{Outcome, Student};
 use crate::error::{Error, Result};
-use crate::exercise::{Exercise, Marks};
+use crate::exercise::Marks;
 use crate::files::fingerprint;
 use crate::report::Status;
 use crate::text::words;
@@ -34,7 +35,7 @@ impl Standing {
         student: Student,
         marking: Option<Marking>,
         decisions: Vec<Decision>,
-        exercise: &Exercise,
+        scheme: &Scheme,
     ) -> Self {
         let basis = match &marking {
             Some(marking) => marking.inputs.work.clone(),
@@ -42,12 +43,7 @@ impl Standing {
         };
         let parts = match &marking {
             Some(marking) => marking.summary.parts.clone(),
-            None => exercise
-                .manifest
-                .parts
-                .iter()
-                .map(|part| PartSummary::blank(part, &basis))
-                .collect(),
+            None => scheme.parts.iter().map(|part| PartSummary::blank(part, &basis)).collect(),
         };
         Self {
             student,

@@ -244,3 +244,6 @@ fn unknown(name: &str) -> Error {
     let suggestion = words::suggestion(&last.to_string_lossy(), &bundled::names());
     Error::input(format!("there is no exercise `{name}`. {suggestion}"))
 }
+
+#[cfg(test)]
+mod tests;

@@ -129,7 +129,7 @@ mod tests {
 
     #[test]
     fn a_format_1_report_survives_a_round_trip() {
-        let stored = include_str!("../../fixtures/reports/format-1.json");
+        let stored = include_str!("../../fixtures/format-1/report.json");
         let report: Report = serde_json::from_str(stored).unwrap();
         assert_eq!(serde_json::to_string_pretty(&report).unwrap(), stored.trim_end());
     }

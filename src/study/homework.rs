@@ -63,7 +63,9 @@ impl Homework {
     pub fn brief(&self, part: Option<&Part>) -> Result<Option<String>> {
         let brief = self.exercise.brief(self.language()?.id())?;
         Ok(match part {
-            Some(part) => written::section(&self.exercise, &brief, part),
+            Some(part) => {
+                written::section(&brief, &written::Heading::all(&self.exercise.manifest), part.id())
+            }
             None => Some(brief),
         })
     }

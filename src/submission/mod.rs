@@ -79,20 +79,25 @@ impl Sources {
     /// The path and text of the written answers: `answers.md` as an upload may have renamed it,
     /// or else the only other text file.
     pub fn answers(&self, exercise: &Exercise) -> Result<Option<(&str, &str)>> {
+        match exercise.manifest.takes_writing() {
+            true => self.answers_beside(&exercise.files),
+            false => Ok(None),
+        }
+    }
+
+    /// Like [`Self::answers`], given only the exercise's files.
+    pub fn answers_beside(&self, exercise: &Files) -> Result<Option<(&str, &str)>> {
         let name = |path: &str| files::name_of(path).to_lowercase();
         let is_text = |name: &str| {
             (name.ends_with(".md") || name.ends_with(".txt"))
                 && !name.contains(".rs")
                 && name != "requirements.txt"
         };
-        let texts = self
-            .files
-            .iter()
-            .filter(|(path, _)| exercise.manifest.takes_writing() && is_text(&name(path)));
+        let texts = self.files.iter().filter(|(path, _)| is_text(&name(path)));
         let (mut named, mut others): (Vec<_>, Vec<_>) =
             texts.partition(|(path, _)| name(path).contains("answer"));
         let is_starter = |text: &str| {
-            exercise.files.iter().any(|(path, own)| {
+            exercise.iter().any(|(path, own)| {
                 (path.contains("/stub/") || path == "README.md") && own.trim() == text.trim()
             })
         };

@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::headings::{self, Candidate, Strength, label};
+use super::headings::{self, Candidate, Heading, Strength, label};
 use crate::exercise::{Manifest, Part};
 use crate::text::words;
 
 #[derive(Default, PartialEq)]
 pub struct Answers {
-    by_part: BTreeMap<String, String>,
+    pub by_part: BTreeMap<String, String>,
     /// Text that was not marked, and why.
     pub notes: Vec<String>,
 }
@@ -33,20 +33,24 @@ pub struct Line {
 
 impl Answers {
     pub fn read(text: &str, manifest: &Manifest) -> Self {
+        Self::under(text, &Heading::all(manifest))
+    }
+
+    pub fn under(text: &str, parts: &[Heading]) -> Self {
         let lines = lines(text);
         let mut answers = Self::default();
-        for section in sections(&lines, manifest) {
-            let part = section.part.map(|index| &manifest.parts[index]);
+        for section in sections(&lines, parts) {
+            let part = section.part.map(|index| &parts[index]);
             let answer = section.answer(&lines, part);
             if is_blank(&answer) {
                 continue;
             }
             match part {
-                Some(part) if part.takes_writing() => {
-                    let all = answers.by_part.entry(part.id().to_owned()).or_default();
+                Some(part) if part.takes_writing => {
+                    let all = answers.by_part.entry(part.id.to_owned()).or_default();
                     *all = format!("{all}\n\n{answer}").trim_start_matches('\n').to_owned();
                 }
-                _ => answers.notes.push(stray(&section, part, &answer, manifest)),
+                _ => answers.notes.push(stray(&section, part, &answer, parts)),
             }
         }
         answers.notes.truncate(10);
@@ -59,7 +63,7 @@ impl Answers {
 }
 
 impl Section {
-    fn answer(&self, lines: &[Line], part: Option<&Part>) -> String {
+    fn answer(&self, lines: &[Line], part: Option<&Heading>) -> String {
         let body = self.body(lines);
         match part.map_or(!self.rest_is_title, |part| self.has_answer_in_heading(lines, part)) {
             true => format!("{}\n{body}", self.rest).trim().to_owned(),
@@ -68,8 +72,8 @@ impl Section {
     }
 
     /// The rest of a marked heading is a title, unless there is no other answer and it is not the part's.
-    pub fn has_answer_in_heading(&self, lines: &[Line], part: &Part) -> bool {
-        let is_own_title = headings::key(&self.rest).starts_with(&headings::key(&part.title));
+    pub fn has_answer_in_heading(&self, lines: &[Line], part: &Heading) -> bool {
+        let is_own_title = headings::key(&self.rest).starts_with(&headings::key(part.title));
         let is_title = self.rest_is_title && (is_own_title || !is_blank(&self.body(lines)));
         !self.rest.is_empty() && !is_title
     }
@@ -89,13 +93,13 @@ fn is_blank(text: &str) -> bool {
     })
 }
 
-fn stray(section: &Section, part: Option<&Part>, text: &str, manifest: &Manifest) -> String {
+fn stray(section: &Section, part: Option<&Heading>, text: &str, parts: &[Heading]) -> String {
     let start = words::clipped(text.trim().lines().next().unwrap_or_default(), 50);
     let why = match part {
-        Some(part) => format!("{} is marked from your code.", label(part.id())),
+        Some(part) => format!("{} is marked from your code.", label(part.id)),
         None => {
-            let parts = manifest.parts.iter().filter(|part| part.takes_writing());
-            let labels = words::list(parts.map(|part| label(part.id())), "or");
+            let parts = parts.iter().filter(|part| part.takes_writing);
+            let labels = words::list(parts.map(|part| label(part.id)), "or");
             format!("it is under no known heading. If it is an answer, put it under {labels}.")
         }
     };
@@ -146,8 +150,8 @@ pub fn is_rule(line: &str) -> bool {
             .any(|mark| line.trim_matches(|c| mark.contains(c)).is_empty())
 }
 
-pub fn sections(lines: &[Line], manifest: &Manifest) -> Vec<Section> {
-    let keys: Vec<String> = manifest.parts.iter().map(|part| headings::key(part.id())).collect();
+pub fn sections(lines: &[Line], parts: &[Heading]) -> Vec<Section> {
+    let keys: Vec<String> = parts.iter().map(|part| headings::key(part.id)).collect();
     let mut found = headings_in(lines, &keys, Strength::Marked);
     if found.iter().all(|section| section.part.is_none()) {
         // With no full number anywhere, a plain `a)` is a heading and not an item of a list.

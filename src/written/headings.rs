@@ -3,6 +3,26 @@
 //! `## 1(b)(iii)`, `**Q1 b iii**` and `1b-iii.` are one heading, but `1. a loop` is an item of
 //! a list, and `1D arrays are linear` is a sentence.
 
+use crate::exercise::{Manifest, Part};
+
+/// What it takes to find a part in the brief and in `answers.md`.
+#[derive(Clone, Copy)]
+pub struct Heading<'a> {
+    pub id: &'a str,
+    pub title: &'a str,
+    pub takes_writing: bool,
+}
+
+impl<'a> Heading<'a> {
+    pub fn of(part: &'a Part) -> Self {
+        Self { id: part.id(), title: &part.title, takes_writing: part.takes_writing() }
+    }
+
+    pub fn all(manifest: &'a Manifest) -> Vec<Self> {
+        manifest.parts.iter().map(Self::of).collect()
+    }
+}
+
 /// How a line presents itself as a heading, from the least sure.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
 pub enum Strength {

@@ -15,7 +15,7 @@ use std::collections::HashMap;
 use std::sync::OnceLock;
 
 pub use answers::Answers;
-pub use headings::{is_same_number, label};
+pub use headings::{Heading, is_same_number, label};
 pub use save::with_answer;
 
 use crate::error::Result;
@@ -90,18 +90,17 @@ impl<'a> Examiner<'a> {
 
 /// The section of the brief whose heading names `part`, without that heading.
 pub fn question(exercise: &Exercise, part: &Part) -> Option<String> {
-    section(exercise, exercise.files.get("README.md")?, part)
+    section(exercise.files.get("README.md")?, &Heading::all(&exercise.manifest), part.id())
 }
 
-/// Like [`question`], in the brief as one language has it.
-pub fn section(exercise: &Exercise, brief: &str, part: &Part) -> Option<String> {
+/// Like [`question`], for the part `id` of any brief.
+pub fn section(brief: &str, parts: &[Heading], id: &str) -> Option<String> {
+    let keys: Vec<String> = parts.iter().map(|part| headings::key(part.id)).collect();
     let names_part = |line: &str| {
         let line = line.replacen("Part ", "", 1);
         let mut numbers = headings::candidates(&line, false).into_iter().map(|number| number.key);
-        let keys: Vec<String> =
-            exercise.manifest.parts.iter().map(|other| headings::key(other.id())).collect();
         headings::level(&line) > 0
-            && numbers.find(|key| keys.contains(key)) == Some(headings::key(part.id()))
+            && numbers.find(|key| keys.contains(key)) == Some(headings::key(id))
     };
     let mut lines = brief.lines().skip_while(|line| !names_part(line));
     let level = headings::level(lines.next()?);

@@ -1,7 +1,7 @@
 //! Putting one answer into `answers.md`, and leaving every other byte as it is.
 
 use super::answers::{Answers, is_rule, lines, sections};
-use super::label;
+use super::{Heading, label};
 use crate::exercise::{Manifest, Part};
 
 /// The text with `answer` under the part's heading. There is none if the answer could not be
@@ -41,7 +41,7 @@ fn placed(text: &str, manifest: &Manifest, part: &Part, answer: &str) -> String 
             .collect::<String>(),
     );
 
-    let mut own = sections(&seen, manifest);
+    let mut own = sections(&seen, &Heading::all(manifest));
     own.retain(|section| section.part.is_some_and(|index| manifest.parts[index].id() == part.id()));
     if own.is_empty() {
         let gap = if text.is_empty() {
@@ -55,7 +55,7 @@ fn placed(text: &str, manifest: &Manifest, part: &Part, answer: &str) -> String 
     }
     for (count, section) in own.iter().enumerate() {
         let heading = section.lines.start;
-        if section.has_answer_in_heading(&seen, part) {
+        if section.has_answer_in_heading(&seen, &Heading::of(part)) {
             raw[heading] =
                 block(&format!("{}\n", raw[heading].replacen(&section.rest, "", 1).trim_end()));
         }

@@ -308,12 +308,12 @@ fn accuracy(name: &str, labelled: &str) -> [f64; 3] {
 }
 
 #[test]
-fn prose_accuracy_meets_its_targets() {
+fn prose_accuracy_is_what_the_manual_says() {
     for (name, labelled) in [
         ("development", include_str!("../../fixtures/prose/development.jsonl")),
         ("held out", include_str!("../../fixtures/prose/held-out.jsonl")),
     ] {
         let [exact, near, band] = accuracy(name, labelled);
-        assert!(exact >= 0.75 && near >= 0.95 && band >= 0.75, "{name}");
+        assert!(exact >= 0.9 && near >= 0.99 && band >= 20.0 / 24.0, "{name}");
     }
 }

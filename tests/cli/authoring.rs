@@ -24,6 +24,7 @@ fn package(scratch: &Scratch, exercise: &str, out: &str) -> Run {
 }
 
 #[test]
+#[ignore = "slow tier: mutants"]
 fn the_guide_can_be_followed() {
     if installed([Python, Java]).len() == 2 {
         crate::manual::follow("docs/authoring.md", &Scratch::new());
@@ -57,6 +58,7 @@ fn the_smallest_exercise_has_under_twenty_lines() {
 }
 
 #[test]
+#[ignore = "slow tier: mutants"]
 fn a_surviving_mutant_is_shown_until_it_is_waived_and_a_stale_waiver_is_a_fault() {
     if !Python.is_installed() {
         return;
@@ -89,6 +91,7 @@ fn a_handout_has_no_solution_hidden_check_or_private_seed_and_still_marks() {
         .with("x/python/old.py", "SECRET")
         .with("x/python/invariants/unused.py", "SECRET");
     scratch.write("x/exercise.toml", scratch.read("x/exercise.toml") + "# SECRET\n");
+    scratch.edit("x/exercise.toml", "\"random\"", "\"random(1000)\"");
     assert_snapshot!(package(&scratch, "x", "h.zip"));
     let solutions =
         ["rust/solution/src/lib.rs", "java/solution/Types.java", "python/solution/kinds.py"];

@@ -2,18 +2,21 @@
 
 use insta::assert_snapshot;
 
+use crate::batch::*;
 use crate::languages::*;
 use crate::support::*;
 
 /// Each slip is in `ForLoop`, and is reported at a line of the student's own file.
 fn assert_only_for_loop_is_lost(language: Language, slips: &[(&str, &str)]) {
     let path = language.race_file("ForLoop");
-    for (from, to) in slips {
+    let works = slips.iter().map(|(from, to)| {
         let scratch = language.solution("race");
         let text = scratch.read(&path);
         let (before, class) = text.split_at(text.rfind(" ForLoop").unwrap());
-        scratch.write(&path, format!("{before}{}", edited(class, from, to)));
-        let report = scratch.json(&["check", "race", "work"]);
+        scratch.with(&path, format!("{before}{}", edited(class, from, to)))
+    });
+    for ((_, to), Marked { report, .. }) in slips.iter().zip(mark_all(&part_of("race", ""), works))
+    {
         assert_eq!(scores(&report), [8.0, 6.0, 4.0], "{to}: {report}");
         let message = check(&report, "fibonacci.for")["message"].as_str().unwrap();
         let place = format!("{}:", path.trim_start_matches("work/"));
@@ -90,13 +93,15 @@ fn a_slip_in_one_method_spares_the_rest_of_its_class() {
             3.5,
         ),
     ];
-    for (language, from, to, marks) in
-        slips.into_iter().filter(|(language, ..)| language.is_installed())
-    {
+    let slips = Vec::from_iter(slips.into_iter().filter(|(language, ..)| language.is_installed()));
+    let works = slips.iter().map(|(language, from, to, _)| {
         let scratch = language.solution("race");
         scratch.edit(&language.race_file("Wallet"), from, to);
-        let report = scratch.json(&["check", "race", "work", "--only", "betting"]);
-        assert_eq!(scores(&report), [marks], "{to}");
+        scratch
+    });
+    for ((.., to, marks), marked) in slips.iter().zip(mark_all(&part_of("race", "betting"), works))
+    {
+        assert_eq!(scores(&marked.report), [*marks], "{to}");
     }
 }
 
@@ -139,7 +144,7 @@ fn an_error_outside_a_body_fails_only_that_files_parts() {
 #[test]
 fn an_instructor_can_demand_that_all_the_code_compiles() {
     for language in installed(Language::ALL) {
-        let scratch = language.race_with("non sense;").with_copy("exercises/race", "r");
+        let scratch = language.race_with("non sense;").with_exercise("race", "r");
         scratch.edit("r/exercise.toml", "seed = ", "must-compile = true\nseed = ");
         assert_eq!(scratch.json(&["check", "r", "work"])["score"], 0, "{language:?}");
     }

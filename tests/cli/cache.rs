@@ -27,6 +27,7 @@ fn kill_while_building(scratch: &Scratch, shelf: &str) {
 }
 
 #[test]
+#[ignore = "slow tier: a cold cache"]
 fn the_cache_survives_killed_graders_rivals_and_a_cleaner() {
     let scratch = Scratch::new().with("wheel.rs", solution("wheel"));
     let all_pass =

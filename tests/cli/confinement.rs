@@ -85,11 +85,15 @@ fn each_guard_does_its_own_part_alone() {
     }
 }
 
-/// Run by anyone else, the other tests are this one.
+/// Only root can become another user. Anyone else is an ordinary user already.
 #[test]
+#[ignore = "slow tier: a cold cache"]
 fn the_guards_hold_for_an_ordinary_user_as_they_do_for_root() {
-    if fs::metadata("/proc/self").unwrap().uid() != 0 || !has_every_guard() {
-        return skip("only root can become another user");
+    if !has_every_guard() {
+        return;
+    }
+    if fs::metadata("/proc/self").unwrap().uid() != 0 {
+        return a_program_can_use_its_scratch_folder_and_nothing_else();
     }
     let (own, spare) = (Scratch::new(), Scratch::new().with("home/.keep", ""));
     assert_eq!(mark("wheel", &solution("wheel"), &[]).code, 0);

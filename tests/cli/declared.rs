@@ -10,6 +10,7 @@ fn types(language: Language) -> (Scratch, &'static str) {
     let solution = format!("fixtures/exercises/types/{}/solution", language.id());
     let scratch =
         Scratch::new().with_copy("fixtures/exercises/types", "x").with_copy(&solution, "work");
+    scratch.edit("x/exercise.toml", "\"random\"", "\"random(1000)\"");
     (scratch, ["work/src/lib.rs", "work/Types.java", "work/kinds.py"][language as usize])
 }
 
@@ -19,6 +20,7 @@ fn example(name: &str, language: Language) -> Scratch {
 }
 
 #[test]
+#[ignore = "slow tier: a seed sweep"]
 fn the_examples_are_sound() {
     for (name, language) in [("queue", Rust), ("deck", Java), ("marks", Python)] {
         if language.is_installed() {
@@ -95,7 +97,7 @@ fn a_function_that_is_misnamed_broken_or_endless_costs_only_its_own_marks() {
             ],
         };
         edits.iter().for_each(|(from, to)| scratch.edit(file, from, to));
-        let report = scratch.json(&["check", "x", "work"]);
+        let report = scratch.with_short_limit("x", "sort").json(&["check", "x", "work"]);
         let passed = ["words", "highest", "divide", "roll", "factor", "ticket", "theory.gap"];
         assert_eq!(with_status(&report, "passed"), passed, "{report:#}");
     }
@@ -142,8 +144,12 @@ fn a_program_may_read_its_input_in_any_way_and_may_exit() {
                 .with(&format!("x/{id}/stub/{path}"), stub)
                 .with(&format!("x/{id}/solution/{path}"), solution);
         }
+        let few = Scratch::new().with_copy("examples/marks", "x").with_few_trials("x", 20);
+        let whole = scratch.read("x/exercise.toml");
+        scratch.write("x/exercise.toml", few.read("x/exercise.toml"));
         let run = scratch.run(&["check", "x", file]);
         assert_eq!(run.code, 0, "{run}");
+        scratch.write("x/exercise.toml", whole);
         scratch.edit(file, "> 39", "> 40");
         assert_snapshot!(
             format!("program_{}", language.id()),
@@ -153,75 +159,39 @@ fn a_program_may_read_its_input_in_any_way_and_may_exit() {
 }
 
 #[test]
-fn a_mistake_in_a_manifest_is_shown_at_its_line_with_the_fix() {
-    let mistakes = [
-        ("capacity: int", "capacity: usize"),
-        ("capacity: int", "int capacity"),
-        ("option<int>", "Option<Item>"),
-        ("\"Ring(capacity: int)\",", ""),
-        (" or error", ""),
-        ("Ring(3); push(1)", "push(1)"),
-        ("Ring(3); push(1)", "Ring(3); psuh(1)"),
-        ("Ring(3); push(1)", "Ring(3); push(1, 2)"),
-        ("Ring(3); push(1)", "Ring(3); push('a')"),
-        ("Ring(3); push(1)", "Ring(3; push(1)"),
-        ("Ring(3); push(1)", "Ring(1..3); push(1)"),
-        ("pop() -> 1;", "push(1) -> 1;"),
-        ("Ring(0..4)", "Ring(4..0)"),
-        ("Ring(0..4)", "Ring(list(0..4))"),
-        ("generate = \"Ring(0..4)\"", ""),
-        ("generate = \"Ring(0..4)\"", "generates = \"Ring(0..4)\""),
-        ("generate = \"Ring(0..4)\"", "generate = \"Ring(0..4)\"\ninvariants = [\"sorted\"]"),
-        (
-            "generate = \"Ring(0..4)\"",
-            "generate = \"Ring(0..4); ...; len()\"\ninvariants = [\"sorted\"]",
-        ),
-        (
-            "generate = \"Ring(0..4)\"",
-            "generate = \"Ring(0..4); ...; len()\"\ninvariants = [\"is_small\"]",
-        ),
-        ("trials = 10", "trials = 0"),
-        ("trials = 10", "ignore = [\"space\"]"),
-        ("trials = 10", "runs = { a = \"\" }"),
-        ("marks = 2\ncases", "marks = 2\nhidden = true\ncases"),
-        ("seed = 3", "language.rust.crates.rand = \"0.8\""),
-        ("trials = 10", "source = { function = 'pop', forbid = ['for'] }"),
-        ("trials = 10", "source = { function = 'pop', forbid = ['Vec::remove()'] }"),
-        ("trials = 10", "source = { function = 'pop', require = ['loop'] }"),
-        ("capacity: int", "capacity: &str"),
-        ("seed = 3", "module = \"wheel\""),
-    ];
-    let messages = mistakes.map(|(from, to)| {
-        let scratch = example("queue", Rust);
-        scratch.edit("x/exercise.toml", from, to);
-        let run = scratch.run(&["start", "x", "new"]);
-        assert_eq!(run.code, 2, "{to}: {run}");
-        run.stderr
-    });
-    assert_snapshot!(messages.concat());
-}
-
-#[test]
 fn a_signature_that_disagrees_with_the_solution_fails_the_audit() {
     let mistakes = [
         ("factorial(n: int) -> int\",", "factorial(n: int) -> int\", \"spare() -> int\","),
         ("-> (int, int) or error", "-> (int, int)"),
         ("-> (int, int) or error", "-> string or error"),
         ("roll(", "throw("),
-        ("\"range(1..6)\", \"random\"", ""),
+        ("\"range(1..6)\", \"random(1000)\"", ""),
     ];
+    let checks = ["words", "divide", "divide", "roll", "roll"];
     for language in installed(Language::ALL) {
-        let problems = mistakes.map(|(from, to)| {
+        let problems = mistakes.iter().zip(checks).map(|((from, to), only)| {
             let scratch = types(language).0;
             scratch.write("x/exercise.toml", scratch.read("x/exercise.toml").replace(from, to));
-            let run = scratch.run(&["check", "x", "--lang", language.id(), "--format", "json"]);
+            let run = scratch.run(&[
+                "check",
+                "x",
+                "--lang",
+                language.id(),
+                "--only",
+                only,
+                "--format",
+                "json",
+            ]);
             assert_eq!(run.code, 1, "{run}");
             let rows = run.json()["rows"].as_array().unwrap().clone();
             rows.iter()
                 .find_map(|row| Some(row["problem"].as_str()?.lines().next()?.to_owned()))
                 .unwrap()
         });
-        assert_snapshot!(format!("disagrees_{}", language.id()), problems.join("\n"));
+        assert_snapshot!(
+            format!("disagrees_{}", language.id()),
+            problems.collect::<Vec<_>>().join("\n")
+        );
     }
 }
 
@@ -239,6 +209,7 @@ fn a_check_has_its_own_limits() {
 }
 
 #[test]
+#[ignore = "slow tier: a cold cache"]
 fn a_rust_exercise_can_allow_a_crate() {
     let scratch = example("queue", Rust);
     scratch.edit(

@@ -3,43 +3,6 @@ use insta::assert_snapshot;
 use crate::languages::*;
 use crate::support::*;
 
-/// The first failure of each of an exercise's wrong samples that is one file of code.
-fn assert_feedback_on_wrong_samples(exercise: &str, languages: Vec<Language>) {
-    let folder = format!("exercises/{exercise}/samples/wrong");
-    let names =
-        std::fs::read_dir(repository(&folder)).unwrap().map(|entry| entry.unwrap().file_name());
-    let mut names: Vec<String> = names.filter_map(|name| name.into_string().ok()).collect();
-    names.sort();
-    for language in languages {
-        let ending = [".rs", ".java", ".py"][language as usize];
-        let feedback = names.iter().filter(|name| name.ends_with(ending)).map(|name| {
-            let scratch = Scratch::new().with(name, read(&format!("{folder}/{name}")));
-            format!("# {name}\n{}\n", first_failure(&scratch.run(&["check", exercise, name])))
-        });
-        assert_snapshot!(format!("{exercise}_{}", language.id()), feedback.collect::<String>());
-    }
-}
-
-#[test]
-fn each_wheel_mistake_gets_its_own_feedback() {
-    assert_feedback_on_wrong_samples("wheel", installed([Rust, Java]));
-}
-
-#[test]
-fn each_road_mistake_gets_its_own_feedback() {
-    assert_feedback_on_wrong_samples("road", installed([Rust, Python]));
-}
-
-#[test]
-fn each_pegs_mistake_gets_its_own_feedback() {
-    assert_feedback_on_wrong_samples("pegs", installed([Rust, Java]));
-}
-
-#[test]
-fn each_race_mistake_gets_its_own_feedback() {
-    assert_feedback_on_wrong_samples("race", installed(Language::ALL));
-}
-
 #[test]
 fn a_sort_that_cannot_be_identified_keeps_its_marks_for_review() {
     let sample = |name| read(&format!("exercises/race/samples/right/{name}.rs"));

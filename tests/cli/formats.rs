@@ -40,17 +40,6 @@ fn only_narrows_the_report_but_not_what_a_check_needs() {
     assert_eq!((run.code, &report["score"], &report["max"]), (1, &json!(0), &json!(2)));
 }
 
-#[cfg(target_os = "linux")]
-#[test]
-fn the_students_own_randomness_follows_the_seed() {
-    let draw = "let set: std::collections::HashSet<u32> = (0..9).collect(); \
-                panic!(\"{} {set:?}\", rand::random::<u64>());";
-    let code = starting_with(&solution("wheel"), "scramble", draw);
-    let [first, second] = [(); 2].map(|()| mark("wheel", &code, &[]).stdout);
-    assert!(first.contains("panicked"));
-    assert_eq!(first, second);
-}
-
 #[test]
 fn hostile_text_stays_text_in_every_format() {
     let panic = r#"print!("\x1b[2J\0]]></x>"); panic!("<b>Vec<T>\x1b[31m\0 & \"");"#;

@@ -71,8 +71,7 @@ fn one_toolchain_is_enough_and_the_others_are_named() {
         if !language.is_installed() {
             continue;
         }
-        let scratch = language.solution(exercise).with_copy(&format!("exercises/{exercise}"), "e");
-        std::fs::remove_dir_all(scratch.path("e/samples")).unwrap();
+        let scratch = language.solution(exercise).with_exercise(exercise, "e");
         let real =
             if language == Java { toolchain(Java).with_file_name(tool) } else { toolchain(Python) };
         std::os::unix::fs::symlink(real, scratch.path(tool)).unwrap();

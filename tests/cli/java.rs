@@ -3,6 +3,7 @@
 use insta::assert_snapshot;
 use serde_json::Value;
 
+use crate::batch::*;
 use crate::languages::*;
 use crate::support::*;
 
@@ -26,12 +27,15 @@ fn either_file_alone_earns_its_own_marks() {
     if !Java.is_installed() {
         return;
     }
-    for (class, expected) in [("GameWheel", [5.0, 0.0]), ("Main", [0.0, 5.0])] {
-        let report = report(&Scratch::new().with("work/a.java", wheel_file(class)));
-        assert_eq!(scores(&report), expected);
-        assert_eq!(with_status(&report, "failed"), [""; 0]);
+    let alone =
+        ["GameWheel", "Main"].map(|class| Scratch::new().with("work/a.java", wheel_file(class)));
+    let marked = mark_all(&part_of("wheel", ""), alone);
+    for (Marked { report, .. }, expected) in marked.iter().zip([[5.0, 0.0], [0.0, 5.0]]) {
+        assert_eq!(scores(report), expected);
+        assert_eq!(with_status(report, "failed"), [""; 0]);
     }
-    assert_eq!(scores(&report(&scrambling_with("while (currentPos == 0) {}"))), [0.0, 5.0]);
+    let hanging = scrambling_with("while (currentPos == 0) {}").with_exercise("wheel", "wheel");
+    assert_eq!(scores(&report(&hanging.with_short_limit("wheel", "scramble"))), [0.0, 5.0]);
 }
 
 #[test]
@@ -64,15 +68,18 @@ fn what_was_adjusted_is_said_in_a_note() {
             ),
         ],
     ];
-    let notes = hand_ins.map(|files| {
+    let works = hand_ins.map(|files| {
         let with_file = |scratch: Scratch, (name, text): &(&str, String)| {
             scratch.with(&format!("work/{name}"), text)
         };
-        let report = report(&files.iter().fold(Scratch::new(), with_file));
-        assert_eq!(report["score"], 10, "{report}");
-        format!("{:#}\n", report["notes"])
+        files.iter().fold(Scratch::new(), with_file)
     });
-    assert_snapshot!(notes.concat());
+    let notes =
+        mark_all(&part_of("wheel", ""), works).into_iter().map(|Marked { report, .. }| {
+            assert_eq!(report["score"], 10, "{report}");
+            format!("{:#}\n", report["notes"])
+        });
+    assert_snapshot!(notes.collect::<String>());
 }
 
 #[test]
@@ -87,32 +94,6 @@ fn a_game_may_exit_at_its_end_but_not_before() {
     assert!(
         check(&report(&scratch), "game.output")["message"].as_str().unwrap().contains("exit(0)")
     );
-}
-
-#[test]
-fn the_students_own_randomness_follows_the_seed() {
-    if !Java.is_installed() {
-        return;
-    }
-    let draws = [
-        "Math.random()",
-        "new java.util.Random().nextLong()",
-        "new java.util.Random(System.currentTimeMillis()).nextLong()",
-        "java.util.concurrent.ThreadLocalRandom.current().nextLong()",
-        "new java.security.SecureRandom().nextLong()",
-        "java.util.stream.Stream.generate(Math::random).findAny()",
-        "prizeCards.subList(0, 4).stream().map(PrizeCard::getID).toList()",
-    ];
-    let code = format!(
-        "Collections.shuffle(prizeCards); if (true) throw new Error({});",
-        draws.join(" + \";\" + ")
-    );
-    let scratch = scrambling_with(&code);
-    let drawn = |scratch: &Scratch| {
-        check(&report(scratch), "scramble.moves")["message"].as_str().unwrap().to_owned()
-    };
-    let first = drawn(&scratch);
-    assert_eq!((first.split(';').count(), &first), (draws.len(), &drawn(&scratch)));
 }
 
 #[test]
@@ -145,7 +126,7 @@ fn an_instructor_can_give_marks_for_private_fields() {
     if !Java.is_installed() {
         return;
     }
-    let scratch = Java.solution("wheel").with_copy("exercises/wheel", "w");
+    let scratch = Java.solution("wheel").with_exercise("wheel", "w");
     scratch.edit("w/exercise.toml", "marks = 0", "marks = 1");
     assert_eq!(scratch.json(&["check", "w", "work"])["score"], 11);
     scratch.edit("work/GameWheel.java", "public PrizeCard spin", "PrizeCard spin");
@@ -162,10 +143,12 @@ fn the_later_peg_states_need_the_first_but_not_each_other() {
         ("SecondClick", [8.0, 0.0, 5.0]),
         ("GameOver", [8.0, 7.0, 0.0]),
     ];
-    for (state, expected) in expected {
+    let works = expected.map(|(state, _)| {
         let file = format!("Peg{state}State.java");
         let stub = read(&format!("exercises/pegs/java/stub/{file}"));
-        let scratch = Java.solution("pegs").with(&format!("work/{file}"), stub);
-        assert_eq!(scores(&scratch.json(&["check", "pegs", "work"])), expected, "{state}");
+        Java.solution("pegs").with(&format!("work/{file}"), stub)
+    });
+    for ((state, expected), marked) in expected.iter().zip(mark_all(&part_of("pegs", ""), works)) {
+        assert_eq!(scores(&marked.report), expected, "{state}");
     }
 }

@@ -19,8 +19,9 @@ pub use Language::*;
 /// What `grader doctor` says of this machine.
 pub static DOCTOR: LazyLock<Value> = LazyLock::new(|| Scratch::new().json(&["doctor"]));
 
-/// Says so, past the harness's capture of output.
+/// Says so, past the harness's capture of output. Under `GRADER_TEST_ALL` the test fails instead.
 pub fn skip(why: &str) {
+    assert!(std::env::var_os("GRADER_TEST_ALL").is_none(), "this test cannot run: {why}");
     let test = std::thread::current().name().unwrap_or_default().to_owned();
     let _ = writeln!(std::io::stderr(), "skipped: {test}: {why}");
 }
@@ -37,11 +38,9 @@ impl Language {
         ["rust", "java", "python"][self as usize]
     }
 
-    /// With `GRADER_TEST_ALL` set, a missing toolchain is a failure.
     pub fn is_installed(self) -> bool {
         let is_found = DOCTOR["toolchains"][self as usize]["found"] == true;
         if !is_found {
-            assert!(std::env::var_os("GRADER_TEST_ALL").is_none(), "{self:?} is not installed");
             skip(&format!("{self:?} is not installed"));
         }
         is_found

@@ -6,7 +6,7 @@ use crate::languages::*;
 use crate::support::*;
 
 fn with_limit(scratch: Scratch, limit: &str) -> Scratch {
-    let scratch = scratch.with_copy("exercises/wheel", "w");
+    let scratch = scratch.with_exercise("wheel", "w");
     scratch.write(
         "w/exercise.toml",
         format!("{}\n[limits]\n{limit}", scratch.read("w/exercise.toml")),
@@ -60,6 +60,7 @@ fn an_exercise_can_change_each_limit() {
 
 #[cfg(target_os = "linux")]
 #[test]
+#[ignore = "slow tier: the largest inputs allowed"]
 fn the_graders_own_memory_stays_under_100_mib() {
     let padded = edited(&solution("wheel"), "Total: $", &format!("Total:{:60000}$", ""));
     let dense = format!("{}\nconst A: &[u8] = &[{}];", solution("wheel"), "0,".repeat(125_000));
@@ -68,19 +69,19 @@ fn the_graders_own_memory_stays_under_100_mib() {
         "scramble",
         "print!(\"{:60000}\", 1); return cards.repeat(1000);",
     );
-    let mut works = Vec::from(
-        [padded, dense, floods]
-            .map(|code| (Scratch::new().with("wheel.rs", code), "wheel", "wheel.rs")),
-    );
+    let mut works =
+        Vec::from([(padded, 0), (dense, 0), (floods, 1)].map(|(code, exit)| {
+            (Scratch::new().with("wheel.rs", code), "wheel", "wheel.rs", exit)
+        }));
     if Java.is_installed() {
         // Each class gets a copy of the constant, which makes nearly the most that may be compiled.
         let copies = (0..95).map(|n| format!("class C{n} {{ String s = K.A; }}\n"));
         let classes = format!("class K {{ static final String A = \"{:60000}\"; }}\n", "");
         let scratch = Java.solution("race");
         let wallet = scratch.read("work/Wallet.java") + &classes + &copies.collect::<String>();
-        works.push((scratch.with("work/Wallet.java", wallet), "race", "work"));
+        works.push((scratch.with("work/Wallet.java", wallet), "race", "work", 0));
     }
-    for (scratch, exercise, work) in works {
+    for (scratch, exercise, work, exit) in works {
         let mut grader = scratch
             .command(&["check", exercise, work])
             .stdout(std::process::Stdio::null())
@@ -95,7 +96,7 @@ fn the_graders_own_memory_stays_under_100_mib() {
             peak_kib = peak.map_or(peak_kib, |peak| peak.parse().unwrap());
             std::thread::sleep(std::time::Duration::from_millis(2));
         }
-        assert!(grader.wait().unwrap().code() < Some(2));
+        assert_eq!(grader.wait().unwrap().code(), Some(exit));
         assert!((1..100 << 10).contains(&peak_kib), "{peak_kib} KiB");
     }
 }
@@ -108,7 +109,8 @@ fn the_portable_fallback_marks_alike_and_says_what_it_does_not_enforce() {
         if !language.is_installed() {
             continue;
         }
-        let scratch = language.race_with(hang);
+        let scratch = language.race_with(hang).with_exercise("race", "race");
+        let scratch = scratch.with_short_limit("race", "fibonacci.for");
         let mut command =
             scratch.command(&["check", "race", "work", "--only", "fibonacci", "--format", "json"]);
         let report = Run::of(command.env("GRADER_GUARDS", "none"), "").json();

@@ -3,28 +3,22 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use insta::assert_snapshot;
 
+use crate::batch::*;
 use crate::languages::*;
 use crate::support::*;
 
 fn assert_misbehaviour_stays_local(language: Language) {
     let ways: BTreeMap<String, BTreeMap<String, String>> =
         toml::from_str(&read("fixtures/misbehaving.toml")).unwrap();
-    for (name, way) in ways {
-        let run = language.race_with(&way[language.id()]).run(&[
-            "check",
-            "race",
-            "work",
-            "--only",
-            "fibonacci",
-        ]);
-        let (code, score) = if way.contains_key("says") { (1, "6/8") } else { (0, "8/8") };
-        assert!(
-            run.code == code && run.stdout.ends_with(&format!("Score: {score}\n")),
-            "{name}: {run}"
-        );
+    let exercise = part_of("race", "fibonacci").with_short_limit("x", "fibonacci.for");
+    let works = ways.values().map(|way| language.race_with(&way[language.id()]));
+    for ((name, way), Marked { text, report }) in ways.iter().zip(mark_all(&exercise, works)) {
+        let (failed, score) = if way.contains_key("says") { (1, 6) } else { (0, 8) };
+        assert_eq!(with_status(&report, "failed").len(), failed, "{name}: {text}");
+        assert!(text.ends_with(&format!("Score: {score}/8\n")), "{name}: {text}");
         let says = way.get("says").map_or("", String::as_str);
-        assert!(run.stdout.contains(says) && run.stdout.len() < 4_000, "{name}: {run}");
-        assert!(!run.stdout.contains(['\x1b', '\0']), "{name}: {run}");
+        assert!(text.contains(says) && text.len() < 4_000, "{name}: {text}");
+        assert!(!text.contains(['\x1b', '\0']), "{name}: {text}");
     }
 }
 
@@ -72,9 +66,8 @@ fn nothing_that_one_scenario_leaves_reaches_another() {
         ),
         (Python, "import math; math.left = 1", "import math; assert not hasattr(math, 'left')"),
     ];
-    for (language, leaves, finds) in
-        ways.into_iter().filter(|(language, ..)| language.is_installed())
-    {
+    let ways = Vec::from_iter(ways.into_iter().filter(|(language, ..)| language.is_installed()));
+    let works = ways.iter().map(|&(language, leaves, finds)| {
         let scratch = language.race_with(leaves);
         language.start_with(&scratch, "WhileLoop", finds);
         if language == Java {
@@ -84,8 +77,10 @@ fn nothing_that_one_scenario_leaves_reaches_another() {
                 "    static boolean left; @Override",
             );
         }
-        let run = scratch.run(&["check", "race", "work", "--only", "fibonacci"]);
-        assert_eq!(run.code, 0, "{leaves}: {run}");
+        scratch
+    });
+    for (way, marked) in ways.iter().zip(mark_all(&part_of("race", "fibonacci"), works)) {
+        assert_eq!(marked.report["score"], 8, "{way:?}: {}", marked.text);
     }
 }
 
@@ -110,7 +105,7 @@ fn a_difference_that_is_late_or_invisible_is_shown() {
 #[test]
 fn a_runtime_that_cannot_start_is_the_machines_fault_and_no_zero() {
     for language in installed([Java, Python]) {
-        let scratch = language.solution("race").with_copy("exercises/race", "r");
+        let scratch = language.solution("race").with_exercise("race", "r");
         scratch.edit("r/exercise.toml", "[limits]", "[limits]\nmemory-mib = 1");
         let run = scratch.run(&["check", "r", "work", "--only", "betting", "--format", "json"]);
         assert_eq!((run.code, with_status(&run.json(), "error").len()), (3, 5), "{run}");
@@ -119,6 +114,7 @@ fn a_runtime_that_cannot_start_is_the_machines_fault_and_no_zero() {
 
 /// `GRADER_TEST_RUNS` says how many times each reference is marked.
 #[test]
+#[ignore = "slow tier: a busy machine"]
 fn a_busy_machine_gives_the_same_report() {
     let runs = std::env::var("GRADER_TEST_RUNS").map_or(1, |runs| runs.parse().unwrap());
     let references = [("wheel", Rust), ("road", Rust), ("pegs", Rust), ("race", Rust)].into_iter();
@@ -173,7 +169,8 @@ fn a_method_that_misbehaves_loses_only_its_own_part() {
 #[test]
 fn a_timeout_ends_the_methods_other_checks() {
     let code = starting_with(&solution("wheel"), "play", "loop {}");
-    let report = mark("wheel", &code, &["--format", "json"]).json();
+    let scratch = Scratch::new().with("wheel.rs", code).with_exercise("wheel", "x");
+    let report = scratch.with_short_limit("x", "game").json(&["check", "x", "wheel.rs"]);
     assert_eq!(with_status(&report, "failed"), ["game.output"]);
     assert_eq!(with_status(&report, "not-run").len(), 4);
 }

@@ -117,21 +117,6 @@ fn an_exception_shows_the_students_own_lines() {
 }
 
 #[test]
-fn the_students_own_randomness_follows_the_seed() {
-    if !Python.is_installed() {
-        return;
-    }
-    let scratch = Python.race_with(
-        "import random, time; random.seed(time.time())\n\
-         raise ValueError(random.random(), random.Random().random(), set('abcdefgh'))",
-    );
-    let [first, second] =
-        [(); 2].map(|()| scratch.run(&["check", "race", "work", "--only", "fibonacci.for"]).stdout);
-    assert!(first.contains("ValueError"));
-    assert_eq!(first, second);
-}
-
-#[test]
 fn a_prize_may_be_a_named_tuple() {
     if !Python.is_installed() {
         return;

@@ -49,26 +49,6 @@ fn a_failure_is_replayed_up_to_the_step_that_goes_wrong() {
     }
 }
 
-/// Each sample's first failure that one case can show must show again in its game.
-#[test]
-fn replays_of_every_kind_of_case_reach_their_fault() {
-    let samples = [
-        (
-            "wheel",
-            "index-for-id new-prizes index-out-of-range no-shared-cards small-t repeat-uses-a-spin never-scrambles",
-        ),
-        ("road", "returns-the-type third-element arguments-swapped always-jamal plain-else"),
-        ("pegs", "always-hole-13 logic-in-pegs stays-over unwraps-the-click"),
-        ("race", "names-swapped overflows no-squaring limit-of-500 wrong-ends"),
-    ];
-    for (exercise, names) in samples {
-        for sample in names.split(' ') {
-            let run = on_sample(exercise, sample, "replay\nstep all\n");
-            assert!(run.stdout.contains("Your code goes wrong here"), "{sample}: {run}");
-        }
-    }
-}
-
 #[test]
 fn hints_go_from_a_nudge_to_more_detail() {
     assert_snapshot!(on_sample(

@@ -88,9 +88,54 @@ impl Scratch {
             let (from, to) = (format!("{from}/{name}"), format!("{to}/{name}"));
             match repository(&from).is_dir() {
                 true => scratch.with_copy(&from, &to),
-                false => scratch.with(&to, read(&from)),
+                false => scratch.with(&to, fs::read(repository(&from)).unwrap()),
             }
         })
+    }
+
+    /// A copy of a bundled exercise, without its samples.
+    pub fn with_exercise(self, exercise: &str, folder: &str) -> Self {
+        assert_eq!(self.run(&["new", ".copy/copy", "--from", exercise]).code, 0);
+        self.write(
+            ".copy/copy/exercise.toml",
+            read(&format!("exercises/{exercise}/exercise.toml")),
+        );
+        fs::rename(self.path(".copy/copy"), self.path(folder)).unwrap();
+        self
+    }
+
+    /// Hands `edit` the id and the table of each check of the exercise in `folder`.
+    pub fn edit_checks(&self, folder: &str, edit: impl Fn(&str, &mut toml::Table)) {
+        let path = format!("{folder}/exercise.toml");
+        let mut manifest: toml::Table = self.read(&path).parse().unwrap();
+        for part in manifest["part"].as_array_mut().unwrap() {
+            for check in part["check"].as_array_mut().unwrap() {
+                let id = check["id"].as_str().unwrap().to_owned();
+                edit(&id, check.as_table_mut().unwrap());
+            }
+        }
+        self.write(&path, manifest.to_string());
+    }
+
+    /// Makes the checks whose ids start with `hanging` give up sooner.
+    pub fn with_short_limit(self, folder: &str, hanging: &str) -> Self {
+        self.edit_checks(folder, |id, check| {
+            if id.starts_with(hanging) {
+                let limits = toml::toml! { call-ms = 300 output-kib = 512 };
+                check.insert("limits".into(), limits.into());
+            }
+        });
+        self
+    }
+
+    /// Makes a declared exercise quick to mark, where its marks are not what a test is about.
+    pub fn with_few_trials(self, folder: &str, trials: i64) -> Self {
+        self.edit_checks(folder, |_, check| {
+            if check.contains_key("generate") {
+                check.insert("trials".into(), trials.into());
+            }
+        });
+        self
     }
 
     pub fn with_zip(self, path: &str, files: &[(&str, &str)]) -> Self {
@@ -199,9 +244,10 @@ pub fn with_status<'a>(report: &'a Value, status: &str) -> Vec<&'a str> {
 }
 
 /// What a text report says about the first check that failed.
-pub fn first_failure(run: &Run) -> String {
-    let mut lines = run.stdout.lines().skip_while(|line| !line.starts_with("  ✗"));
-    let claim = lines.next().unwrap_or_else(|| panic!("nothing failed: {run}"));
+pub fn first_failure(report: &impl fmt::Display) -> String {
+    let report = report.to_string();
+    let mut lines = report.lines().skip_while(|line| !line.starts_with("  ✗"));
+    let claim = lines.next().unwrap_or_else(|| panic!("nothing failed: {report}"));
     let details = lines.take_while(|line| line.is_empty() || line.starts_with("    "));
     let text: String =
         [claim].into_iter().chain(details).map(|line| format!("{}\n", line.trim_end())).collect();

@@ -17,6 +17,7 @@ fn cargo(scratch: &Scratch, folder: &str, command: &str) -> Run {
 }
 
 #[test]
+#[ignore = "slow tier: a cold cache"]
 fn a_workspace_builds_with_cargo_and_is_marked_from_anywhere() {
     let scratch = Scratch::new();
     assert_snapshot!(scratch.run(&["start", "wheel"]));
@@ -34,6 +35,7 @@ fn a_workspace_builds_with_cargo_and_is_marked_from_anywhere() {
 }
 
 #[test]
+#[ignore = "slow tier: a cold cache"]
 fn every_other_workspace_builds_as_it_is_and_runs_once_solved() {
     for (exercise, output) in
         [("road", "money: 15"), ("pegs", "14  15"), ("race", "F(100) = 354224848179261915075")]

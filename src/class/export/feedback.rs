@@ -60,7 +60,7 @@ fn as_decided(mut report: Report, standing: &Standing) -> Report {
 }
 
 fn render(class: &Class, standing: &Standing, report: Option<&Report>) -> String {
-    let (title, student) = (&class.exercise.manifest.title, &standing.student);
+    let (title, student) = (&class.scheme.title, &standing.student);
     let content = html! {
         header {
             div {

@@ -57,7 +57,7 @@ fn wanted(lms: Kind) -> &'static str {
 }
 
 fn fill_in(class: &Class, sheet: &Sheet, options: &Options) -> Result<Filled> {
-    let column = sheet.column(&class.exercise, options.column)?;
+    let column = sheet.column(&class.scheme, options.column)?;
     let students: Vec<&Student> =
         class.standings.iter().map(|standing| &standing.student).collect();
     let linked = sheet.link(&students);
@@ -122,11 +122,9 @@ fn fill_in(class: &Class, sheet: &Sheet, options: &Options) -> Result<Filled> {
 
 /// The least that Canvas imports.
 fn made_for_canvas(class: &Class) -> Result<Sheet> {
-    let manifest = &class.exercise.manifest;
-    let title = if manifest.title.is_empty() { &manifest.name } else { &manifest.title };
     let head = [
-        ["Student", "ID", "Section", title],
-        ["Points Possible", "", "", &manifest.max().to_string()],
+        ["Student", "ID", "Section", &class.scheme.title],
+        ["Points Possible", "", "", &class.scheme.max().to_string()],
     ];
     let students = class.standings.iter().map(|standing| &standing.student);
     let students = students.filter(|student| {

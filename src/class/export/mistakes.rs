@@ -55,7 +55,7 @@ pub fn of<'a>(book: &Gradebook, class: &'a Class) -> Result<Vec<Mistake<'a>>> {
 
 /// What to call the mistake behind a check, alike in every language.
 fn title(check: &CheckReport, report: &Report, class: &Class) -> Option<String> {
-    let declared = class.exercise.manifest.checks().find(|(_, own)| own.id() == check.id);
+    let declared = class.scheme.checks().find(|own| own.id == check.id);
     let is_uncompiled =
         report.diagnostics.iter().any(|error| check.message.contains(&error.headline()));
     let title = match check.failure.as_ref().map(|failure| &failure.explanation.mistake) {
@@ -63,7 +63,7 @@ fn title(check: &CheckReport, report: &Report, class: &Class) -> Option<String> 
         _ if is_uncompiled => "Does not compile".to_owned(),
         Some(Some(name)) => words::capitalised(&name.replace(['-', '_'], " ")),
         Some(None) if report.same_cause_as(check).is_none() => {
-            format!("Fails: {}", declared.map_or(&check.claim, |(_, own)| &own.claim))
+            format!("Fails: {}", declared.map_or(&check.claim, |own| &own.claim))
         }
         None if check.status == Status::Review => {
             let is_missed = |prompt: &str| {
@@ -74,7 +74,7 @@ fn title(check: &CheckReport, report: &Report, class: &Class) -> Option<String> 
             };
             format!(
                 "Point not made: {}",
-                declared?.1.points.iter().find(|point| is_missed(&point.prompt))?.says
+                declared?.points.iter().find(|point| is_missed(&point.prompt))?.says
             )
         }
         _ => return None,

@@ -5,9 +5,10 @@ use maud::{Markup, html};
 use super::mistakes::{self, Mistake};
 use crate::class::Class;
 use crate::class::gradebook::Gradebook;
+use crate::class::scheme::Check;
 use crate::class::standing::Standing;
 use crate::error::Result;
-use crate::exercise::{Check, Marks};
+use crate::exercise::Marks;
 use crate::report::{Status, html as page};
 use crate::text::{harmless, words};
 
@@ -18,22 +19,22 @@ const MOST_BARS: u64 = 20;
 const TALLEST_BAR_REM: f64 = 8.0;
 
 pub fn page(book: &Gradebook, class: &Class) -> Result<String> {
-    let manifest = &class.exercise.manifest;
+    let scheme = &class.scheme;
     let mut scores: Vec<Marks> = class.standings.iter().filter_map(Standing::score).collect();
     scores.sort();
     let mistakes = mistakes::of(book, class)?;
     let content = html! {
         header {
             div {
-                h1 { (manifest.title) }
-                p.faint { "Class report · version " (manifest.version) " · for teachers only: it names students and hidden checks" }
+                h1 { (scheme.title) }
+                p.faint { "Class report · version " (scheme.version) " · for teachers only: it names students and hidden checks" }
             }
         }
         @if let Some(unconfirmed) = class.unconfirmed() { p.note { (unconfirmed) "." } }
         section {
             h2 { "Marks" }
             (figures(&scores, class))
-            (distribution(&scores, manifest.max()))
+            (distribution(&scores, scheme.max()))
         }
         section {
             h2 { "Commonest mistakes" }
@@ -43,7 +44,7 @@ pub fn page(book: &Gradebook, class: &Class) -> Result<String> {
         section { h2 { "Pass rate of each check" } (pass_rates(class)) }
         section { h2 { "Students" } (students(class)) }
     };
-    Ok(page::page(&format!("{}: class report", manifest.title), &content))
+    Ok(page::page(&format!("{}: class report", scheme.title), &content))
 }
 
 /// To the nearest hundredth, and short of `max` unless every score is that.
@@ -53,7 +54,7 @@ pub fn mean(scores: &[Marks], max: Marks) -> Option<Marks> {
 }
 
 fn figures(sorted: &[Marks], class: &Class) -> Markup {
-    let max = class.exercise.manifest.max();
+    let max = class.scheme.max();
     let middle =
         sorted.get(sorted.len().saturating_sub(1) / 2..=sorted.len() / 2).unwrap_or_default();
     let averages = [("mean", mean(sorted, max)), ("median", mean(middle, max))];
@@ -131,8 +132,8 @@ fn pass_rates(class: &Class) -> Markup {
     html! {
         table {
             thead { tr { th { "Check" } th colspan="2" { "Passed" } th.marks { "Failed" } th.marks { "Not run" } } }
-            @for part in &class.exercise.manifest.parts {
-                tr { th colspan="5" { (words::titled(part.id(), &part.title)) } }
+            @for part in &class.scheme.parts {
+                tr { th colspan="5" { (words::titled(&part.id, &part.title)) } }
                 @for check in part.checks.iter().filter(|check| !check.marks.is_zero()) { (pass_rate(check, class)) }
             }
         }
@@ -145,7 +146,7 @@ fn pass_rate(check: &Check, class: &Class) -> Markup {
     for standing in class.standings.iter().filter(|standing| standing.marking.is_some()) {
         let mut own =
             standing.parts.iter().flat_map(|part| part.checks.iter().map(move |own| (part, own)));
-        let Some((part, own)) = own.find(|(_, own)| own.id == check.id()) else { continue };
+        let Some((part, own)) = own.find(|(_, own)| own.id == check.id) else { continue };
         let score = if part.checks.len() == 1 {
             standing.part_score(part)
         } else {
@@ -160,7 +161,7 @@ fn pass_rate(check: &Check, class: &Class) -> Markup {
     let percent = passed * 100 / (passed + failed + not_run).max(1);
     html! {
         tr {
-            td { (page::sentence(&check.claim)) " " span.faint { (check.id()) @if check.hidden { " (hidden)" } } }
+            td { (page::sentence(&check.claim)) " " span.faint { (check.id) @if check.hidden { " (hidden)" } } }
             td { span.rate { i style={ "width: " (percent) "%" } {} } }
             td.marks { (percent) "%" }
             td.marks { (failed) }

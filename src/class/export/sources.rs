@@ -28,12 +28,12 @@ pub fn write(
             write(flat(&format!("{}/submissions/{name}", language.id()), sources.code(language)))?;
             counts.entry(language.id()).or_insert((language, 0)).1 += 1;
         }
-        let answers = sources.answers(&class.exercise)?;
-        write(answers.map(|(_, text)| (format!("answers/{name}.md"), text)).into_iter().collect())?;
+        if let Some(text) = book.answers(marking)?.and_then(|own| sources.files.get(&own.file)) {
+            write(Files::from_iter([(format!("answers/{name}.md"), text)]))?;
+        }
     }
     for (id, (language, _)) in &counts {
-        let starter = language.starter(&class.exercise)?;
-        let code = || starter.iter().filter(|(path, _)| language.owns(path));
+        let code = || class.scheme.starters.get(*id).into_iter().flat_map(Files::iter);
         let mut files = flat(&format!("{id}/starter"), code());
         files.insert(
             format!("{id}/starter{}", language.ending()),

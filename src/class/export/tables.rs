@@ -26,11 +26,11 @@ const COLUMNS: [&str; 12] = [
 
 /// A student with no mark has an empty score, which is not a 0.
 pub fn grades(class: &Class) -> Vec<u8> {
-    let parts = &class.exercise.manifest.parts;
+    let parts = &class.scheme.parts;
     let header = COLUMNS
         .map(str::to_owned)
         .into_iter()
-        .chain(parts.iter().map(|part| format!("part {}", part.id())));
+        .chain(parts.iter().map(|part| format!("part {}", part.id)));
     let rows = class.standings.iter().map(|standing| {
         let record = record(standing, class);
         let own = COLUMNS.iter().map(|column| cell(&record[column]));
@@ -38,7 +38,7 @@ pub fn grades(class: &Class) -> Vec<u8> {
             let own = standing
                 .parts
                 .iter()
-                .find(|own| own.id == part.id())
+                .find(|own| own.id == part.id)
                 .filter(|_| standing.score().is_some());
             own.map_or(String::new(), |own| standing.part_score(own).to_string())
         });
@@ -67,7 +67,7 @@ pub fn files(class: &Class, strays: &[Fate]) -> Vec<u8> {
 }
 
 pub fn json(class: &Class) -> Vec<u8> {
-    let manifest = &class.exercise.manifest;
+    let scheme = &class.scheme;
     let students = class.standings.iter().map(|standing| {
         let mut record = record(standing, class);
         let parts = standing.parts.iter().filter(|_| standing.score().is_some()).map(|part| {
@@ -82,7 +82,7 @@ pub fn json(class: &Class) -> Vec<u8> {
         record["handed_in"] = json!(standing.student.handed_in);
         record.to_string()
     });
-    let head = json!({"format": FORMAT, "exercise": manifest.name, "version": manifest.version, "max": manifest.max()}).to_string();
+    let head = json!({"format": FORMAT, "exercise": scheme.name, "version": scheme.version, "max": scheme.max()}).to_string();
     // A line for each student, so that a large class is never held as one tree.
     format!(
         "{},\"students\":[\n{}\n]}}\n",

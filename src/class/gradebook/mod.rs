@@ -1,5 +1,6 @@
 //! The SQLite file that holds all that is known of a class. A write is whole, or did not happen.
 
+mod migration;
 mod records;
 
 use std::collections::BTreeMap;
@@ -7,6 +8,7 @@ use std::fs::{File, TryLockError};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use rusqlite::backup::Backup;
 use rusqlite::{Connection, ErrorCode, OpenFlags, Transaction, TransactionBehavior};
 use serde::{Deserialize, Serialize};
 
@@ -16,7 +18,7 @@ use crate::exercise::Marks;
 use crate::text::words;
 
 pub const FILE: &str = "gradebook.sqlite";
-const FORMAT: i64 = 1;
+const FORMAT: i64 = 2;
 /// "grad" in ASCII.
 const APPLICATION: i64 = 0x6772_6164;
 /// Another grader writes for only a moment at a time.
@@ -55,7 +57,12 @@ impl Gradebook {
             return Err(absent(folder));
         }
         let book = Self::connect(folder, OpenFlags::SQLITE_OPEN_READ_WRITE, None)?;
-        if book.is_blank()? { Err(absent(folder)) } else { Ok(book) }
+        match book.format()? {
+            None => Err(absent(folder)),
+            Some(FORMAT) => Ok(book),
+            Some(_) if book.is_read_only() => book.upgraded_in_memory(),
+            Some(_) => book.upgrade().map(|()| book),
+        }
     }
 
     /// Makes one if there is none. If another grader is marking into it, this says so and waits.
@@ -72,12 +79,8 @@ impl Gradebook {
         }
         let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE;
         let book = Self::connect(folder, flags, Some(lock))?;
-        if book.is_blank()? {
-            let schema = include_str!("schema.sql");
-            let stamped = format!(
-                "{schema} PRAGMA application_id = {APPLICATION}; PRAGMA user_version = {FORMAT};"
-            );
-            book.write(|| book.tried(book.connection.execute_batch(&stamped)))?;
+        if book.format()? != Some(FORMAT) {
+            book.upgrade()?;
         }
         Ok(book)
     }
@@ -116,17 +119,52 @@ impl Gradebook {
         Ok(book)
     }
 
-    /// Refuses a database that is not a gradebook of this format.
-    fn is_blank(&self) -> Result<bool> {
+    /// Makes a blank or older database a gradebook of the current format, in one transaction.
+    fn upgrade(&self) -> Result<()> {
+        self.write(|| {
+            // Another grader may have done it while this one waited to write.
+            match self.format()? {
+                None => self.tried(self.connection.execute_batch(include_str!("schema.sql")))?,
+                Some(1) => migration::from_format_1(self)?,
+                Some(_) => {}
+            }
+            self.tried(self.connection.execute_batch(&format!(
+                "PRAGMA application_id = {APPLICATION}; PRAGMA user_version = {FORMAT};"
+            )))
+        })
+    }
+
+    /// Tries a write and takes it back, since a read-only folder shows only then.
+    fn is_read_only(&self) -> bool {
+        let tried = (self.connection.unchecked_transaction())
+            .and_then(|transaction| transaction.pragma_update(None, "user_version", FORMAT));
+        let code = tried.err().and_then(|cause| cause.sqlite_error_code());
+        matches!(code, Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen))
+    }
+
+    /// An archived gradebook can still be read. The copy refuses writes, as the original does.
+    fn upgraded_in_memory(self) -> Result<Self> {
+        let mut connection = self.tried(Connection::open_in_memory())?;
+        let copied = Backup::new(&self.connection, &mut connection)
+            .and_then(|backup| backup.run_to_completion(i32::MAX, Duration::ZERO, None));
+        self.tried(copied)?;
+        let copy = Self { connection, ..self };
+        copy.upgrade()?;
+        copy.tried(copy.connection.pragma_update(None, "query_only", true))?;
+        Ok(copy)
+    }
+
+    /// A blank database has none. One that is no gradebook, or a newer one, is refused.
+    fn format(&self) -> Result<Option<i64>> {
         let number = |query: &str| {
             self.tried(self.connection.query_row(query, [], |row| row.get::<_, i64>(0)))
         };
         let path = self.folder.join(FILE);
         match (number("PRAGMA application_id")?, number("PRAGMA user_version")?) {
-            (APPLICATION, FORMAT) => Ok(false),
-            (0, 0) if number("SELECT count(*) FROM sqlite_schema")? == 0 => Ok(true),
+            (APPLICATION, format @ 1..=FORMAT) => Ok(Some(format)),
+            (0, 0) if number("SELECT count(*) FROM sqlite_schema")? == 0 => Ok(None),
             (APPLICATION, format) => Err(Error::input(format!(
-                "{} is in format {format}, and this grader knows only format {FORMAT}. Install a newer grader.",
+                "{} is in format {format}, and this grader knows formats up to {FORMAT}. Install a newer grader.",
                 path.display()
             ))),
             _ => Err(Error::input(format!(

@@ -7,11 +7,12 @@ use serde::de::DeserializeOwned;
 
 use super::{Gradebook, Settings};
 use crate::class::decision::Decision;
-use crate::class::marking::{Inputs, Marking};
+use crate::class::marking::{Inputs, MarkedAnswers, Marking};
+use crate::class::scheme::Scheme;
 use crate::class::sheet::Sheet;
 use crate::class::student::Student;
 use crate::error::Result;
-use crate::exercise::Exercise;
+use crate::files::Files;
 use crate::report::Report;
 use crate::submission::Sources;
 
@@ -28,6 +29,15 @@ impl Gradebook {
         self.run("REPLACE INTO settings VALUES ('class', ?)", [to_json(settings)])
     }
 
+    pub fn scheme(&self) -> Result<Scheme> {
+        let query = "SELECT value FROM settings WHERE name = 'scheme'";
+        self.tried(self.connection.query_row(query, [], |row| json(row, 0)))
+    }
+
+    pub fn save_scheme(&self, scheme: &Scheme) -> Result<()> {
+        self.run("REPLACE INTO settings VALUES ('scheme', ?)", [to_json(scheme)])
+    }
+
     pub fn sheet(&self) -> Result<Option<Sheet>> {
         let sheet = self.setting("sheet-name")?.zip(self.setting("sheet")?);
         sheet.map(|(name, bytes)| Sheet::read(name, bytes)).transpose()
@@ -40,8 +50,8 @@ impl Gradebook {
         )
     }
 
-    pub fn exercise(&self, hash: &str) -> Result<Exercise> {
-        Exercise::new(self.content(hash)?, None)
+    pub fn exercise_files(&self, hash: &str) -> Result<Files> {
+        self.content(hash)
     }
 
     pub fn work(&self, hash: &str) -> Result<Sources> {
@@ -105,6 +115,15 @@ impl Gradebook {
         Ok(self.connection.last_insert_rowid())
     }
 
+    pub fn answers(&self, marking: &Marking) -> Result<Option<MarkedAnswers>> {
+        let query = "SELECT json FROM answers WHERE marking = ?";
+        Ok(self.all(query, [marking.id], |row| json(row, 0))?.pop())
+    }
+
+    pub fn save_answers(&self, marking: i64, answers: &MarkedAnswers) -> Result<()> {
+        self.run("INSERT INTO answers VALUES (?, ?)", params![marking, to_json(answers)])
+    }
+
     /// The oldest first.
     pub fn decisions(&self, student: &str) -> Result<Vec<Decision>> {
         self.all("SELECT json FROM decisions WHERE student = ? ORDER BY id", [student], |row| {
@@ -129,7 +148,7 @@ impl Gradebook {
         ))
     }
 
-    fn all<T>(
+    pub(super) fn all<T>(
         &self,
         query: &str,
         values: impl Params,
@@ -139,7 +158,7 @@ impl Gradebook {
         self.tried(statement.query_map(values, read).and_then(Iterator::collect))
     }
 
-    fn run(&self, query: &str, values: impl Params) -> Result<()> {
+    pub(super) fn run(&self, query: &str, values: impl Params) -> Result<()> {
         self.tried(self.connection.execute(query, values).map(drop))
     }
 }

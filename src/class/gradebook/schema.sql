@@ -1,5 +1,6 @@
--- Format 1. JSON columns hold what is only ever read whole. Only settings and students are rewritten.
+-- Format 2. JSON columns hold what is only ever read whole. Only settings and students are rewritten.
 
+-- `class`, `scheme`, and if there is one, `sheet` and `sheet-name`.
 CREATE TABLE settings (name TEXT PRIMARY KEY, value NOT NULL);
 
 -- An exercise's files, or a student's, as JSON, named by their hash.
@@ -20,6 +21,9 @@ CREATE TABLE markings (
     report TEXT NOT NULL
 );
 CREATE INDEX markings_by_student ON markings (student);
+
+-- The written answers that a marking judged, if there were any.
+CREATE TABLE answers (marking INTEGER PRIMARY KEY REFERENCES markings, json TEXT NOT NULL);
 
 -- Manual marks and comments. A later one on the same target overrules an earlier one.
 CREATE TABLE decisions (id INTEGER PRIMARY KEY, student TEXT NOT NULL, json TEXT NOT NULL);

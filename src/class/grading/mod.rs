@@ -10,6 +10,7 @@ use super::download::Download;
 use super::gradebook::{Gradebook, Scores, Settings};
 use super::lateness::{self, Extension, Penalty};
 use super::marking::Examination;
+use super::scheme::Scheme;
 use super::sheet::Sheet;
 use crate::error::{Error, Result};
 use crate::exercise::Exercise;
@@ -54,6 +55,7 @@ pub fn grade(
     let examination = Examination::new(exercise, settings.seed)?;
     let jobs = book.write(|| {
         book.save_content(&settings.exercise, &exercise.files)?;
+        book.save_scheme(&Scheme::of(exercise))?;
         options.sheet.map(|sheet| book.save_sheet(sheet)).transpose()?;
         let jobs = enrol::enrol(book, download, (old, &mut settings), options)?;
         book.save_settings(&settings)?;
@@ -92,7 +94,7 @@ fn settings_for(
     exercise: &Exercise,
     options: &Options,
 ) -> Result<Settings> {
-    if let Some(old) = old.map(|old| old.exercise.name()).filter(|old| *old != exercise.name()) {
+    if let Some(old) = old.map(|old| &old.scheme.name).filter(|old| *old != exercise.name()) {
         return Err(Error::input(format!(
             "{} is the gradebook of {old}, not of {}. Name another folder after `--out`.",
             book.folder.display(),

@@ -8,11 +8,10 @@ use std::thread;
 use super::Options;
 use crate::class::download::{Download, HandIn};
 use crate::class::gradebook::Gradebook;
-use crate::class::marking::{Examination, Inputs, Marking};
+use crate::class::marking::{Examination, Inputs, Marked};
 use crate::class::student::{Fate, Outcome, Student};
 use crate::error::{Error, Result};
 use crate::exercise::Exercise;
-use crate::report::Report;
 use crate::submission::Sources;
 
 /// How many results may wait to be recorded.
@@ -39,7 +38,7 @@ struct Done<'a> {
     job: &'a Job<'a>,
     files: Option<Vec<Fate>>,
     /// There is none if the present marks hold.
-    marked: Result<Option<(Sources, Marking, Report)>>,
+    marked: Result<Option<(Sources, Marked)>>,
 }
 
 /// Returns how many students' marks held.
@@ -96,8 +95,8 @@ impl Bench<'_> {
             if !regrades && job.students.iter().all(|(old, _)| old.as_ref() == Some(&inputs)) {
                 return Ok(None);
             }
-            let (marking, report) = self.examination.mark(&sources)?;
-            Ok(Some((sources, marking, report)))
+            let marked = self.examination.mark(&sources)?;
+            Ok(Some((sources, marked)))
         }));
         let bug = |_| {
             Err(Error::Machine("the grader has a bug. Please report it, with this hand-in.".into()))
@@ -114,10 +113,11 @@ fn record(book: &Gradebook, done: &Done) -> Result<()> {
         }
         match &done.marked {
             Ok(None) => {}
-            Ok(Some((sources, marking, report))) => {
+            Ok(Some((sources, Marked { marking, report, answers }))) => {
                 book.save_content(&marking.inputs.work, sources)?;
-                student.outcome =
-                    Outcome::Marked { marking: book.add_marking(&student.key, marking, report)? };
+                let id = book.add_marking(&student.key, marking, report)?;
+                answers.iter().try_for_each(|answers| book.save_answers(id, answers))?;
+                student.outcome = Outcome::Marked { marking: id };
             }
             Err(error) => {
                 // Kept work is found only through its marks, so they stay until it can be marked.

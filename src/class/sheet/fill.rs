@@ -3,8 +3,9 @@
 use super::columns::{assignment, plain};
 use super::table::Line;
 use super::{Row, Sheet, number};
+use crate::class::scheme::Scheme;
 use crate::error::{Error, Result};
-use crate::exercise::{Exercise, Marks};
+use crate::exercise::Marks;
 use crate::text::words;
 
 /// The column that takes the marks.
@@ -18,13 +19,13 @@ pub struct Column {
 
 impl Sheet {
     /// For Canvas, the assignment that is `chosen`, or else the one that has the exercise's title.
-    pub fn column(&self, exercise: &Exercise, chosen: Option<&str>) -> Result<Column> {
+    pub fn column(&self, scheme: &Scheme, chosen: Option<&str>) -> Result<Column> {
         let (index, max) = match self.columns.moodle {
             Some(moodle) => {
                 (moodle.grade, Some((&self.table.lines[self.rows[0].line], moodle.max)))
             }
             None => {
-                let index = self.assignment(exercise, chosen)?;
+                let index = self.assignment(scheme, chosen)?;
                 (index, self.points_possible().map(|line| (line, index)))
             }
         };
@@ -86,7 +87,7 @@ impl Sheet {
             .or_else(|| others.find(|line| line.cells.iter().any(|cell| number(cell).is_some())))
     }
 
-    fn assignment(&self, exercise: &Exercise, chosen: Option<&str>) -> Result<usize> {
+    fn assignment(&self, scheme: &Scheme, chosen: Option<&str>) -> Result<usize> {
         let header = &self.table.lines[0];
         let title =
             |index: usize| plain(assignment(header.cell(index)).unwrap_or(header.cell(index)));
@@ -104,7 +105,7 @@ impl Sheet {
             [only] => Some(*only),
             _ => None,
         };
-        let [name, own] = [exercise.name(), &exercise.manifest.title].map(plain);
+        let [name, own] = [plain(&scheme.name), plain(&scheme.title)];
         let has_word = |index: usize| {
             header.cell(index).split(|c: char| !c.is_alphanumeric()).any(|word| plain(word) == name)
         };

@@ -2,34 +2,27 @@
 
 use crate::class::decision::Target;
 use crate::class::gradebook::Gradebook;
+use crate::class::scheme::{Part, Scheme};
 use crate::class::standing::Standing;
 use crate::error::Result;
-use crate::exercise::{Exercise, Part};
 use crate::report::{CheckReport, Report, Status, summary, text};
 use crate::text::{Tag, Text, WIDTH, markdown, words};
-use crate::written::{self, Answers};
 
 const COLUMN: usize = WIDTH / 2;
 
-fn part_for<'a>(exercise: &'a Exercise, target: &Target) -> Option<&'a Part> {
-    exercise.manifest.parts.iter().find(|part| Target::Part(part.id().to_owned()) == *target)
+fn part_for<'a>(scheme: &'a Scheme, target: &Target) -> Option<&'a Part> {
+    scheme.parts.iter().find(|part| Target::Part(part.id.clone()) == *target)
 }
 
-pub fn question(exercise: &Exercise, target: &Target) -> Text {
-    let part = part_for(exercise, target);
+pub fn question(scheme: &Scheme, target: &Target) -> Text {
+    let part = part_for(scheme, target);
     let title = words::titled(&target.to_string(), part.map_or("", |part| &part.title));
-    let asked =
-        part.filter(|part| part.takes_writing()).and_then(|part| written::question(exercise, part));
+    let asked = part.and_then(|part| part.question.as_deref());
     Tag::Strong.of(format!("\n{}\n{title}\n", "─".repeat(WIDTH)))
-        + markdown::render(&asked.unwrap_or_default())
+        + markdown::render(asked.unwrap_or_default())
 }
 
-pub fn of(
-    book: &Gradebook,
-    exercise: &Exercise,
-    standing: &Standing,
-    target: &Target,
-) -> Result<Text> {
+pub fn of(book: &Gradebook, scheme: &Scheme, standing: &Standing, target: &Target) -> Result<Text> {
     let mut shown = Text::default();
     for decision in standing.doubtful_in(target) {
         shown += super::note(&format!(
@@ -41,17 +34,15 @@ pub fn of(
         return Ok(shown + Text::from(standing.why_unmarked().unwrap_or_default()).wrapped());
     };
     let report = book.report(marking)?;
-    let Some(part) = part_for(exercise, target) else {
+    let Some(part) = part_for(scheme, target) else {
         return Ok(shown + summary::parts(&report));
     };
-    let sources = book.work(&marking.inputs.work)?;
-    let answers =
-        sources.answers(exercise)?.map(|(_, text)| Answers::read(text, &exercise.manifest));
+    let answers = book.answers(marking)?;
     Ok(shown
-        + match answers.as_ref().and_then(|answers| answers.to(part)) {
+        + match answers.as_ref().and_then(|answers| answers.by_part.get(&part.id)) {
             Some(answer) => Text::from(unbroken(answer))
                 .wrapped_to(COLUMN - 3)
-                .next_to(&scheme(part, &report), COLUMN),
+                .next_to(&points(part, &report), COLUMN),
             None => Text::join(
                 checks_of(part, &report)
                     .map(|check| text::check_line(check) + text::check_details(check)),
@@ -72,11 +63,11 @@ fn unbroken(answer: &str) -> String {
 }
 
 fn checks_of<'a>(part: &'a Part, report: &'a Report) -> impl Iterator<Item = &'a CheckReport> {
-    report.checks.iter().filter(|check| check.part == part.id())
+    report.checks.iter().filter(|check| check.part == part.id)
 }
 
 /// Every point, ticked where the grader found it.
-fn scheme(part: &Part, report: &Report) -> Text {
+fn points(part: &Part, report: &Report) -> Text {
     let line = |is_found: bool, words: &str| {
         let sign = text::symbol(if is_found { Status::Passed } else { Status::NotRun });
         Text::from(words).wrapped_to(COLUMN - 2).beside(sign + " ")

@@ -94,7 +94,7 @@ fn progress(done: usize, all: usize) {
 }
 
 fn headline(run: &Run, download: &Download) -> Text {
-    let (standings, max) = (&run.class.standings, run.class.exercise.manifest.max());
+    let (standings, max) = (&run.class.standings, run.class.scheme.max());
     let handed_in = standings.iter().filter(|own| own.student.outcome != Outcome::Missing).count();
     let marked = standings.iter().filter(|own| own.marking.is_some()).count();
     let mut text =

@@ -9,6 +9,8 @@ use crate::class::standing::Standing;
 use crate::class::{Class, time};
 use crate::cli::Exit;
 use crate::error::{Error, Result};
+use crate::exercise::Exercise;
+use crate::language;
 use crate::report::{Report, text};
 use crate::submission::Sources;
 use crate::terminal;
@@ -37,15 +39,15 @@ pub fn run(arguments: &Show) -> Result<Exit> {
             .files
             .write_new(folder)
             .map(|()| format!("Wrote the files into {}.\n", folder.display()).into())?,
-        None => listing(&sources, &class)?,
+        None => listing(&book, marking, &sources)?,
     };
     terminal::print(&(files + "\n" + text::render(&report) + "\n" + account))?;
     if !arguments.rerun {
         return Ok(Exit::Success);
     }
     confinement(arguments.allow_unconfined)?;
-    let exercise = book.exercise(&marking.inputs.exercise)?;
-    let (_, again) = Examination::new(&exercise, marking.inputs.seed)?.mark(&sources)?;
+    let exercise = Exercise::new(book.exercise_files(&marking.inputs.exercise)?, None)?;
+    let again = Examination::new(&exercise, marking.inputs.seed)?.mark(&sources)?.report;
     let differences = differences(&report, &again);
     terminal::print(&match differences.is_empty() {
         true => Tag::Good.of(format!(
@@ -61,10 +63,12 @@ pub fn run(arguments: &Show) -> Result<Exit> {
 }
 
 /// The code and the answers, with the line numbers that the report uses.
-fn listing(sources: &Sources, class: &Class) -> Result<Text> {
-    let code =
-        sources.language(&class.exercise).into_iter().flat_map(|language| sources.code(language));
-    let files = code.chain(sources.answers(&class.exercise)?).map(|(path, text)| {
+fn listing(book: &Gradebook, marking: &Marking, sources: &Sources) -> Result<Text> {
+    let language = language::by_id(&marking.summary.language);
+    let code = language.into_iter().flat_map(|language| sources.code(language));
+    let answers = book.answers(marking)?.map(|answers| answers.file);
+    let answers = sources.files.iter().filter(|(path, _)| answers.as_deref() == Some(path));
+    let files = code.chain(answers).map(|(path, text)| {
         let lines = text
             .lines()
             .zip(1..)

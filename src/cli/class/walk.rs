@@ -35,14 +35,14 @@ pub fn through(book: &Gradebook, only: Option<&str>) -> Result<()> {
     let (mut at, mut asked) = (0, None);
     while let Some(stop) = stops.get(at) {
         if asked.replace(&stop.target) != Some(&stop.target) {
-            terminal::print(&evidence::question(&class.exercise, &stop.target))?;
+            terminal::print(&evidence::question(&class.scheme, &stop.target))?;
         }
         let standing = &mut class.standings[stop.student];
         let place = Tag::Faint.of(format!("  {} of {}\n", at + 1, stops.len()));
         terminal::print(
             &(Tag::Strong.of(format!("\n{}", standing.student.label()))
                 + place
-                + evidence::of(book, &class.exercise, standing, &stop.target)?),
+                + evidence::of(book, &class.scheme, standing, &stop.target)?),
         )?;
         match ask(book, standing, &stop.target)? {
             Step::Quit => break,
@@ -61,7 +61,7 @@ fn stops(class: &Class, only: Option<&str>) -> Result<Vec<Stop>> {
         .zip(class.standings.first())
         .map(|(typed, any)| any.target(typed).map(|target| any.whole(&target)))
         .transpose()?;
-    let parts = class.exercise.manifest.parts.iter().map(|part| Target::Part(part.id().to_owned()));
+    let parts = class.scheme.parts.iter().map(|part| Target::Part(part.id.clone()));
     let targets = parts
         .chain([Target::Penalty, Target::Total])
         .filter(|target| wanted.as_ref().is_none_or(|wanted| wanted == target));

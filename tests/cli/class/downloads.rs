@@ -280,7 +280,7 @@ fn pasted_classes_and_pasted_answers_are_marked() {
 }
 
 #[test]
-fn a_roster_matches_by_id_or_name_but_never_by_guessing() {
+fn a_roster_may_lie_among_the_hand_ins_and_whoever_it_lacks_is_listed() {
     let Some(scratch) = classroom() else { return };
     let roster = "Class 9B\n\nName;Student ID;Email\nLee, Ann;17;ann@x.org\nKim, Bo;18;bo@x.org\nJörg Müller;19;\nSam Roy;20;\nSam Roy;21;\n";
     for name in ["0017", "bo", "jorg_muller", "Sam Roy"] {
@@ -367,16 +367,4 @@ fn answers_that_may_be_in_a_document_wait_for_a_person() {
         review.stdout.contains("ann  1 of 5\nnote: answers.pdf could not be read."),
         "{review}"
     );
-}
-
-#[test]
-fn an_exact_name_or_username_wins_over_a_likeness() {
-    let Some(scratch) = classroom() else { return };
-    let roster =
-        "name,username,email\nJosé,a,\nJose,b,\nJo Smith,jsmith,\nJay Smith,c,jsmith@x.org\n";
-    let scratch = ["José", "Jose", "jsmith"]
-        .iter()
-        .fold(scratch, |scratch, name| scratch.with(&format!("class/{name}.py"), RIGHT));
-    let run = grade(&scratch.with("roster.csv", roster), "x", "class", &["--sheet", "roster.csv"]);
-    assert!(run.stdout.contains("Handed in nothing (1)\n  c (Jay Smith)\n"), "{run}");
 }

@@ -90,8 +90,9 @@ fn a_dispute_is_settled_from_the_gradebook_alone() {
 #[test]
 fn a_killed_grader_loses_nothing_and_a_second_waits_its_turn() {
     let Some(scratch) = classroom() else { return };
-    // The second student holds the grader up for some seconds.
+    // The second student holds the grader up for about a second.
     let scratch = scratch
+        .with_short_limit("x", "summary")
         .with("class/a.py", RIGHT)
         .with("class/b.py", "while True:\n    pass\n")
         .with("class/c.py", RIGHT);
@@ -176,12 +177,12 @@ fn a_fault_of_the_machine_is_no_mark_and_is_tried_again() {
 fn a_format_1_gradebook_opens_whole_and_a_newer_one_is_left_alone() {
     let scratch = Scratch::new().with("out/.lock", "");
     let book = rusqlite::Connection::open(scratch.path("out/gradebook.sqlite")).unwrap();
-    book.execute_batch(&read("fixtures/gradebooks/format-1.sql")).unwrap();
+    book.execute_batch(&read("fixtures/format-1/gradebooks/marks.sql")).unwrap();
     let shown = [&["export", "out", "--to", "csv", "--out", "-"][..], &["show", "out", "bo"]]
         .map(|words| scratch.run(words).to_string());
     insta::assert_snapshot!(shown.join("\n"));
 
-    book.execute_batch("PRAGMA user_version = 2").unwrap();
+    book.execute_batch("PRAGMA user_version = 3").unwrap();
     let run = scratch.run(&["show", "out", "bo"]);
     assert!(run.code == 2 && run.stderr.contains("Install a newer grader"), "{run}");
     scratch.write(

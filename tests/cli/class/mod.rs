@@ -17,7 +17,9 @@ type Row = BTreeMap<String, String>;
 
 /// A scratch folder with the exercise in `x`, if Python is installed.
 fn classroom() -> Option<Scratch> {
-    Python.is_installed().then(|| Scratch::new().with_copy("examples/marks", "x"))
+    Python
+        .is_installed()
+        .then(|| Scratch::new().with_copy("examples/marks", "x").with_few_trials("x", 4))
 }
 
 /// It earns 5.
