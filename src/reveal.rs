@@ -48,7 +48,7 @@ pub fn model_answer(exercise: &Exercise, part: &Part, language: &dyn Language) -
     let starter = language
         .outline(exercise, &exercise.files.under(&format!("{}/stub", language.id())).into())?;
     let wording = Wording::new(&exercise.manifest, language.id());
-    let comment = if language.id() == "python" { "#" } else { "//" };
+    let comment = language.comment();
     let mut shown: Vec<String> = Vec::new();
     for name in part.functions.iter().map(|name| wording.name(name)) {
         let functions = outline.reachable_outside(name, &starter).into_iter().map(|function| {

@@ -57,13 +57,25 @@ pub struct Calculated {
     pub operations: Option<u64>,
     /// How many times two matrices were multiplied.
     products: usize,
+    /// If the value is wrong: what it gives for the next three numbers, which shows how.
+    #[serde(skip)]
+    following: Vec<String>,
 }
 
 impl Case for Calculation {
     type Seen = Calculated;
 
     fn run(&self, program: &mut Conversation) -> Result<Calculated, Halt> {
-        program.call("fibonacci", json!({"racer": self.racer.name, "n": self.n}))
+        let call = |program: &mut Conversation, n: usize| {
+            program.call::<Calculated>("fibonacci", json!({"racer": self.racer.name, "n": n}))
+        };
+        let mut result = call(program, self.n)?;
+        if result.value != fibonacci(self.n) {
+            let mut another = program.another();
+            let next = (1..=3).map_while(|step| call(&mut another, self.n + step).ok());
+            result.following = next.map(|own| own.value).collect();
+        }
+        Ok(result)
     }
 
     fn input(&self) -> Text {
@@ -80,12 +92,19 @@ pub fn is_right(case: &Calculation, result: &Calculated) -> Result<(), Fault> {
     if result.value == expected {
         return Ok(());
     }
-    let is_neighbour =
-        [n.saturating_sub(1), n + 1].into_iter().any(|n| result.value == fibonacci(n));
-    let mistake = match n {
-        0 => Some("starts-at-one"),
-        _ if is_neighbour => Some("off-by-one"),
-        _ => (n > LAST_SMALL).then_some("overflow"),
+    let values = || [&result.value].into_iter().chain(&result.following);
+    let goes_as = |rule: &dyn Fn(usize) -> String| values().cloned().eq((n..n + 4).map(rule));
+    let doubles =
+        |start: usize| move |n: usize| (BigUint::from(1_u8) << n.saturating_sub(start)).to_string();
+    let mistake = if n == 0 && result.value == "1" {
+        Some("starts-at-one")
+    } else if goes_as(&|n| fibonacci(n + 1)) || (n > 0 && goes_as(&|n| fibonacci(n - 1))) {
+        Some("off-by-one")
+    } else if (0..=2).any(|start| goes_as(&doubles(start))) {
+        Some("doubles")
+    } else {
+        (n > LAST_SMALL && values().zip(n..).all(|(own, n)| *own != fibonacci(n)))
+            .then_some("overflow")
     };
     Err(Fault::new(format!("F({n}) is wrong."))
         .mistake(mistake)

@@ -8,6 +8,8 @@
 use std::collections::HashSet;
 
 pub const ITEMS: usize = 128;
+/// So few comparisons move few items from where they started.
+const OPENING: usize = 40;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Algorithm {
@@ -16,6 +18,9 @@ pub enum Algorithm {
     Insertion,
     Selection,
     Merge,
+    Quick,
+    Heap,
+    Shell,
 }
 
 /// The smaller rank, then the larger.
@@ -30,17 +35,89 @@ pub fn recognise(items: &[usize], compared: &[usize], library: &[Vec<usize>]) ->
     if library.iter().any(|own| pairs(own) == trace) {
         return Some(Algorithm::Library);
     }
+    one_of_the_four(items, &trace).or_else(|| another(items, &trace))
+}
+
+fn one_of_the_four(items: &[usize], trace: &[Pair]) -> Option<Algorithm> {
     let n = items.len();
-    match smaller_sides_of_ordered_joins(n, &trace) {
+    match smaller_sides_of_ordered_joins(n, trace) {
         Some(sides) if sides.iter().all(|side| *side == 1) => Some(Algorithm::Insertion),
+        // A Shell sort whose gap halves joins sorted lists too, with more comparisons than a merge needs.
+        Some(_) if trace.len() > n * n.ilog2() as usize && keeps_a_gap(items, trace) => None,
         // The allowance above n log n is for merge sorts that hand short runs to another sort.
         Some(_) => (trace.len() * 2 <= 3 * n * n.ilog2() as usize).then_some(Algorithm::Merge),
         // An insertion sort with a sentinel swaps neighbours too, but at nearly every comparison.
-        None if only_compares_neighbours(items, &trace) => {
+        None if only_compares_neighbours(items, trace) => {
             (trace.len() > inversions(items) + 3 * n).then_some(Algorithm::Bubble)
         }
-        None => finds_extreme_after_extreme(n, &trace).then_some(Algorithm::Selection),
+        None => finds_extreme_after_extreme(n, trace).then_some(Algorithm::Selection),
     }
+}
+
+/// The well-known sorts that no racer is. Each makes far fewer comparisons than the slow three.
+fn another(items: &[usize], trace: &[Pair]) -> Option<Algorithm> {
+    let n = items.len();
+    if trace.len() > 4 * n * n.ilog2() as usize {
+        return None;
+    }
+    let is_parent =
+        |(upper, lower): Pair| upper > 2 && [(lower - 1) / 2, lower / 2].contains(&upper);
+    if partitions(0..n, &trace.iter().copied().collect()) {
+        Some(Algorithm::Quick)
+    } else if in_opening(items, trace, is_parent) * 3 >= OPENING
+        || grows_a_heap(items, &trace[..OPENING])
+    {
+        Some(Algorithm::Heap)
+    } else {
+        keeps_a_gap(items, trace).then_some(Algorithm::Shell)
+    }
+}
+
+fn keeps_a_gap(items: &[usize], trace: &[Pair]) -> bool {
+    (4..items.len()).any(|gap| in_opening(items, trace, |(a, b)| b - a == gap) * 8 >= OPENING * 3)
+}
+
+/// How many of the first comparisons are of items whose places at the start are a pair that `fits`.
+fn in_opening(items: &[usize], trace: &[Pair], fits: impl Fn(Pair) -> bool) -> usize {
+    let place = |item: usize| items.iter().position(|own| *own == item).unwrap_or(0);
+    let places = trace.iter().take(OPENING).map(|(a, b)| (place(*a), place(*b)));
+    places.filter(|(a, b)| fits((*a.min(b), *a.max(b)))).count()
+}
+
+/// Whether one of these items meets nearly all the others, and those on its two sides hardly meet;
+/// and so on for each side. The allowance is for choosing a pivot from several.
+fn partitions(items: std::ops::Range<usize>, met: &HashSet<Pair>) -> bool {
+    const FEW: usize = 12;
+    let is_pivot = |pivot: &usize| {
+        let strangers =
+            items.clone().filter(|own| !met.contains(&(*own.min(pivot), *own.max(pivot))));
+        let crosses = |(a, b): &&Pair| {
+            (items.start..*pivot).contains(a) && (pivot + 1..items.end).contains(b)
+        };
+        strangers.count() <= 4 && met.iter().filter(crosses).count() <= FEW
+    };
+    items.len() <= 2 * FEW
+        || items.clone().find(is_pivot).is_some_and(|pivot| {
+            partitions(items.start..pivot, met) && partitions(pivot + 1..items.end, met)
+        })
+}
+
+/// Whether the trace starts as adding the items to a heap one by one does, with either end on top.
+fn grows_a_heap(items: &[usize], opening: &[Pair]) -> bool {
+    [true, false].into_iter().any(|is_largest_on_top| {
+        let (mut heap, mut compared) = (items.to_vec(), Vec::new());
+        for mut place in 1..heap.len() {
+            while let Some(parent) = place.checked_sub(1).map(|before| before / 2) {
+                compared.extend([heap[place], heap[parent]]);
+                if (heap[place] > heap[parent]) != is_largest_on_top {
+                    break;
+                }
+                heap.swap(place, parent);
+                place = parent;
+            }
+        }
+        pairs(&compared).starts_with(opening)
+    })
 }
 
 /// Comparing an item with itself, or the same two again at once, says nothing.
@@ -146,6 +223,17 @@ impl Algorithm {
             Self::Insertion => "insertion",
             Self::Selection => "selection",
             Self::Merge => "merge",
+            Self::Quick => "quick",
+            Self::Heap => "heap",
+            Self::Shell => "Shell",
+        }
+    }
+
+    pub fn in_full(self) -> String {
+        match self {
+            Self::Quick | Self::Heap => format!("{}sort", self.name()),
+            Self::Shell => "Shell sort or comb sort".into(),
+            _ => format!("{} sort", self.name()),
         }
     }
 
@@ -157,6 +245,112 @@ impl Algorithm {
             Self::Insertion => "adds one item at a time to a part that is already sorted",
             Self::Selection => "searches all that is left for the smallest or largest item",
             Self::Merge => "joins sorted lists into longer ones",
+            Self::Quick => "splits the items round a pivot, and then each side round another",
+            Self::Heap => "keeps the items in a heap, comparing parents with their children",
+            Self::Shell => "compares items that are a fixed gap apart",
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::runner::Choices;
+
+    type Less<'a> = &'a mut dyn FnMut(usize, usize) -> bool;
+
+    fn lomuto(items: &mut [usize], less: Less) {
+        let Some(&pivot) = items.last() else { return };
+        let mut end = 0;
+        for at in 0..items.len() - 1 {
+            if less(items[at], pivot) {
+                items.swap(at, end);
+                end += 1;
+            }
+        }
+        items.swap(end, items.len() - 1);
+        lomuto(&mut items[..end], less);
+        lomuto(&mut items[end + 1..], less);
+    }
+
+    fn hoare(items: &mut [usize], less: Less) {
+        if items.len() < 2 {
+            return;
+        }
+        let (pivot, mut low, mut high) = (items[(items.len() - 1) / 2], 0, items.len() - 1);
+        loop {
+            while less(items[low], pivot) {
+                low += 1;
+            }
+            while less(pivot, items[high]) {
+                high -= 1;
+            }
+            if low >= high {
+                break;
+            }
+            items.swap(low, high);
+            (low, high) = (low + 1, high - 1);
+        }
+        hoare(&mut items[..=high], less);
+        hoare(&mut items[high + 1..], less);
+    }
+
+    fn heap(items: &mut [usize], less: Less) {
+        let mut sink = |items: &mut [usize], mut at: usize| {
+            while 2 * at + 1 < items.len() {
+                let left = 2 * at + 1;
+                let child = left
+                    + usize::from(left + 1 < items.len() && less(items[left], items[left + 1]));
+                if !less(items[at], items[child]) {
+                    break;
+                }
+                items.swap(at, child);
+                at = child;
+            }
+        };
+        (0..items.len() / 2).rev().for_each(|at| sink(items, at));
+        for end in (1..items.len()).rev() {
+            items.swap(0, end);
+            sink(&mut items[..end], 0);
+        }
+    }
+
+    fn shell(gaps: &[usize], items: &mut [usize], less: Less) {
+        for (gap, mut at) in gaps.iter().flat_map(|gap| (*gap..ITEMS).map(move |at| (gap, at))) {
+            while at >= *gap && less(items[at], items[at - gap]) {
+                items.swap(at, at - gap);
+                at -= gap;
+            }
+        }
+    }
+
+    #[test]
+    fn the_well_known_other_sorts_are_named_on_every_seed() {
+        type Sort = fn(&mut [usize], Less);
+        let sorts: [(Sort, Algorithm); 6] = [
+            (lomuto, Algorithm::Quick),
+            (hoare, Algorithm::Quick),
+            (heap, Algorithm::Heap),
+            (|items, less| shell(&[64, 32, 16, 8, 4, 2, 1], items, less), Algorithm::Shell),
+            (|items, less| shell(&[121, 40, 13, 4, 1], items, less), Algorithm::Shell),
+            (|items, less| shell(&[127, 63, 31, 15, 7, 3, 1], items, less), Algorithm::Shell),
+        ];
+        for (seed, (index, (sort, algorithm))) in
+            (0..30).flat_map(|seed| sorts.iter().enumerate().map(move |own| (seed, own)))
+        {
+            let (mut choices, mut unused) =
+                (Choices::seeded(seed, "sorts"), Vec::from_iter(0..ITEMS));
+            let items: Vec<usize> = (0..ITEMS).map(|_| choices.take_from(&mut unused)).collect();
+            let mut compared = Vec::new();
+            sort(&mut items.clone(), &mut |a, b| {
+                compared.extend([a, b]);
+                a < b
+            });
+            assert_eq!(
+                recognise(&items, &compared, &[]),
+                Some(*algorithm),
+                "sort {index}, seed {seed}"
+            );
         }
     }
 }

@@ -22,6 +22,12 @@ pub fn scenarios() -> Scenarios {
                 .check(racer.check(), is_sorted)
                 .boxed(),
             Trials::of(racer.method)
+                .scripted([Long(list(far_from_home(racer)))])
+                .check(racer.check(), |long, result| {
+                    result.as_ref().map_or(Ok(()), |result| is_sorted(&long.0, result))
+                })
+                .boxed(),
+            Trials::of(racer.method)
                 .generated(1, move |choices| Tracing::new(racer, choices))
                 .check_overall(racer.check(), move |traces| is_what_it_claims(racer, &traces[0]))
                 .boxed(),
@@ -50,6 +56,12 @@ fn edge_cases() -> impl Iterator<Item = Vec<i64>> {
     // Their differences overflow a Java `int`, but a sentinel of its largest value is still larger.
     let extremes = vec![2_000_000_000, 0, -2_000_000_000, -1, 2_000_000_000];
     small.into_iter().chain([extremes, vec![7; 40], (0..40).collect(), (0..40).rev().collect()])
+}
+
+/// The smallest item is last and the largest first, so it takes a pass for each item.
+fn far_from_home(racer: Racer) -> Vec<i64> {
+    let last = if racer.name == "bubble" { 1_023 } else { 299 };
+    [last].into_iter().chain(1..last).chain([0]).collect()
 }
 
 fn different_numbers(choices: &mut Choices, typical: usize) -> Vec<i64> {
@@ -111,6 +123,31 @@ pub fn is_sorted(case: &Sorting, result: &Vec<i64>) -> Result<(), Fault> {
         ("The result is not in order.", (result.len() == 2).then_some("two-unsorted"))
     };
     Err(Fault::new(summary).mistake(mistake).showing(diff::lists(&expected, result)))
+}
+
+/// A list that shows a limit on the number of passes. A sort that recurses or prints at every step
+/// may not get through it, which costs nothing.
+#[derive(Clone)]
+struct Long(Sorting);
+
+impl Case for Long {
+    type Seen = Option<Vec<i64>>;
+
+    fn run(&self, program: &mut Conversation) -> Result<Self::Seen, Halt> {
+        match self.0.run(program) {
+            Err(halt) if halt.is_the_programs() => Ok(None),
+            result => result.map(Some),
+        }
+    }
+
+    fn input(&self) -> Text {
+        let last = self.0.items[0];
+        format!("[{last}, 1, 2, …, {}, 0]", last - 1).into()
+    }
+
+    fn moves(&self) -> Vec<String> {
+        Vec::new()
+    }
 }
 
 /// A run on large, different numbers, to see which pairs are compared.
@@ -175,8 +212,8 @@ pub fn is_what_it_claims(racer: Racer, found: &Option<Algorithm>) -> Verdict {
     }
     let claimed = Algorithm::ALL.into_iter().find(|algorithm| algorithm.name() == name);
     let summary = format!(
-        "The pairs that it compares show that this is {} sort, not {name} sort.",
-        found.name()
+        "The pairs that it compares show that this is {}, not {name} sort.",
+        found.in_full()
     );
     let mistake = if *found == Algorithm::Library { "library-sort" } else { "another-algorithm" };
     let shown = (claimed.map_or("", Algorithm::habit), found.habit());

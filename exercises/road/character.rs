@@ -133,8 +133,11 @@ fn starts_as(attribute: &str, expected: impl Into<Value>, actual: &Value) -> Res
     if expected == *actual {
         return Ok(());
     }
-    let wrong = if actual.is_null() { "is never set" } else { "starts with the wrong value" };
-    Err(Fault::new(format!("`{attribute}` {wrong}.")).showing((shown(&expected), shown(actual))))
+    let fault = match actual.is_null() {
+        true => Fault::new(format!("`{attribute}` is never set.")).mistake("never-set"),
+        false => Fault::new(format!("`{attribute}` starts with the wrong value.")),
+    };
+    Err(fault.showing((shown(&expected), shown(actual))))
 }
 
 fn shown(value: &Value) -> String {

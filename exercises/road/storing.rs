@@ -83,7 +83,7 @@ impl Case for Storing {
 fn stores_a_prize(storing: &Storing, changes: &Changes) -> Result<(), Fault> {
     match storing.is_full || changes.iter().any(|(_, prize)| prize.is_some()) {
         true => Ok(()),
-        false => Err(Fault::new("The array is still empty.")),
+        false => Err(Fault::new("Nothing has been stored in `all_prizes`.")),
     }
 }
 

@@ -130,7 +130,8 @@ pub fn adds_its_value(step: &Step) -> Result<(), Fault> {
     }
     let summary = format!("A prize of {0} {1} should add {0} to the {1}.", step.value, step.kind);
     let mistake = match actual {
-        _ if actual == step.own(step.before) => Some("not-recognised"),
+        _ if step.after == step.before => Some("not-recognised"),
+        _ if actual == step.own(step.before) => Some("wrong-amount"),
         _ => (actual == Some(step.value)).then_some("assigns"),
     };
     Err(step.fault(summary, mistake))

@@ -51,6 +51,13 @@ fn wrong_text(script: &Round, output: &str) -> Fault {
             "wrong-total"
         });
     }
+    if output.trim_end().lines().last().is_some_and(|last| !script.lines.ids_in(last).is_empty())
+        && !script.lines.tells_of_a_win(output)
+        && !script.lines.tells_of_a_tie(output)
+    {
+        let mistake = if first == second { "no-tie" } else { "no-result" };
+        return Fault::new("The last line, which gives the result, is missing.").mistake(mistake);
+    }
     if first == second
         && (!script.lines.tells_of_a_tie(output) || script.lines.tells_of_a_win(output))
     {

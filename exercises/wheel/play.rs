@@ -233,12 +233,22 @@ impl Contest {
         if listed.is_empty()
             || self.script.hands_are_listed_in(&self.played.output)
             || was_kept != is_repeat
+            || (is_repeat && self.is_kept_later(id, &listed))
         {
             return None;
         }
         let (keeps, ignores) = (format!("keeps card {id}"), format!("does not keep card {id}"));
         let shown = if is_repeat { (ignores, keeps) } else { (keeps, ignores) };
         Some(self.fault.take()?.showing(shown))
+    }
+
+    /// Whether the repeat of `id` that the program kept is a later spin than this one. One that skips
+    /// this spin, and keeps the next without a test, goes on with the spins after that.
+    fn is_kept_later(&self, id: usize, listed: &[usize]) -> bool {
+        let Some((player, _)) = self.next() else { return false };
+        let (turn, done) = (&self.script.turns[player], self.shown[player].len());
+        let held: usize = self.shown.iter().map(|spins| different(spins).len()).sum();
+        turn.get(done + 1) == Some(&id) && listed.get(held + 1) != Some(&id)
     }
 
     fn hand_line(&self, player: usize) -> Text {

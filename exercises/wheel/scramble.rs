@@ -94,8 +94,11 @@ pub fn same_cards(wheel: &[Card]) -> Result<(), Fault> {
             }));
         }
         if let Some(first) = wheel[..index].iter().position(|earlier| earlier == card) {
-            let summary =
+            let mut summary =
                 format!("Card {} is in place {} and again in place {place}.", card.id, first + 1);
+            if wheel.len() < CARDS {
+                summary.insert_str(0, &format!("Only {} of the 40 cards came back. ", wheel.len()));
+            }
             let shown = (format!("another card in place {place}"), marked(wheel, index));
             return Err(Fault::new(summary).mistake("repeated-cards").showing(shown));
         }
@@ -150,7 +153,11 @@ fn really_mixes(wheels: &[Vec<Card>]) -> Verdict {
     let places = |id: &usize| times_in_place[*id].iter().filter(|times| **times > 0).count();
     let stuck: Vec<usize> = (1..=CARDS).filter(|id| places(id) == 1).collect();
     let (all, orders) = (wheels.len(), orders(wheels));
-    if !stuck.is_empty() {
+    let longest = wheels.iter().map(Vec::len).max().unwrap_or(0);
+    if !stuck.is_empty() && longest < CARDS {
+        let summary = format!("No scramble gave more than {longest} of the 40 cards.");
+        Verdict::Wrong(Fault::new(summary).mistake("lost-cards"))
+    } else if !stuck.is_empty() {
         let summary = format!("In {all} scrambles, some cards were always in one place.");
         let shown = (
             "every card in at least two places",

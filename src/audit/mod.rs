@@ -14,7 +14,7 @@ pub use snapshots::update as update_snapshots;
 
 use crate::declared;
 use crate::error::{Error, Result};
-use crate::exercise::{Exercise, Marks};
+use crate::exercise::{Exercise, MANIFEST, Marks};
 use crate::language::{self, Language};
 use crate::report::{self, CheckReport, Report, Status, text};
 use crate::runner::{Marker, Request, Work};
@@ -39,6 +39,8 @@ pub struct Audit {
     pub mutants: Vec<Mutation>,
     /// The exercise's languages that this machine cannot run.
     pub skipped: Vec<Skipped>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub advice: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -67,10 +69,12 @@ pub struct Row {
 pub enum Kind {
     Reference,
     Stub,
+    Empty,
     Right,
     Wrong,
     Snapshot,
     Signatures,
+    Keys,
 }
 
 pub struct Plan<'a> {
@@ -94,7 +98,7 @@ pub fn audit(exercise: &Exercise, plan: &Plan) -> Result<Audit> {
     samples.retain(|sample| {
         let own = sample.sources.language(exercise);
         own.is_none_or(|own| languages.iter().any(|language| language.id() == own.id()))
-            && (plan.samples || matches!(sample.kind, Kind::Reference | Kind::Stub))
+            && (plan.samples || matches!(sample.kind, Kind::Reference | Kind::Stub | Kind::Empty))
     });
     let snapshots = snapshots::compare(exercise, &languages)?;
     // The checks cannot run without their snapshots, and those rows say which is missing.
@@ -108,6 +112,8 @@ pub fn audit(exercise: &Exercise, plan: &Plan) -> Result<Audit> {
         let problem = Some(problem).filter(|problem| !problem.is_empty());
         rows.push(Row { problem, ..Row::new(Kind::Signatures, language.id()) });
     }
+    let idle = declared::idle_keys(exercise).into_iter();
+    rows.extend(idle.map(|why| Row { problem: Some(why), ..Row::new(Kind::Keys, MANIFEST) }));
     // Every mutant of a solution that loses marks would count as caught.
     let rows_hold = rows.iter().all(|row| row.problem.is_none());
     let mutated = languages.iter().filter(|_| plan.mutants && rows_hold);
@@ -126,6 +132,7 @@ pub fn audit(exercise: &Exercise, plan: &Plan) -> Result<Audit> {
         rows,
         mutants,
         skipped,
+        advice: declared::advice(exercise),
     })
 }
 
@@ -212,7 +219,7 @@ fn fails(report: &Report) -> Vec<String> {
 }
 
 fn problem(sample: &Sample, report: &Report) -> Option<String> {
-    if let Some(error) = report.diagnostics.first() {
+    if let Some(error) = report.diagnostics.first().filter(|_| sample.kind != Kind::Empty) {
         return Some(format!("It does not compile: {}", error.headline()));
     }
     let mut checks = report.checks.iter();
@@ -229,7 +236,7 @@ fn problem(sample: &Sample, report: &Report) -> Option<String> {
         (Kind::Wrong, None) => {
             Some(format!("It is not declared. Add it to {}.", samples::EXPECTED))
         }
-        (Kind::Stub, _) => checks
+        (Kind::Stub | Kind::Empty, _) => checks
             .find(|check| check.score > Marks::ZERO)
             .map(|check| format!("It should earn nothing, but passes {}.", check.id)),
         _ => checks.find(|check| check.score < check.max || !check.status.is_success()).map(

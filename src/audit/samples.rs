@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::Kind;
 use crate::error::{Error, Result};
-use crate::exercise::{Exercise, parse_toml};
+use crate::exercise::{Check, Exercise, parse_toml};
 use crate::files::Files;
 use crate::language;
 use crate::submission::Sources;
@@ -46,7 +46,19 @@ pub fn all(exercise: &Exercise) -> Result<Vec<Sample>> {
     for language in languages {
         for (kind, folder) in [(Kind::Reference, "solution"), (Kind::Stub, "stub")] {
             let name = format!("{}/{folder}", language.id());
-            samples.push(Sample::new(kind, &name, exercise.files.under(&name)));
+            let files = match kind {
+                Kind::Reference => Sources::solution(exercise, language).files,
+                _ => exercise.files.under(&name),
+            };
+            samples.push(Sample::new(kind, &name, files));
+        }
+        // A check that makes calls cannot be passed by nothing. One that only reads the code could.
+        let only_reads = |check: &Check| check.reads_source() && !check.makes_calls();
+        if exercise.is_declared() && exercise.manifest.checks().any(|(_, check)| only_reads(check))
+        {
+            let (name, comment) = (format!("empty{}", language.ending()), language.comment());
+            let files = Files::from_iter([(&name, format!("{comment} Nothing.\n"))]);
+            samples.push(Sample::new(Kind::Empty, &name, files));
         }
     }
     samples.extend(in_folder(exercise, Kind::Right, "samples/right"));

@@ -6,13 +6,15 @@ use crate::report::junit::{self, Suite, TestCase};
 use crate::report::{Status, text::symbol};
 use crate::text::{Tag, Text, words};
 
-const GROUPS: [(Kind, &str); 6] = [
+const GROUPS: [(Kind, &str); 8] = [
     (Kind::Reference, "The reference earns full marks"),
     (Kind::Stub, "The stub builds and earns nothing"),
+    (Kind::Empty, "Code with nothing in it earns nothing"),
     (Kind::Right, "Right samples earn full marks"),
     (Kind::Wrong, "Wrong samples fail exactly the checks that they declare"),
     (Kind::Snapshot, "Snapshots match the reference's output"),
     (Kind::Signatures, "Every signature is called, and every source rule has its function"),
+    (Kind::Keys, "Every key has an effect"),
 ];
 
 pub fn render(audit: &Audit) -> Text {
@@ -33,6 +35,9 @@ pub fn render(audit: &Audit) -> Text {
             + (Tag::Caution.of(format!("Not audited in {language}: "))
                 + Text::with_commands(reason))
             .wrapped();
+    }
+    for advice in audit.advice.iter().map(|own| Text::with_commands(own)) {
+        text += Text::from("\n") + advice.wrapped_beside(Tag::Caution.of("note: "));
     }
     text + "\n" + conclusion(audit) + "\n"
 }

@@ -1,5 +1,6 @@
 //! An exercise as students get it. It is built up from what they may see, so that nothing else can slip in.
 
+use pulldown_cmark::{Event, Parser, Tag};
 use toml::{Table, Value};
 
 use crate::declared::recording;
@@ -46,14 +47,11 @@ pub fn of(exercise: &Exercise) -> Result<Handout> {
         let part = exercise.manifest.parts.iter().find(|part| part.id() == id(table));
         part.inspect(|part| withhold(table, part, &shown)).is_some()
     });
-    if checks_in(&parts).all(|check| !check.contains_key("point")) {
-        manifest.remove("words");
-    }
+    keep_used_words(&mut manifest, &parts);
     manifest.insert("part".into(), parts.into_iter().map(Value::Table).collect::<Vec<_>>().into());
 
     let render = |manifest: &Table| format!("{HEADING}{manifest}");
-    let mut files: Files =
-        exercise.files.iter().filter(|(path, _)| is_public(exercise, path)).collect();
+    let mut files = public_files(exercise);
     if exercise.is_declared() {
         let mut public = exercise.files.clone();
         public.insert(MANIFEST, render(&manifest));
@@ -69,10 +67,9 @@ pub fn sealed(exercise: &Exercise, seed: u64) -> Result<Files> {
     let mut manifest = table_of(exercise)?;
     manifest.retain(|key, _| !PRIVATE_KEYS.contains(&key));
     manifest.insert("seed".into(), Value::Integer(seed as i64));
-    let is_needed = |path: &str| {
-        is_public(exercise, path) || (!exercise.is_declared() && path.starts_with("snapshots/"))
-    };
-    let mut files: Files = exercise.files.iter().filter(|(path, _)| is_needed(path)).collect();
+    let is_needed = |path: &str| !exercise.is_declared() && path.starts_with("snapshots/");
+    let mut files = public_files(exercise);
+    files.extend(exercise.files.iter().filter(|(path, _)| is_needed(path)));
     if exercise.is_declared() {
         let mut seeded = exercise.clone();
         seeded.manifest.seed = seed;
@@ -130,6 +127,59 @@ fn withhold(table: &mut Table, part: &Part, shown: &[&str]) {
             Table::from_iter([("marks".into(), marks), ("written".into(), written.into())]).into(),
         );
     }
+}
+
+/// Takes out the groups of words that no pattern in `parts` uses.
+fn keep_used_words(manifest: &mut Table, parts: &[Table]) {
+    let Some(Value::Table(words)) = manifest.get_mut("words") else { return };
+    let points = checks_in(parts).filter_map(|check| check.get("point"));
+    let mut texts: Vec<String> = points.map(Value::to_string).collect();
+    let mut unused = std::mem::take(words);
+    while let Some(text) = texts.pop() {
+        for rest in text.split('@').skip(1) {
+            let name = rest
+                .split(|c: char| !c.is_alphanumeric() && !"-_".contains(c))
+                .next()
+                .unwrap_or_default();
+            if let Some(group) = unused.remove(name) {
+                texts.push(group.to_string());
+                words.insert(name.to_owned(), group);
+            }
+        }
+    }
+    if words.is_empty() {
+        manifest.remove("words");
+    }
+}
+
+fn public_files(exercise: &Exercise) -> Files {
+    let mut files: Files =
+        exercise.files.iter().filter(|(path, _)| is_public(exercise, path)).collect();
+    files.extend(
+        exercise.files.get("README.md").map(|brief| ("README.md", without_comments(brief))),
+    );
+    files
+}
+
+/// A comment in the brief is the instructor's own, unless it marks the lines for a language.
+fn without_comments(brief: &str) -> String {
+    let (mut kept, mut done) = (String::new(), 0);
+    for (event, range) in Parser::new(brief).into_offset_iter() {
+        let mut from = range.start.max(done);
+        while matches!(event, Event::Start(Tag::HtmlBlock) | Event::InlineHtml(_))
+            && let Some(start) =
+                brief.get(from..range.end).and_then(|html| html.find("<!--")).map(|at| from + at)
+        {
+            let (inside, _) =
+                brief[start + 4..].split_once("-->").unwrap_or((&brief[start + 4..], ""));
+            from = (start + inside.len() + 7).min(brief.len());
+            if inside.trim() != "end" && language::by_id(inside.trim()).is_none() {
+                kept += &brief[done..start];
+                done = from;
+            }
+        }
+    }
+    kept + &brief[done..]
 }
 
 /// The brief, the stubs and what they are built with. A module's adapters and snapshots are public.

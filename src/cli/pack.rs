@@ -1,10 +1,12 @@
 //! `grader pack`.
 
+use std::collections::BTreeMap;
+
 use super::arguments::Pack;
 use super::{Exit, Target};
 use crate::error::{Error, Result};
 use crate::exercise::Exercise;
-use crate::files::{self, Files};
+use crate::files;
 use crate::report::{Report, summary, text};
 use crate::runner::{Marker, Request};
 use crate::submission::Sources;
@@ -24,9 +26,10 @@ pub fn run(arguments: &Pack) -> Result<Exit> {
             zip.display()
         )));
     }
-    let packed = worth_packing(&Sources::read(&work, &exercise)?, &exercise)?;
-    packed.write_zip(&zip).map_err(|cause| Error::cannot_write(&zip, &cause))?;
-    let contents = words::list(packed.paths(), "and");
+    let sources = Sources::read(&work, &exercise)?;
+    let packed = worth_packing(&sources, &exercise)?;
+    files::write_out(packed.iter().map(|(path, bytes)| (*path, *bytes)), &zip)?;
+    let contents = words::list(packed.keys(), "and");
     terminal::print(
         &(Tag::Strong.of(format!("Packed {}", terminal::nearby(&zip)))
             + format!(", with {contents}."))
@@ -45,17 +48,21 @@ pub fn run(arguments: &Pack) -> Result<Exit> {
     Ok(Exit::from_success(report.is_success()))
 }
 
-/// The code, the answers, the project file, and any text that the code may include.
-fn worth_packing(sources: &Sources, exercise: &Exercise) -> Result<Files> {
+/// The code, the answers, the project file, and any file that the code may include or open.
+fn worth_packing<'a>(
+    sources: &'a Sources,
+    exercise: &Exercise,
+) -> Result<BTreeMap<&'a str, &'a [u8]>> {
     let language = sources.language(exercise);
     let answers = sources.answers(exercise)?.map(|(path, _)| path);
-    let is_wanted = |(path, _): &(&str, &str)| {
+    let is_wanted = |(path, _): &(&str, &[u8])| {
         language.is_some_and(|language| language.owns(path))
             || Some(*path) == answers
             || *path == "Cargo.toml"
             || path.starts_with("src/")
+            || sources.is_data(path, exercise)
     };
-    Ok(sources.files.iter().filter(is_wanted).collect())
+    Ok(sources.files.as_bytes().chain(sources.saved_files()).filter(is_wanted).collect())
 }
 
 fn missing(report: &Report) -> Text {

@@ -19,7 +19,10 @@ pub fn run(arguments: &Start) -> Result<()> {
         !language.owns(path)
             || ["todo!", "TODO", "NotImplementedError"].iter().any(|sign| text.contains(sign))
     };
-    let tasks = stub.iter().filter(is_task).map(|(path, _)| path);
+    let mut tasks: Vec<&str> = stub.iter().filter(is_task).map(|(path, _)| path).collect();
+    if tasks.is_empty() && exercise.manifest.takes_writing() {
+        tasks.push("answers.md");
+    }
     let mut text = Text::from("Started ") + Tag::Strong.of(&exercise.manifest.title) + ".\n\n";
     text.line(Text::from("  ") + Tag::Command.of(format!("cd {folder}")));
     text += Text::from(format!("read README.md, then edit {}", words::list(tasks, "and")))

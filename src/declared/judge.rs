@@ -4,8 +4,9 @@ use super::invariant::Invariant;
 use super::likeness::{Likeness, shown};
 use super::notation::{Outcome, Script, Step, Value};
 use super::plan::Plan;
+use super::prompts;
 use super::reference::{self, Reference, unsound};
-use super::wire::{self, Manner};
+use super::wire::{self, Answer, Manner};
 use crate::language::Language;
 use crate::runner::{Conversation, Fault, Halt, Trouble};
 use crate::text::{Tag, Text, words};
@@ -46,11 +47,11 @@ impl<'a> Judge<'a> {
                 // Each call has a seed of its own, and none has the reference's.
                 seed: seed.wrapping_add(index as u32).max(reference::SEED + 1),
             };
-            let outcome =
-                wire::call(program, step, manner).map_err(|halt| (index, Trouble::Halt(halt)))?;
-            let compared = compare(step, &outcome, &self.plan.likeness, program.printed());
+            let answer = call(program, step, manner, &self.plan.likeness)
+                .map_err(|halt| (index, Trouble::Halt(halt)))?;
+            let compared = compare(step, &answer, &self.plan.likeness, program.printed());
             result = compared.map_err(|fault| (index, Trouble::Fault(fault)))?;
-            if index + 1 == script.0.len() && matches!(outcome, Outcome::Value(_)) {
+            if index + 1 == script.0.len() && matches!(answer.outcome, Outcome::Value(_)) {
                 self.invariants(step, &result).map_err(|trouble| (index, trouble))?;
             }
         }
@@ -64,7 +65,7 @@ impl<'a> Judge<'a> {
             invariant.judge(&step.arguments, result).map_err(Trouble::Fault)?;
             if let Invariant::Custom(custom) = invariant {
                 let arguments = step.arguments.iter().chain([result]).cloned().collect();
-                let asked = Step { function: custom.signature.clone(), arguments, expected: None };
+                let asked = Step::new(custom.signature.clone(), arguments);
                 let program = customs.next().expect("each has a program");
                 let complaint = ask(program, &asked).map_err(Trouble::Halt)?;
                 if let Some(summary) = complaint {
@@ -80,7 +81,7 @@ impl<'a> Judge<'a> {
 
 /// What a custom invariant has against a result. One that it cannot even examine is wrong.
 fn ask(program: &mut Conversation, step: &Step) -> Result<Option<String>, Halt> {
-    let answer = wire::call(program, step, Manner::default());
+    let answer = wire::call(program, step, Manner::default()).map(|answer| answer.outcome);
     program.take_transcript();
     let name = &step.function.name;
     match answer {
@@ -101,14 +102,47 @@ fn ask(program: &mut Conversation, step: &Step) -> Result<Option<String>, Halt> 
     }
 }
 
+/// Calls a student's code. Its prompts are left out of the answer.
+pub fn call(
+    program: &mut Conversation,
+    step: &Step,
+    manner: Manner,
+    likeness: &Likeness,
+) -> Result<Answer, Halt> {
+    let mut answer = wire::call(program, step, manner)?;
+    if let (Outcome::Value(Value::Text(output)), [_, ..]) = (&mut answer.outcome, &answer.reads[..])
+    {
+        let expected = match &step.expected {
+            Some(Outcome::Value(Value::Text(expected))) => Some(&**expected),
+            _ => None,
+        };
+        *output = prompts::fitted(output, &answer.reads, expected, likeness);
+    }
+    Ok(answer)
+}
+
+/// The first kind of collection in the answer that the solution's result does not have in its
+/// place, and one that it has.
+fn other_container<'a>(step: &'a Step, answer: &'a Answer) -> Option<[&'a str; 2]> {
+    answer.containers.difference(&step.containers).find_map(|(depth, own)| {
+        let (_, wanted) = step.containers.iter().find(|(other, _)| other == depth)?;
+        Some([own, wanted].map(|kind| match &**kind {
+            "iterable" => "a generator or another iterable",
+            "tuple" => "a tuple",
+            "set" => "a set",
+            _ => "a list",
+        }))
+    })
+}
+
 /// The result in its declared type, if the outcome is the one expected.
 pub fn compare(
     step: &Step,
-    outcome: &Outcome,
+    answer: &Answer,
     likeness: &Likeness,
     printed: &str,
 ) -> Result<Value, Fault> {
-    let (name, is_output) = (step.function.key(), step.function.prints);
+    let (name, is_output, outcome) = (step.function.key(), step.function.prints, &answer.outcome);
     let fault = |summary: String| {
         let expected = step.expected.as_ref().map(|expected| Tag::Good.of(described(expected)));
         Fault::new(summary).showing((expected.unwrap_or_default(), Tag::Bad.of(described(outcome))))
@@ -144,6 +178,10 @@ pub fn compare(
         };
         fault(summary).mistake("wrong-type")
     })?;
+    if let Some([own, wanted]) = other_container(step, answer) {
+        let summary = format!("`{name}` gives {own} where it should give {wanted}.");
+        return Err(Fault::new(summary).mistake("wrong-type").showing((wanted, own)));
+    }
     match &step.expected {
         Some(Outcome::Value(expected)) if !likeness.holds(expected, &result, is_output) => {
             let summary = match step.function.changes {

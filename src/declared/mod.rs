@@ -1,12 +1,14 @@
 //! The checks and the REPL of an exercise that declares them in its manifest, and has no module.
 
 mod chance;
+mod idle;
 mod invariant;
 mod judge;
 mod likeness;
 mod names;
 pub mod notation;
 mod plan;
+mod prompts;
 pub mod recording;
 mod reference;
 mod row;
@@ -18,6 +20,7 @@ use std::sync::Arc;
 
 use include_dir::Dir;
 
+pub use idle::{advice, idle_keys};
 pub use names::{bind, mismatches};
 
 use crate::error::Result;
@@ -62,9 +65,14 @@ fn snapshots(exercise: &Exercise) -> Vec<Snapshot> {
     for plan in Plan::all(exercise).unwrap_or_default() {
         let manner = wire::Manner { ignores_prompts: plan.ignores_prompts, ..Default::default() };
         snapshots.extend(plan.runs.into_iter().map(|(name, Script(steps))| {
-            Snapshot::new(&name, move |program| match wire::call(program, &steps[0], manner)? {
-                Outcome::Value(output) => Ok(output.bare()),
-                error => Ok(error.to_string()),
+            Snapshot::new(&name, move |program| {
+                let answer = wire::call(program, &steps[0], manner)?;
+                Ok(match answer.outcome {
+                    Outcome::Value(output) => {
+                        prompts::without_questions(&output.bare(), &answer.reads)
+                    }
+                    error => error.to_string(),
+                })
             })
         }));
     }

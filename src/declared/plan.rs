@@ -32,6 +32,7 @@ pub struct Plan {
     pub invariants: Vec<Invariant>,
     pub likeness: Likeness,
     pub ignores_prompts: bool,
+    pub stops_at_error: bool,
 }
 
 /// The index of a pattern, and the choices that it was given.
@@ -67,6 +68,7 @@ impl Plan {
             invariants: Vec::new(),
             likeness: Likeness::of(check),
             ignores_prompts: check.ignore.contains(&Ignored::Prompts),
+            stops_at_error: check.stop_at_error,
         };
         for text in &check.invariants {
             let invariant =
@@ -168,7 +170,7 @@ fn patterns(exercise: &Exercise, check: &Check) -> Result<Vec<Pattern>> {
                 );
                 return Err(exercise.error_at(&check.id, &why));
             }
-            pattern.length = least..=most;
+            pattern.length = Some(least..=most);
         }
         patterns.push(pattern);
     }
@@ -198,7 +200,7 @@ fn runs(exercise: &Exercise, check: &Check) -> Result<Vec<(String, Script)>> {
         if others.into_iter().any(|other| other != input) {
             return Err(refuse("another check has a different run of this name. Rename one."));
         }
-        let step = Step { function, arguments: vec![Value::Text(input.clone())], expected: None };
+        let step = Step::new(function, vec![Value::Text(input.clone())]);
         Ok((name.get_ref().clone(), Script(vec![step])))
     };
     runs.into_iter().map(run).collect()

@@ -1,10 +1,11 @@
 //! The solution's results on the public seed, which a handout has in place of the solution.
 //!
 //! A file for each check and language has a script on each line, the smallest first. A line that
-//! starts with `~` lists the results of many runs of the script above it.
+//! starts with `~` lists the results of many runs of the script above it. One that starts with `^`
+//! has the kinds of collection in each of its results, which format 1 does not record.
 
 use super::chance;
-use super::notation::{Script, Type, Value};
+use super::notation::{Containers, Script, Type, Value};
 use super::scenario::Trial;
 use crate::error::{Error, Result};
 use crate::exercise::Exercise;
@@ -12,7 +13,7 @@ use crate::files::Files;
 use crate::language::{self, Language};
 use crate::runner::Halt;
 
-const HEADING: &str = "format 1";
+const HEADINGS: [&str; 2] = ["format 1", "format 2"];
 const MOST_SAMPLE_BYTES: usize = 250_000;
 
 /// The recordings of every check of `exercise`, and the custom invariants that they use.
@@ -45,7 +46,7 @@ pub fn read(
         format!("{} cannot be read ({why}). Download the handout again.", exercise.shown(&path))
     };
     let mut lines = exercise.files.get(&path).ok_or_else(|| damaged("it is missing"))?.lines();
-    if lines.next().map(str::trim) != Some(HEADING) {
+    if !HEADINGS.contains(&lines.next().unwrap_or_default().trim()) {
         return Err(format!(
             "{} is in a newer format. Install a newer grader.",
             exercise.shown(&path)
@@ -58,6 +59,10 @@ pub fn read(
             let sample = Value::read(sample, &Type::List(Box::new(kind.unwrap_or(Type::Any))));
             trial.sample =
                 sample.map_err(|why| damaged(&why))?.parts().into_iter().cloned().collect();
+        } else if let Some((kinds, trial)) = line.strip_prefix('^').zip(trials.last_mut()) {
+            let kinds: Vec<Containers> =
+                serde_json::from_str(kinds).map_err(|why| damaged(&why.to_string()))?;
+            trial.script.0.iter_mut().zip(kinds).for_each(|(step, own)| step.containers = own);
         } else {
             let script =
                 Script::read(line, &exercise.interface, None).map_err(|why| damaged(&why))?;
@@ -70,11 +75,18 @@ pub fn read(
 fn written(trials: &[Trial]) -> String {
     let mut trials: Vec<&Trial> = trials.iter().collect();
     trials.sort_by_cached_key(|trial| trial.script.size());
-    let lines = trials.iter().map(|Trial { script, sample, .. }| match sample.is_empty() {
-        true => format!("{script}\n"),
-        false => format!("{script}\n~{}\n", Value::List(fitting(sample).to_vec())),
-    });
-    format!("{HEADING}\n{}", lines.collect::<String>())
+    let mut text = format!("{}\n", HEADINGS[1]);
+    for Trial { script, sample, .. } in trials {
+        text += &format!("{script}\n");
+        let kinds: Vec<&Containers> = script.0.iter().map(|step| &step.containers).collect();
+        if kinds.iter().any(|own| !own.is_empty()) {
+            text += &format!("^{}\n", serde_json::json!(kinds));
+        }
+        if !sample.is_empty() {
+            text += &format!("~{}\n", Value::List(fitting(sample).to_vec()));
+        }
+    }
+    text
 }
 
 /// A sample of long results is cut, which only makes the test of chance more lenient.

@@ -1,10 +1,13 @@
 //! The instructor's own code: the solution that says what to expect, and custom invariants.
 
-use std::sync::{Mutex, OnceLock};
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::invariant::Custom;
 use super::likeness::shown;
 use super::notation::{Kind, Outcome, Script, Step, Value};
+use super::plan::Plan;
+use super::prompts::Prompts;
 use super::wire;
 use crate::error::Error;
 use crate::exercise::{Exercise, Limits};
@@ -14,10 +17,14 @@ use crate::submission::Sources;
 
 /// No student is given it, so a check that leans on how random numbers are used fails its audit.
 pub const SEED: u32 = 0;
+/// How many generated runs show which of the solution's lines are prompts.
+const RUNS_TO_LEARN_FROM: usize = 24;
 
 pub struct Reference {
     pub exercise: Exercise,
     solutions: Builds,
+    /// By language and check.
+    prompts: Mutex<HashMap<(&'static str, String), Arc<Prompts>>>,
 }
 
 /// A program for each language, built when it is first needed.
@@ -27,8 +34,13 @@ pub struct Builds {
     building: Mutex<()>,
 }
 
-/// A running solution.
-pub struct Solution<'a>(Conversation<'a>);
+/// A solution that is running for one check.
+pub struct Solution<'a> {
+    program: Conversation<'a>,
+    /// There are none unless they are ignored.
+    prompts: Option<Arc<Prompts>>,
+    stops_at_error: bool,
+}
 
 impl Builds {
     fn get(
@@ -49,7 +61,7 @@ impl Builds {
             Error::Machine(cause) => Halt::Machine { cause },
             Error::Interrupted => Halt::Interrupted,
         })?;
-        match built.errors().first() {
+        match built.diagnostics.first() {
             Some(error) => Err(unsound(format!("{what} does not compile: {}.", error.headline()))),
             None => Ok(program.get_or_init(|| built)),
         }
@@ -58,18 +70,29 @@ impl Builds {
 
 impl Reference {
     pub fn new(exercise: &Exercise) -> Self {
-        Self { exercise: exercise.clone(), solutions: Builds::default() }
+        Self { exercise: exercise.clone(), solutions: Builds::default(), prompts: Mutex::default() }
     }
 
     pub fn solution(
         &self,
         language: &'static dyn Language,
         limits: Limits,
+        plan: Option<&Plan>,
     ) -> Result<Solution<'_>, Halt> {
         let input = || (self.exercise.clone(), Sources::solution(&self.exercise, language));
         let program =
             self.solutions.get(language, &format!("{}/solution", language.id()), input)?;
-        Ok(Solution(Conversation::new(program, limits)))
+        let mut program = Conversation::new(program, limits);
+        let prompts = plan.filter(|plan| plan.ignores_prompts).map(|plan| {
+            let mut known = self.prompts.lock().unwrap_or_else(PoisonError::into_inner);
+            let known = known.entry((language.id(), plan.id.clone()));
+            known.or_insert_with(|| Arc::new(learn_prompts(&mut program, plan))).clone()
+        });
+        Ok(Solution {
+            program,
+            prompts,
+            stops_at_error: plan.is_some_and(|plan| plan.stops_at_error),
+        })
     }
 
     /// A custom invariant is built as the only function of an exercise of its own.
@@ -101,31 +124,58 @@ impl Reference {
 impl Solution<'_> {
     /// The script with each outcome that was not written down, as the solution gives it.
     /// Methods of an object that could not be made are left out.
-    pub fn complete(
-        &mut self,
-        script: &Script,
-        ignores_prompts: bool,
-        seed: u32,
-    ) -> Result<Script, Halt> {
-        let (mut done, mut has_object) = (Script::default(), false);
-        wire::begin(&mut self.0, script).map_err(|halt| blame(halt, script))?;
+    pub fn complete(&mut self, script: &Script, seed: u32) -> Result<Script, Halt> {
+        // Whether the last object was made, and the one before it.
+        let (mut done, mut were_made) = (Script::default(), [false; 2]);
+        wire::begin(&mut self.program, script).map_err(|halt| blame(halt, script))?;
         for step in &script.0 {
-            if step.function.kind == Kind::Method && !has_object {
+            if step.function.kind == Kind::Method && !were_made[usize::from(step.is_on_earlier)] {
                 continue;
             }
             done.0.push(step.clone());
-            let manner = wire::Manner { catches: step.function.may_fail, ignores_prompts, seed };
-            let given = wire::call(&mut self.0, step, manner).map_err(|halt| blame(halt, &done));
-            self.0.take_transcript();
-            let outcome = fitted(step, given?)?;
+            let (catches, ignores_prompts) = (step.function.may_fail, self.prompts.is_some());
+            let given = wire::call(
+                &mut self.program,
+                step,
+                wire::Manner { catches, ignores_prompts, seed },
+            );
+            self.program.take_transcript();
+            let given = given.map_err(|halt| blame(halt, &done))?;
+            let outcome = fitted(step, given.outcome)?;
             if step.function.kind == Kind::Constructor {
-                has_object = outcome.is_none();
+                were_made = [outcome.is_none(), were_made[0]];
             }
             let last = done.0.last_mut().expect("one was just added");
-            last.expected = last.expected.take().or(outcome);
+            last.expected = last.expected.take().or(outcome.clone());
+            last.containers = given.containers;
+            if let (Some(prompts), Some(Outcome::Value(output))) = (&self.prompts, &outcome)
+                && let Some(Outcome::Value(Value::Text(expected))) = &mut last.expected
+            {
+                *expected = prompts.taken_from(expected, &(output.bare(), given.reads));
+            }
+            if self.stops_at_error && matches!(outcome, Some(Outcome::Error(_))) {
+                break;
+            }
         }
         Ok(done)
     }
+}
+
+/// A run that fails here fails again when it is marked, and is reported there.
+fn learn_prompts(solution: &mut Conversation, plan: &Plan) -> Prompts {
+    let generated = plan.generate(0).into_iter().map(|(script, _)| script).take(RUNS_TO_LEARN_FROM);
+    let runs = plan.runs.iter().map(|(_, run)| run.clone());
+    let steps = plan.cases.iter().cloned().chain(runs).chain(generated).flat_map(|script| script.0);
+    let runs = steps.filter(|step| step.function.kind == Kind::Program).map_while(|step| {
+        let manner = wire::Manner { ignores_prompts: true, ..Default::default() };
+        match wire::call(solution, &step, manner).ok()? {
+            wire::Answer { outcome: Outcome::Value(output), reads, .. } => {
+                Some((output.bare(), reads))
+            }
+            _ => None,
+        }
+    });
+    Prompts::learn(&runs.collect::<Vec<_>>())
 }
 
 /// What to expect of a student, if the solution's outcome fits the signature.
@@ -156,7 +206,7 @@ fn blame(halt: Halt, script: &Script) -> Halt {
         Halt::Panicked { .. } if step.function.kind != Kind::Program => {
             " If it should, end its signature with `or error`; if not, leave that input out."
         }
-        Halt::TooSlow => " Raise `call-ms`, or lower `trials`.",
+        Halt::TooSlow(_) => " Raise `call-ms`, or lower `trials`.",
         _ => "",
     };
     unsound(format!("The solution fails on {calls}: {}.{fix}", summary.trim_end_matches('.')))

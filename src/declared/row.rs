@@ -42,7 +42,7 @@ impl Row {
                 .beside(sign + Tag::Faint.of(" yours      "));
         }
         let expected = match &self.step.expected {
-            None if is_handout && function.result.is_some() => {
+            None if is_handout && (function.result.is_some() || function.may_fail) => {
                 Tag::Faint.of("not recorded in this handout")
             }
             expected => told(expected.as_ref().unwrap_or(&Outcome::Value(Value::None))),

@@ -77,12 +77,13 @@ impl Declared {
             return Ok(trials.clone());
         }
         let exercise = &self.reference.exercise;
-        let trials = Arc::new(match exercise.is_handout() {
-            true => {
-                recording::read(exercise, language, &self.plan.id).map_err(reference::unsound)?
-            }
-            false => self.ask(&mut self.reference.solution(language, limits)?, seed)?,
-        });
+        let trials =
+            Arc::new(match exercise.is_handout() {
+                true => recording::read(exercise, language, &self.plan.id)
+                    .map_err(reference::unsound)?,
+                false => self
+                    .ask(&mut self.reference.solution(language, limits, Some(&self.plan))?, seed)?,
+            });
         remembered.truncate(SEEDS_REMEMBERED - 1);
         remembered.insert(0, ((language.id(), seed), trials.clone()));
         Ok(trials)
@@ -108,8 +109,7 @@ impl Declared {
                 && !sampled.contains(&script)
             {
                 for _ in 0..runs {
-                    let mut run =
-                        solution.complete(&script, self.plan.ignores_prompts, seeds.seed())?;
+                    let mut run = solution.complete(&script, seeds.seed())?;
                     if let Some(Outcome::Value(result)) = run.0.pop().and_then(|last| last.expected)
                     {
                         trial.sample.push(result);
@@ -134,7 +134,7 @@ impl Declared {
 
     /// Invariants take the place of the solution's last result, unless that is an error.
     fn expect(&self, solution: &mut Solution, script: &Script) -> Result<Script, Halt> {
-        let mut whole = solution.complete(script, self.plan.ignores_prompts, reference::SEED)?;
+        let mut whole = solution.complete(script, reference::SEED)?;
         if let Some(last) = whole.0.last_mut().filter(|_| !self.plan.compares_last())
             && matches!(last.expected, Some(Outcome::Value(_)))
         {
@@ -192,8 +192,11 @@ impl Declared {
         }
         let mut smallest = None;
         if let Some((pattern, choices)) = trial.origin.clone() {
-            let mut solution =
-                self.reference.solution(program.wording().language(), program.limits())?;
+            let mut solution = self.reference.solution(
+                program.wording().language(),
+                program.limits(),
+                Some(&self.plan),
+            )?;
             let mut effort = 0;
             shrink(choices, |candidate| {
                 effort += candidate.len();
@@ -235,14 +238,18 @@ impl Declared {
     fn evidence(
         &self,
         script: &Script,
-        (index, trouble): Lapse,
+        (index, mut trouble): Lapse,
         mut transcript: Transcript,
     ) -> Evidence {
         let script = Script(script.0[..=index].to_vec());
         let function = &script.0[index].function;
         let mut moves: Vec<String> =
             script.0.iter().map(|step| format!("call {}", Script(vec![step.clone()]))).collect();
-        moves[index] += &format!(" for {}", self.plan.id);
+        // In the game, a move that makes an object forgets the earlier one.
+        if script.objects_made() > 1 {
+            moves = vec![format!("call {script}")];
+        }
+        *moves.last_mut().expect("a script has a call") += &format!(" for {}", self.plan.id);
         if moves.iter().any(|line| line.len() > LONGEST_MOVE) {
             (moves, transcript) = (Vec::new(), Vec::new());
         }
@@ -251,6 +258,11 @@ impl Declared {
             (Kind::Program, [input]) => excerpt(input.bare().lines().map(str::to_owned).collect()),
             _ => excerpt(script.calls()),
         };
+        if let Trouble::Fault(fault) = &mut trouble
+            && script.objects_made() > 1
+        {
+            fault.summary += " There is more than one object here.";
+        }
         Evidence {
             method: Some(function.key()),
             trouble,
@@ -265,6 +277,10 @@ impl Declared {
 impl Scenario for Declared {
     fn method(&self) -> &str {
         &self.method
+    }
+
+    fn methods(&self) -> Vec<String> {
+        self.plan.functions().map(|function| function.key()).collect()
     }
 
     fn checks(&self) -> Vec<&str> {

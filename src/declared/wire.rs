@@ -1,12 +1,12 @@
 //! One call on the protocol, which every language's general adapter answers.
 //!
 //! What JSON has no word for is an object with one key: `int` (past 64 bits) and `float` hold
-//! text, and `tuple`, `set`, `map`, `record`, `other` and `error` hold what they say.
+//! text, and `tuple`, `set`, `iterable`, `map`, `record`, `other` and `error` hold what they say.
 
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
-use super::notation::{Outcome, Script, Step, Value};
+use super::notation::{Containers, Outcome, Script, Step, Value};
 use crate::runner::{Conversation, Halt};
 
 #[derive(Deserialize)]
@@ -15,6 +15,15 @@ struct Reply {
     /// The process cannot be used again.
     #[serde(default)]
     is_spent: bool,
+    #[serde(default)]
+    reads: Vec<usize>,
+}
+
+pub struct Answer {
+    pub outcome: Outcome,
+    pub containers: Containers,
+    /// Where prompts are ignored: how many bytes the program had printed at each read.
+    pub reads: Vec<usize>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -25,9 +34,9 @@ pub struct Manner {
     pub seed: u32,
 }
 
-pub fn call(program: &mut Conversation, step: &Step, manner: Manner) -> Result<Outcome, Halt> {
+pub fn call(program: &mut Conversation, step: &Step, manner: Manner) -> Result<Answer, Halt> {
     let (function, key) = (&step.function, step.function.key());
-    let request = json!({
+    let mut request = json!({
         "kind": function.kind,
         "name": program.wording().name(&key),
         "arguments": step.arguments.iter().map(written).collect::<Json>(),
@@ -37,6 +46,9 @@ pub fn call(program: &mut Conversation, step: &Step, manner: Manner) -> Result<O
         "ignores_prompts": manner.ignores_prompts,
         "seed": manner.seed,
     });
+    if step.is_on_earlier {
+        request["is_on_earlier"] = true.into();
+    }
     let reply: Reply = program.call("call", request).map_err(|halt| match halt {
         Halt::ScratchFull | Halt::ReplyTooLong if function.prints => Halt::TooMuchOutput,
         halt => halt,
@@ -44,11 +56,30 @@ pub fn call(program: &mut Conversation, step: &Step, manner: Manner) -> Result<O
     if reply.is_spent {
         program.restart();
     }
-    match reply.result.get("error") {
+    let outcome = match reply.result.get("error") {
         Some(kinds) => Vec::deserialize(kinds).ok().map(Outcome::Error),
         None => read(&reply.result).map(Outcome::Value),
+    };
+    let mut containers = Containers::new();
+    if matches!(outcome, Some(Outcome::Value(_))) {
+        find_containers(&reply.result, 0, &mut containers);
     }
-    .ok_or(Halt::Garbled)
+    Ok(Answer { outcome: outcome.ok_or(Halt::Garbled)?, containers, reads: reply.reads })
+}
+
+fn find_containers(json: &Json, depth: usize, found: &mut Containers) {
+    let tagged = json.as_object().and_then(|tagged| tagged.iter().next());
+    let (kind, held) = tagged.map_or(("list", json), |(tag, held)| (tag, held));
+    // Only what maps and records hold counts, since a dict may stand for a record.
+    let entries = if kind == "record" { &held[1] } else { held };
+    let Some(items) = entries.as_array() else { return };
+    let is_keyed = matches!(kind, "map" | "record");
+    if !is_keyed {
+        found.insert((depth, kind.to_owned()));
+    }
+    for item in items {
+        find_containers(if is_keyed { &item[1] } else { item }, depth + 1, found);
+    }
 }
 
 /// Before a script that makes objects, forgets what earlier ones have left in their classes.
@@ -56,7 +87,7 @@ pub fn begin(program: &mut Conversation, script: &Script) -> Result<(), Halt> {
     if script.object().is_none() {
         return Ok(());
     }
-    program.call::<Json>("begin", json!({})).map(drop)
+    program.call::<Json>("begin", json!({})).map(|_| program.discount_last_call())
 }
 
 fn written(value: &Value) -> Json {
@@ -95,6 +126,7 @@ fn read(json: &Json) -> Option<Value> {
             ("int", digits) => Value::Int(digits.as_str()?.parse().ok()?),
             ("float", digits) => Value::Float(digits.as_str()?.parse().ok()?),
             ("tuple", held) => Value::Tuple(items(held)?),
+            ("iterable", held) => Value::List(items(held)?),
             ("set", held) => Value::Set(items(held)?),
             ("map", held) => Value::Map(pairs(held)?),
             ("record", held) => {

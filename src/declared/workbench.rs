@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::judge::{self, Judge};
 use super::likeness::Likeness;
-use super::notation::{Kind, Outcome, Script, Step};
+use super::notation::{Kind, Outcome, Script, Step, Value};
 use super::plan::Plan;
 use super::recording;
 use super::reference::{self, Reference};
@@ -25,6 +25,8 @@ const COMMANDS: &[Command] = &[
     Command { name: "functions", arguments: "", help: "list what you can call" },
 ];
 const EXAMPLES_OF_A_CHECK: usize = 3;
+/// The most calls in a generated example.
+const LONGEST_EXAMPLE: usize = 6;
 
 #[derive(Clone)]
 pub struct Workbench {
@@ -64,11 +66,10 @@ impl Workbench {
         let last = &typed.0[typed.0.len() - 1].function;
         let calling = || plans.iter().filter(|plan| plan.functions().any(|own| own == last));
         let plan = check.or(calling().find(|plan| plan.compares_last())).or(calling().next());
-        let prompts = plan.is_some_and(|plan| plan.ignores_prompts);
 
         let known = self.earlier.0.len();
         let whole = Script([self.earlier.0.clone(), typed.0].concat());
-        let whole = self.expect(whole, table.program.wording().language(), prompts)?;
+        let whole = self.expect(whole, table.program.wording().language(), plan)?;
         self.rows = whole.0[known.min(whole.0.len())..]
             .iter()
             .map(|step| Row { step: step.clone(), own: None })
@@ -95,13 +96,13 @@ impl Workbench {
         &self,
         mut script: Script,
         language: &'static dyn Language,
-        prompts: bool,
+        plan: Option<&Plan>,
     ) -> Result<Script, Stop> {
         let exercise = &self.reference.exercise;
         if !exercise.is_handout() {
-            let solution = self.reference.solution(language, exercise.manifest.limits);
+            let solution = self.reference.solution(language, exercise.manifest.limits, plan);
             return solution
-                .and_then(|mut solution| solution.complete(&script, prompts, reference::SEED))
+                .and_then(|mut solution| solution.complete(&script, reference::SEED))
                 .map_err(|halt| match halt {
                     Halt::Machine { cause } => Stop::Machine(cause),
                     Halt::Interrupted => Stop::Interrupted,
@@ -116,9 +117,11 @@ impl Workbench {
         for trial in recorded.flatten() {
             let shared = script.0.iter_mut().zip(trial.script.0);
             for (own, known) in shared.take_while(|(own, known)| {
-                (&own.function, &own.arguments) == (&known.function, &known.arguments)
+                own.call() == known.call() && own.function == known.function
             }) {
-                own.expected = own.expected.take().or(known.expected);
+                let is_done = own.function.result.is_none().then_some(Outcome::Value(Value::None));
+                own.expected = own.expected.take().or(known.expected).or(is_done);
+                own.containers = known.containers;
             }
         }
         Ok(script)
@@ -144,20 +147,20 @@ impl Workbench {
                 ignores_prompts: plan.is_some_and(|plan| plan.ignores_prompts),
                 seed: table.choices.seed(),
             };
-            let called = wire::call(table.program, step, manner);
+            let called = judge::call(table.program, step, manner, &likeness);
             let Some(row) = index.checked_sub(known) else {
                 called.map(drop).or_else(|halt| table.answer((id, &key), Err(halt)))?;
                 continue;
             };
             let printed = table.program.printed().to_owned();
-            let outcome = match table.answer((id, &key), called) {
+            let answer = match table.answer((id, &key), called) {
                 Err(Stop::Halted) => None,
-                outcome => Some(outcome?),
+                answer => Some(answer?),
             };
-            let verdict = outcome.as_ref().map(|outcome| {
+            let verdict = answer.as_ref().map(|answer| {
                 self.verdict(
                     step,
-                    outcome,
+                    answer,
                     (&likeness, &printed),
                     check.filter(|_| index + 1 == whole.0.len()),
                     table,
@@ -167,7 +170,7 @@ impl Workbench {
                 .clone()
                 .map_or(Some(false), |verdict| verdict.map(|verdict| verdict.is_ok()));
             table.judge((id, &key), verdict.flatten().unwrap_or(Ok(())));
-            self.rows[row].own = Some((outcome, is_right));
+            self.rows[row].own = Some((answer.map(|answer| answer.outcome), is_right));
             if is_right == Some(false) {
                 self.rows.truncate(row + 1);
                 break;
@@ -180,11 +183,12 @@ impl Workbench {
     fn verdict(
         &self,
         step: &Step,
-        outcome: &Outcome,
+        answer: &wire::Answer,
         (likeness, printed): (&Likeness, &str),
         check: Option<&Plan>,
         table: &Table,
     ) -> Option<Result<(), Fault>> {
+        let outcome = &answer.outcome;
         let is_free = |plan: &Plan| !plan.compares_last() && plan.last() == Ok(&step.function);
         let is_open = check.map_or(self.plans.iter().any(is_free), is_free);
         let mut step = step.clone();
@@ -192,7 +196,7 @@ impl Workbench {
         let is_known = step.expected.is_some()
             || check.is_some_and(|check| check.random_runs().is_none())
             || (step.function.result.is_none() && !self.reference.exercise.is_handout());
-        let result = match (judge::compare(&step, outcome, likeness, printed), outcome) {
+        let result = match (judge::compare(&step, answer, likeness, printed), outcome) {
             (_, Outcome::Error(_)) if !is_known => return None,
             (Err(fault), _) => return Some(Err(fault)),
             (Ok(result), _) => result,
@@ -213,6 +217,7 @@ impl Workbench {
         let seed = self.reference.exercise.manifest.seed;
         let scripts = self.plans.iter().filter(|plan| !plan.is_hidden).flat_map(|plan| {
             let generated = plan.generate(seed).into_iter().map(|(script, _)| script);
+            let generated = generated.filter(|script| script.0.len() <= LONGEST_EXAMPLE);
             let runs = plan.runs.iter().map(|(_, run)| run.clone());
             plan.cases.iter().cloned().chain(runs).chain(generated).take(EXAMPLES_OF_A_CHECK)
         });

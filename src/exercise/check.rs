@@ -41,6 +41,9 @@ pub struct Check {
     pub steps: Vec<Spanned<String>>,
     /// The fewest steps and the most.
     pub length: Option<[usize; 2]>,
+    /// Whether a sequence of calls ends at its first error.
+    #[serde(default)]
+    pub stop_at_error: bool,
     pub trials: Option<NonZeroU16>,
     #[serde(default)]
     pub invariants: Vec<Spanned<String>>,
@@ -57,6 +60,8 @@ pub struct Check {
     pub pseudocode: Vec<String>,
     pub gap: Option<Gap>,
     pub correction: Option<Correction>,
+    /// Whether keywords alone can make a point. By default they can, unless an explanation is asked for.
+    pub keywords: Option<bool>,
     #[serde(default, rename = "point")]
     pub points: Vec<Point>,
     #[serde(default, rename = "band")]

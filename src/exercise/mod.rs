@@ -7,6 +7,7 @@ mod manifest;
 mod marks;
 mod module;
 mod questions;
+mod upgrade;
 mod validate;
 mod wording;
 
@@ -94,7 +95,13 @@ impl Exercise {
     }
 
     pub fn read(path: &Path) -> Result<Self> {
-        let files = files::read(path, files::Room::FOR_AN_EXERCISE)?.files;
+        let files::Found { mut files, data, .. } = files::read(path, files::Room::FOR_AN_EXERCISE)?;
+        for (path, bytes) in data {
+            let is_beside_code = path.contains("/stub/") || path.contains("/solution/");
+            if is_beside_code && files.get(&path).is_none() && !bytes.contains(&0) {
+                files.insert(path, files::decode(&bytes));
+            }
+        }
         let manifests = files.paths().filter(|path| files::name_of(path) == MANIFEST);
         let Some(manifest) = manifests.min_by_key(|path| path.len()) else {
             return Err(Error::input(format!(
@@ -115,6 +122,7 @@ impl Exercise {
         let shown = path.clone().unwrap_or_default().join(MANIFEST);
         let source = files.get(MANIFEST).unwrap_or_default();
         let (manifest, module, interface) = validate::manifest(source, &shown)?;
+        let files = upgrade::module_files(files, module);
         let mut exercise = Self { manifest, files, module, interface, path };
         if exercise.is_declared() {
             declared::validate(&exercise)?;

@@ -59,7 +59,7 @@ impl Wording {
     }
 
     pub fn language(&self) -> &'static dyn Language {
-        language::by_id(self.language).expect("it is one of the languages")
+        language::by_id(self.language).unwrap_or(&language::Text)
     }
 
     /// The name to look a method up by.

@@ -1,6 +1,7 @@
 //! Turning bytes into text, however an editor saved them.
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::Encoding;
 
 /// The text with no byte-order mark, and `\n` for every line ending.
 pub fn decode(bytes: &[u8]) -> String {
@@ -12,16 +13,10 @@ pub fn decode(bytes: &[u8]) -> String {
 
 /// A byte-order mark overrules this guess.
 pub fn guess(bytes: &[u8]) -> &'static Encoding {
-    let zeros = |first: usize| bytes.iter().skip(first).step_by(2).filter(|b| **b == 0).count();
-    if zeros(1) * 4 > bytes.len() {
-        UTF_16LE
-    } else if zeros(0) * 4 > bytes.len() {
-        UTF_16BE
-    } else if str::from_utf8(bytes).is_ok() {
-        UTF_8
-    } else {
-        WINDOWS_1252
-    }
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    // With too little to go on, as with a lone `£`, the top-level domain tips it towards Western text.
+    detector.guess(Some(b"uk"), Utf8Detection::Allow)
 }
 
 #[cfg(test)]
@@ -38,10 +33,21 @@ mod tests {
             "\u{feff}It’s\r\né\r\n".as_bytes().to_vec(),
             b"It\x92s\r\xe9\r".to_vec(),
             utf16("\u{feff}It’s\r\né\r\n", u16::to_le_bytes),
-            utf16("It’s\né\n", u16::to_le_bytes),
-            utf16("It’s\né\n", u16::to_be_bytes),
+            utf16("\u{feff}It’s\né\n", u16::to_be_bytes),
         ] {
             assert_eq!(decode(&saved), "It’s\né\n");
+        }
+        let saved = [
+            (encoding_rs::SHIFT_JIS, "print(\"数を入力 表示\") // 合計の機能\n"),
+            (encoding_rs::GBK, "第一 = int(input(\"请输入：\"))\n"),
+            (encoding_rs::WINDOWS_1251, "// Сумма двух чисел\n"),
+            (encoding_rs::WINDOWS_1252, "id,name\n1,Zoë\n"),
+            (encoding_rs::WINDOWS_1252, "print(\"Total: £5\")\n"),
+            (encoding_rs::WINDOWS_1252, "println(\"Café: 5 €\");\n"),
+            (encoding_rs::WINDOWS_1252, "Müller, Jörg\nJosé Núñez\nSøren\n"),
+        ];
+        for (encoding, text) in saved {
+            assert_eq!(decode(&encoding.encode(text).0), text);
         }
     }
 }

@@ -1,6 +1,7 @@
 //! A tree of decoded text files in memory, read from a file, a folder or a zip.
 
 mod decode;
+mod notebook;
 mod original;
 mod read;
 mod room;
@@ -33,7 +34,7 @@ impl Files {
             folders.extend(folder.dirs());
             for file in folder.files() {
                 let path = file.path().to_string_lossy().replace('\\', "/");
-                files.insert(path, decode(file.contents()));
+                files.insert(path, String::from_utf8_lossy(file.contents()).replace("\r\n", "\n"));
             }
         }
         files

@@ -1,13 +1,14 @@
 //! Collecting the text files of a file, folder or zip, within limits.
 
 use std::cell::Cell;
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{self, Read, Seek};
 use std::path::Path;
 
 use tempfile::SpooledTempFile;
 
-use super::{Files, Room, decode, name_of};
+use super::{Files, Room, decode, name_of, notebook};
 use crate::error::{Error, Result};
 use crate::text::words;
 
@@ -19,6 +20,9 @@ const DEEPEST_ZIP: usize = 2;
 const LONGEST_NAME: usize = 200;
 const LONGEST_PATH: usize = 1_000;
 const TEXT_ENDINGS: [&str; 7] = [".rs", ".java", ".py", ".ipynb", ".md", ".txt", ".toml"];
+/// Documents, archives and what tools have made. No student's code reads these.
+const NOT_DATA: &str = ".pdf .doc .docx .odt .rtf .pages .gdoc .zip .rar .7z .tar .gz .tgz \
+    .class .jar .pyc .exe .o .so .dll .lock .iml .ctxt .bluej";
 /// Folders of other people's code, and of what tools have made.
 const TOOLS_FOLDERS: [&str; 5] =
     ["__MACOSX", "__pycache__", "node_modules", "site-packages", "venv"];
@@ -27,8 +31,10 @@ const TOOLS_FOLDERS: [&str; 5] =
 #[derive(Default)]
 pub struct Found {
     pub files: Files,
-    /// The names of files that were not read: links, and kinds that hold no work.
+    /// The names of files that are not in `files`: links, and kinds that hold no work.
     pub others: Vec<String>,
+    /// The bytes of those others that code may read, and of text that decoding has changed.
+    pub data: BTreeMap<String, Vec<u8>>,
 }
 
 pub fn read(path: &Path, room: Room) -> Result<Found> {
@@ -74,7 +80,7 @@ impl<'a> Reader<'a> {
         Ok(self.found)
     }
 
-    /// `open` is called only if the file is of a kind that holds work.
+    /// `open` is called only if the file is of a kind that holds work or data.
     pub fn entry<R: Read>(
         &mut self,
         path: &str,
@@ -91,8 +97,13 @@ impl<'a> Reader<'a> {
 
     pub fn folder(&mut self, folder: &Path, prefix: &str) -> Result<()> {
         let unreadable = |cause: io::Error| Error::cannot_read(folder, &cause);
-        for entry in fs::read_dir(folder).map_err(unreadable)? {
-            let entry = entry.map_err(unreadable)?;
+        let entries = fs::read_dir(folder).map_err(unreadable)?.take(self.room.files as usize + 1);
+        let mut entries: Vec<_> = entries.collect::<io::Result<_>>().map_err(unreadable)?;
+        if entries.len() as u64 > self.room.files {
+            return Err(self.too_many());
+        }
+        entries.sort_by_cached_key(fs::DirEntry::file_name);
+        for entry in entries {
             let path = format!("{prefix}{}", entry.file_name().to_string_lossy());
             if is_clutter(&path) {
                 continue;
@@ -174,16 +185,31 @@ impl<'a> Reader<'a> {
 
     fn file<R: Read>(&mut self, path: &str, open: impl FnOnce() -> io::Result<R>) -> Result<()> {
         let name = name_of(path).to_lowercase();
-        let mut bytes = Vec::new();
+        let (mut bytes, largest) = (Vec::new(), self.room.file_kib << 10);
         if !TEXT_ENDINGS.iter().any(|ending| name.ends_with(ending)) || !is_writable(path) {
             self.found.others.push(words::clipped(path, LONGEST_NAME));
-            return if name.ends_with(".zip") { self.keep_zip(path, open()) } else { Ok(()) };
+            if name.ends_with(".zip") {
+                return self.keep_zip(path, open());
+            }
+            if is_writable(path) && !NOT_DATA.split(' ').any(|ending| name.ends_with(ending)) {
+                open().into_iter().for_each(|file| self.keep_data(path, file));
+            }
+            return Ok(());
         }
-        open()
-            .and_then(|file| file.take((self.room.file_kib << 10) + 1).read_to_end(&mut bytes))
-            .map_err(|cause| Error::cannot_read(Path::new(path), &cause))?;
+        let unreadable = |cause| Error::cannot_read(Path::new(path), &cause);
+        let mut file = open().map_err(unreadable)?;
+        if name.ends_with(".ipynb") {
+            bytes = notebook::without_outputs(&mut file).unwrap_or_default();
+        } else {
+            (&mut file).take(largest + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+        }
+        if bytes.len() as u64 > largest && name.ends_with(".txt") && !name.contains("answer") {
+            self.found.others.push(path.to_owned());
+            self.keep_data(path, bytes.chain(file));
+            return Ok(());
+        }
         self.bytes += bytes.len() as u64;
-        if bytes.len() as u64 > self.room.file_kib << 10 {
+        if bytes.len() as u64 > largest {
             return Err(Error::input(format!(
                 "{path} is larger than {}, the limit for one file. Shorten it or leave it out.",
                 words::size(self.room.file_kib)
@@ -192,8 +218,21 @@ impl<'a> Reader<'a> {
         if self.bytes > self.room.text_kib << 10 {
             return Err(self.too_much(&format!("{} of text", words::size(self.room.text_kib))));
         }
-        self.found.files.insert(path, decode(&bytes));
+        let text = decode(&bytes);
+        if text.as_bytes() != bytes {
+            self.keep_data(path, &*bytes);
+        }
+        self.found.files.insert(path, text);
         Ok(())
+    }
+
+    /// Data has an allowance of its own. A file that does not fit in what is left is not kept.
+    fn keep_data(&mut self, path: &str, file: impl Read) {
+        let kept: usize = self.found.data.values().map(Vec::len).sum();
+        let (mut bytes, left) = (Vec::new(), (self.room.text_kib << 10) - kept as u64);
+        if file.take(left + 1).read_to_end(&mut bytes).is_ok_and(|count| count as u64 <= left) {
+            self.found.data.insert(path.to_owned(), bytes);
+        }
     }
 
     /// Only a zip that was made for the purpose can hold a file and a folder of one name.

@@ -9,6 +9,8 @@ mod outline;
 mod program;
 mod python;
 pub mod rust;
+pub mod stall;
+mod text;
 mod tree;
 
 use std::path::{Path, PathBuf};
@@ -20,6 +22,7 @@ pub use cache::Shelf;
 pub use locate::on_path;
 pub use outline::{Function, Outline};
 pub use program::{Diagnostic, Executable, Launch, Program, SERVE_REFERENCE};
+pub use text::Text;
 use tree::Tree;
 
 use crate::declared::notation::Signature;
@@ -40,6 +43,11 @@ pub trait Language: Sync {
 
     /// How the names of its source files end.
     fn ending(&self) -> &'static str;
+
+    /// What starts a comment.
+    fn comment(&self) -> &'static str {
+        "//"
+    }
 
     fn owns(&self, path: &str) -> bool {
         path.ends_with(self.ending())
@@ -99,6 +107,8 @@ pub enum Profile {
     Quick,
     /// Quick to run, for racing.
     Optimised,
+    /// Able to say which line it is at.
+    Debug,
 }
 
 /// How to build, and where.
@@ -126,8 +136,23 @@ pub fn build_as(
 ) -> Result<Program> {
     Guards::here()?;
     let mut program = language.build(exercise, sources, job)?;
-    if exercise.manifest.must_compile && !program.errors().is_empty() {
-        (program.launch, program.diagnostics) = (Launch::NotBuilt, program.errors());
+    if program.data.is_empty() {
+        program.data = sources.data_for(exercise, language);
+    }
+    let mut said: Vec<&Option<String>> = Vec::new();
+    for diagnostic in &program.diagnostics {
+        if !said.contains(&&diagnostic.needs) {
+            program.notes.extend(diagnostic.unmet_need());
+            said.push(&diagnostic.needs);
+        }
+    }
+    if exercise.manifest.must_compile && !program.diagnostics.is_empty() {
+        program.diagnostics.sort_by_key(|diagnostic| diagnostic.needs.is_some());
+        program.launch = Launch::NotBuilt;
+    } else if !program.errors().is_empty() && !matches!(program.launch, Launch::NotBuilt) {
+        let note =
+            "The code cannot run as it is. It was marked without the parts that have errors.";
+        program.notes.insert(0, note.into());
     }
     Ok(program)
 }
@@ -137,7 +162,9 @@ pub fn offered_by(exercise: &Exercise) -> Vec<&'static dyn Language> {
         let stub = format!("{}/stub/", language.id());
         exercise.files.paths().any(|path| path.starts_with(&stub))
     };
-    ALL.into_iter().filter(has_stub).collect()
+    let offered: Vec<_> = ALL.into_iter().filter(has_stub).collect();
+    let is_all_written = || exercise.manifest.checks().all(|(_, check)| check.is_written());
+    if offered.is_empty() && is_all_written() { vec![&Text] } else { offered }
 }
 
 pub fn by_id(id: &str) -> Option<&'static dyn Language> {

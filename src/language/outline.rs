@@ -3,11 +3,18 @@
 use crate::exercise::Construct;
 use crate::text::words::plain;
 
+type Test<'a> = &'a dyn Fn(&Function) -> bool;
+
 #[derive(Default)]
 pub struct Outline {
     pub functions: Vec<Function>,
+    /// Fields, globals and imports, each with what its type and its first value use. What a class
+    /// extends has no name.
+    pub values: Vec<Function>,
     /// The fields that are neither private nor constants, in a language that has `private`.
     pub open_fields: Vec<Field>,
+    /// The classes that the starter gives complete, which are not read.
+    pub supplied: Vec<String>,
 }
 
 pub struct Field {
@@ -17,6 +24,7 @@ pub struct Field {
     pub place: String,
 }
 
+#[derive(Default)]
 pub struct Function {
     pub name: String,
     /// The type that it belongs to.
@@ -25,8 +33,12 @@ pub struct Function {
     /// Whether it is called on a value, as `value.name()`.
     pub is_method: bool,
     pub is_public: bool,
-    /// How many arguments it takes, where that tells overloads apart.
-    pub arity: Option<usize>,
+    /// For a value: whether it may be called as a function is.
+    pub is_alias: bool,
+    /// The types that it takes, where they tell overloads apart.
+    pub parameters: Option<Vec<String>>,
+    /// Whether checks call another function of the same name.
+    pub is_other_overload: bool,
     pub file: String,
     pub line: usize,
     pub text: String,
@@ -38,7 +50,8 @@ pub struct Function {
 pub struct Use {
     pub name: String,
     pub how: How,
-    pub arity: Option<usize>,
+    /// The type of each, as far as the source shows it.
+    pub arguments: Option<Vec<Option<String>>>,
     pub line: usize,
 }
 
@@ -51,11 +64,62 @@ pub enum How {
     /// `Qualifier::name`
     Qualified(String),
     Mentioned,
+    /// `value.name`
+    Field,
     /// A call that is known to be to the library, whatever the student has of that name.
     Foreign,
 }
 
+impl Use {
+    pub fn new(name: &str, how: How, line: usize) -> Self {
+        Self { name: name.to_owned(), how, arguments: None, line }
+    }
+}
+
 impl Outline {
+    /// Of the functions that share a name, checks call the one that takes what the starter's does.
+    pub fn with_overloads_of(mut self, starter: impl FnOnce() -> Self) -> Self {
+        let key = |own: &Function| (own.name.clone(), own.parameters.clone());
+        if self.functions.iter().all(|own| own.parameters.is_none()) {
+            return self;
+        }
+        let (wanted, own): (Vec<_>, Vec<_>) = (
+            starter().functions.iter().map(key).collect(),
+            self.functions.iter().map(|f| (f.owner.clone(), key(f))).collect(),
+        );
+        for function in self.functions.iter_mut().filter(|own| !wanted.contains(&key(own))) {
+            function.is_other_overload = own.iter().any(|(owner, other)| {
+                *owner == function.owner && other.0 == function.name && wanted.contains(other)
+            });
+        }
+        self
+    }
+
+    /// Like [`Self::reachable`], with the fields, globals and base classes that they lean on.
+    pub fn reachable_with_values(&self, name: &str) -> Vec<&Function> {
+        let mut found = self.named(name);
+        let mut next = 0;
+        while let Some(&user) = found.get(next) {
+            let named = |own: &&Function| {
+                user.uses.iter().any(|used| match used.how {
+                    How::Field => used.name == own.name && own.owner.is_some(),
+                    How::Foreign | How::Method => false,
+                    _ if own.name.is_empty() => own.owner.as_ref() == Some(&used.name),
+                    _ => used.name == own.name && own.owner.is_none(),
+                })
+            };
+            let is_base = |own: &&Function| own.name.is_empty() && own.owner == user.owner;
+            let values = self.values.iter().filter(|own| named(own) || is_base(own));
+            for used in self.callees(user).into_iter().chain(values) {
+                if !holds(&found, used) {
+                    found.push(used);
+                }
+            }
+            next += 1;
+        }
+        found
+    }
+
     /// The functions called `name`, `Type::name` or `Type.name`, and all that they lead to, those first.
     pub fn reachable(&self, name: &str) -> Vec<&Function> {
         self.closure(self.named(name), |_| true)
@@ -69,15 +133,26 @@ impl Outline {
         self.closure(self.named(name), is_new)
     }
 
-    /// Underscores and capitals are free, as they are when a method is called.
+    /// The exact name wins. Failing that, it may be an alias, or be spelt another way.
     pub fn named(&self, name: &str) -> Vec<&Function> {
         let parted = name.rsplit_once("::").or(name.rsplit_once('.'));
         let (owner, name) = parted.map_or((None, name), |(owner, name)| (Some(plain(owner)), name));
-        let is_named = |f: &&Function| {
-            plain(&f.name) == plain(name)
-                && (owner.is_none() || f.owner.as_deref().map(plain) == owner)
-        };
-        self.functions.iter().filter(is_named).collect()
+        let is_owned = |f: &Function| owner.is_none() || f.owner.as_deref().map(plain) == owner;
+        let is_respelt = |f: &Function| !f.name.starts_with('_') && plain(&f.name) == plain(name);
+        let tries: [(&[Function], Test); 4] = [
+            (&self.functions, &|f| f.name == name && f.owner.is_some() == owner.is_some()),
+            (&self.values, &|f| {
+                f.is_alias && f.name == name && f.owner.is_some() == owner.is_some()
+            }),
+            (&self.functions, &|f| f.name == name),
+            (&self.functions, &is_respelt),
+        ];
+        let mut found = tries.into_iter().map(|(all, fits)| {
+            all.iter()
+                .filter(|f| fits(f) && is_owned(f) && !f.is_other_overload)
+                .collect::<Vec<_>>()
+        });
+        found.find(|found| !found.is_empty()).unwrap_or_default()
     }
 
     pub fn is_recursive(&self, function: &Function) -> bool {
@@ -89,6 +164,7 @@ impl Outline {
         let mut functions = self.functions.iter();
         match used.how {
             How::Foreign => true,
+            How::Field => false,
             How::Method => !functions.any(|f| f.is_method && f.name == used.name),
             // `<[T]>::sort`
             How::Qualified(ref owner) if owner == ">" => true,
@@ -123,19 +199,17 @@ impl Outline {
 
     /// There are no types here, so a name may stand for several functions. The nearest win.
     fn resolve(&self, caller: &Function, used: &Use) -> Vec<&Function> {
-        let named = |fits: &dyn Fn(&Function) -> bool| -> Vec<&Function> {
-            let takes_it = |f: &Function| f.arity.zip(used.arity).is_none_or(|(a, b)| a == b);
-            self.functions
-                .iter()
-                .filter(|f| f.name == used.name && takes_it(f) && fits(f))
-                .collect()
+        let named = |fits: Test| -> Vec<&Function> {
+            let aliases = self.values.iter().filter(|f| !std::ptr::eq(*f, caller) && f.is_alias);
+            let all = self.functions.iter().chain(aliases);
+            best_overloads(all.filter(|f| f.name == used.name && fits(f)).collect(), used)
         };
         let free_in = |module: &str| match named(&|f| f.owner.is_none() && f.module == module) {
             near if near.is_empty() => named(&|f| f.owner.is_none()),
             near => near,
         };
         match &used.how {
-            How::Mentioned | How::Foreign => Vec::new(),
+            How::Mentioned | How::Field | How::Foreign => Vec::new(),
             How::Method => named(&|f| f.is_method),
             How::Called => free_in(&caller.module),
             How::Qualified(owner) if owner == "Self" => match named(&|f| f.owner == caller.owner) {
@@ -148,6 +222,20 @@ impl Outline {
             How::Qualified(module) => free_in(module),
         }
     }
+}
+
+/// Those that take as many arguments as the call gives, and of the same types if any does.
+fn best_overloads<'a>(mut functions: Vec<&'a Function>, call: &Use) -> Vec<&'a Function> {
+    let Some(arguments) = &call.arguments else { return functions };
+    functions.retain(|f| f.parameters.as_ref().is_none_or(|own| own.len() == arguments.len()));
+    let fits = |f: &&Function| {
+        let mut pairs = f.parameters.iter().flatten().zip(arguments);
+        pairs.all(|(taken, given)| given.as_ref().is_none_or(|given| given == taken))
+    };
+    if functions.iter().any(fits) {
+        functions.retain(fits);
+    }
+    functions
 }
 
 fn holds(functions: &[&Function], function: &Function) -> bool {

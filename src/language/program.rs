@@ -1,5 +1,6 @@
 //! What a language builds.
 
+use std::collections::BTreeMap;
 use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -7,11 +8,11 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::bare_command;
+use super::{Shelf, bare_command};
 use crate::error::{Error, Result};
 use crate::exercise::{Exercise, Wording};
 use crate::files::{self, Files};
-use crate::sandbox::{Access, Limits, Process};
+use crate::sandbox::{Access, DataFiles, Limits, Process};
 use crate::text::words;
 
 /// The hidden subcommand under which the grader itself serves a linked reference solution.
@@ -30,7 +31,15 @@ pub struct Program {
     pub can_reset: bool,
     /// The files that the student wrote, whose lines an exception's trace shows.
     pub own_files: Files,
+    pub data: DataFiles,
+    /// For each method that was found only under another spelling: that spelling, and the right one.
+    pub respelt: BTreeMap<String, (String, String)>,
+    /// Where the usual build cannot say which line it is at, makes one that can.
+    pub debug_build: Option<Arc<DebugBuild>>,
 }
+
+/// The executable lasts as long as the shelf that comes with it.
+pub type DebugBuild = dyn Fn() -> Option<(Executable, Shelf)> + Send + Sync;
 
 #[derive(Clone, Default, PartialEq)]
 pub struct Executable {
@@ -63,9 +72,9 @@ pub struct Diagnostic {
     pub message: String,
     /// The compiler's own full text.
     pub rendered: String,
-    /// It comes of a library that is not installed here, so it is told only if a call reaches it.
+    /// The package or the newer version that it comes of lacking. The code itself may be right.
     #[serde(skip)]
-    pub is_excused: bool,
+    pub needs: Option<String>,
 }
 
 impl Executable {
@@ -92,6 +101,9 @@ impl Program {
             wording: Wording::default(),
             can_reset: false,
             own_files: Files::default(),
+            data: DataFiles::default(),
+            respelt: BTreeMap::new(),
+            debug_build: None,
         }
     }
 
@@ -114,7 +126,7 @@ impl Program {
 
     /// The diagnostics that are the student's to mend.
     pub fn errors(&self) -> Vec<Diagnostic> {
-        self.diagnostics.iter().filter(|error| !error.is_excused).cloned().collect()
+        self.diagnostics.iter().filter(|error| error.needs.is_none()).cloned().collect()
     }
 
     /// "Main.java:12" and the text of that line, if it is the student's own.
@@ -143,7 +155,7 @@ impl Diagnostic {
             line: Some(line),
             message: words::clipped(headline.trim_start_matches("error: "), 300),
             rendered: words::clipped(rendered.trim_end(), 3_000),
-            is_excused: false,
+            needs: None,
         }
     }
 
@@ -157,7 +169,17 @@ impl Diagnostic {
     /// An error that is in no file of the student's.
     pub fn general(message: String) -> Self {
         let rendered = format!("error: {message}");
-        Self { file: None, line: None, message, rendered, is_excused: false }
+        Self { file: None, line: None, message, rendered, needs: None }
+    }
+
+    pub fn needing(self, needs: Option<String>) -> Self {
+        Self { needs, ..self }
+    }
+
+    /// "kit.py:1 needs Python 3.12 or later, and this is Python 3.11."
+    pub fn unmet_need(&self) -> Option<String> {
+        let place = self.file.as_ref().zip(self.line).map(|(file, line)| format!("{file}:{line}"));
+        Some(format!("{} needs {}.", place.unwrap_or("The code".into()), self.needs.as_ref()?))
     }
 
     /// "src/lib.rs:12: mismatched types".

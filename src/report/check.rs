@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::exercise::{Check, Marks, Part};
-use crate::runner::Transcript;
+use crate::runner::{Exchange, Transcript};
 use crate::text::{Text, harmless};
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -25,6 +25,12 @@ pub struct CheckReport {
     /// Whether its error is the exercise's fault, and not the machine's.
     #[serde(skip)]
     pub is_unsound: bool,
+    /// Whether it is for review because the code could not be run here.
+    #[serde(skip)]
+    pub is_unsupported: bool,
+    /// The method that it needs and the work lacks.
+    #[serde(skip)]
+    pub absent_method: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub failure: Option<Failure>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -125,6 +131,8 @@ impl CheckReport {
             is_missing: false,
             is_hidden: check.hidden,
             is_unsound: false,
+            is_unsupported: false,
+            absent_method: None,
             failure: None,
             points: Vec::new(),
         }
@@ -144,6 +152,15 @@ impl CheckReport {
     pub fn for_review(mut self, score: Marks, message: &str) -> Self {
         self.score = score;
         self.with(Status::Review, message)
+    }
+
+    /// It passed, or it ran and awaits review.
+    pub fn is_success(&self) -> bool {
+        self.status.is_success() && !self.is_unsupported
+    }
+
+    pub fn unsupported(self, why: &str) -> Self {
+        Self { is_unsupported: true, ..self.for_review(Marks::ZERO, why) }
     }
 
     pub fn not_run(self, why: impl AsRef<str>) -> Self {
@@ -166,14 +183,24 @@ impl CheckReport {
             .any(|own| matches!(own, PointReport::Earned { point, .. } if point == says))
     }
 
+    /// Puts `advice` where it is read first.
+    pub fn advise(&mut self, advice: &str) {
+        match &mut self.failure {
+            Some(failure) => failure.explanation.hints.insert(0, advice.to_owned()),
+            None => self.message += &format!(" {}", harmless(advice)),
+        }
+    }
+
     pub fn error(self, cause: &str) -> Self {
         self.with(Status::Error, cause)
     }
 
     pub(super) fn has_same_cause(&self, other: &Self) -> bool {
         let (Some(first), Some(second)) = (&self.failure, &other.failure) else {
-            return self.status == Status::NotRun
-                && other.status == Status::NotRun
+            let is_remark =
+                self.status == Status::Review && self.points.is_empty() && !self.message.is_empty();
+            return (self.status == Status::NotRun || is_remark)
+                && other.status == self.status
                 && self.message == other.message;
         };
         let (first, second) = (&first.explanation, &second.explanation);
@@ -190,6 +217,11 @@ impl CheckReport {
 }
 
 impl Failure {
+    /// Whether the code panicked or threw an exception.
+    pub fn is_a_crash(&self) -> bool {
+        self.transcript.last().is_some_and(Exchange::is_a_crash)
+    }
+
     /// What the code printed in the call that went wrong.
     pub fn printed(&self) -> &str {
         self.transcript.last().map_or("", |exchange| &exchange.printed)

@@ -105,7 +105,7 @@ impl Report {
     }
 
     pub fn is_success(&self) -> bool {
-        self.checks.iter().all(|check| check.status.is_success())
+        self.checks.iter().all(CheckReport::is_success)
     }
 
     /// What went wrong with the grader or its machine, if anything did.

@@ -1,6 +1,8 @@
 //! A report in one screen: the marks by part, what has changed, and one thing to work on.
 
-use super::text::{check_details, check_line, diagnostics, marks, notes, symbol, total};
+use super::text::{
+    check_details, check_line, diagnostics, marks, notes, symbol, total, unenforced,
+};
 use super::{CheckReport, Report, Status};
 use crate::text::{Tag, Text, words};
 
@@ -9,7 +11,7 @@ pub fn render(report: &Report, previous: Option<&Report>) -> Text {
     if !report.diagnostics.is_empty() {
         text += diagnostics(&report.diagnostics, 1) + "\n";
     }
-    text += parts(report) + notes(report) + total(report);
+    text += notes(report) + parts(report) + unenforced(report) + total(report);
     if let Some(previous) = previous {
         text += changes(previous, report);
     }

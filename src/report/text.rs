@@ -13,18 +13,17 @@ pub const UNREPEATABLE: &str = "This input did not fail again on its own, so a r
 const INDENT: &str = "    ";
 
 pub fn render(report: &Report) -> Text {
-    heading(report) + "\n\n" + body(report) + "\n" + notes(report) + total(report)
+    heading(report) + "\n\n" + body(report) + "\n" + unenforced(report) + total(report)
 }
 
-/// The compiler's errors, and every check.
+/// The compiler's errors, what was adjusted, and every check.
 pub fn body(report: &Report) -> Text {
     let parts = report.parts.iter().map(|part| {
         let checks = report.shown_of(part).map(|check| check_line(check) + details(report, check));
         part_line(part) + "\n" + Text::join(checks, "")
     });
-    let errors =
-        Some(diagnostics(&report.diagnostics, MOST_DIAGNOSTICS)).filter(|text| !text.is_empty());
-    Text::join(errors.into_iter().chain(parts), "\n")
+    let top = [diagnostics(&report.diagnostics, MOST_DIAGNOSTICS), notes(report)];
+    Text::join(top.into_iter().filter(|text| !text.is_empty()).chain(parts), "\n")
 }
 
 pub fn heading(report: &Report) -> Text {
@@ -89,7 +88,7 @@ pub fn marks(score: Marks, max: Marks) -> Text {
 /// What stands under a check's claim. A mistake that has been explained is only referred to.
 fn details(report: &Report, check: &CheckReport) -> Text {
     match report.same_cause_as(check) {
-        Some(_) if check.status == Status::NotRun => Text::default(),
+        Some(_) if check.failure.is_none() => Text::default(),
         Some(first) => prose(Tag::Faint.of(format!("The same cause as {}.", first.id))),
         None => check_details(check),
     }
@@ -162,10 +161,15 @@ pub fn printed_lines(printed: &str) -> Text {
 }
 
 pub fn notes(report: &Report) -> Text {
-    let notes = report.notes.iter().map(|note| Text::with_commands(note));
-    let notes =
-        notes.chain(Promise::warning(&report.unenforced).map(|warning| Tag::Faint.of(warning)));
-    Text::join(notes.map(|note| note.wrapped_beside(Tag::Caution.of("note: "))), "")
+    Text::join(report.notes.iter().map(|own| note(Text::with_commands(own))), "")
+}
+
+pub fn unenforced(report: &Report) -> Text {
+    Promise::warning(&report.unenforced).map_or(Text::default(), |own| note(Tag::Faint.of(own)))
+}
+
+fn note(text: Text) -> Text {
+    text.wrapped_beside(Tag::Caution.of("note: "))
 }
 
 pub fn total(report: &Report) -> Text {

@@ -81,13 +81,24 @@ impl Choices {
     pub fn sized<T>(
         &mut self,
         lengths: &RangeInclusive<usize>,
-        mut item: impl FnMut(&mut Self) -> T,
+        item: impl FnMut(&mut Self) -> T,
     ) -> Vec<T> {
         let (least, most) = (*lengths.start(), *lengths.end());
         let aim = matches!(self.source, Source::Random(_)).then(|| {
             self.skewed((most - least) as u64);
             least + self.made.pop().unwrap_or(0) as usize
         });
+        self.sized_to(lengths, aim, item)
+    }
+
+    /// Like [`Self::sized`], with the length planned. A replay has no `aim`.
+    pub fn sized_to<T>(
+        &mut self,
+        lengths: &RangeInclusive<usize>,
+        aim: Option<usize>,
+        mut item: impl FnMut(&mut Self) -> T,
+    ) -> Vec<T> {
+        let (least, most) = (*lengths.start(), *lengths.end());
         let mut items = Vec::new();
         loop {
             let goes_on = match aim {
@@ -101,6 +112,25 @@ impl Choices {
                 return items;
             }
             items.push(item(self));
+        }
+    }
+
+    /// A random number that is not recorded, for planning the choices to come. A replay has none.
+    pub fn aside(&mut self, bound: usize) -> Option<usize> {
+        match &mut self.source {
+            Source::Random(rng) => Some((rng.next_u64() % bound.max(1) as u64) as usize),
+            Source::Recorded(_) => None,
+        }
+    }
+
+    /// Like [`Self::below`], but a choice that was `planned` is taken, and recorded.
+    pub fn planned(&mut self, bound: usize, planned: Option<usize>) -> usize {
+        match planned {
+            Some(choice) => {
+                self.made.push(choice as u64);
+                choice
+            }
+            None => self.below(bound),
         }
     }
 

@@ -6,12 +6,12 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::value::{RawValue, to_raw_value};
 
-use super::launch::{HeadStart, reset, start};
+use super::launch::{HeadStart, reset, stack_in_debug_build, start};
 use super::transcript::{Exchange, Outcome, Transcript};
 use super::{Case, Halt, reply};
 use crate::exercise::{Limits, Wording};
 use crate::language::{Launch, Program};
-use crate::sandbox::{self, Process};
+use crate::sandbox::{self, Ending, Process};
 use crate::text::words;
 
 const MOST_PRINTED_KEPT: usize = 2_000;
@@ -128,7 +128,10 @@ impl<'a> Conversation<'a> {
             let reply = match process.receive() {
                 Ok(line) if line.len() > MOST_VALUE_KEPT => None,
                 Ok(line) => Some(self.read(&line)),
-                Err(ending) => Some(reply::explain(ending, String::new()).0),
+                Err(ending) => {
+                    let stack = process.take_stack();
+                    Some(self.explain(ending, String::new(), (&stack, &request)).0)
+                }
             };
             is_sound = matches!(reply, Some(Ok(_)));
             self.ahead.ready.extend(reply.map(|reply| (request, reply)));
@@ -145,6 +148,11 @@ impl<'a> Conversation<'a> {
             self.ahead.ready.retain(|_| is_costly && is_silent);
             self.ahead.is_given_up = true;
         }
+    }
+
+    /// For a call that is the grader's own housekeeping.
+    pub fn discount_last_call(&self) {
+        self.running.iter().for_each(Process::discount_last_exchange);
     }
 
     pub fn wording(&self) -> &'a Wording {
@@ -186,11 +194,34 @@ impl<'a> Conversation<'a> {
             Err(halt) => return (Err(halt), String::new()),
         };
         let reply = process.exchange(request);
+        let stack = if reply.is_err() { process.take_stack() } else { String::new() };
         let printed = process.take_printed(4 * MOST_PRINTED_KEPT as u64).unwrap_or_default();
         match reply {
             Ok(line) => (self.read(&line), printed),
-            Err(ending) => reply::explain(ending, printed),
+            Err(ending) => self.explain(ending, printed, (&stack, request)),
         }
+    }
+
+    /// Like [`reply::explain`], and says where code that ran out of time was.
+    fn explain(
+        &self,
+        ending: Ending,
+        printed: String,
+        (stack, request): (&str, &str),
+    ) -> (Result<Box<RawValue>, Halt>, String) {
+        let (mut reply, printed) = reply::explain(ending, printed);
+        if let Err(Halt::TooSlow(stall) | Halt::Stuck(stall)) = &mut reply {
+            let earlier =
+                self.transcript.iter().map(|own| format!("[\"{}\",{}]", own.call, own.input));
+            let requests = earlier.chain([request.to_owned()]);
+            let again = stack_in_debug_build(self.program, self.limits, requests);
+            *stall = reply::stall(
+                again.as_deref().unwrap_or(stack),
+                ending == Ending::Stuck,
+                self.program,
+            );
+        }
+        (reply, printed)
     }
 
     fn read(&self, line: &[u8]) -> Result<Box<RawValue>, Halt> {

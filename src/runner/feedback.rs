@@ -17,6 +17,9 @@ pub fn report(
         let is_unsound = matches!(halt, Halt::Unsound { .. });
         return CheckReport { is_unsound, ..blank.error(&halt.summary(method)) };
     }
+    if let Some(Halt::Unsupported { why }) = judged.halt() {
+        return blank.unsupported(why);
+    }
     let evidence = match judged {
         Judged::Passed { note } => return blank.passed(note),
         Judged::Unsure(why) => return blank.for_review(check.marks, &why),
@@ -63,8 +66,12 @@ pub fn explain(
         Trouble::Halt(halt) => {
             let (name, rest) = (format!("`{method}`"), halt.summary(method));
             explanation.summary = rest.replacen(&name, &wording.sentence(&name), 1);
-            if let Halt::Panicked { trace, .. } = halt {
-                explanation.trace = trace.clone();
+            match halt {
+                Halt::Panicked { trace, .. } => explanation.trace = trace.clone(),
+                Halt::TooSlow(stall) | Halt::Stuck(stall) => {
+                    explanation.trace = stall.trace.clone()
+                }
+                _ => {}
             }
             explanation.mistake = declared.and_then(|(part, _)| mistake_behind(part, halt));
             explanation.hints.extend(halt.advice().map(str::to_owned));
@@ -77,7 +84,8 @@ pub fn explain(
         Some(mistake) => explanation.hints = wording.hints(&mistake.hints),
         None if matches!(trouble, Trouble::Halt(Halt::NotBuilt { .. })) => {}
         // An exception's trace shows the line already, so the check's own hints say more.
-        None if !explanation.trace.is_empty() => {
+        None if matches!(trouble, Trouble::Halt(Halt::Panicked { trace, .. }) if !trace.is_empty()) =>
+        {
             explanation.hints.splice(0..0, wording.hints(&check.hints));
         }
         None => explanation.hints.extend(wording.hints(&check.hints)),

@@ -20,6 +20,10 @@ pub enum Halt {
     NotBuilt {
         error: String,
     },
+    /// It needs a package or a newer version that is not here, so nothing is known of it.
+    Unsupported {
+        why: String,
+    },
     Panicked {
         message: String,
         at: Option<String>,
@@ -38,8 +42,8 @@ pub enum Halt {
     },
     StackOverflow,
     OutOfMemory,
-    TooSlow,
-    Stuck,
+    TooSlow(Stall),
+    Stuck(Stall),
     TooMuchOutput,
     ReplyTooLong,
     TooManyThreads,
@@ -55,6 +59,16 @@ pub enum Halt {
     Machine {
         cause: String,
     },
+}
+
+/// Where code was when it ran out of time, if that is known.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Stall {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub at: Option<String>,
+    /// That place again, with its line of code.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub trace: Vec<String>,
 }
 
 impl Halt {
@@ -87,8 +101,10 @@ impl Halt {
             Self::Crashed { signal } => format!("crashed the program (signal {signal})."),
             Self::StackOverflow => "caused a stack overflow.".into(),
             Self::OutOfMemory => "ran out of memory.".into(),
-            Self::TooSlow => "was too slow, and was stopped.".into(),
-            Self::Stuck => "was stuck waiting, and was stopped.".into(),
+            Self::TooSlow(stall) => format!("was too slow, and was stopped{}.", place(&stall.at)),
+            Self::Stuck(stall) => {
+                format!("was stuck waiting{}, and was stopped.", place(&stall.at))
+            }
             Self::TooMuchOutput => "printed too much output, and was stopped.".into(),
             Self::ReplyTooLong => "gave a result that is too large or too deeply nested.".into(),
             Self::TooManyThreads => "started too many threads, and was stopped.".into(),
@@ -97,6 +113,7 @@ impl Halt {
             Self::Interrupted => "was interrupted.".into(),
             Self::Machine { cause: said }
             | Self::Unsound { why: said }
+            | Self::Unsupported { why: said }
             | Self::Missing { what: said }
             | Self::Unreached { why: said } => return said.clone(),
         };
@@ -106,17 +123,20 @@ impl Halt {
     /// Advice that holds for this kind of halt in any exercise.
     pub fn advice(&self) -> Option<&'static str> {
         Some(match self {
+            Self::Panicked { message, .. } if message.contains("System.console()") => {
+                "Input that is piped in has no console. Read `System.in`, as with a `Scanner`."
+            }
             Self::Panicked { .. } => "Follow that line by hand, using the input shown.",
             Self::Exited { .. } => "Use `return` to finish early. `exit` ends the whole program.",
             Self::Crashed { .. } => "Look at any unsafe or native code, and at calls to `abort`.",
-            Self::StackOverflow => {
-                "A function calls itself for ever. Does every input reach a base case?"
-            }
+            Self::StackOverflow => "The calls go too deep. Does every input reach a base case?",
             Self::OutOfMemory | Self::ReplyTooLong => {
                 "Look for a loop that adds to a list or a string and never ends."
             }
-            Self::TooSlow => "Look for a loop that never ends, or work that is done over and over.",
-            Self::Stuck => "Take out any sleeping, and any waiting for a lock or a thread.",
+            Self::TooSlow(_) => {
+                "Look for a loop that never ends, or work that is done over and over."
+            }
+            Self::Stuck(_) => "Take out any sleeping, and any waiting for a lock or a thread.",
             Self::TooMuchOutput => "Look for a print inside a loop that never ends.",
             Self::Garbled => {
                 "Return the type that the brief asks for, and print only in the usual way."
@@ -129,8 +149,8 @@ impl Halt {
     pub fn is_costly(&self) -> bool {
         matches!(
             self,
-            Self::TooSlow
-                | Self::Stuck
+            Self::TooSlow(_)
+                | Self::Stuck(_)
                 | Self::TooMuchOutput
                 | Self::OutOfMemory
                 | Self::ReplyTooLong
@@ -146,7 +166,11 @@ impl Halt {
 
     /// Whether the input matters to it.
     pub fn depends_on_input(&self) -> bool {
-        !self.is_unwritten() && !matches!(self, Self::NotBuilt { .. } | Self::Unreached { .. })
+        !self.is_unwritten()
+            && !matches!(
+                self,
+                Self::NotBuilt { .. } | Self::Unreached { .. } | Self::Unsupported { .. }
+            )
     }
 
     pub fn is_unwritten(&self) -> bool {

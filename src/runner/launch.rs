@@ -5,7 +5,7 @@ use std::sync::{Mutex, PoisonError};
 use super::{Halt, reply};
 use crate::exercise::{Exercise, Limits};
 use crate::language::{Executable, Language, Launch, Program};
-use crate::sandbox::{Ending, Process};
+use crate::sandbox::{self, Ending, Process};
 
 const RESET: &str = r#"["reset",{}]"#;
 
@@ -56,12 +56,27 @@ pub fn start(
         Some(waiting) => waiting,
         None => executable.start(limits.into()).map_err(|cause| unusable(&cause))?,
     };
-    // A runtime that fails before any of the student's code has run must not cost them marks.
+    process.add_files(&program.data).map_err(|cause| unusable(&cause))?;
+    // The code is known to load, so a failure here is the machine's, and must cost no marks.
     match greeting.map(|greeting| process.greet(greeting)) {
         Some(Err(Ending::Interrupted)) => Err(Halt::Interrupted),
         Some(Err(ending)) => Err(unusable(&process.last_words(ending))),
         _ => Ok(process),
     }
+}
+
+/// Makes the calls again on the program's debug build, if it has one, to see where that is stopped.
+pub fn stack_in_debug_build(
+    program: &Program,
+    limits: Limits,
+    mut requests: impl Iterator<Item = String>,
+) -> Option<String> {
+    let (executable, _shelf) = program.debug_build.as_ref()?()?;
+    let usual = sandbox::Limits::from(limits);
+    let mut process = executable.start(sandbox::Limits { time: usual.time / 4, ..usual }).ok()?;
+    process.add_files(&program.data).ok()?;
+    requests.find(|request| process.exchange(request).is_err())?;
+    Some(process.take_stack())
 }
 
 /// The process, if it is now as good as a new one.

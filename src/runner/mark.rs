@@ -5,8 +5,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::{panic, thread};
 
 use super::launch::HeadStart;
-use super::scenario::{Judged, Trouble};
-use super::{Conversation, Halt, Scenarios, Work, explain, feedback, source_rules};
+use super::scenario::{Judged, Scenario, Trouble};
+use super::{Conversation, Halt, Scenarios, Work, explain, feedback, near_miss, source_rules};
 use crate::error::{Error, Result};
 use crate::exercise::{Check, Exercise, Marks, Part};
 use crate::language::Language;
@@ -122,15 +122,34 @@ impl<'a> Marker<'a> {
             checks.push(unmet_need(part, check, &own, &checks).unwrap_or(own));
         }
         checks.retain(|check| listed.contains(&check.id.as_str()));
+        let is_whole =
+            manifest.checks().all(|(_, own)| own.is_written() || listed.contains(&own.id()));
+        if is_whole && work.program.as_ref().is_some_and(|own| !own.diagnostics.is_empty()) {
+            self.hold_back_full_marks(&mut checks);
+        }
         let wording = work.wording();
         for check in checks.iter_mut().filter(|check| check.points.is_empty()) {
             check.claim = wording.sentence(&check.claim);
             if check.status == Status::NotRun {
                 check.message = wording.sentence(&check.message);
             }
+            // This comes after the wording, which must leave the student's own name alone.
+            let absent = check.absent_method.take();
+            if let Some(advice) =
+                absent.and_then(|own| near_miss::advice(self.exercise, work, &own))
+            {
+                check.advise(&advice);
+            }
         }
         let mut report = Report::new(manifest, work, request.seed, checks);
         report.hidden = manifest.withheld(request.only);
+        let respelt = work.program.iter().flat_map(|program| program.respelt.values());
+        for note in respelt.map(taken_for) {
+            if report.checks.iter().any(|own| own.message == note) && !report.notes.contains(&note)
+            {
+                report.notes.push(note);
+            }
+        }
         let advice = manifest.checks().filter(|(_, check)| {
             listed.contains(&check.id()) && check.marks == Marks::ZERO && !check.hidden
         });
@@ -139,6 +158,22 @@ impl<'a> Marker<'a> {
             .notes
             .extend(breaches.map(|fault| format!("{} That costs no marks.", fault.summary)));
         Ok(report)
+    }
+
+    /// Code that its own toolchain rejects gets full marks only once a person has looked.
+    fn hold_back_full_marks(&self, checks: &mut [CheckReport]) {
+        let why = "The code cannot run as it was handed in, so a person must confirm this.";
+        let is_on_code = |report: &&mut CheckReport| {
+            let mut all = self.exercise.manifest.checks();
+            report.max > Marks::ZERO
+                && all.any(|(_, own)| own.id() == report.id && !own.is_written())
+        };
+        let on_code: Vec<_> = checks.iter_mut().filter(is_on_code).collect();
+        if on_code.iter().all(|report| report.score == report.max) {
+            for report in on_code.into_iter().filter(|report| report.status == Status::Passed) {
+                *report = report.clone().for_review(report.max, why);
+            }
+        }
     }
 
     /// A program that must be started afresh anyway mostly waits, so then each part has a lane,
@@ -174,7 +209,7 @@ impl<'a> Marker<'a> {
         let checks: Vec<&'a Check> =
             part.checks.iter().filter(|c| needed.contains(&c.id())).collect();
         let mut ran =
-            program.map_or(Vec::new(), |program| self.run(part, &checks, program, request));
+            program.map_or(Vec::new(), |program| self.run(part, &checks, (work, program), request));
         // Where several scenarios judge one check, the first of the worst verdicts stands.
         ran.sort_by_key(|report| report.status.leniency());
         let answer = work.answers.to(part);
@@ -186,12 +221,7 @@ impl<'a> Marker<'a> {
             let blank = CheckReport::new(part, check);
             let by_code = match ran.iter().find(|report| report.id == check.id()) {
                 _ if work.program.is_none() => blank.missing("No code was handed in."),
-                report => with_source_rule(
-                    part,
-                    check,
-                    work,
-                    report.cloned().unwrap_or(blank.passed(None)),
-                ),
+                report => with_source_rule(part, check, work, report.cloned()),
             };
             (part, check, crate::written::or_pseudocode(part, check, answer, by_code))
         });
@@ -203,7 +233,7 @@ impl<'a> Marker<'a> {
         &self,
         part: &Part,
         checks: &[&Check],
-        conversation: &mut Conversation,
+        (work, conversation): (&Work, &mut Conversation),
         request: &Request,
     ) -> Vec<CheckReport> {
         let mut reports = Vec::new();
@@ -236,20 +266,64 @@ impl<'a> Marker<'a> {
                 if judged.halt().is_some_and(Halt::is_costly) {
                     stopped.entry(method).or_default().push(id);
                 }
-                reports.extend(check.map(|check| {
-                    feedback::report(part, check, method, judged, (request, conversation.wording()))
-                }));
+                let Some(check) = check else { continue };
+                let absent = judged.absent_method(method).map(str::to_owned);
+                let mut report = feedback::report(
+                    part,
+                    check,
+                    method,
+                    judged,
+                    (request, conversation.wording()),
+                );
+                report.absent_method = absent;
+                reports.push(unless_respelt(report, &**scenario, work));
             }
         }
         reports
     }
 }
 
-/// A broken rule is the best explanation of a failure, unless the code could not run at all.
-/// One that carries no marks is only advice.
-fn with_source_rule(part: &Part, check: &Check, work: &Work, ran: CheckReport) -> CheckReport {
-    let cannot_run = ran.failure.as_ref().is_some_and(|failure| failure.replay.is_none());
-    let applies = !cannot_run && ran.status != Status::Error && check.marks > Marks::ZERO;
+/// A mark that rests on taking one name for another is for a person to confirm.
+fn unless_respelt(report: CheckReport, scenario: &dyn Scenario, work: &Work) -> CheckReport {
+    let respelt = work.program.iter().flat_map(|program| &program.respelt);
+    let mut used = respelt.filter(|(method, _)| scenario.methods().contains(method));
+    match used.next().filter(|_| report.status == Status::Passed) {
+        Some((_, names)) => report.clone().for_review(report.max, &taken_for(names)),
+        None => report,
+    }
+}
+
+fn taken_for((own, right): &(String, String)) -> String {
+    format!("`{own}` was taken for `{right}`. Rename `{own}` to `{right}`.")
+}
+
+/// A broken rule is the best explanation of a failure, unless the code crashed or could not run.
+/// One that carries no marks is only advice. `ran` is what came of the check's calls, if it has any.
+fn with_source_rule(
+    part: &Part,
+    check: &Check,
+    work: &Work,
+    ran: Option<CheckReport>,
+) -> CheckReport {
+    let blank = CheckReport::new(part, check);
+    let absent = source_rules::absent(check, work).filter(|_| check.marks > Marks::ZERO);
+    let ran = match (ran, absent) {
+        (None, Some(name)) => {
+            let mut report = blank.missing(format!("No `{name}` was handed in."));
+            report.absent_method = check.source.as_ref().map(|rule| rule.function.clone());
+            return report;
+        }
+        // It runs, so something that the source does not show defines it, such as a macro.
+        (Some(ran), Some(name)) if ran.status == Status::Passed => {
+            let why = format!("It works, but the source of `{name}` could not be found and read.");
+            return blank.for_review(check.marks, &why);
+        }
+        (ran, _) => ran.unwrap_or(blank.passed(None)),
+    };
+    let cannot_run =
+        (ran.failure.as_ref()).is_some_and(|own| own.replay.is_none() || own.is_a_crash());
+    let is_unknown = ran.status == Status::Error || ran.is_unsupported || ran.is_missing;
+    let applies = !cannot_run && !is_unknown && check.marks > Marks::ZERO;
     let Some(fault) = source_rules::breach(check, work).filter(|_| applies) else {
         return ran;
     };
@@ -268,9 +342,12 @@ fn unmet_need(
     let unmet = check.needs().find_map(|any_of| {
         let needs: Vec<_> =
             earlier.iter().filter(|need| any_of.contains(&need.id.as_str())).collect();
-        (!needs.iter().any(|need| need.status.is_success())).then_some(needs)
+        (!needs.iter().any(|need| need.is_success())).then_some(needs)
     })?;
     let blank = CheckReport::new(part, check);
+    if let Some(need) = unmet.iter().find(|need| need.is_unsupported) {
+        return Some(blank.unsupported(&need.message));
+    }
     Some(match unmet.iter().find(|need| need.status == Status::Error) {
         Some(need) => CheckReport { is_unsound: need.is_unsound, ..blank.error(&need.message) },
         // That it has not been written says more than a need does, unless the need has just said so.

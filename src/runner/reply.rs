@@ -3,8 +3,8 @@
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::Halt;
-use crate::language::Program;
+use super::halt::{Halt, Stall};
+use crate::language::{Program, stall};
 use crate::sandbox::Ending;
 use crate::text::words;
 
@@ -22,6 +22,7 @@ enum Reply {
     Threw { exception: String, message: String, frames: Vec<Frame> },
     Trap(usize),
     Unwritten(Vec<Frame>),
+    Needs { what: String, frames: Vec<Frame> },
     Missing(String),
     Unreached(String),
     Exit(i32),
@@ -65,12 +66,16 @@ pub fn read(line: &[u8], program: &Program) -> Result<Box<RawValue>, Halt> {
             }
         }
         Reply::Unwritten(frames) => Halt::Unwritten { at: own_lines(&frames, program).0 },
+        Reply::Needs { what, frames } => {
+            let place = own_lines(&frames, program).0.unwrap_or("The code".into());
+            Halt::Unsupported { why: format!("{place} needs {}.", clipped(&what)) }
+        }
         Reply::Missing(what) => Halt::Missing { what: clipped(&what) },
         Reply::Unreached(why) => Halt::Unreached { why: clipped(&why) },
         Reply::Exit(code) => Halt::Exited { code },
         Reply::Limit(Limit::Stack) => Halt::StackOverflow,
         Reply::Limit(Limit::Memory) => Halt::OutOfMemory,
-        Reply::Limit(Limit::Pauses) => Halt::Stuck,
+        Reply::Limit(Limit::Pauses) => Halt::Stuck(Stall::default()),
         Reply::Limit(Limit::Output) => Halt::TooMuchOutput,
     })
 }
@@ -94,9 +99,20 @@ pub fn depth(line: &[u8]) -> u32 {
 
 pub fn not_built(diagnostic: usize, program: &Program) -> Halt {
     match program.diagnostics.get(diagnostic) {
-        Some(diagnostic) => Halt::NotBuilt { error: diagnostic.headline() },
+        Some(diagnostic) => match diagnostic.unmet_need() {
+            Some(why) => Halt::Unsupported { why },
+            None => Halt::NotBuilt { error: diagnostic.headline() },
+        },
         None => Halt::Garbled,
     }
+}
+
+/// Where a runtime that printed this `stack` was.
+pub fn stall(stack: &str, is_waiting: bool, program: &Program) -> Stall {
+    let frame = stall::place(program, stack, is_waiting);
+    let (at, trace) =
+        own_lines(frame.map(|(file, line)| (file.to_owned(), line)).as_slice(), program);
+    Stall { at, trace }
 }
 
 /// The innermost place in the student's own files, and each such place with its line of code.
@@ -134,8 +150,8 @@ pub fn explain(ending: Ending, printed: String) -> (Result<Box<RawValue>, Halt>,
         // The signal for a file that has grown too large.
         Ending::Signalled(25) => Halt::ScratchFull,
         Ending::Signalled(signal) => Halt::Crashed { signal },
-        Ending::TooSlow => Halt::TooSlow,
-        Ending::Stuck => Halt::Stuck,
+        Ending::TooSlow => Halt::TooSlow(Stall::default()),
+        Ending::Stuck => Halt::Stuck(Stall::default()),
         Ending::TooMuchOutput => Halt::TooMuchOutput,
         Ending::ReplyTooLong => Halt::ReplyTooLong,
         Ending::OutOfMemory => Halt::OutOfMemory,

@@ -10,6 +10,11 @@ pub trait Scenario: Sync {
     /// The student's method that it exercises.
     fn method(&self) -> &str;
 
+    /// Every method that it calls.
+    fn methods(&self) -> Vec<String> {
+        vec![self.method().to_owned()]
+    }
+
     fn checks(&self) -> Vec<&str>;
 
     /// How many scenarios may have to stop the method, before it is not called again.
@@ -87,6 +92,14 @@ impl Fault {
 }
 
 impl Judged {
+    /// The method that could not be called, if that may be for want of its name.
+    pub fn absent_method<'a>(&'a self, usual: &'a str) -> Option<&'a str> {
+        let Self::Failed(evidence) = self else { return None };
+        let halt =
+            self.halt().filter(|halt| halt.is_unwritten() || matches!(halt, Halt::NotBuilt { .. }));
+        halt.map(|_| evidence.method.as_deref().unwrap_or(usual))
+    }
+
     pub fn halt(&self) -> Option<&Halt> {
         match self {
             Self::Failed(evidence) => match &evidence.trouble {

@@ -12,6 +12,26 @@ pub fn breach(check: &Check, work: &Work) -> Option<Fault> {
     of_use.chain(of_access).find_map(Result::err)
 }
 
+/// The first thing that the check's rules are about, and that the work lacks.
+pub fn absent(check: &Check, work: &Work) -> Option<String> {
+    let (outline, wording) = (&work.outline, work.wording());
+    let access = check.access.iter().filter(|_| wording.language().id() == "java");
+    let functions = check.source.iter().map(|rule| wording.name(&rule.function));
+    let is_read =
+        |name: &&str| !outline.supplied.iter().any(|own| name.split('.').next() == Some(own));
+    let public = access.clone().flat_map(|rule| &rule.public).map(String::as_str);
+    let mut functions = functions.chain(public.filter(is_read));
+    let has_class = |name: &str| {
+        outline.functions.iter().chain(&outline.values).any(|f| f.owner.as_deref() == Some(name))
+    };
+    let mut classes =
+        access.flat_map(|rule| &rule.private_fields).map(String::as_str).filter(is_read);
+    let absent = functions
+        .find(|name| outline.named(name).is_empty())
+        .or_else(|| classes.find(|name| !has_class(name)));
+    absent.map(str::to_owned)
+}
+
 fn judge_access(rule: &AccessRule, outline: &Outline) -> Result<(), Fault> {
     let open =
         outline.open_fields.iter().filter(|field| rule.private_fields.contains(&field.owner));
@@ -27,7 +47,7 @@ fn judge_access(rule: &AccessRule, outline: &Outline) -> Result<(), Fault> {
     }
 }
 
-/// A function that cannot be found, such as one that a macro writes, breaks no rule.
+/// A function that is absent breaks no rule. [`absent`] tells of that.
 fn judge(rule: &SourceRule, outline: &Outline, wording: &Wording) -> Result<(), Fault> {
     let functions = outline.reachable(wording.name(&rule.function));
     let Some(start) = functions.first() else {
@@ -43,7 +63,7 @@ fn judge(rule: &SourceRule, outline: &Outline, wording: &Wording) -> Result<(), 
             rule.strip_suffix('*').map_or(rule == name, |start| name.starts_with(start))
         })
     };
-    for function in &functions {
+    for function in outline.reachable_with_values(wording.name(&rule.function)) {
         let mut uses = function.uses.iter();
         if let Some(used) = uses.find(|used| is_forbidden(&used.name) && outline.is_foreign(used)) {
             let (name, file, line) = (&used.name, &function.file, used.line);
@@ -73,12 +93,81 @@ fn judge(rule: &SourceRule, outline: &Outline, wording: &Wording) -> Result<(), 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::language::rust::outline::functions;
 
     fn holds(rule: &str, code: &str) -> bool {
         let rule: SourceRule = toml::from_str(&format!("function = 'A::f'\n{rule}")).unwrap();
-        let functions = functions("a.rs", "a", code);
-        judge(&rule, &Outline { functions, ..Outline::default() }, &Wording::default()).is_ok()
+        let file = if code.contains("def ") {
+            "a.py"
+        } else if code.contains("fn ") {
+            "a.rs"
+        } else {
+            "A.java"
+        };
+        let language = crate::language::ALL.into_iter().find(|own| own.owns(file)).unwrap();
+        let survey = |code: &str| language.survey(&[(file, code)].into_iter().collect());
+        let outline = survey(code).with_overloads_of(|| survey("class A { int f(int n) {} }"));
+        assert!(!outline.named("A::f").is_empty(), "{code}");
+        judge(&rule, &outline, &Wording::default()).is_ok()
+    }
+
+    #[test]
+    fn a_ban_covers_the_fields_globals_imports_and_base_classes_that_are_used() {
+        let rule = "forbid = ['TreeSet', 'BTreeSet', 'heappush', 'deque', 'sorted']";
+        for code in [
+            "class A { Set<Integer> s = new TreeSet<>(); int f(int n) { s.add(n); } }",
+            "class A { Set<Integer> s; A() { this.s = new TreeSet<>(); } int f(int n) { this.s.add(n); } }",
+            "class A extends TreeSet<Integer> { int f(int n) { add(n); } }",
+            "class B extends TreeSet<Integer> {} class A extends B { int f(int n) { add(n); } }",
+            "struct A { s: BTreeSet<u8> } impl A { fn f(&mut self) { self.s.insert(1); } }",
+            "struct A(BTreeSet<u8>); impl A { fn f(&mut self) { self.0.insert(1); } }",
+            "use std::collections::BTreeSet as S; impl A { fn f() { S::new(); } }",
+            "from heapq import heappush as put\nclass A:\n  def f(self): put(self.h, 1)",
+            "class A:\n  def __init__(self): self.q = deque()\n  def f(self): self.q.pop()",
+            "class A(deque):\n  def f(self): self.pop()",
+            "order = sorted\nclass A:\n  def f(self, v): return order(v)",
+            "class A:\n  def f(self, v):\n    order = sorted\n    return order(v)",
+        ] {
+            assert!(!holds(rule, code), "{code}");
+        }
+        for code in [
+            "class A { Set<Integer> s = new TreeSet<>(); int f(int s) { return s; } }",
+            "class A { Set<Integer> f = new TreeSet<>(); int g() { return 1; } int f(int n) { return g(); } }",
+            "struct A { s: BTreeSet<u8>, n: u8 } impl A { fn f(&self) -> u8 { self.n } }",
+            "class A:\n  def f(self, v):\n    out = v\n    return out\nout = sorted([1])",
+            "class A:\n  def f(self, v: deque):\n    sorted = list(v)\n    return sorted",
+        ] {
+            assert!(holds(rule, code), "{code}");
+        }
+    }
+
+    #[test]
+    fn the_function_that_runs_is_the_one_that_is_read() {
+        let (recursive, looping) =
+            ("def f(self, n): return self.f(n)", "def f(self, n):\n    while n: pass");
+        for (code, recurses) in [
+            (format!("class A:\n  {recursive}\nclass A:\n  {looping}"), false),
+            (format!("class A:\n  {looping}\nclass A:\n  {recursive}"), true),
+            (format!("class A:\n  {recursive}\n  {looping}"), false),
+            (format!("class A:\n  {looping}\n  def _f(self): self._f()"), false),
+            (format!("class A:\n  {recursive}\n  f = cache(f)"), true),
+            ("def g(n): return g(n)\nclass A:\n  f = staticmethod(g)".into(), true),
+            (
+                "class A { int f(int n) { return f((long) n); } int f(long n) { return 1; } }"
+                    .into(),
+                false,
+            ),
+            (
+                "class A { int f(int n) { return 1; } int f(long n) { return f(n - 1); } }".into(),
+                false,
+            ),
+            (
+                "class A { int f(int n) { return f(n + 0L); } int f(long n) { return f(n - 1); } }"
+                    .into(),
+                true,
+            ),
+        ] {
+            assert_eq!(holds("require = 'recursion'", &code), recurses, "{code}");
+        }
     }
 
     #[test]

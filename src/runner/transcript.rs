@@ -23,3 +23,9 @@ pub enum Outcome {
     Value(Box<RawValue>),
     Halt(Halt),
 }
+
+impl Exchange {
+    pub fn is_a_crash(&self) -> bool {
+        matches!(self.outcome, Outcome::Halt(Halt::Panicked { .. }))
+    }
+}

@@ -4,6 +4,7 @@ use std::{panic, thread};
 
 use crate::error::{Error, Result};
 use crate::exercise::{Exercise, Wording};
+use crate::files::Files;
 use crate::language::rust::Rust;
 use crate::language::{self, Job, Language, Launch, Outline, Profile, Program, Shelf};
 use crate::submission::Sources;
@@ -16,6 +17,7 @@ const MOST_BYTES_READ_BESIDE: usize = 48 << 10;
 pub struct Work {
     pub language: Option<&'static dyn Language>,
     pub program: Option<Program>,
+    pub files: Files,
     pub outline: Outline,
     pub answers: Answers,
     /// What was adjusted or left out in reading it.
@@ -85,13 +87,18 @@ impl Work {
         language: Option<&'static dyn Language>,
     ) -> Result<Self> {
         let has_rules = exercise.manifest.checks().any(|(_, check)| check.reads_source());
-        let outline =
-            language.filter(|_| has_rules).map(|language| language.outline(exercise, sources));
+        let outline = language.filter(|_| has_rules).map(|language| {
+            let stub = exercise.files.under(&format!("{}/stub", language.id()));
+            let starter =
+                || language.survey(&stub.iter().filter(|(path, _)| language.owns(path)).collect());
+            language.outline(exercise, sources).map(|own| own.with_overloads_of(starter))
+        });
         let answers =
             sources.answers(exercise)?.map(|(_, text)| Answers::read(text, &exercise.manifest));
         Ok(Self {
             language,
             program: None,
+            files: sources.files.clone(),
             outline: outline.transpose()?.unwrap_or_default(),
             answers: answers.unwrap_or_default(),
             notes: sources.notes.clone(),

@@ -3,6 +3,7 @@
 //! A child answers lines on its standard input and output. What it prints goes to a scratch
 //! file on its standard error, so that printing can neither block it nor reach the protocol.
 
+mod data;
 mod guards;
 mod platform;
 mod watchdog;
@@ -16,6 +17,7 @@ use std::time::Duration;
 
 use tempfile::TempDir;
 
+pub use data::DataFiles;
 pub use guards::{Guards, Promise};
 use platform::Plan;
 use watchdog::Watchdog;
@@ -24,6 +26,7 @@ const MOST_SCRATCH_FILES: u64 = 1_000;
 const FLOOD_BYTES: u64 = 64 << 10;
 /// A runtime's last words are at the end of what was printed.
 const END_KEPT: u64 = 4 << 10;
+const MOST_STACK_BYTES: u64 = 256 << 10;
 
 /// A request up to this size goes in one write. A larger one goes without being copied.
 const MOST_BYTES_COPIED: usize = 16 << 10;
@@ -139,7 +142,28 @@ impl Process {
         })
     }
 
-    /// An exchange with a driver, in which no student's code runs. It has time for a slow start,
+    /// Call this before any of the student's code has run, which could have put links in the way.
+    pub fn add_files(&self, files: &DataFiles) -> io::Result<()> {
+        files.write_into(&self.watchdog.working_folder())
+    }
+
+    /// What the runtime said of its stack, when it was stopped for taking too long.
+    pub fn take_stack(&mut self) -> String {
+        let (mut stack, start) = (Vec::new(), self.watchdog.printed_when_stopped());
+        if let Some(start) = start {
+            let _ = (self.printed.seek(SeekFrom::Start(start)))
+                .and_then(|_| (&self.printed).take(MOST_STACK_BYTES).read_to_end(&mut stack))
+                .and_then(|_| self.printed.set_len(start));
+        }
+        String::from_utf8_lossy(&stack).into_owned()
+    }
+
+    /// The last exchange does not count towards the limit for all of them together.
+    pub fn discount_last_exchange(&self) {
+        self.watchdog.discount();
+    }
+
+    /// An exchange that sets a driver up. It has time for a slow start,
     /// and the limit for all exchanges together counts from its end.
     pub fn greet(&mut self, request: &str) -> Result<Vec<u8>, Ending> {
         self.watchdog.renew(true);
@@ -224,12 +248,9 @@ impl Process {
     fn wait(&mut self) -> Ending {
         let ending = self.watchdog.wait();
         // A loop of tiny prints runs out of time before it fills the file.
-        let is_flood = ending == Ending::TooSlow && size(&self.printed) > FLOOD_BYTES;
-        if is_flood || size(&self.printed) >= self.limits.output_bytes {
-            Ending::TooMuchOutput
-        } else {
-            ending
-        }
+        let printed = self.watchdog.printed_when_stopped().unwrap_or(size(&self.printed));
+        let is_flood = ending == Ending::TooSlow && printed > FLOOD_BYTES;
+        if is_flood || printed >= self.limits.output_bytes { Ending::TooMuchOutput } else { ending }
     }
 }
 

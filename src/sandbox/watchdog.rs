@@ -20,6 +20,8 @@ const BLOCKED_IN_ALL: u32 = 3;
 /// An exchange that has had this many times its limit on the clock, and not used it, is starved.
 const PATIENCE: u32 = 120;
 const TIME_TO_START: Duration = Duration::from_secs(10);
+/// How long a child may take to say where it was.
+const TIME_FOR_LAST_WORDS: Duration = Duration::from_secs(3);
 
 pub struct Watchdog(Arc<Mutex<Watched>>);
 
@@ -35,6 +37,8 @@ struct Watched {
     before: Option<Used>,
     at_first: Option<Used>,
     verdict: Option<Ending>,
+    /// How much it had printed when it was asked to stop.
+    printed_when_stopped: Option<u64>,
 }
 
 #[derive(Clone, Copy)]
@@ -62,6 +66,7 @@ impl Watchdog {
             before: None,
             at_first: None,
             verdict: None,
+            printed_when_stopped: None,
         })));
         let watched = Arc::downgrade(&watchdog.0);
         thread::Builder::new().spawn(move || {
@@ -86,6 +91,22 @@ impl Watchdog {
     pub fn renew(&self, is_starting: bool) {
         let mut watched = lock(&self.0);
         (watched.at_first, watched.is_starting) = (None, is_starting);
+    }
+
+    pub fn discount(&self) {
+        let watched = &mut *lock(&self.0);
+        if let Some((first, before)) = watched.at_first.as_mut().zip(watched.before) {
+            first.processor += watched.used.processor - before.processor;
+        }
+    }
+
+    pub fn working_folder(&self) -> PathBuf {
+        let watched = lock(&self.0);
+        watched.held.working_folder().unwrap_or(watched.scratch.clone())
+    }
+
+    pub fn printed_when_stopped(&self) -> Option<u64> {
+        lock(&self.0).printed_when_stopped
     }
 
     pub fn is_running(&self) -> bool {
@@ -139,10 +160,25 @@ impl Watched {
                 verdict => verdict,
             }
         };
+        if matches!(self.verdict, Some(Ending::TooSlow | Ending::Stuck)) {
+            self.ask_to_stop();
+        }
         if self.verdict.is_some() {
             self.held.kill();
         }
         self.verdict.is_none()
+    }
+
+    fn ask_to_stop(&mut self) {
+        let (printed, asked) = (size(&self.printed), Instant::now());
+        if self.held.ask_to_stop() {
+            self.printed_when_stopped = Some(printed);
+            while matches!(self.held.child().try_wait(), Ok(None))
+                && asked.elapsed() < TIME_FOR_LAST_WORDS
+            {
+                thread::sleep(TICK / 5);
+            }
+        }
     }
 
     fn verdict_on_time(&mut self) -> Option<Ending> {

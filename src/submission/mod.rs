@@ -1,11 +1,13 @@
 //! A student's work, read into memory. Nothing here writes to their files.
 
+mod data;
 mod recognise;
 mod rename;
 mod unusable;
 mod update;
 mod workspace;
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
@@ -31,6 +33,9 @@ pub struct Sources {
     /// Whether any of it had to be picked out of a text box.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_pasted: bool,
+    /// The files that the code may open, where `files` does not have them as they were saved.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub data: BTreeMap<String, data::Bytes>,
 }
 
 impl From<Files> for Sources {
@@ -55,6 +60,7 @@ impl Sources {
             return Err(unusable::nothing_to_mark(path, &sources.files, &found.others, exercise));
         }
         sources.notes.extend(doubt.into_iter().chain(unusable::unread(&found.others)));
+        sources.keep_data(found, exercise);
         sources.unread = found
             .others
             .iter()
@@ -68,12 +74,23 @@ impl Sources {
     /// It changes with anything that a person or the grader would mark.
     pub fn fingerprint(&self) -> String {
         let unread = self.unread.iter().map(String::as_str);
-        files::fingerprint(self.files.iter().flat_map(|(path, text)| [path, text]).chain(unread))
+        let data: Vec<String> = self
+            .data
+            .iter()
+            .flat_map(|(path, bytes)| [path.clone(), bytes.clone().into()])
+            .collect();
+        let files = self.files.iter().flat_map(|(path, text)| [path, text]);
+        files::fingerprint(files.chain(unread).chain(data.iter().map(String::as_str)))
     }
 
     /// The exercise's reference solution.
     pub fn solution(exercise: &Exercise, language: &dyn Language) -> Self {
-        exercise.files.under(&format!("{}/solution", language.id())).into()
+        let own = exercise.files.under(&format!("{}/solution", language.id()));
+        // Model answers need no language, so they may be kept outside every language's folder.
+        let shared = exercise.files.get("solution/answers.md").or(exercise.files.get("answers.md"));
+        let mut files: Files = shared.map(|answers| ("answers.md", answers)).into_iter().collect();
+        files.extend(own.iter());
+        files.into()
     }
 
     /// The path and text of the written answers: `answers.md` as an upload may have renamed it,

@@ -89,7 +89,10 @@ impl Section {
 fn is_blank(text: &str) -> bool {
     text.lines().all(|line| {
         let unnumbered = line.trim().trim_start_matches(|c: char| c.is_ascii_digit());
-        line.trim().is_empty() || [".", ":", ")", "-", "*"].contains(&unnumbered)
+        // One sign alone may be the answer to a gap.
+        let is_marker =
+            [".", ":", ")", "-", "*"].contains(&unnumbered) && text.trim() != unnumbered;
+        line.trim().is_empty() || is_marker
     })
 }
 
@@ -156,6 +159,16 @@ pub fn sections(lines: &[Line], parts: &[Heading]) -> Vec<Section> {
     if found.iter().all(|section| section.part.is_none()) {
         // With no full number anywhere, a plain `a)` is a heading and not an item of a list.
         found = headings_in(lines, &keys, Strength::SetOff);
+    }
+    // Under `## 1`, the line `2. high` is an item of a list, even if there is a part 2.
+    let is_named = |own: &Section| {
+        own.strength == Strength::Marked
+            && !lines[own.lines.start].text.trim_start().starts_with(['*', '_'])
+    };
+    if found.iter().any(|own| own.part.is_some() && is_named(own)) {
+        let is_number =
+            |own: &Section| own.part.is_some_and(|part| keys[part].parse::<u32>().is_ok());
+        found.retain(|own| is_named(own) || !is_number(own));
     }
     let doubtful: Vec<bool> = (0..found.len()).map(|index| is_doubtful(&found, index)).collect();
     let mut sections = vec![Section {

@@ -45,7 +45,15 @@ pub fn judge(
     let mut tries = counted.iter().filter(|entry| entry.line == correction.line).peekable();
     if let Some(first) = tries.peek().copied() {
         let text = words::clipped(&first.text.replace('\n', " ").replace('`', ""), 60);
-        // A line may be described and then corrected, but a second guess at it does not count.
+        if tries.clone().any(|entry| corrects(correction, &entry.text))
+            && tries.clone().any(|entry| has_wrong_guess(correction, &entry.text))
+        {
+            return Err(format!(
+                "Line {:02} has more than one correction. Give just one.",
+                first.line
+            ));
+        }
+        // A line may be described and then corrected.
         let keyword = tokens(&correction.faulty).into_iter().next();
         let is_guess = |entry: &&Entry| {
             corrects(correction, &entry.text) || tokens(&entry.text).into_iter().next() == keyword
@@ -108,6 +116,16 @@ fn corrects(correction: &Correction, text: &str) -> bool {
         correction.accept.iter().flat_map(|a| spellings(a)).map(|a| joined(&a)).collect();
     let mut readings = readings(text, &correction.faulty).into_iter();
     readings.any(|reading| accepted.contains(&joined(without_remark(&reading))))
+}
+
+/// Whether a line or a cell of `text` is the faulty line with a small change that does not mend it.
+fn has_wrong_guess(correction: &Correction, text: &str) -> bool {
+    let faulty = tokens(&correction.faulty);
+    let mut cells = text.lines().flat_map(|line| line.split(" | "));
+    cells.any(|cell| {
+        let changes = strsim::generic_levenshtein(&faulty, &tokens(without_remark(cell)));
+        (1..=faulty.len() / 4).contains(&changes) && !corrects(correction, cell)
+    })
 }
 
 /// The scraps of `text` that could be meant as the corrected line.

@@ -7,15 +7,44 @@ use crate::text::words;
 pub const BLANK: &str = "___";
 
 /// Gaps are numbered in the order of their checks. An `Err` says what is wrong.
-pub fn judge(part: &Part, check: &Check, answer: &str) -> Result<(), String> {
+pub fn judge(part: &Part, listing: &str, check: &Check, answer: &str) -> Result<(), String> {
     let gaps: Vec<(&str, &Gap)> =
         part.checks.iter().filter_map(|c| Some((c.id(), c.gap.as_ref()?))).collect();
     let index = gaps.iter().position(|(id, _)| *id == check.id()).unwrap_or_default();
     let (number, gap) = (index + 1, gaps[index].1);
+    if let Some(text) = as_typed(answer, number, gaps.len())
+        && gap
+            .accept
+            .iter()
+            .flat_map(|accepted| spellings(accepted))
+            .any(|own| tokens(&own) == tokens(text))
+    {
+        return Ok(());
+    }
     let items = items(answer, gaps.len());
+    let mut guesses: Vec<String> =
+        (items.iter().filter(|(own, text)| *own == Some(number) && !text.is_empty()))
+            .map(|(_, text)| joined(text))
+            .collect();
+    guesses.dedup();
+    let several = || Err(format!("Gap {number} has more than one answer. Give just one."));
+    if guesses.len() > 1 {
+        return several();
+    }
     if items.iter().all(|(number, _)| number.is_none()) && items.len() > gaps.len() {
         // The code has been copied out whole, with its gaps filled in.
-        let is_filled = answer.lines().any(|line| fills_whole_line(gap, line));
+        let copies = |gap: &Gap| answer.lines().filter(|line| is_copy_of(gap, line)).count();
+        let is_repeated = |line: &str| is_copy_of(gap, line) && !fills_whole_line(gap, line);
+        let given: Vec<String> = listing.lines().map(joined).collect();
+        let lines: Vec<&str> = answer.lines().collect();
+        if lines.windows(2).any(|pair| {
+            pair.iter().all(|own| is_copy_of(gap, own) && !given.contains(&joined(own)))
+                && pair.iter().any(|own| is_repeated(own))
+        }) {
+            return several();
+        }
+        let is_code = gaps.iter().any(|(_, own)| copies(own) > 0);
+        let is_filled = is_code && answer.lines().any(|line| fills_whole_line(gap, line));
         return if is_filled {
             Ok(())
         } else {
@@ -24,16 +53,65 @@ pub fn judge(part: &Part, check: &Check, answer: &str) -> Result<(), String> {
     }
     match filled_in(&items, number) {
         None | Some("") => Err(format!("Gap {number} is not filled in.")),
-        Some(text) if text.split(" | ").any(|cell| fills(gap, cell)) => Ok(()),
+        Some(text) if fills(gap, text) => Ok(()),
+        Some(text) if text.contains(" | ") => {
+            // The other cells of a table may hold the line, or a reason.
+            let is_guess = |cell: &&str| {
+                !cell.contains(BLANK) && (fills(gap, cell) || cell.split_whitespace().count() < 3)
+            };
+            match text.split(" | ").filter(is_guess).collect::<Vec<_>>()[..] {
+                [only] if fills(gap, only) => Ok(()),
+                [_, _, ..] => several(),
+                _ => Err(format!(
+                    "Gap {number} is not `{}`.",
+                    words::clipped(text, 60).replace('`', "")
+                )),
+            }
+        }
         Some(text) => {
             Err(format!("Gap {number} is not `{}`.", words::clipped(text, 60).replace('`', "")))
         }
     }
 }
 
+/// The answer for gap `number` just as it was typed, where the list is so plain that there is no doubt.
+/// It may be all signs, which a looser reading would take for the list's own.
+fn as_typed(answer: &str, number: usize, gaps: usize) -> Option<&str> {
+    let lines: Vec<&str> = answer.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
+    let after = |line: &'_ str, number: usize| -> Option<usize> {
+        let marks = [
+            format!("{number}. "),
+            format!("{number}) "),
+            format!("{number}: "),
+            format!("({number}) "),
+        ];
+        marks.iter().find(|mark| line.starts_with(*mark)).map(String::len)
+    };
+    let own: Vec<&str> =
+        lines.iter().filter_map(|line| Some(&line[after(line, number)?..])).collect();
+    let is_numbered = lines.iter().any(|line| (1..=gaps).any(|other| after(line, other).is_some()));
+    match own[..] {
+        [only] => Some(only),
+        [] if !is_numbered && lines.len() == gaps => {
+            Some(lines[number - 1].strip_prefix("- ").unwrap_or(lines[number - 1]))
+        }
+        _ => None,
+    }
+}
+
+/// Whether `line` is the gap's line, with anything in the gap.
+fn is_copy_of(gap: &Gap, line: &str) -> bool {
+    let (before, after) = gap.line.get_ref().split_once(BLANK).unwrap_or_default();
+    let [line, before, after] = [line, before, after].map(joined);
+    (!before.is_empty() || !after.is_empty())
+        && line.split_once(&before).is_some_and(|(_, rest)| rest.contains(&after))
+}
+
 /// Whether `text` is an accepted answer, alone or with some of its line around it.
 fn fills(gap: &Gap, text: &str) -> bool {
-    let given = joined(without_remark(text));
+    // Where the listing divides with `//`, that starts no comment.
+    let divides = gap.accept.iter().chain([gap.line.get_ref()]).any(|own| own.contains("//"));
+    let given = joined(if divides && text.contains("//") { text } else { without_remark(text) });
     let (before, after) = gap.line.get_ref().split_once(BLANK).unwrap_or_default();
     let (before, after) = (tokens(before), tokens(after));
     gap.accept.iter().flat_map(|accepted| spellings(accepted)).any(|accepted| {

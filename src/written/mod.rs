@@ -64,14 +64,10 @@ impl<'a> Examiner<'a> {
             return blank
                 .missing(format!("There is no answer under {} in answers.md.", label(part.id())));
         };
+        let listing = || question(self.exercise, part).unwrap_or_default();
         let verdict = match (&check.gap, &check.correction) {
-            (Some(_), _) => gaps::judge(part, check, answer),
-            (_, Some(correction)) => corrections::judge(
-                part,
-                &question(self.exercise, part).unwrap_or_default(),
-                correction,
-                answer,
-            ),
+            (Some(_), _) => gaps::judge(part, &listing(), check, answer),
+            (_, Some(correction)) => corrections::judge(part, &listing(), correction, answer),
             _ => {
                 let read =
                     || Scheme::new(self.exercise, part, check).expect("the audit has read it");

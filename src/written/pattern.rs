@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::sentences::Word;
+use super::sentences::{self, Word};
 use super::vocabulary::Vocabulary;
 use crate::text::words;
 
@@ -99,7 +99,8 @@ impl Term {
                 })?,
             };
             for phrase in members.split_whitespace() {
-                phrases.push(phrase.split('_').map(|word| Form::parse(word, vocabulary)).collect());
+                let forms = phrase.split('_').flat_map(|word| Form::parse(word, vocabulary));
+                phrases.push(forms.collect());
             }
         }
         Ok(Self { phrases, denied, gap })
@@ -120,10 +121,17 @@ impl Term {
 }
 
 impl Form {
-    fn parse(word: &str, vocabulary: &mut Vocabulary) -> Self {
-        let word = word.to_lowercase();
-        let stem = vocabulary.learn(word.trim_start_matches('\''));
-        word.strip_prefix('\'').map_or(Self::Stem(stem), |exact| Self::Exact(exact.to_owned()))
+    /// It is read as an answer is, so `n-1` and `can't` are two words each.
+    fn parse(source: &str, vocabulary: &mut Vocabulary) -> Vec<Self> {
+        let mut words = sentences::words(source);
+        if words.is_empty() {
+            words.push(source.to_owned());
+        }
+        let forms = words.into_iter().map(|word| {
+            let stem = vocabulary.learn(&word);
+            if source.starts_with('\'') { Self::Exact(word) } else { Self::Stem(stem) }
+        });
+        forms.collect()
     }
 
     fn is(&self, word: &Word) -> bool {

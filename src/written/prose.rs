@@ -16,6 +16,11 @@ use crate::text::words::{clipped, count, suggestion};
 const COPIED: usize = 6;
 /// A sentence of no more words than this may not make sense alone.
 const FRAGMENT: usize = 6;
+/// A question with one of these words asks for more than a name or a phrase.
+const ASKS_WHY: [&str; 7] =
+    ["explain", "describe", "discuss", "compare", "justify", "evaluate", "why"];
+/// So few words are one answer, and no list.
+const PHRASE: usize = 3;
 const MOST_PROMPTS: usize = 4;
 
 pub struct Scheme<'a> {
@@ -25,6 +30,8 @@ pub struct Scheme<'a> {
     vocabulary: Vocabulary,
     /// Every run of [`COPIED`] words in the question.
     question: HashSet<Vec<String>>,
+    /// Whether a list of keywords earns nothing.
+    needs_sentences: bool,
 }
 
 impl<'a> Scheme<'a> {
@@ -47,15 +54,27 @@ impl<'a> Scheme<'a> {
         for word in &question {
             vocabulary.learn(word);
         }
+        let is_asking = |word: &String| ASKS_WHY.contains(&&**word);
+        let claim = words(&check.claim);
+        let asks_why = !check.bands.is_empty() || question.iter().chain(&claim).any(is_asking);
+        // A claim may be the question, or else it may give the answer away.
+        if claim.first().is_some_and(is_asking) || check.claim.ends_with('?') {
+            question
+                .extend(claim.into_iter().filter(|word| word.starts_with(char::is_alphanumeric)));
+        }
+        let needs_sentences = !check.keywords.unwrap_or(!asks_why);
         let question = question.windows(COPIED).map(<[String]>::to_vec).collect();
-        Ok(Self { check, patterns, vocabulary, question })
+        Ok(Self { check, patterns, vocabulary, question, needs_sentences })
     }
 
     pub fn mark(&self, blank: CheckReport, answer: &str) -> CheckReport {
         let all = sentences(answer);
-        let is_list = is_keyword_list(&all);
-        let own: Vec<Sentence> =
-            all.into_iter().filter(|s| !is_list && !is_keywords(s)).map(|s| self.read(s)).collect();
+        let is_list = self.needs_sentences && is_keyword_list(&all);
+        let own: Vec<Sentence> = all
+            .into_iter()
+            .filter(|s| !(is_list || (self.needs_sentences && is_keywords(s))))
+            .map(|s| self.read(s))
+            .collect();
         let own = with_fragments_joined(own);
         let earned: Vec<Option<&Sentence>> = (self.patterns.iter())
             .map(|(any, unless)| {
@@ -197,7 +216,10 @@ fn is_keyword_list(sentences: &[Sentence]) -> bool {
     let items = sentences.iter().flat_map(|sentence| sentence.text.split([',', ';', '/']));
     let items =
         items.filter(|item| item.contains(char::is_alphanumeric) && !item.ends_with('?')).count();
-    sentences.iter().map(Sentence::glue).sum::<usize>() * 12 < words || words * 10 < items * 17
+    let is_phrase = words <= PHRASE && items <= 1;
+    !is_phrase
+        && (sentences.iter().map(Sentence::glue).sum::<usize>() * 12 < words
+            || words * 10 < items * 17)
 }
 
 fn is_keywords(sentence: &Sentence) -> bool {

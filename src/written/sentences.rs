@@ -18,7 +18,7 @@ const LONG_FORMS: &str = "cant=can,not cannot=can,not wont=will,not dont=do,not 
     dosnt=does,not didnt=did,not isnt=is,not arent=are,not wasnt=was,not hasnt=has,not havent=have,not \
     couldnt=could,not wouldnt=would,not shouldnt=should,not aint=is,not theres=there,is thats=that,is \
     whats=what,is theyre=they,are youd=you,would id=i,would ill=i,will ive=i,have hes=he,is shes=she,is \
-    u=you ur=your r=are n=and w=with bc=because cos=because coz=because cuz=because til=until till=until \
+    u=you ur=your r=are w=with bc=because cos=because coz=because cuz=because til=until till=until \
     ten=10 tenth=10 10th=10 fifty=50 num=number pos=position diff=different len=length";
 const MOST_WORDS: usize = 4_000;
 /// A longer sentence is read in pieces, so that matching stays quick.

@@ -144,6 +144,7 @@ fn a_gap_is_never_matched_loosely() {
             (1, "1. 50\n2. Character\n3. newPosition"),
             (0, "2. 49\n2. 50"),
             (0, "2. -50"),
+            (0, "2. 48 | 49 | 50 | 51"),
         ],
     );
 }
@@ -215,6 +216,9 @@ fn a_correction_needs_its_line_counts_once_and_must_be_among_the_first_four() {
             ),
             (1, "06: else\n06: else\n6: else"),
             (0, "02: for x = 0 to 50\n02: for x = 0 to 49"),
+            (0, "02: for x = 0 to 49\n02: for x = 0 to 50"),
+            (0, "02: for x = 0 to 48\nfor x = 0 to 49"),
+            (0, "02: for x = 0 to 48 | for x = 0 to 49 | for x = 0 to 50"),
             (1, "01: a\n04: b\n05: c\n06: else\n02: for x = 0 to 49"),
         ],
     );

@@ -30,12 +30,21 @@ pub fn joined(text: &str) -> String {
 /// `text` without Markdown's emphasis, and without a remark after the code.
 pub fn without_remark(text: &str) -> &str {
     let text = text.trim().trim_matches(['*', '`']).trim();
-    let code = ["//", " #"].iter().fold(text, |text, mark| text.split(mark).next().unwrap_or(text));
+    // `high // 2` is a division, and `50 // or 49` a second guess.
+    let is_comment = |rest: &str| {
+        let words = || rest.split(|c: char| !c.is_alphabetic());
+        words().any(|word| word.len() > 2) && words().find(|word| !word.is_empty()) != Some("or")
+    };
+    let code = ["//", " #"].iter().fold(text, |text, mark| {
+        text.split_once(mark).filter(|(_, rest)| is_comment(rest)).map_or(text, |(code, _)| code)
+    });
     let is_remark = |words: &str| {
         let words: Vec<&str> = words.trim_end_matches([')', '.']).split_whitespace().collect();
         let is_plain =
             |word: &&str| word.chars().all(|c| c.is_alphanumeric() || "'’,-".contains(c));
-        words.len() >= 3 && words.iter().all(is_plain) && !words.contains(&"or")
+        words.len() >= 3
+            && words.iter().all(is_plain)
+            && !words.iter().any(|word| ["or", "maybe"].contains(word))
     };
     let cut = [" (", " - ", " – ", " because ", " since ", " as "].iter().filter_map(|mark| {
         code.rmatch_indices(mark).map(|(at, _)| at).find(|at| is_remark(&code[at + mark.len()..]))

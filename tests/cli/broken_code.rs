@@ -128,7 +128,7 @@ fn a_trap_cannot_be_caught() {
 #[test]
 fn an_error_outside_a_body_fails_only_that_files_parts() {
     let rust = Scratch::new().with_copy("exercises/wheel/samples/right/modules", "work");
-    rust.edit("work/src/scramble.rs", "impl ", "struct Pile { cards: Nothing }\nimpl ");
+    rust.edit("work/src/scramble.rs", "impl ", "struct Pile {\nimpl ");
     assert_eq!(scores(&rust.json(&["check", "wheel", "work"])), [0.0, 5.0]);
     for language in installed([Java]) {
         for (file, expected) in
@@ -166,7 +166,7 @@ fn errors_of_every_round_are_got_round() {
 }
 
 #[test]
-fn a_compile_error_outside_a_body_fails_everything_at_its_own_line() {
+fn a_broken_item_that_nothing_uses_leaves_the_marks_to_a_person() {
     let code = format!("\ncompile_error!(\"unfinished\");\n{}", solution("wheel"));
     assert_snapshot!(mark("wheel", &code, &[]));
 }

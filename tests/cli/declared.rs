@@ -2,6 +2,7 @@
 
 use insta::assert_snapshot;
 
+use crate::expectations::small;
 use crate::languages::*;
 use crate::support::*;
 
@@ -224,27 +225,6 @@ fn a_rust_exercise_can_allow_a_crate() {
     assert!(scratch.read("new/Cargo.toml").contains("strsim = \"0.11\"\n"));
 }
 
-/// An exercise of one language in `x`, with a check for each of `checks`, and `code` in `work`.
-fn small(
-    language: Language,
-    signatures: &str,
-    checks: &[&str],
-    file: &str,
-    code: [&str; 2],
-) -> Scratch {
-    let checks = checks.iter().enumerate().map(|(index, check)| {
-        format!("[[part.check]]\nid = \"c{index}\"\nclaim = \"It works.\"\nmarks = 1\n{check}\n")
-    });
-    let checks: String = checks.collect();
-    let manifest = format!(
-        "format = 1\nname = \"x\"\nsignatures = [{signatures}]\n[[part]]\nid = \"a\"\n{checks}"
-    );
-    Scratch::new()
-        .with("x/exercise.toml", manifest)
-        .with(&format!("x/{}/stub/{file}", language.id()), code[0])
-        .with(&format!("x/{}/solution/{file}", language.id()), code[1])
-}
-
 fn score(scratch: &Scratch, files: &[(&str, &str)]) -> serde_json::Value {
     let _ = std::fs::remove_dir_all(scratch.path("work"));
     files.iter().for_each(|(path, code)| scratch.write(&format!("work/{path}"), code));
@@ -289,8 +269,11 @@ fn rust_work_may_move_between_modules_and_a_broken_one_costs_only_its_own() {
     let scratch = small(Rust, signatures, &checks, "src/lib.rs", [stub, &format!("{evens}{half}")]);
     let root = format!("pub mod mine;\n#[cfg(test)]\nmod tests;\n{evens}");
     assert_eq!(score(&scratch, &[("lib.rs", &root), ("mine.rs", half)]), 2);
-    for slip in ["struct A {\n", "use nowhere::A;\n"] {
-        assert_eq!(score(&scratch, &[("lib.rs", &root), ("mine.rs", &format!("{slip}{half}"))]), 1);
+    for (slip, marks) in [("struct A {\n", 1), ("use nowhere::A;\n", 2)] {
+        assert_eq!(
+            score(&scratch, &[("lib.rs", &root), ("mine.rs", &format!("{slip}{half}"))]),
+            marks
+        );
     }
     for slip in [
         "let m = n\n    m / 2",
@@ -302,7 +285,7 @@ fn rust_work_may_move_between_modules_and_a_broken_one_costs_only_its_own() {
 }
 
 #[test]
-fn a_python_class_may_be_tried_out_below_its_definition() {
+fn a_python_class_is_found_as_its_import_leaves_it() {
     if !Python.is_installed() {
         return;
     }
@@ -317,8 +300,11 @@ fn a_python_class_may_be_tried_out_below_its_definition() {
         "def main():\n    all = []\n    all.append(Card())\nmain()",
         "for i in range(3):\n    print(Card())",
     ] {
-        let code = format!("{class}{demo}\n").replace("__str__", "__repr__");
-        assert_eq!(score(&scratch, &[("card.py", &code)]), 1);
+        let guarded = format!("if __name__ == '__main__':\n    {}", demo.replace('\n', "\n    "));
+        for (demo, marks) in [(&*guarded, 1), (demo, 0)] {
+            let code = format!("{class}{demo}\n").replace("__str__", "__repr__");
+            assert_eq!(score(&scratch, &[("card.py", &code)]), marks, "{demo}");
+        }
     }
     assert_eq!(score(&scratch, &[("card.py", &class.replace("made = 0", "made = 1"))]), 0);
 }

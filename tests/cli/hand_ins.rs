@@ -178,5 +178,5 @@ fn two_python_files_that_answer_one_question_differently_are_rivals() {
     assert_eq!(scratch.run(&["check", "road", "work"]).code, 0);
     scratch.edit("work/copy.py", "money = 5", "money = 6");
     let run = scratch.run(&["check", "road", "work"]);
-    assert!(run.code == 2 && run.stderr.contains("copy.py and road.py are two rival"), "{run}");
+    assert!(run.code == 2 && run.stderr.contains("road.py and copy.py are two rival"), "{run}");
 }

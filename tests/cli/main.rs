@@ -12,6 +12,8 @@ mod class;
 #[cfg(target_os = "linux")]
 mod confinement;
 mod declared;
+mod differential;
+mod expectations;
 mod feedback;
 mod format_1;
 mod formats;
@@ -23,6 +25,7 @@ mod live;
 mod manual;
 mod misbehaving;
 mod pack;
+mod plain_tools;
 mod python;
 mod quiz;
 mod randomness;
@@ -33,6 +36,8 @@ mod submissions;
 mod support;
 #[cfg(unix)]
 mod terminal;
+mod true_feedback;
 mod watch;
 mod workspace;
 mod written;
+mod wrong_work;

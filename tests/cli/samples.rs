@@ -63,26 +63,31 @@ fn road_rage_in_python_is_sound_and_each_mistake_gets_its_own_feedback() {
 }
 
 #[test]
+#[ignore = "slow tier: the largest audits"]
 fn pegs_in_rust_is_sound_and_each_mistake_gets_its_own_feedback() {
     audit("pegs", Rust, "always-hole-13 logic-in-pegs stays-over unwraps-the-click");
 }
 
 #[test]
+#[ignore = "slow tier: the largest audits"]
 fn pegs_in_java_is_sound_and_each_mistake_gets_its_own_feedback() {
     audit("pegs", Java, "");
 }
 
 #[test]
+#[ignore = "slow tier: the largest audits"]
 fn the_race_in_rust_is_sound_and_each_mistake_gets_its_own_feedback() {
     audit("race", Rust, "names-swapped overflows no-squaring limit-of-500 wrong-ends");
 }
 
 #[test]
+#[ignore = "slow tier: the largest audits"]
 fn the_race_in_java_is_sound_and_each_mistake_gets_its_own_feedback() {
     audit("race", Java, "");
 }
 
 #[test]
+#[ignore = "slow tier: the largest audits"]
 fn the_race_in_python_is_sound_and_each_mistake_gets_its_own_feedback() {
     audit("race", Python, "");
 }

@@ -8,6 +8,8 @@ import java.lang.reflect.InvocationTargetException;
 public final class Adapter implements Answerer {
     /** Pegs in 1 and 2: one jump, to 4, after which there is none. */
     private static final int ONE_LAST_JUMP = 0b110;
+    /** Pegs in 2, 4 and 5: the one in 4 has two jumps, and after that to 1 there is none. */
+    private static final int TWO_LAST_JUMPS = 0b110100;
 
     @Override
     public void answer(Call call, Student student) throws Throwable {
@@ -19,8 +21,7 @@ public final class Adapter implements Answerer {
             return;
         } else if (call.name().equals("click")) {
             if (!playsTo(call, game)) {
-                game = new Game(student, (int) call.number("open"));
-                enter(call, game);
+                game = entered(call, student);
             }
             Object before = game.state();
             game.click(x, y);
@@ -64,25 +65,39 @@ public final class Adapter implements Answerer {
         return game.board() == call.number("board") && game.stateName().equals("second-click");
     }
 
-    private static void enter(Call call, Game game) throws ReflectiveOperationException {
+    private static Game entered(Call call, Student student) throws ReflectiveOperationException {
+        Game game = new Game(student, (int) call.number("open"));
         String state = call.text("state");
         boolean isFirst = state.equals("first-click");
         if (!isFirst && game.isWritten()) {
             clickInto(call, game);
+        }
+        boolean hasSecondWay = state.equals("game-over") && student.works("PegSecondClickState.mouseClicked");
+        if (!game.stateName().equals(state) && hasSecondWay && game.isWritten()) {
+            game = new Game(student, (int) call.number("open"));
+            game.setBoard(TWO_LAST_JUMPS);
+            tryClicks(game, 4, 1);
         }
         if (!game.stateName().equals(state)) {
             String needed = isFirst ? "first-click.start" : "first-click";
             throw Stop.unreached("It needs " + needed + " to work, in order to reach this state.");
         }
         game.setBoard((int) call.number("board"));
+        return game;
     }
 
     /** A later state is entered by one first click, so that it does not need the other. */
     private static void clickInto(Call call, Game game) throws ReflectiveOperationException {
         boolean isOver = call.text("state").equals("game-over");
         game.setBoard(isOver ? ONE_LAST_JUMP : (int) call.number("board"));
+        tryClicks(game, isOver ? 1 : (int) call.number("selected"));
+    }
+
+    private static void tryClicks(Game game, int... holes) throws ReflectiveOperationException {
         try {
-            game.clickOn(isOver ? 1 : (int) call.number("selected"));
+            for (int hole : holes) {
+                game.clickOn(hole);
+            }
         } catch (InvocationTargetException anotherChecksBusiness) {
             // The state stays as it is, which the caller sees.
         }

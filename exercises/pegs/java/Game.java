@@ -20,22 +20,36 @@ final class Game {
     private static Field current;
     private static Method hasPeg;
     private static Method setPeg;
+    /** The original lab's starter has this in place of those two. */
+    private static Method getPeg;
 
     private final Class<?> stateType;
     private final Object pegs;
     private final boolean isWritten;
+    /** With the original starter: the fourteen `Peg`s of the new game. */
+    private final List<Object> pieces = new ArrayList<>();
 
     Game(Student student, int open) throws ReflectiveOperationException {
         Class<?> type = student.type("Pegs");
         isWritten = student.works("PegFirstClickState.mouseClicked");
         stateType = student.type("PegState");
         if (type != known) {
-            hasPeg = Members.method(type, "hasPeg", 1);
-            setPeg = Members.method(type, "setPeg", 1, true);
+            getPeg = Members.find(type, "setPeg", 1, true) == null ? Members.find(type, "getPeg", 1) : null;
+            if (getPeg == null && type.getSuperclass() == Object.class && Members.find(type, "hasPeg", 1) == null) {
+                throw Stop.missing("`Pegs` neither extends the starter's `Board` nor has the original lab's `getPeg`.");
+            }
+            hasPeg = getPeg == null ? Members.method(type, "hasPeg", 1) : null;
+            setPeg = getPeg == null ? Members.method(type, "setPeg", 1, true) : null;
             current = currentState(Members.make(type, 13));
             known = type;
         }
         pegs = Members.make(type, open == 0 ? 13 : open);
+        for (int hole = 1; getPeg != null && hole <= 15; hole++) {
+            Object peg = getPeg.invoke(pegs, hole);
+            if (peg != null) {
+                pieces.add(peg);
+            }
+        }
     }
 
     /** Whether a first click can be tried without ending the program. */
@@ -46,19 +60,32 @@ final class Game {
     int board() throws ReflectiveOperationException {
         int board = 0;
         for (int hole = 1; hole <= 15; hole++) {
-            board |= (Boolean) hasPeg.invoke(pegs, hole) ? 1 << hole : 0;
+            boolean isFull = getPeg == null ? (Boolean) hasPeg.invoke(pegs, hole) : getPeg.invoke(pegs, hole) != null;
+            board |= isFull ? 1 << hole : 0;
         }
         return board;
     }
 
     void setBoard(int board) throws ReflectiveOperationException {
-        for (int hole = 1; hole <= 15; hole++) {
+        for (int hole = 1; getPeg == null && hole <= 15; hole++) {
             setPeg.invoke(pegs, hole, (board >> hole & 1) == 1);
+        }
+        if (getPeg != null && board != board()) {
+            int left = board;
+            for (Object peg : pieces) {
+                Members.invoke(peg, "setLocation", left == 0 ? -1 : Integer.numberOfTrailingZeros(left));
+                left &= left - 1;
+            }
         }
     }
 
     int pegAt(int x, int y) throws ReflectiveOperationException {
-        return (Integer) Members.invoke(pegs, "findSelectedPeg", x, y);
+        for (int hole = 1; hole <= 15; hole++) {
+            if (Math.abs(x - X[hole]) <= 10 && Math.abs(y - Y[hole]) <= 10 && (board() >> hole & 1) == 1) {
+                return hole;
+            }
+        }
+        return -1;
     }
 
     Object state() throws IllegalAccessException {

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 import contextlib
 import sys
 from collections.abc import Callable
@@ -10,9 +11,12 @@ from typing import Any, TypeVar
 import array_of_prizes
 from grader_driver.protocol import Fields
 from grader_driver.student import Student
-from grafting import Prize, attribute, completed, constructed, is_usable, reader, spellings
+from grafting import SUPPLIED, Prize, attribute, completed, constructed, is_usable, reader, spelt_as
 
 T = TypeVar("T")
+
+# The paper does not ask for the class around a method.
+ACCEPTS_FRAGMENTS = True
 
 # What students call each attribute of a character, and its getter.
 ATTRIBUTES = {
@@ -38,7 +42,8 @@ def store_prize(student: Student, _: Fields) -> Fields:
 def new_character(student: Student, call: Fields) -> Fields:
     kind = completed(student, "Character", "__init__")
     character, extras = constructed(kind, {"name": call["name"]})
-    return {"characters": [read(character)], "extra_parameters": extras}
+    seen = {**read(character), **failing_getters(character)}
+    return {"characters": [seen], "extra_parameters": extras}
 
 
 def update_values(student: Student, call: Fields) -> Fields:
@@ -66,7 +71,17 @@ def update_values(student: Student, call: Fields) -> Fields:
 
 def supplied() -> Fields:
     """What the paper lets an answer use without making it."""
-    return {"Prize": Prize, "allPrizes": [None] * 10}
+    return {"Prize": Prize, "allPrizes": [None] * 10, "__step__": array_of_prizes.step}
+
+
+def is_fragment(trees: dict[str, ast.Module]) -> bool:
+    """Whether the code leans on the rest of the paper, so that Python alone could not run it."""
+    top = [node for tree in trees.values() for node in tree.body]
+    functions = [node for node in top if isinstance(node, ast.FunctionDef)]
+    classes = [node for node in top if isinstance(node, ast.ClassDef) and node.name in SUPPLIED]
+    return any(own.arg == "self" for function in functions for own in function.args.args) or any(
+        all(getattr(member, "name", "") != "__init__" for member in own.body) for own in classes
+    )
 
 
 def notes(student: Student) -> list[str]:
@@ -82,10 +97,6 @@ def notes(student: Student) -> list[str]:
     is_written = updating and not student.is_unwritten(getattr(*updating))
     if updating and is_written and not is_usable(student, updating[0].__init__):  # type: ignore[misc]
         found.append("`updateValues` was marked with a supplied constructor.")
-    found += [
-        f"`{one}` and `{other}` were taken to be one attribute."
-        for one, other in spellings(student)
-    ]
     return found + array_of_prizes.notes(student)
 
 
@@ -97,13 +108,30 @@ def once_per_class(find: Callable[[object], T]) -> Callable[[object], T]:
 
 
 @once_per_class
-def settable(character: object) -> list[tuple[str, str]]:
-    """Each attribute under the student's name for it. One that is not there gets the usual name."""
+def settable(character: Any) -> list[tuple[str, str]]:
+    """Each attribute under the student's name for it. One that the constructor has not set is
+    spelt as `updateValues` spells it."""
     found = []
+    code = getattr(character.updateValues, "__code__", None)
     for key, (*names, getter) in ATTRIBUTES.items():
-        own = [name for name in names if attribute(character, name) is not None]
+        own = spelt_as(dir(character), names)
         if own or attribute(character, getter) is None:
-            found += [(key, name) for name in own or names[:1]]
+            used = spelt_as(code.co_names if code else (), names)
+            found += [(key, name) for name in own or used or names[:1]]
+    return found
+
+
+def failing_getters(character: object) -> Fields:
+    """An attribute that its own getter cannot find has not been set."""
+    found = {}
+    for key, (*_, getter) in ATTRIBUTES.items():
+        for name in spelt_as(dir(character), [getter]):
+            try:
+                getattr(character, name)()
+            except AttributeError:
+                found[key] = None
+            except TypeError:
+                pass
     return found
 
 

@@ -6,18 +6,45 @@ import ast
 from collections.abc import Iterator
 from types import SimpleNamespace
 
-from grader_driver import leash, protocol
+from grader_driver import protocol, top_level
 from grader_driver.student import File, Student, plain
 from grafting import attribute, completed
 
 ARRAY = "allprizes"
 Row = tuple[int, str, str, str]
+# Statements are run out of their place here, where a loop may never end.
+MOST_TURNS = 100_000
+
+_turns = 0
+
+
+class Bounded(Student):
+    """Each statement's loops may take only so many turns."""
+
+    def run(self, file: File, statement: ast.stmt) -> BaseException | None:
+        global _turns
+        _turns = 0
+        return super().run(file, statement)
+
+
+def count_turns(tree: ast.AST) -> None:
+    for node in ast.walk(tree):
+        if isinstance(node, (ast.For, ast.While)):
+            call = ast.Expr(ast.Call(ast.Name("__step__", ast.Load()), [], []))
+            node.body.insert(0, ast.fix_missing_locations(ast.copy_location(call, node)))
+
+
+def step() -> None:
+    global _turns
+    _turns += 1
+    if _turns > MOST_TURNS:
+        raise top_level.Stopped("does not end")
 
 
 def built_by(loaded: Student) -> list[Row]:
     """The array when "Box" first appears in it, since a game goes on to shuffle and empty it.
     Failing that, the array at its fullest."""
-    student = Student(loaded.program, leash.attach).load()
+    student = Bounded(loaded.program, count_turns).load()
     fullest: list[Row] = []
     error: Exception | None = None
     for file in (file for file in student.files if names_in(file.tree)):
@@ -35,7 +62,7 @@ def built_by(loaded: Student) -> list[Row]:
                 return now
             fullest = now if len(now) >= len(fullest) else fullest
     if "allPrizes" in student.program["broken"]:
-        protocol.trap(student.program["broken"]["allPrizes"])
+        top_level.trap(student.program["broken"]["allPrizes"])
     if error is not None:
         raise error
     if not fullest and not any(makes_a_prize(file.tree) for file in student.files):
@@ -96,7 +123,7 @@ def rows(file: File) -> list[Row]:
     found: list[list[Row]] = [[]]
     for scope in (vars(file.module), vars(vars(file.module)["self"])):
         for name in [name for name in scope if plain(name) == ARRAY]:
-            if isinstance(scope[name], leash.Absent):
+            if isinstance(scope[name], top_level.Unavailable):
                 scope[name] = [None] * 10
             found.append(
                 [row(index, item) for index, item in elements(scope[name]) if is_prize(item)]

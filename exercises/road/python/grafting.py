@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import ast
 import contextlib
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from operator import attrgetter, methodcaller
 from types import FunctionType
 from typing import Any
@@ -19,30 +18,25 @@ class Prize:
     def __init__(self, name: str, prizeType: str, value: int) -> None:
         self.name, self.type, self.value = name, prizeType, value
 
-    def getType(self) -> str:
-        return self.type
+    def getType(self) -> Any:
+        return attribute(self, "type")
 
-    def getValue(self) -> int:
-        return self.value
+    def getValue(self) -> Any:
+        return attribute(self, "value")
 
 
 class Character:
-    name: str
-    money: int
-    experience: int
-    roadPosition: int
+    def getName(self) -> Any:
+        return attribute(self, "name")
 
-    def getName(self) -> str:
-        return self.name
+    def getMoney(self) -> Any:
+        return attribute(self, "money")
 
-    def getMoney(self) -> int:
-        return self.money
+    def getExperience(self) -> Any:
+        return attribute(self, "experience")
 
-    def getExperience(self) -> int:
-        return self.experience
-
-    def getRoadPosition(self) -> int:
-        return self.roadPosition
+    def getRoadPosition(self) -> Any:
+        return attribute(self, "roadPosition")
 
 
 SUPPLIED = {"Prize": Prize, "Character": Character}
@@ -89,7 +83,8 @@ def is_method(kind: type, name: str) -> bool:
 def completed(student: Student, owner: str, method: str | None = None) -> type:
     """The student's class, with a bare `method` grafted on and whatever else it lacks supplied."""
     found = student.find(owner, method) if method else None
-    bare = [function for function in student.functions(method or "") if fits(function, owner)]
+    bare = [own for own in student.functions(method or "") if isinstance(own, FunctionType)]
+    bare = [function for function in bare if fits(function, owner)]
     own = [found[0]] if found else student.classes(owner)[:1]
     spelt = {plain(name) for kind in own for name in dir(kind) if not name.endswith("__")}
     members = {
@@ -107,7 +102,10 @@ def completed(student: Student, owner: str, method: str | None = None) -> type:
         )
     elif method:
         raise student.lack(owner, method)
-    return type(owner, (Loose, *own), members)
+    # A class that has its constructor and this method is whole, and gets no help with spellings.
+    is_whole = own and is_usable(student, own[0].__init__) and not (method and not found)
+    is_whole = is_whole and not (method and bare and members[method] is bare[0])
+    return type(owner, (*own,) if is_whole else (Loose, *own), members)
 
 
 def fits(function: FunctionType, owner: str) -> bool:
@@ -158,8 +156,7 @@ def attribute(owner: object, *names: str) -> Any:
 
 def reader(example: object, *names: str) -> Callable[[object], Any]:
     """What reads, from objects like `example`, the first of these attributes or getters it has."""
-    spelt = {key_of(name): name for name in dir(example) if not name.endswith("__")}
-    for name in (spelt[key_of(name)] for name in names if key_of(name) in spelt):
+    for name in spelt_as(dir(example), names):
         with contextlib.suppress(AttributeError, TypeError):
             read = (methodcaller if callable(getattr(example, name)) else attrgetter)(name)
             read(example)
@@ -167,14 +164,7 @@ def reader(example: object, *names: str) -> Callable[[object], Any]:
     return lambda _: None
 
 
-def spellings(student: Student) -> list[tuple[str, str]]:
-    """Pairs of names in one class that `Loose` takes for the same attribute."""
-    pairs = set()
-    for owner in (node for file in student.files for node in file.tree.body):
-        if isinstance(owner, ast.ClassDef) and owner.name.title() in SUPPLIED:
-            methods = {getattr(member, "name", "") for member in owner.body}
-            used = {
-                node.attr for node in ast.walk(owner) if isinstance(node, ast.Attribute)
-            } - methods
-            pairs |= {(a, b) for a in used for b in used if a < b and key_of(a) == key_of(b)}
-    return sorted(pairs)
+def spelt_as(own: Iterable[str], names: Iterable[str]) -> list[str]:
+    """Those of `own` that are spellings of `names`, in the order of `names`."""
+    spelt = {key_of(name): name for name in own if not name.endswith("__")}
+    return [spelt[key_of(name)] for name in names if key_of(name) in spelt]

@@ -114,10 +114,10 @@ fn fates_of(sources: &Sources, found: &Found, exercise: &Exercise) -> Vec<Fate> 
         };
         Fate { path: path.to_owned(), reason }
     });
-    let unread = found
-        .others
-        .iter()
-        .map(|path| Fate::skipped(path, format!("it is {}", submission::describe(path))));
+    let unread = found.others.iter().map(|path| match sources.data.contains_key(path) {
+        true => Fate { path: path.clone(), reason: None },
+        false => Fate::skipped(path, format!("it is {}", submission::describe(path))),
+    });
     let mut fates: Vec<Fate> = read.chain(unread).collect();
     if let Some(more @ 1..) = fates.len().checked_sub(MOST_FILES_LISTED) {
         fates.truncate(MOST_FILES_LISTED);

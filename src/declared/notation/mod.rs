@@ -8,9 +8,10 @@ mod script;
 mod syntax;
 mod types;
 mod value;
+mod walk;
 
 pub use interface::{Interface, Kind, Signature};
-pub use script::{Outcome, Pattern, Script, Step};
+pub use script::{Containers, Outcome, Pattern, Script, Step};
 pub use syntax::{Expression, expression};
 pub use types::Type;
 pub use value::Value;

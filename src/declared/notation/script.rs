@@ -1,5 +1,6 @@
 //! Calls in a row, each with the outcome that it should have if that is written down.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
@@ -7,8 +8,12 @@ use std::sync::Arc;
 use super::generator::Generator;
 use super::syntax::{Expression, Reader};
 use super::value::commas;
+use super::walk::{self, Walk};
 use super::{Interface, Kind, Signature, Type, Value};
 use crate::runner::Choices;
+
+/// Before a method, this names the object that was made before the last.
+const EARLIER: &str = "earlier";
 
 /// Its methods are called on the object that was made last.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -18,8 +23,15 @@ pub struct Script(pub Vec<Step>);
 pub struct Step {
     pub function: Arc<Signature>,
     pub arguments: Vec<Value>,
+    /// Whether it is called on the object that was made before the last.
+    pub is_on_earlier: bool,
     pub expected: Option<Outcome>,
+    /// Those of the solution's result, where that is known.
+    pub containers: Containers,
 }
+
+/// The kinds of collection in a result, such as `tuple`, each with how deeply it is nested.
+pub type Containers = BTreeSet<(usize, String)>;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Outcome {
@@ -36,12 +48,14 @@ pub struct Pattern {
     gap: Option<usize>,
     /// What may be called there.
     steps: Vec<Call>,
-    pub length: RangeInclusive<usize>,
+    /// The fewest steps and the most, where the check says.
+    pub length: Option<RangeInclusive<usize>>,
 }
 
 struct Call {
     function: Arc<Signature>,
     arguments: Vec<Generator>,
+    is_on_earlier: bool,
     expected: Option<Outcome>,
 }
 
@@ -63,6 +77,10 @@ impl Script {
         self.0.iter().rev().find_map(|step| step.function.owner.as_deref())
     }
 
+    pub fn objects_made(&self) -> usize {
+        self.0.iter().filter(|step| step.function.kind == Kind::Constructor).count()
+    }
+
     /// The calls alone, without what is expected of them.
     pub fn calls(&self) -> Vec<String> {
         self.0.iter().map(Step::call).collect()
@@ -75,14 +93,25 @@ impl Script {
 }
 
 impl Step {
+    pub fn new(function: Arc<Signature>, arguments: Vec<Value>) -> Self {
+        Self {
+            function,
+            arguments,
+            is_on_earlier: false,
+            expected: None,
+            containers: Containers::new(),
+        }
+    }
+
     pub fn call(&self) -> String {
-        format!("{}({})", self.function.name, commas(&self.arguments))
+        let object = if self.is_on_earlier { format!("{EARLIER}.") } else { String::new() };
+        format!("{object}{}({})", self.function.name, commas(&self.arguments))
     }
 }
 
 impl Pattern {
     pub fn read(text: &str, interface: &Interface, object: Option<&str>) -> Result<Self, String> {
-        let mut pattern = Self { calls: Vec::new(), gap: None, steps: Vec::new(), length: 1..=20 };
+        let mut pattern = Self { calls: Vec::new(), gap: None, steps: Vec::new(), length: None };
         let mut reader = Reader::new(text);
         while pattern.calls.is_empty() || !reader.is_at_end() {
             if pattern.gap.is_none() && reader.skip("...") {
@@ -90,7 +119,13 @@ impl Pattern {
             } else {
                 let call =
                     Call::read(&mut reader, interface, pattern.object(usize::MAX).or(object))?;
-                pattern.calls.push(call);
+                let made =
+                    pattern.calls.iter().filter(|own| own.function.kind == Kind::Constructor);
+                let made: Vec<_> = made.map(|own| &own.function.owner).collect();
+                // With no earlier object of that class, `earlier` is a name like any other.
+                let is_on_earlier =
+                    call.is_on_earlier && made.iter().rev().nth(1) == Some(&&call.function.owner);
+                pattern.calls.push(Call { is_on_earlier, ..call });
             }
             reader.skip(";");
         }
@@ -107,7 +142,7 @@ impl Pattern {
                 "a step cannot make an object of another class. Make it in `generate`.".into()
             );
         }
-        self.steps.push(step);
+        self.steps.push(Call { is_on_earlier: false, ..step });
         reader.end()
     }
 
@@ -132,12 +167,31 @@ impl Pattern {
         let (before, after) = self.calls.split_at(self.gap.unwrap_or(0));
         let mut steps: Vec<Step> = before.iter().map(|call| call.draw(choices)).collect();
         if self.has_steps() {
-            steps.extend(choices.sized(&self.length, |choices| {
-                self.steps[choices.below(self.steps.len())].draw(choices)
+            let lengths = self.length.clone().unwrap_or_else(|| walk::usual_lengths(&steps));
+            // Two objects are kept alive now and then, to show whether they share anything.
+            let has_two = self.makes_one_object() && choices.below(4) == 3;
+            if has_two {
+                steps.extend(choices.sized(&(0..=*lengths.end().min(&3)), |choices| {
+                    self.steps[choices.below(self.steps.len())].draw(choices)
+                }));
+                steps.extend(before.iter().map(|call| call.draw(choices)));
+            }
+            let walk = Walk::plan(choices, self.steps.len(), &lengths);
+            steps.extend(walk.take(choices, (self.steps.len(), &lengths), |index, choices| {
+                let step = self.steps[index].draw(choices);
+                let is_method = step.function.kind == Kind::Method;
+                Step { is_on_earlier: has_two && is_method && choices.below(2) == 1, ..step }
             }));
         }
         steps.extend(after.iter().map(|call| call.draw(choices)));
         Script(steps)
+    }
+
+    /// Whether just one object is made, before the steps.
+    fn makes_one_object(&self) -> bool {
+        let is_constructor = |call: &&Call| call.function.kind == Kind::Constructor;
+        self.calls[..self.gap.unwrap_or(0)].iter().any(|call| is_constructor(&call))
+            && self.calls.iter().chain(&self.steps).filter(is_constructor).count() == 1
     }
 
     fn is_fixed(&self) -> bool {
@@ -160,20 +214,23 @@ impl Call {
     ) -> Result<Self, String> {
         reader.skip_word("new");
         let mut name = reader.name()?;
+        let mut is_on_earlier = false;
         if (reader.skip(".") || reader.skip("::")) && !reader.skip_word("new") {
+            is_on_earlier = name == EARLIER;
             name = reader.name()?;
         }
         let function = interface.find(&name, object)?.clone();
         let arguments = Generator::arguments(&name, &reader.arguments()?, &function.parameters)?;
         let expected = reader.skip("->").then(|| outcome(&reader.expression()?, &function));
-        Ok(Self { expected: expected.transpose()?, function, arguments })
+        Ok(Self { expected: expected.transpose()?, function, arguments, is_on_earlier })
     }
 
     fn draw(&self, choices: &mut Choices) -> Step {
+        let arguments = self.arguments.iter().map(|argument| argument.draw(choices)).collect();
         Step {
-            function: self.function.clone(),
-            arguments: self.arguments.iter().map(|argument| argument.draw(choices)).collect(),
+            is_on_earlier: self.is_on_earlier,
             expected: self.expected.clone(),
+            ..Step::new(self.function.clone(), arguments)
         }
     }
 }

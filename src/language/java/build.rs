@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::compiler::{Compiled, compile};
+use super::compiler::{CompileError, Compiled, compile};
 use super::edits::Edited;
 use super::jdk::{ENVIRONMENT, Jdk};
 use super::project::Project;
@@ -17,7 +17,7 @@ use crate::language::{Diagnostic, Executable, Job, Launch, Profile, Program};
 
 /// The compiler finds errors in rounds: syntax, then names and types, then flow. Each file that
 /// is given up takes a round too.
-const MOST_ROUNDS: usize = 12;
+const MOST_ROUNDS: usize = 16;
 
 pub fn build(exercise: &Exercise, files: &Files, job: Job) -> Result<Program> {
     let mut project = Project::new(exercise, files)?;
@@ -26,19 +26,24 @@ pub fn build(exercise: &Exercise, files: &Files, job: Job) -> Result<Program> {
         Some(classes) => launch(exercise, &project, classes, &damage, job)?,
         None => Launch::NotBuilt,
     };
-    let pauses = |unit: &&Unit| hooks::tame(&syntax::parse(&unit.text), &mut unit.edits());
+    let pauses =
+        |unit: &&Unit| hooks::tame(&syntax::parse(&unit.text), &project, &mut unit.edits());
     let pausing =
         project.units.iter().filter(|unit| unit.mentions.contains("sleep")).filter(pauses);
     let pauses: Vec<_> =
         pausing.map(|unit| format!("The pauses in {} were skipped.", unit.path)).collect();
+    let unseeded = project.units.iter().filter(|unit| !unit.is_seeded);
+    let unseeded: Vec<_> = unseeded
+        .map(|unit| format!("Random numbers in {} do not follow the seed.", unit.path))
+        .collect();
     let own = project.own_units();
     Ok(Program {
-        launch,
         can_reset: true,
         diagnostics: damage.diagnostics,
         own_files: own.map(|unit| (&unit.path, &unit.original)).collect(),
-        notes: [project.notes, pauses].concat(),
+        notes: [project.notes, pauses, unseeded].concat(),
         wording: project.wording,
+        ..Program::new(launch)
     })
 }
 
@@ -54,16 +59,35 @@ fn classes(project: &mut Project, damage: &mut Damage, shelf: &Shelf) -> Result<
                 break;
             }
         };
+        if unseed(project, &errors, shelf)? {
+            continue;
+        }
         let errors = errors.into_iter().map(|error| Located {
             unit: error.file,
             offset: edited[error.file].origin(error.offset),
             message: error.message,
         });
-        if !repair(project, &errors.collect::<Vec<_>>(), damage) {
-            break;
-        }
+        repair(project, &errors.collect::<Vec<_>>(), damage);
     }
     Ok(None)
+}
+
+/// Stops seeding each file that has fewer errors without it. Says whether there was one.
+fn unseed(project: &mut Project, errors: &[CompileError], shelf: &Shelf) -> Result<bool> {
+    let count =
+        |errors: &[CompileError], index| errors.iter().filter(|own| own.file == index).count();
+    let suspects: Vec<usize> = (0..project.units.len())
+        .filter(|index| project.units[*index].is_seeded && count(errors, *index) > 0)
+        .collect();
+    suspects.iter().for_each(|index| project.units[*index].is_seeded = false);
+    let unseeded = match compile_edited(project, false, shelf)?.0 {
+        Compiled::Errors(errors) => errors,
+        _ => Vec::new(),
+    };
+    for &index in &suspects {
+        project.units[index].is_seeded = count(&unseeded, index) >= count(errors, index);
+    }
+    Ok(suspects.iter().any(|index| !project.units[*index].is_seeded))
 }
 
 fn compile_edited(
@@ -75,8 +99,10 @@ fn compile_edited(
         let (tree, mut edits) = (syntax::parse(&unit.text), unit.edits());
         hooks::intercept(&tree, &project.binding.intercept, &mut edits);
         hooks::mark_unwritten(project, unit, &mut edits);
-        hooks::tame(&tree, &mut edits);
-        randomness::seed(&tree, &mut edits);
+        hooks::tame(&tree, project, &mut edits);
+        if unit.is_seeded {
+            randomness::seed(&tree, project, &mut edits);
+        }
         if is_watched {
             hooks::watch(&tree, &mut edits);
         }
@@ -116,7 +142,11 @@ pub fn runtime(exercise: &Exercise, profile: Profile) -> Result<Executable> {
     let heap = format!("-Xmx{}m", (exercise.manifest.limits.memory_mib.get() / 2).max(16));
     let tiers = format!("-XX:TieredStopAtLevel={}", if profile == Profile::Quick { 1 } else { 4 });
     let jdk = Jdk::get()?;
-    let arguments = jdk.arguments(&["-Xms16m", &heap, &tiers, &jdk.trust()], "Driver");
+    // How deep a stack goes depends on what has been compiled so far, so the main thread has far more
+    // than `java` gives it. The launcher reads the first flag, and other threads get the second.
+    let [main_stack, other_stacks] = ["-Xss16m", "-XX:ThreadStackSize=1024"];
+    let arguments = jdk
+        .arguments(&["-Xms16m", main_stack, other_stacks, &heap, &tiers, &jdk.trust()], "Driver");
     Ok(Executable {
         path: jdk.java.clone(),
         arguments,

@@ -1,5 +1,6 @@
 //! A method that is handed in on its own takes the place of the starter's, in its class.
 
+use super::needs;
 use super::project::Project;
 use super::syntax::{self, METHODS, essence, simple_name};
 use super::unit::{Origin, Unit, class_of};
@@ -25,7 +26,10 @@ pub fn bare_methods(project: &mut Project) {
 fn grafted(methods: &str, stub: &Unit) -> String {
     let (own, tree) = (syntax::parse(methods), syntax::parse(&stub.text));
     let written: Vec<&str> = own.all(&METHODS).into_iter().map(|m| own.field(m, "name")).collect();
-    let mut start = String::from("import java.util.*; ");
+    // From Java 25 this is a whole source file, which imports the base module by itself.
+    let is_compact = needs::release().is_some_and(|release| release >= 25);
+    let mut start =
+        String::from(if is_compact { "import module java.base; " } else { "import java.util.*; " });
     for class in children(tree.root()).into_iter().filter(|node| node.kind() == "class_declaration")
     {
         start +=

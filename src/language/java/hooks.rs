@@ -6,13 +6,15 @@ use super::DRIVER;
 use super::edits::Edits;
 use super::project::Project;
 use super::repair::trap;
-use super::syntax::{arguments, bodies, full_name, has_modifier, modifier_of, owner, simple_name};
+use super::syntax::{
+    arguments, bodies, full_name, has_modifier, is_imported, modifier_of, owner, simple_name,
+};
 use super::unit::{Origin, Unit, class_of};
 use crate::language::tree::{Tree, children};
 
 /// A task that is still as the starter has it says so when it is reached.
 pub fn mark_unwritten(project: &Project, unit: &Unit, edits: &mut Edits) {
-    for method in unit.methods.iter().filter(|method| project.is_untouched(method)) {
+    for method in unit.methods.iter().filter(|method| project.is_unwritten(unit, method)) {
         let class = class_of(&method.name);
         let statement = match unit.origin {
             Origin::Student => format!("throw {DRIVER}.Hooks.unwritten();"),
@@ -65,16 +67,34 @@ fn unfix_fields(constructor: Node, edits: &mut Edits) {
     }
 }
 
-/// Exits are reported by the driver, and pauses are skipped. Says whether there was a pause.
-pub fn tame(tree: &Tree, edits: &mut Edits) -> bool {
+/// What would end or hold up the driver's own process goes to the driver. Says whether there was a
+/// pause, since those are skipped.
+pub fn tame(tree: &Tree, project: &Project, edits: &mut Edits) -> bool {
     let mut pauses = false;
+    let is_the = |class: &str, written: &str| project.is_the_jdks(class, written);
+    for field in tree.all(&["field_access"]) {
+        let name = tree.field(field, "field");
+        if ["in", "out"].contains(&name) && is_the("FileDescriptor", tree.field(field, "object")) {
+            edits.replace(field.byte_range(), format!("{DRIVER}.Hooks.{name}()"));
+        }
+    }
     for call in tree.all(&["method_invocation"]) {
         let (object, name) = (tree.field(call, "object"), tree.field(call, "name"));
         match (name, &arguments(call)[..]) {
-            ("exit", _) if simple_name(object) == "System" => redirect(call, "Hooks.exit", edits),
-            ("sleep", [length])
-                if simple_name(object) == "Thread" || object.contains("TimeUnit.") =>
+            ("exit", [_])
+                if is_the("System", object)
+                    || object.ends_with("getRuntime()")
+                    || (object.is_empty() && is_imported(tree, "System", name)) =>
             {
+                redirect(call, "Hooks.exit", edits);
+            }
+            ("addShutdownHook", [_]) if project.lacks_method(name) => {
+                redirect(call, "Hooks.addShutdownHook", edits)
+            }
+            ("showMessageDialog", _) if is_the("JOptionPane", object) => {
+                redirect(call, "Hooks.showMessageDialog", edits)
+            }
+            ("sleep", [length]) if is_the("Thread", object) || object.contains("TimeUnit.") => {
                 if object.contains("TimeUnit.") {
                     edits.insert(length.start_byte(), format!("{object}, "));
                 }
@@ -93,6 +113,10 @@ pub fn watch(tree: &Tree, edits: &mut Edits) {
         edits.insert(node.start_byte(), before);
         edits.insert(node.end_byte(), after);
     };
+    let sides = |left: Node, right: Node, edits: &mut Edits| {
+        around(left, format!("{DRIVER}.Watch.left("), ")", edits);
+        around(right, format!("{DRIVER}.Watch.right("), ")", edits);
+    };
     for node in tree.all(&["binary_expression", "method_invocation"]) {
         let (object, name) = (simple_name(tree.field(node, "object")), tree.field(node, "name"));
         match (node.child_by_field_name("operator"), name, &arguments(node)[..]) {
@@ -101,7 +125,12 @@ pub fn watch(tree: &Tree, edits: &mut Edits) {
                 around(node, format!("({DRIVER}.Watch.compare("), &end, edits);
                 edits.replace(operator.byte_range(), ",");
             }
-            (_, "compare", [_, _]) if object == "Integer" => redirect(node, "Watch.compare", edits),
+            (_, "compare", &[left, right]) => sides(left, right, edits),
+            (_, "compareTo", &[right]) if object != "super" => {
+                node.child_by_field_name("object")
+                    .into_iter()
+                    .for_each(|left| sides(left, right, edits));
+            }
             (_, "add" | "multiply", [operand]) => {
                 around(*operand, format!("{DRIVER}.Watch.operand("), ")", edits);
             }

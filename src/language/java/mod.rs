@@ -8,6 +8,7 @@ mod edits;
 mod graft;
 mod hooks;
 mod jdk;
+mod needs;
 mod outline;
 mod packages;
 mod project;
@@ -67,7 +68,7 @@ impl Language for Java {
 
     fn outline(&self, exercise: &Exercise, sources: &Sources) -> Result<Outline> {
         let project = project::Project::new(exercise, &sources.files)?;
-        Ok(outline::of(project.own_units()))
+        Ok(Outline { supplied: project.complete_classes(), ..outline::of(project.own_units()) })
     }
 
     fn survey(&self, files: &Files) -> Outline {

@@ -25,9 +25,10 @@ pub fn of<'a>(units: impl Iterator<Item = &'a Unit>) -> Outline {
         outline.functions.extend(methods.map(|(method, body)| file.function(method, body)));
         outline.functions.extend(file.lambdas().map(|(name, node)| Function {
             name: name.to_owned(),
-            arity: None,
+            parameters: None,
             ..file.function(node, node)
         }));
+        outline.values.extend(file.values());
         outline.open_fields.extend(file.open_fields());
     }
     outline
@@ -56,10 +57,10 @@ pub fn mains(units: &[Unit], words: &[String]) -> Vec<(String, String)> {
     best.map(|(_, name, main, _)| (name.clone(), main.file.clone())).collect()
 }
 
-/// How many are in a list of parameters or arguments, unless any number may be.
-fn count(node: Node, list: &str) -> Option<usize> {
+/// What is in a list of parameters or arguments, unless any number may be.
+fn items<'t>(node: Node<'t>, list: &str) -> Option<Vec<Node<'t>>> {
     let items = children(node.child_by_field_name(list)?);
-    items.iter().all(|item| item.kind() != "spread_parameter").then_some(items.len())
+    items.iter().all(|item| item.kind() != "spread_parameter").then_some(items)
 }
 
 struct File<'a> {
@@ -82,14 +83,118 @@ impl File<'_> {
             owner: Some(owner(tree, method).to_owned()),
             module: String::new(),
             is_method: true,
-            arity: count(method, "parameters"),
+            parameters: items(method, "parameters").map(|all| {
+                all.into_iter().map(|own| simple_name(tree.field(own, "type")).to_owned()).collect()
+            }),
+            is_other_overload: false,
+            is_alias: false,
             is_public: has_modifier(method, "public"),
             file: self.path.to_owned(),
             line: line_of(method),
             text: tree.unindented(method),
-            uses: descendants(body).filter_map(|node| self.use_at(node)).collect(),
+            uses: self.uses(method, body),
             loops: loops.collect(),
         }
+    }
+
+    /// What `code` uses. A name that `method` does not declare may be a field's.
+    fn uses(&self, method: Node, code: Node) -> Vec<Use> {
+        let tree = &self.tree;
+        let declarations = descendants(method).filter(|node| {
+            ["variable_declarator", "formal_parameter", "enhanced_for_statement"]
+                .contains(&node.kind())
+        });
+        let locals: BTreeSet<&str> = declarations.map(|node| tree.field(node, "name")).collect();
+        let uses = descendants(code).filter_map(|node| {
+            let is_field = |field: &str| {
+                node.parent().and_then(|own| own.child_by_field_name(field)) == Some(node)
+            };
+            let name = tree.text_of(node);
+            match node.kind() {
+                "identifier"
+                    if is_field("field") || (!locals.contains(name) && !is_field("name")) =>
+                {
+                    Some(Use::new(name, How::Field, line_of(node)))
+                }
+                _ => self.use_at(node),
+            }
+        });
+        uses.collect()
+    }
+
+    /// Each field, with its type and what it is first given; and what each class extends.
+    fn values(&self) -> Vec<Function> {
+        let tree = &self.tree;
+        let value = |name: &str, node: Node, parts: Vec<Node>| {
+            let types = parts
+                .iter()
+                .flat_map(|part| descendants(*part))
+                .filter(|own| own.kind() == "type_identifier");
+            let types = types.map(|own| Use::new(tree.text_of(own), How::Mentioned, line_of(own)));
+            Function {
+                name: name.to_owned(),
+                owner: Some(owner(tree, node).to_owned()),
+                file: self.path.to_owned(),
+                line: line_of(node),
+                uses: types.chain(parts.iter().flat_map(|part| self.uses(*part, *part))).collect(),
+                ..Function::default()
+            }
+        };
+        let is_outside_methods = |node: &Node| enclosing(*node, &["method_declaration"]).is_none();
+        let assignments: Vec<Node> =
+            tree.all(&["assignment_expression"]).into_iter().filter(is_outside_methods).collect();
+        let mut values = Vec::from_iter(
+            tree.all(&["superclass"]).into_iter().map(|base| value("", base, vec![base])),
+        );
+        for field in tree.all(&["field_declaration"]) {
+            for variable in
+                children(field).into_iter().filter(|own| own.kind() == "variable_declarator")
+            {
+                let name = tree.field(variable, "name");
+                let given =
+                    assignments.iter().filter(|own| simple_name(tree.field(**own, "left")) == name);
+                let given = given.map(|own| own.child_by_field_name("right"));
+                let parts =
+                    [field.child_by_field_name("type"), variable.child_by_field_name("value")];
+                values.push(value(
+                    name,
+                    variable,
+                    parts.into_iter().chain(given).flatten().collect(),
+                ));
+            }
+        }
+        values
+    }
+
+    /// The type of an argument, where the source shows it.
+    fn type_given(&self, argument: Node) -> Option<String> {
+        let (tree, text) = (&self.tree, self.tree.text_of(argument));
+        let part = |field: &str| self.type_given(argument.child_by_field_name(field)?);
+        let own = match argument.kind() {
+            "cast_expression" | "object_creation_expression" => {
+                simple_name(tree.field(argument, "type"))
+            }
+            "decimal_integer_literal" => {
+                if text.ends_with(['l', 'L']) {
+                    "long"
+                } else {
+                    "int"
+                }
+            }
+            "identifier" => self.type_of(text, argument)?,
+            "parenthesized_expression" => return self.type_given(argument.named_child(0)?),
+            "method_invocation" if tree.field(argument, "name") == "valueOf" => {
+                tree.field(argument, "object")
+            }
+            "binary_expression" if "+-*/%".contains(tree.field(argument, "operator")) => {
+                let sides = [part("left")?, part("right")?];
+                ["double", "long", "int"]
+                    .into_iter()
+                    .find(|widest| sides.iter().any(|side| side == widest))?
+            }
+            _ => return None,
+        };
+        Some(own.to_owned())
     }
 
     /// Each lambda that is given a name, by which it can call itself.
@@ -123,7 +228,8 @@ impl File<'_> {
         Some(Use {
             name: name.to_owned(),
             how,
-            arity: count(node, "arguments"),
+            arguments: items(node, "arguments")
+                .map(|all| all.into_iter().map(|own| self.type_given(own)).collect()),
             line: line_of(node),
         })
     }

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::syntax::simple_name;
 use super::unit::{Method, Origin, Unit, class_of};
 use super::{ID, graft, packages, spares};
+use crate::declared::notation::Interface;
 use crate::error::{Error, Result};
 use crate::exercise::{Binding, Exercise, Wording};
 use crate::files::{self, Files};
@@ -17,20 +18,26 @@ pub struct Project {
     pub binding: Binding,
     pub wording: Wording,
     pub notes: Vec<String>,
+    /// Each class that was handed in twice, with the file whose copy was left out.
+    pub spares: Vec<(String, String)>,
 }
 
 impl Project {
     pub fn new(exercise: &Exercise, submitted: &Files) -> Result<Self> {
         let units = |files: &Files, origin| -> Vec<Unit> {
-            let code = files.iter().filter(|(path, text)| is_code(path, text));
+            let code = files.iter().filter(|(path, _)| is_code(path));
             code.map(|(path, text)| Unit::new(path, text, origin)).collect()
         };
         let mut project = Self {
             units: units(submitted, Origin::Student),
-            stub: units(&exercise.files.under("java/stub"), Origin::Supplied),
+            stub: [exercise.files.under("java/stub"), helpers(exercise)]
+                .iter()
+                .flat_map(|own| units(own, Origin::Supplied))
+                .collect(),
             binding: exercise.manifest.binding(ID),
             wording: Wording::default(),
             notes: Vec::new(),
+            spares: Vec::new(),
         };
         graft::bare_methods(&mut project);
         spares::drop(&mut project)?;
@@ -39,8 +46,8 @@ impl Project {
         if exercise.is_declared() {
             project.follow_renamed_classes();
         }
-        project.find_main()?;
-        project.keep_what_is_used();
+        project.find_main(&exercise.manifest.signs)?;
+        project.keep_what_is_used(&exercise.interface);
         project.flatten();
         Ok(project)
     }
@@ -51,6 +58,14 @@ impl Project {
         self.units.iter().filter(move |unit| {
             unit.origin == Origin::Student && (is_own(unit) || self.has_tasks(unit))
         })
+    }
+
+    /// The starter's classes that have nothing to fill in, and that the student has not changed.
+    pub fn complete_classes(&self) -> Vec<String> {
+        let complete = self.stub.iter().filter(|unit| !self.has_tasks(unit));
+        let is_changed =
+            |class: &&String| self.own_units().any(|own| own.declared.contains(*class));
+        complete.flat_map(|unit| &unit.declared).filter(|own| !is_changed(own)).cloned().collect()
     }
 
     /// Whether `name` is a method that the starter leaves to the student, or another name for one.
@@ -66,6 +81,21 @@ impl Project {
         tasks.any(|task| task.has_todo && task.essence == method.essence)
     }
 
+    /// Whether `method` of `unit` must not run, since it is the starter's and is not finished.
+    pub fn is_unwritten(&self, unit: &Unit, method: &Method) -> bool {
+        self.is_untouched(method)
+            || (unit.origin != Origin::Student && method.is_unfinished_constructor)
+    }
+
+    /// Whether `written` names the JDK's `class`, and not one of the student's own.
+    pub fn is_the_jdks(&self, class: &str, written: &str) -> bool {
+        simple_name(written) == class && (written.starts_with("java") || !self.has_class(class))
+    }
+
+    pub fn lacks_method(&self, name: &str) -> bool {
+        self.units.iter().flat_map(|unit| &unit.methods).all(|own| simple_name(&own.name) != name)
+    }
+
     /// The methods whose bodies end the program, because they are unwritten or do not compile.
     pub fn unusable_methods(&self) -> Vec<&str> {
         let unusable = self.units.iter().flat_map(|unit| {
@@ -76,7 +106,7 @@ impl Project {
             };
             unit.methods
                 .iter()
-                .filter(move |method| self.is_untouched(method) || is_trapped(method))
+                .filter(move |method| self.is_unwritten(unit, method) || is_trapped(method))
         });
         unusable.map(|method| method.name.as_str()).collect()
     }
@@ -90,10 +120,15 @@ impl Project {
     pub fn supply(&mut self, is_wanted: impl Fn(&str) -> bool, origin: Origin) -> Vec<String> {
         let mut supplied = Vec::new();
         while let Some(stub) = self.stub.iter().find(|stub| self.is_needed(stub, &is_wanted)) {
+            let stub = stub.without(|class| self.has_class(class));
             supplied.extend(stub.classes.keys().cloned());
-            self.units.push(Unit { origin, ..stub.clone() });
+            self.units.push(Unit { origin, ..stub });
         }
         supplied
+    }
+
+    fn has_class(&self, class: &str) -> bool {
+        self.units.iter().any(|unit| unit.declared.contains(class))
     }
 
     fn has_tasks(&self, unit: &Unit) -> bool {
@@ -117,7 +152,7 @@ impl Project {
             let methods = self.units.iter().flat_map(|unit| &unit.methods).filter(is_marked);
             let classes = methods.map(|method| class_of(&method.name).to_owned());
             let classes: BTreeSet<_> = classes.filter(|class| !self.is_supplied(class)).collect();
-            let is_there = self.units.iter().any(|unit| unit.declared.contains(usual));
+            let is_there = self.has_class(usual);
             let Some(own) = classes.first().filter(|_| classes.len() == 1 && !is_there) else {
                 continue;
             };
@@ -130,13 +165,31 @@ impl Project {
     }
 
     /// The program may start in a class of any name, and other classes may have a `main` for tests.
-    fn find_main(&mut self) -> Result<()> {
+    fn find_main(&mut self, signs: &[String]) -> Result<()> {
         let Some((key, usual)) =
             self.wording.names.clone().into_iter().find(|(_, name)| name.ends_with(".main"))
         else {
             return Ok(());
         };
-        let mains = super::outline::mains(&self.units, &self.binding.main_holds);
+        let mut mains = super::outline::mains(&self.units, &self.binding.main_holds);
+        // Beside the usual class, a `main` that has nothing to do with the exercise is another's.
+        let is_about_it = |path: &str| {
+            let unit = self.units.iter().find(|unit| unit.path == path);
+            let mentions = |name: &String| {
+                unit.is_some_and(|unit| {
+                    unit.mentions.contains(name) && !unit.declared.contains(name)
+                })
+            };
+            signs.is_empty()
+                || signs.iter().any(mentions)
+                || self.units.iter().any(|other| {
+                    other.declared.iter().any(mentions)
+                        && signs.iter().any(|sign| other.mentions.contains(sign))
+                })
+        };
+        if self.has_class(class_of(&usual)) {
+            mains.retain(|(name, path)| *name == usual || is_about_it(path));
+        }
         let chosen = match &mains[..] {
             [] => return Ok(()),
             [only] => only,
@@ -153,12 +206,16 @@ impl Project {
     }
 
     /// Keeps the classes that are marked and all that they lead to, and supplies what is missing.
-    fn keep_what_is_used(&mut self) {
+    fn keep_what_is_used(&mut self, interface: &Interface) {
         let names = self.wording.names.values().chain(&self.binding.intercept);
         let methods = names.filter(|name| name.contains('.'));
-        let marked: BTreeSet<String> = methods.map(|name| class_of(name).to_owned()).collect();
+        let records = interface.records.iter().map(|record| record.name.clone());
+        let marked: BTreeSet<String> =
+            methods.map(|name| class_of(name).to_owned()).chain(records).collect();
+        let stand_ins: Vec<Unit> =
+            self.stub.iter().map(|stub| stub.without(|class| self.has_class(class))).collect();
         let mut rest = std::mem::take(&mut self.units);
-        rest.extend(self.stub.iter().cloned());
+        rest.extend(stand_ins);
         while let Some(index) =
             rest.iter().position(|unit| self.is_needed(unit, |class| marked.contains(class)))
         {
@@ -173,8 +230,20 @@ impl Project {
         if !used.is_empty() {
             self.notes.push(format!("The starter's {used} stood in for what was not handed in."));
         }
-        let unused =
-            rest.iter().filter(|unit| unit.declared.iter().any(|class| !self.is_supplied(class)));
+        let mut unmarked_spares = Vec::new();
+        for (class, path) in &self.spares {
+            match self.units.iter().find(|unit| unit.classes.contains_key(class)) {
+                Some(kept) => self.notes.push(format!(
+                    "{path} has a spare `{class}`. The one in {} was marked.",
+                    kept.path
+                )),
+                None => unmarked_spares.push(path),
+            }
+        }
+        let unused = rest.iter().filter(|unit| {
+            unmarked_spares.contains(&&unit.path)
+                || unit.declared.iter().any(|class| !self.is_supplied(class))
+        });
         let unused = words::list(unused.map(|unit| &unit.path).take(10), "or");
         if !unused.is_empty() {
             self.notes.push(format!("Nothing that is marked uses {unused}."));
@@ -201,13 +270,8 @@ impl Project {
             packages::flatten(unit, &packages, &classes);
         }
         for unit in &mut self.units {
-            let libraries = words::list(packages::flatten(unit, &packages, &classes), "and");
+            packages::flatten(unit, &packages, &classes);
             let path = &unit.path;
-            if !libraries.is_empty() {
-                self.notes.push(format!(
-                    "{path} was compiled without {libraries}, or anything that needs it."
-                ));
-            }
             let is_named = |class: &String| files::name_of(path) == format!("{class}.java");
             if !unit.classes.is_empty() && !unit.declared.iter().any(is_named) {
                 let own = words::list(unit.classes.keys().map(|class| format!("`{class}`")), "and");
@@ -217,6 +281,12 @@ impl Project {
     }
 }
 
-fn is_code(path: &str, text: &str) -> bool {
-    path.ends_with(".java") && !path.ends_with("-info.java") && !text.contains("import org.junit")
+fn is_code(path: &str) -> bool {
+    path.ends_with(".java") && !path.ends_with("-info.java")
+}
+
+/// Classes that another starter for the same assignment has only in compiled form.
+fn helpers(exercise: &Exercise) -> Files {
+    let folder = "java/helpers";
+    exercise.module.folder.get_dir(folder).map(Files::embedded).unwrap_or_default().under(folder)
 }

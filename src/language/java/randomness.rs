@@ -5,38 +5,40 @@ use tree_sitter::Node;
 use super::DRIVER;
 use super::edits::Edits;
 use super::hooks::redirect;
-use super::syntax::{arguments, simple_name};
+use super::project::Project;
+use super::syntax::{arguments, is_imported, simple_name};
 use crate::language::tree::Tree;
 
 /// These have no seed to set, so the driver's generator takes their place.
 const UNSEEDABLE: [&str; 2] = ["ThreadLocalRandom", "SecureRandom"];
 
-pub fn seed(tree: &Tree, edits: &mut Edits) {
+pub fn seed(tree: &Tree, project: &Project, edits: &mut Edits) {
+    let is_one_of = |classes: &[&str], written: &str| {
+        classes.iter().any(|class| project.is_the_jdks(class, written))
+    };
     let kinds = ["method_invocation", "object_creation_expression", "method_reference"];
     for node in tree.all(&kinds) {
         match node.kind() {
-            "method_invocation" => seed_call(tree, node, edits),
-            "method_reference" => seed_reference(tree, node, edits),
-            _ if ["Random", "SplittableRandom"]
-                .contains(&simple_name(tree.field(node, "type"))) =>
-            {
+            "method_invocation" => seed_call(tree, node, project, edits),
+            "method_reference" => seed_reference(tree, node, project, edits),
+            _ if is_one_of(&["Random", "SplittableRandom"], tree.field(node, "type")) => {
                 seed_arguments(tree, node, edits);
             }
             _ => {}
         }
     }
     for name in tree.all(&["type_identifier", "scoped_type_identifier"]) {
-        if UNSEEDABLE.contains(&simple_name(tree.text_of(name))) {
+        if is_one_of(&UNSEEDABLE, tree.text_of(name)) {
             edits.replace(name.byte_range(), format!("{DRIVER}.Seeded"));
         }
     }
 }
 
-fn seed_call(tree: &Tree, call: Node, edits: &mut Edits) {
+fn seed_call(tree: &Tree, call: Node, project: &Project, edits: &mut Edits) {
     let name = tree.field(call, "name");
-    let is_of = |class: &str| match simple_name(tree.field(call, "object")) {
+    let is_of = |class: &str| match tree.field(call, "object") {
         "" => is_imported(tree, class, name),
-        object => object == class,
+        object => project.is_the_jdks(class, object),
     };
     match (name, arguments(call).len()) {
         ("random", 0) if is_of("Math") || is_of("StrictMath") => {
@@ -45,7 +47,7 @@ fn seed_call(tree: &Tree, call: Node, edits: &mut Edits) {
         ("shuffle", 1) if is_of("Collections") => redirect(call, "Seeded.shuffle", edits),
         ("current", 0) if is_of("ThreadLocalRandom") => redirect(call, "Seeded.current", edits),
         ("getDefault", 0) if is_of("RandomGenerator") => redirect(call, "Seeded.current", edits),
-        ("setSeed", 1) => seed_arguments(tree, call, edits),
+        ("setSeed", 1) if project.lacks_method(name) => seed_arguments(tree, call, edits),
         // Wheels made in one millisecond would otherwise be the same, which no real run shows.
         ("currentTimeMillis" | "nanoTime", 0)
             if is_of("System") && tree.text.contains("Random") =>
@@ -56,9 +58,11 @@ fn seed_call(tree: &Tree, call: Node, edits: &mut Edits) {
     }
 }
 
-fn seed_reference(tree: &Tree, reference: Node, edits: &mut Edits) {
+fn seed_reference(tree: &Tree, reference: Node, project: &Project, edits: &mut Edits) {
     let text: String = tree.text_of(reference).split_whitespace().collect();
+    let class = text.split("::").next().unwrap_or_default();
     let seeded = match simple_name(&text) {
+        _ if !project.is_the_jdks(simple_name(class), class) => return,
         "Math::random" => "random",
         "Collections::shuffle" => "shuffle",
         "Random::new" => "new",
@@ -76,13 +80,4 @@ fn seed_arguments(tree: &Tree, call: Node, edits: &mut Edits) {
     {
         edits.replace(list.byte_range(), format!("({DRIVER}.Seeded.seed())"));
     }
-}
-
-/// Whether a bare `name` is the one of `class`, by a static import.
-fn is_imported(tree: &Tree, class: &str, name: &str) -> bool {
-    let imports = tree.all(&["import_declaration"]).into_iter().map(|line| tree.text_of(line));
-    let mut imports = imports.filter(|line| line.contains("static"));
-    let mut methods = tree.all(&["method_declaration"]).into_iter();
-    imports.any(|line| [name, "*"].iter().any(|end| line.contains(&format!(".{class}.{end}"))))
-        && !methods.any(|method| tree.field(method, "name") == name)
 }

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::DRIVER;
 use super::project::Project;
 use super::syntax::{self, METHODS, full_name};
-use super::unit::{Origin, Unit};
+use super::unit::{Origin, Unit, class_of};
+use super::{DRIVER, needs};
 use crate::language::tree::descendants;
 use crate::language::{Diagnostic, braces};
 
@@ -29,38 +29,98 @@ pub fn trap(diagnostic: usize) -> String {
     format!("throw {DRIVER}.Hooks.trap({diagnostic});")
 }
 
-/// Says whether anything could be done. An error outside a body may be an echo of one inside, so
-/// a file is given up only when none of its bodies is to blame. Errors in other files may be
-/// echoes of that file's, so they wait for the next round.
-pub fn repair(project: &mut Project, errors: &[Located], damage: &mut Damage) -> bool {
+/// An error outside a body may be an echo of one inside, so a file is given up only when none of
+/// its bodies is to blame. Errors in other files may be echoes of that file's, so they wait for the
+/// next round.
+pub fn repair(project: &mut Project, errors: &[Located], damage: &mut Damage) {
     let errors_in = |index: usize| errors.iter().filter(|e| e.unit == index).collect::<Vec<_>>();
-    let is_hopeless = |error: &&Located| {
+    let (own, supplied): (Vec<usize>, Vec<usize>) = (0..project.units.len())
+        .filter(|index| !errors_in(*index).is_empty())
+        .partition(|index| project.units[*index].origin == Origin::Student);
+    if own
+        .iter()
+        .filter(|index| drop_imports(&mut project.units[**index], &errors_in(**index), damage))
+        .count()
+        > 0
+    {
+        return;
+    }
+    let is_hopeless = |index: &&usize| {
+        let mut unharmed = Damage { diagnostics: damage.diagnostics.clone(), ..Damage::default() };
         !mend(
-            &mut project.units[error.unit].clone(),
+            &mut project.units[**index].clone(),
             &project.stub,
-            &errors_in(error.unit),
-            &mut Damage::default(),
+            &errors_in(**index),
+            &mut unharmed,
         )
     };
-    let mut first_errors: Vec<&Located> = errors.iter().collect();
-    first_errors
-        .sort_by_key(|error| (project.units[error.unit].origin != Origin::Student, error.unit));
-    first_errors.dedup_by_key(|error| error.unit);
-    let Some(error) = first_errors.into_iter().find(is_hopeless) else {
-        for (index, unit) in project.units.iter_mut().enumerate() {
-            mend(unit, &project.stub, &errors_in(index), damage);
-        }
-        return true;
-    };
-    let unit = &project.units[error.unit];
-    if unit.origin != Origin::Student {
-        let message =
-            format!("the code does not fit the starter's {}: {}", unit.path, error.message);
-        damage.diagnostics.insert(0, Diagnostic::general(message));
-        return false;
+    if let Some(&index) = own.iter().find(is_hopeless) {
+        let errors =
+            errors_in(index).into_iter().map(|error| diagnostic(&project.units[index], error));
+        let error = errors.min_by_key(|error| error.needs.is_none()).expect("it has an error");
+        return give_up(project, index, error, damage);
     }
-    give_up(project, error.unit, diagnostic(unit, error), damage);
-    true
+    for index in own {
+        mend(&mut project.units[index], &project.stub, &errors_in(index), damage);
+    }
+    for index in supplied.into_iter().rev() {
+        if !set_aside(&mut project.units[index], &errors_in(index)) {
+            project.units.remove(index);
+        }
+    }
+}
+
+/// A starter's file that stands in must never cost the student's own anything. Says whether its
+/// errors were all in bodies, which are given up.
+fn set_aside(unit: &mut Unit, errors: &[&Located]) -> bool {
+    let before = unit.repairs.len();
+    for error in errors {
+        let Some(method) = unit.methods.iter().find(|own| own.body.contains(&error.offset)) else {
+            return false;
+        };
+        let statement = format!("throw {DRIVER}.Hooks.misfit(\"{}\");", class_of(&method.name));
+        let repair = (method.body.start + 1..method.body.end - 1, statement);
+        if !unit.repairs.contains(&repair) {
+            unit.repairs.push(repair);
+        }
+    }
+    unit.repairs.len() > before
+}
+
+/// Says whether there was an import with an error. What needs it is given up in the next round.
+fn drop_imports(unit: &mut Unit, errors: &[&Located], damage: &mut Damage) -> bool {
+    let (text, before) = (unit.text.clone(), unit.repairs.len());
+    for error in errors {
+        let start =
+            text[..error.offset.min(text.len())].rfind([';', '\n']).map_or(0, |end| end + 1);
+        let line = text[start..].split_inclusive([';', '\n']).next().unwrap_or_default();
+        let range = start..start + line.trim_end().len();
+        if line.trim_start().starts_with("import ")
+            && unit.repairs.iter().all(|(done, _)| *done != range)
+        {
+            let name = line.trim_end().trim_end_matches(';').rsplit('.').next().unwrap_or_default();
+            let name = if line.contains("import module ") { "*" } else { name };
+            unit.lost_imports.push((name.trim().to_owned(), damage.diagnostics.len()));
+            damage.diagnostics.push(diagnostic(unit, error));
+            unit.repairs.push((range, String::new()));
+        }
+    }
+    unit.repairs.len() > before
+}
+
+/// The error for which an import was left out, if `error` only follows from that.
+fn lost_import(unit: &Unit, error: &Located) -> Option<usize> {
+    let symbol = error.message.lines().find_map(|line| line.trim().strip_prefix("symbol:"));
+    let package = error.message.strip_prefix("package ").and_then(|rest| rest.split(' ').next());
+    let name =
+        symbol.and_then(|own| own.split('(').next()?.split_whitespace().last()).or(package)?;
+    let is_it = |lost: &str| {
+        lost == name
+            || (lost == "*"
+                && !error.message.contains("location: variable")
+                && (name.starts_with(char::is_uppercase) || error.message.contains("method")))
+    };
+    unit.lost_imports.iter().find(|(lost, _)| is_it(lost)).map(|(_, blame)| *blame)
 }
 
 /// What to take out of a file for an error.
@@ -69,7 +129,7 @@ enum Culprit {
     Body(Range<usize>),
     /// One with this name, whose first line is wrong.
     Method(Range<usize>, String),
-    /// Something that needs a library which is not installed.
+    /// Something that needs an import which was left out.
     Part(Range<usize>),
 }
 
@@ -78,9 +138,14 @@ fn mend(unit: &mut Unit, stub: &[Unit], errors: &[&Located], damage: &mut Damage
         return true;
     }
     let before = unit.repairs.len();
-    for error in errors {
-        let trap = trap(damage.diagnostics.len());
-        let (range, with) = match culprit(unit, error.offset) {
+    // Where a body lacks something, its other errors may come of that.
+    let mut errors: Vec<_> = errors.iter().map(|error| (error, diagnostic(unit, error))).collect();
+    errors.sort_by_key(|(error, own)| own.needs.is_none() && lost_import(unit, error).is_none());
+    let mut excused = Vec::new();
+    for (error, own) in errors {
+        let echoed = lost_import(unit, error);
+        let trap = trap(echoed.unwrap_or(damage.diagnostics.len()));
+        let (range, with) = match culprit(unit, error.offset, echoed.is_some()) {
             None => continue,
             Some(Culprit::Body(range)) => (range, trap),
             Some(Culprit::Part(range)) => (range, String::new()),
@@ -92,11 +157,12 @@ fn mend(unit: &mut Unit, stub: &[Unit], errors: &[&Located], damage: &mut Damage
             }
         };
         match unit.repairs.iter().position(|(repaired, _)| *repaired == range) {
-            Some(earlier) if earlier < before => continue,
+            Some(earlier) if earlier < before || excused.contains(&range) => continue,
             Some(_) => {}
-            None => unit.repairs.push((range, with)),
+            None => unit.repairs.push((range.clone(), with)),
         }
-        damage.diagnostics.push(diagnostic(unit, error));
+        excused.extend((echoed.is_some() || own.needs.is_some()).then_some(range));
+        damage.diagnostics.extend(echoed.is_none().then_some(own));
     }
     unit.repairs.len() > before
 }
@@ -118,7 +184,7 @@ fn close_brackets(unit: &mut Unit, first: &Located, damage: &mut Damage) -> bool
     true
 }
 
-fn culprit(unit: &Unit, offset: usize) -> Option<Culprit> {
+fn culprit(unit: &Unit, offset: usize, lacks_an_import: bool) -> Option<Culprit> {
     let mut bodies = unit.methods.iter().map(|method| &method.body);
     if let Some(body) = bodies.find(|body| body.contains(&offset)) {
         return Some(Culprit::Body(body.start + 1..body.end - 1));
@@ -128,9 +194,7 @@ fn culprit(unit: &Unit, offset: usize) -> Option<Culprit> {
         descendants(tree.root()).filter(|n| n.byte_range().contains(&offset)).collect();
     let innermost = |kinds: &[&str]| around.iter().rfind(|node| kinds.contains(&node.kind()));
     let needing = |kinds: &[&str]| {
-        innermost(kinds)
-            .filter(|_| unit.lacks_a_library)
-            .map(|part| Culprit::Part(part.byte_range()))
+        innermost(kinds).filter(|_| lacks_an_import).map(|part| Culprit::Part(part.byte_range()))
     };
     let method = || {
         let method = *innermost(&METHODS)?;
@@ -170,9 +234,7 @@ fn diagnostic(unit: &Unit, error: &Located) -> Diagnostic {
     }
     let details = details.iter().filter(|line| !line.trim().starts_with("symbol:"));
     let message = details.fold(format!("error: {headline}"), |text, line| text + "\n" + line);
-    let mut signs = ["cannot find symbol", "does not exist"].iter();
-    Diagnostic {
-        is_excused: unit.lacks_a_library && signs.any(|sign| error.message.contains(sign)),
-        ..Diagnostic::at_byte(&unit.path, &unit.original, error.offset, &message)
-    }
+    let found = Diagnostic::at_byte(&unit.path, &unit.original, error.offset, &message);
+    let line = found.line.and_then(|line| unit.original.lines().nth(line - 1));
+    found.needing(needs::of(&error.message, line.unwrap_or_default()))
 }

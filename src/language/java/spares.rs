@@ -30,12 +30,9 @@ pub fn drop(project: &mut Project) -> Result<()> {
         }
         folders
             .extend((work_in(project, class, kept) > 0).then(|| folder_of(&kept.path).to_owned()));
-        let kept = kept.path.clone();
         for index in &copies[1..] {
             let Unit { path, original: mut text, classes, .. } = project.units[*index].clone();
-            project
-                .notes
-                .push(format!("{path} has a spare `{class}`. The one in {kept} was marked."));
+            project.spares.push((class.clone(), path.clone()));
             replace_keeping_lines(&mut text, classes[class].range.clone(), "");
             project.units[*index] = Unit::new(&path, &text, Origin::Student);
         }

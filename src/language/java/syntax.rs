@@ -77,3 +77,12 @@ pub fn is_header(line: &str) -> bool {
         && !start.contains('=')
         && !words.iter().any(|word| ["record", "new"].contains(word))
 }
+
+/// Whether a bare `name` is the one of `class`, by a static import.
+pub fn is_imported(tree: &Tree, class: &str, name: &str) -> bool {
+    let imports = tree.all(&["import_declaration"]).into_iter().map(|line| tree.text_of(line));
+    let mut imports = imports.filter(|line| line.contains("static"));
+    let mut methods = tree.all(&["method_declaration"]).into_iter();
+    imports.any(|line| [name, "*"].iter().any(|end| line.contains(&format!(".{class}.{end}"))))
+        && !methods.any(|method| tree.field(method, "name") == name)
+}

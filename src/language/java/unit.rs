@@ -29,8 +29,10 @@ pub struct Unit {
     pub mentions: BTreeSet<String>,
     pub methods: Vec<Method>,
     pub package: Option<String>,
-    /// Whether it imports a library that is not part of the JDK.
-    pub lacks_a_library: bool,
+    /// The last name of each import that was left out, with the error that is to blame.
+    pub lost_imports: Vec<(String, usize)>,
+    /// Whether its randomness follows the seed. It does not if the edits for that do not compile.
+    pub is_seeded: bool,
     /// What is left out or replaced in order to build it.
     pub repairs: Vec<(Range<usize>, String)>,
 }
@@ -59,6 +61,8 @@ pub struct Method {
     pub body: Range<usize>,
     pub essence: String,
     pub has_todo: bool,
+    /// A constructor has work to do as well, even where some is left to the student.
+    pub is_unfinished_constructor: bool,
     /// Whether it loops, chooses or compares, or is too broken to tell.
     pub has_logic: bool,
     /// The methods and constructors that it calls.
@@ -92,7 +96,8 @@ impl Unit {
                 .map(|(m, body)| Method::new(&tree, m, body))
                 .collect(),
             package: package.map(|node| syntax::path_in(&tree, *node)),
-            lacks_a_library: false,
+            lost_imports: Vec::new(),
+            is_seeded: true,
             repairs: Vec::new(),
             text: text.clone(),
             original,
@@ -102,6 +107,18 @@ impl Unit {
 
     pub fn method(&self, name: &str) -> Option<&Method> {
         self.methods.iter().find(|method| method.name == name)
+    }
+
+    /// A starter's file, without those of its classes that the student has.
+    pub fn without(&self, is_taken: impl Fn(&str) -> bool) -> Self {
+        let mut unit = self.clone();
+        for (name, class) in self.classes.iter().filter(|(name, _)| is_taken(name)) {
+            unit.repairs.push((class.range.clone(), String::new()));
+            unit.methods.retain(|method| !class.range.contains(&method.body.start));
+            unit.declared.remove(name);
+            unit.classes.remove(name);
+        }
+        unit
     }
 
     /// The start of every set of edits to it.
@@ -125,6 +142,8 @@ impl Method {
             body: body.byte_range(),
             essence: essence(tree, body),
             has_todo: method.kind() == "method_declaration" && tree.text_of(body).contains("TODO"),
+            is_unfinished_constructor: method.kind() != "method_declaration"
+                && tree.text_of(body).contains("TODO"),
             has_logic: descendants(body).any(|node| LOGIC.contains(&node.kind()))
                 || essence(tree, body) == "{ ; }",
             calls: names

@@ -24,6 +24,18 @@ static DRIVER: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/language/python/grade
 const ENVIRONMENT: &[(&str, &str)] =
     &[("PYTHONHASHSEED", "0"), ("PYTHONUTF8", "1"), ("PYTHONWARNINGS", "ignore")];
 
+/// What the standard library reads, where it exists.
+const SYSTEM_TABLES: [&str; 8] = [
+    "/etc/mime.types",
+    "/etc/apache2/mime.types",
+    "/etc/httpd/mime.types",
+    "/etc/httpd/conf/mime.types",
+    "/usr/local/etc/mime.types",
+    "/etc/os-release",
+    "/etc/ssl/openssl.cnf",
+    "/usr/share/locale",
+];
+
 pub struct Interpreter {
     python: PathBuf,
     /// Its name covers the interpreter, the driver and the adapter.
@@ -92,11 +104,12 @@ impl Interpreter {
 
     pub fn runtime(&self) -> Executable {
         let start = self.folder.join(START).display().to_string();
+        let tables = SYSTEM_TABLES.map(PathBuf::from).into();
         Executable {
             path: self.python.clone(),
             arguments: vec!["-s".into(), "-S".into(), "-B".into(), start],
             environment: ENVIRONMENT,
-            reads: libraries_of(&self.python).into_iter().chain([self.folder.clone()]).collect(),
+            reads: [libraries_of(&self.python), vec![self.folder.clone()], tables].concat(),
         }
     }
 }

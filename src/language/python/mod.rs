@@ -1,4 +1,4 @@
-//! Python: the student's files are run by a driver, one top-level statement at a time.
+//! Python: a driver imports the student's files, and repairs only those that Python cannot import.
 //!
 //! No installed package and no `sitecustomize.py` is loaded, so marks are the same on every machine.
 
@@ -6,6 +6,7 @@ mod build;
 mod interpreter;
 mod outline;
 mod rehearsal;
+mod selection;
 
 use super::{Executable, Function, Installed, Job, Language, Outline, Program};
 use crate::declared::notation::{Kind, Signature};
@@ -31,6 +32,10 @@ impl Language for Python {
         ".py"
     }
 
+    fn comment(&self) -> &'static str {
+        "#"
+    }
+
     fn grammar(&self) -> tree_sitter::Language {
         tree_sitter_python::LANGUAGE.into()
     }
@@ -46,7 +51,7 @@ impl Language for Python {
     }
 
     fn build(&self, exercise: &Exercise, sources: &Sources, job: Job) -> Result<Program> {
-        build::build(exercise, &sources.files, job.shelf)
+        build::build(exercise, sources, job.shelf)
     }
 
     fn runtime(&self, exercise: &Exercise) -> Result<Option<Executable>> {
@@ -54,7 +59,7 @@ impl Language for Python {
     }
 
     fn outline(&self, exercise: &Exercise, sources: &Sources) -> Result<Outline> {
-        Ok(outline::of(&build::Selection::new(exercise, &sources.files).own))
+        Ok(outline::of(&selection::Selection::new(exercise, &sources.files)?.own))
     }
 
     fn survey(&self, files: &Files) -> Outline {

@@ -1,14 +1,13 @@
 //! Trying a submission once, to find its syntax errors and the top-level code that must not run.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::interpreter::Interpreter;
 use crate::error::{Error, Result};
-use crate::sandbox::{Ending, Limits, Process};
-use crate::text::words;
+use crate::sandbox::{DataFiles, Ending, Limits, Process};
 
 /// After this many statements have had to be ended by force, only definitions are run.
 const MOST_FORCED: usize = 2;
@@ -27,30 +26,37 @@ enum Reply {
 #[derive(Default, Serialize, Deserialize)]
 pub struct Findings {
     pub program: Value,
-    pub errors: Vec<SyntaxError>,
+    pub errors: Vec<LoadError>,
     stopped: Vec<Stopped>,
-    absent: Vec<String>,
-    prints: bool,
+    pub respelt: BTreeMap<String, (String, String)>,
     pub rivals: Option<(String, String)>,
     notes: Vec<String>,
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct SyntaxError {
+pub struct LoadError {
     pub file: String,
     pub line: usize,
     pub column: usize,
     pub message: String,
+    pub needs: Option<String>,
 }
 
-/// The driver stops most top-level code itself. What it cannot stop is left out of the next try.
-pub fn rehearse(interpreter: &Interpreter, mut request: Value, limits: Limits) -> Result<Findings> {
+/// The first try imports each file whole. If that has to be ended by force, later tries go a statement
+/// at a time, and leave out those that had to be ended.
+pub fn rehearse(
+    interpreter: &Interpreter,
+    mut request: Value,
+    data: &DataFiles,
+    limits: Limits,
+) -> Result<Findings> {
     let mut forced: Vec<Stopped> = Vec::new();
+    request["stepwise"] = false.into();
     loop {
         request["skipped"] = forced.iter().map(|(file, line, _)| json!([file, line])).collect();
         request["only_definitions"] = (forced.len() >= MOST_FORCED).into();
-        let mut process = start(interpreter, limits)?;
-        let why = match process.exchange(&json!(["prepare", request]).to_string()) {
+        let mut process = start(interpreter, &request, data, limits)?;
+        let why = match process.exchange(r#"["try",{}]"#) {
             Ok(reply) => match serde_json::from_slice(&reply) {
                 Ok(Reply::Value(mut findings)) => {
                     let is_new = |(file, line, _): &Stopped| {
@@ -68,6 +74,9 @@ pub fn rehearse(interpreter: &Interpreter, mut request: Value, limits: Limits) -
             Err(_) => "does not end",
         };
         let culprit = last_begun(&process.take_printed(0).unwrap_or_default(), why);
+        if std::mem::replace(&mut request["stepwise"], true.into()) == false && culprit.is_none() {
+            continue;
+        }
         let culprit = culprit.filter(|new| !forced.contains(new) && forced.len() < 3 * MOST_FORCED);
         forced.push(culprit.ok_or(Error::input(
             "the code cannot be loaded within the limits. Take out what it does at the top level.",
@@ -75,19 +84,26 @@ pub fn rehearse(interpreter: &Interpreter, mut request: Value, limits: Limits) -
     }
 }
 
-fn start(interpreter: &Interpreter, limits: Limits) -> Result<Process> {
+fn start(
+    interpreter: &Interpreter,
+    request: &Value,
+    data: &DataFiles,
+    limits: Limits,
+) -> Result<Process> {
     let mut process = interpreter.runtime().start(limits).map_err(|cause| broken(&cause))?;
-    match process.greet(r#"["reset",{}]"#) {
+    process.add_files(data).map_err(|cause| broken(&cause))?;
+    match process.greet(&json!(["prepare", request]).to_string()) {
         Ok(_) => Ok(process),
         Err(Ending::Interrupted) => Err(Error::Interrupted),
         Err(ending) => Err(broken(&process.last_words(ending))),
     }
 }
 
-/// The driver prints a line as it begins each statement.
+/// The driver prints a line as it begins each statement, and another if it gives up on it.
 fn last_begun(printed: &str, why: &str) -> Option<Stopped> {
     let last = printed.lines().rev().find_map(|line| line.strip_prefix("running "))?;
     let (line, file) = last.split_once(' ')?;
+    let why = printed.lines().rev().find_map(|line| line.strip_prefix("stopped ")).unwrap_or(why);
     Some((file.to_owned(), line.parse().ok()?, why.to_owned()))
 }
 
@@ -96,19 +112,8 @@ fn broken(cause: &dyn std::fmt::Display) -> Error {
 }
 
 impl Findings {
-    /// The top-level code of a program is run in earnest, so nothing of it is left out.
-    pub fn as_notes(&self, is_program: bool) -> Vec<String> {
+    pub fn as_notes(&self) -> Vec<String> {
         let mut notes = self.notes.clone();
-        let absent = self.absent.iter().map(|module| format!("`{module}`"));
-        if !self.absent.is_empty() {
-            notes.push(format!(
-                "{} cannot be imported here, so a dummy stood in.",
-                words::list(absent, "and")
-            ));
-        }
-        if is_program {
-            return notes;
-        }
         // What fails for want of an earlier statement is no news.
         let mut files = BTreeSet::new();
         let stopped = self
@@ -118,9 +123,6 @@ impl Findings {
         notes.extend(stopped.take(MOST_LINES_NAMED).map(|(file, line, why)| {
             format!("The top-level code at {file}:{line} {why}, so it was left out.")
         }));
-        if self.prints {
-            notes.push("What the top-level code prints was ignored.".into());
-        }
         notes
     }
 }

@@ -20,6 +20,8 @@ pub fn generated(exercise: &Exercise, root: &str, modules: &[(&str, &str)]) -> S
     let sources = files.iter().filter(|(path, _)| path.ends_with(".rs")).map(|(_, text)| text);
     let text: String = sources.chain(exercise.files.get("rust/api.rs")).collect();
     let stub = Syntax::parse(&text);
+    let texts = [root].into_iter().chain(modules.iter().map(|(_, text)| *text));
+    let theirs: Vec<Syntax> = texts.map(Syntax::parse).collect();
     let mut code = format!("use ::{DRIVER}::plain as grader;\nuse super::*;\n");
     for module in homes(exercise, &stub, root, modules) {
         code += &format!("use super::{module}::*;\n");
@@ -39,7 +41,7 @@ pub fn generated(exercise: &Exercise, root: &str, modules: &[(&str, &str)]) -> S
     }
     let mut table = String::new();
     for (index, function) in exercise.interface.functions.iter().enumerate() {
-        let body = body(function, exercise, &stub);
+        let body = body(function, exercise, &stub, &theirs);
         code += &format!(
             "fn grader_{index}(call: &mut grader::Call, object: &mut grader::Object) {{ {body} }} // {function}\n"
         );
@@ -73,7 +75,7 @@ fn homes<'a>(
     homes.into_iter().map(|(name, _)| name).collect()
 }
 
-fn body(function: &Signature, exercise: &Exercise, stub: &Syntax) -> String {
+fn body(function: &Signature, exercise: &Exercise, stub: &Syntax, theirs: &[Syntax]) -> String {
     if function.kind == Kind::Program {
         return format!(
             "grader::run(call, &mut || {{ ::std::process::Termination::report(super::{STUDENTS_MAIN}()); }})"
@@ -84,8 +86,16 @@ fn body(function: &Signature, exercise: &Exercise, stub: &Syntax) -> String {
     for (index, (_, kind)) in function.parameters.iter().enumerate() {
         let written = parameters(stub, own).get(index).copied().unwrap_or_default();
         let is_changed = function.changes == Some(index);
+        let is_widened = theirs.iter().any(|file| {
+            parameters(file, find(file, function)).get(index).is_some_and(|own| is_generic(own))
+        });
         let annotation = match kind {
             _ if is_generic(written) => concrete(kind),
+            // Nothing can be inferred from a generic parameter, so it is given what the stub takes.
+            _ if is_widened && !is_changed && !written.is_empty() && !written.contains('\'') => {
+                written.replace('\n', " ")
+            }
+            _ if is_widened => concrete(kind),
             Type::List(_) if is_changed && written.contains('[') => "::std::vec::Vec<_>".into(),
             _ => "_".into(),
         };
@@ -124,7 +134,9 @@ fn find<'t>(stub: &'t Syntax, function: &Signature) -> Option<Node<'t>> {
         .all(&["function_item"])
         .into_iter()
         .filter(|own| plain(stub.field(*own, "name")) == plain(name));
-    named.min_by_key(|own| owner(stub, *own) != function.owner.as_deref())
+    named.min_by_key(|own| {
+        (owner(stub, *own) != function.owner.as_deref(), stub.field(*own, "name") != name)
+    })
 }
 
 /// The type whose `impl` it is in.

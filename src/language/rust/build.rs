@@ -1,23 +1,32 @@
 //! Building as much of a submission as will build.
 
+use std::sync::Arc;
+
 use super::compile::{CompileError, Compiled, compile};
-use super::layout::Layout;
+use super::layout::{Layout, NEWEST_EDITION};
 use super::repair::Repairs;
 use crate::error::Result;
 use crate::exercise::Exercise;
-use crate::files::Files;
-use crate::language::{Diagnostic, Executable, Job, Launch, Program};
+use crate::files::{Files, name_of};
+use crate::language::{Diagnostic, Executable, Job, Launch, Profile, Program, Shelf};
 
 /// The compiler finds errors in rounds: syntax, then names and types, then borrowing.
-const MOST_ROUNDS: usize = 8;
+const MOST_ROUNDS: usize = 16;
 
 pub fn build(exercise: &Exercise, files: &Files, job: Job) -> Result<Program> {
     let can_reset = !exercise.is_declared() && keeps_nothing(exercise, files);
-    Ok(Program { can_reset, ..build_on_an_api(exercise, files, job)? })
+    let own_files =
+        files.iter().filter(|(path, _)| path.ends_with(".rs") && name_of(path) != "api.rs");
+    Ok(Program {
+        can_reset,
+        own_files: own_files.collect(),
+        ..build_on_an_api(exercise, files, job)?
+    })
 }
 
 fn build_on_an_api(exercise: &Exercise, files: &Files, job: Job) -> Result<Program> {
     let mut layout = Layout::new(exercise, files)?;
+    settle_edition(&mut layout, job)?;
     let Some(edited_api) = layout.edited_api.take() else {
         return build_with_traps(exercise, layout, job);
     };
@@ -38,6 +47,40 @@ fn build_on_an_api(exercise: &Exercise, files: &Files, job: Job) -> Result<Progr
     Ok(supplied)
 }
 
+/// Code that names no edition may be of the last but one. And the supplied files may be too new for
+/// the one that it names.
+fn settle_edition(layout: &mut Layout, job: Job) -> Result<()> {
+    let other = match layout.cargo.edition() {
+        Some(NEWEST_EDITION) => return Ok(()),
+        Some(_) => NEWEST_EDITION,
+        None => "2021",
+    };
+    let Compiled::Errors(errors) = compile(layout, job)? else { return Ok(()) };
+    let is_theirs = |error: &CompileError| {
+        error.diagnostic.file.as_deref().is_some_and(|file| layout.is_students_module(file))
+    };
+    let is_worth_trying = errors.iter().any(is_theirs) != (other == NEWEST_EDITION);
+    let mut again = layout.clone();
+    again.edition = other;
+    if is_worth_trying && matches!(compile(&again, job)?, Compiled::Program(_)) {
+        *layout = again;
+    }
+    Ok(())
+}
+
+fn debug_build(layout: &Layout) -> Option<(Executable, Shelf)> {
+    let shelf = Shelf::throwaway().ok()?;
+    let Ok(Compiled::Program(path)) =
+        compile(layout, Job { profile: Profile::Debug, shelf: &shelf })
+    else {
+        return None;
+    };
+    Some((
+        Executable { path, environment: &[("GRADER_STACK", "1")], ..Executable::default() },
+        shelf,
+    ))
+}
+
 fn damage(program: &Program) -> (bool, usize) {
     (matches!(program.launch, Launch::NotBuilt), program.diagnostics.len())
 }
@@ -46,13 +89,16 @@ fn build_with_traps(exercise: &Exercise, mut layout: Layout, job: Job) -> Result
     let mut launch = Launch::NotBuilt;
     let (mut repairs, mut completed) = (Repairs::new(exercise), false);
     for _ in 0..MOST_ROUNDS {
-        let errors = match compile(&layout, job)? {
+        let mut errors = match compile(&layout, job)? {
             Compiled::Errors(errors) => errors,
             Compiled::Program(path) => {
                 launch = Launch::Native(Executable { path, ..Executable::default() });
                 break;
             }
         };
+        for error in &mut errors {
+            error.diagnostic.needs = layout.cargo.need(error, &layout.crates);
+        }
         let (theirs, ours): (Vec<_>, Vec<_>) = errors.into_iter().partition(is_in_students_file);
         if !theirs.is_empty() {
             if !repairs.get_round(&mut layout, theirs) {
@@ -70,7 +116,12 @@ fn build_with_traps(exercise: &Exercise, mut layout: Layout, job: Job) -> Result
             break;
         }
     }
-    Ok(Program { diagnostics: repairs.diagnostics, notes: layout.notes, ..Program::new(launch) })
+    Ok(Program {
+        diagnostics: repairs.diagnostics,
+        notes: std::mem::take(&mut layout.notes),
+        debug_build: Some(Arc::new(move || debug_build(&layout))),
+        ..Program::new(launch)
+    })
 }
 
 /// Whether one process can serve every scenario, because nothing in the student's files could carry

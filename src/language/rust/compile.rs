@@ -16,15 +16,12 @@ use crate::sandbox::{Access, Ending, Guards, Limits, Process};
 use crate::text::words;
 
 const ERRORS: &str = "errors.jsonl";
-const MOST_ERROR_BYTES: u64 = 1 << 20;
+const MOST_ERROR_BYTES: u64 = 16 << 20;
 /// Overflow is checked in every build, as it is under `cargo run`.
-const FLAGS: [&str; 9] = [
-    "--edition=2024",
+const FLAGS: [&str; 6] = [
     "--crate-type=bin",
     "--crate-name=submission",
     "--error-format=json",
-    "--cap-lints=allow",
-    "-Cstrip=symbols",
     "-Coverflow-checks=on",
     "-Cembed-bitcode=no",
     "-Ccodegen-units=2",
@@ -39,6 +36,8 @@ pub struct CompileError {
     pub diagnostic: Diagnostic,
     /// Where in the diagnostic's file it starts.
     pub offset: usize,
+    /// Such as `E0432`.
+    pub code: String,
 }
 
 /// The parts of rustc's JSON that we read.
@@ -46,8 +45,14 @@ pub struct CompileError {
 struct Message {
     level: String,
     message: String,
+    code: Option<Code>,
     rendered: Option<String>,
     spans: Vec<Span>,
+}
+
+#[derive(Deserialize)]
+struct Code {
+    code: String,
 }
 
 #[derive(Deserialize)]
@@ -66,17 +71,29 @@ struct Expansion {
 
 pub fn compile(layout: &Layout, Job { profile, shelf }: Job) -> Result<Compiled> {
     let toolchain = &*Toolchain::get(&layout.crates)?;
-    let optimise = if profile == Profile::Optimised { "-Copt-level=3" } else { "-Copt-level=0" };
+    // Warnings about what the grader has added or left out must not become errors.
+    let denies =
+        layout.files.iter().any(|(_, text)| text.contains("deny(") || text.contains("forbid("));
+    let edition = format!("--edition={}", layout.edition);
+    let flags: &[&str] = &[
+        &edition,
+        if denies { "--cap-lints=allow" } else { "-Awarnings" },
+        if profile == Profile::Optimised { "-Copt-level=3" } else { "-Copt-level=0" },
+        if profile == Profile::Debug { "-Cdebuginfo=line-tables-only" } else { "-Cstrip=symbols" },
+    ];
     let libraries = toolchain.libraries.to_string_lossy();
     // Code can read more at compile time where there are fewer guards.
     let guards = format!("{:?}", Guards::here()?.named());
     let sources = layout.files.iter().flat_map(|(path, text)| [path, text]);
-    let key =
-        fingerprint(sources.chain(FLAGS).chain([optimise, &libraries, &layout.root, &guards]));
+    let key = fingerprint(sources.chain(FLAGS).chain(flags.iter().copied()).chain([
+        &*libraries,
+        &layout.root,
+        &guards,
+    ]));
 
     let is_whole = |entry: &Path| program_in(entry).is_file() || entry.join(ERRORS).is_file();
     let entry = shelf.entry(&key, is_whole, |draft| {
-        let run = Run { toolchain, optimise, draft, shelf };
+        let run = Run { toolchain, flags, draft, shelf };
         let errors = run
             .run(&layout.files, &layout.root)?
             .map_or_else(|cause| run.whose_fault(&cause), Ok)?;
@@ -96,7 +113,7 @@ fn program_in(entry: &Path) -> PathBuf {
 
 struct Run<'a> {
     toolchain: &'a Toolchain,
-    optimise: &'a str,
+    flags: &'a [&'a str],
     /// Where the program goes.
     draft: &'a Path,
     shelf: &'a Shelf,
@@ -155,7 +172,8 @@ impl Run<'_> {
         rustc.envs(toolchain.linker.environment()).env("TMPDIR", work).env("TMP", work);
         rustc.args(FLAGS).arg("-o").arg(program).arg("-L").arg(&toolchain.libraries);
         rustc.args(&toolchain.externs);
-        rustc.args([self.optimise, "--", root]);
+        rustc.arg(format!("--remap-path-prefix={}=.", work.display()));
+        rustc.args(self.flags).args(["--", root]);
         rustc
     }
 }
@@ -187,13 +205,14 @@ impl Message {
         let place = uses.filter(|span| layout.files.get(&span.file()).is_some()).last();
         let rendered = self.rendered.as_deref().unwrap_or(&self.message);
         CompileError {
+            code: self.code.as_ref().map(|own| own.code.clone()).unwrap_or_default(),
             offset: place.map_or(0, |span| span.byte_start),
             diagnostic: Diagnostic {
                 file: place.map(Span::file),
                 line: place.map(|span| span.line_start),
                 rendered: words::clipped(rendered.trim_end(), 3_000),
                 message: words::clipped(&self.message, 300),
-                is_excused: false,
+                needs: None,
             },
         }
     }

@@ -5,6 +5,7 @@
 use std::collections::BTreeSet;
 
 use super::adapter;
+use super::cargo::CargoToml;
 use super::modules::{
     declared_modules, declared_root, is_module, mentions_from_root, module_name, own_root, relative,
 };
@@ -17,6 +18,7 @@ use crate::files::{Files, folder_of, name_of};
 use crate::language::tree::replace_keeping_lines;
 use crate::text::words;
 
+pub const NEWEST_EDITION: &str = "2024";
 const ADAPTER: &str = "grader_adapter.rs";
 const GENERATED_ROOT: &str = "grader_root.rs";
 const UNWRITTEN: &str = "grader_unwritten.rs";
@@ -29,13 +31,18 @@ pub struct Layout {
     /// The student's `api.rs`, where it is not the one supplied.
     pub edited_api: Option<String>,
     pub crates: Crates,
+    pub cargo: CargoToml,
+    pub edition: &'static str,
     /// The files that the root leads to.
     reached: BTreeSet<String>,
 }
 
 impl Layout {
     pub fn new(exercise: &Exercise, submitted: &Files) -> Result<Self> {
-        let is_used = |path: &str| path.ends_with(".rs") || path.ends_with(".txt");
+        let includes =
+            submitted.iter().any(|(path, text)| path.ends_with(".rs") && text.contains("include_"));
+        let is_used = |path: &str| path.ends_with(".rs") || includes;
+        let cargo = CargoToml::among(submitted);
         let mut layout = Self {
             files: submitted.iter().filter(|(path, _)| is_used(path)).collect(),
             root: GENERATED_ROOT.to_owned(),
@@ -43,6 +50,8 @@ impl Layout {
             edited_api: None,
             reached: BTreeSet::new(),
             crates: toolchain::crates(exercise),
+            edition: cargo.edition().unwrap_or(NEWEST_EDITION),
+            cargo,
         };
         if exercise.is_declared() {
             return layout.into_a_whole_crate(exercise, submitted);
@@ -91,7 +100,7 @@ impl Layout {
         let modules: Vec<_> = declared.iter().map(|name| (*name, text_of(name))).collect();
         let adapter =
             adapter::generated(exercise, self.files.get(root).unwrap_or_default(), &modules);
-        self.attach_adapter(&adapter, is_program);
+        self.attach_adapter(&adapter, true);
         Ok(self)
     }
 

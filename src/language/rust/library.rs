@@ -7,13 +7,20 @@ mod driver;
 // A panic in a file of such a name is not taken for one in the student's code.
 #[path = "grader_plain.rs"]
 pub mod plain;
+mod stack;
 mod whole_program;
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
-pub use driver::{Call, Data, serve, trap};
+pub use driver::{Call, Data, trap};
 
 static NEXT_SEED: AtomicU64 = AtomicU64::new(0);
+
+/// Answers calls until the grader hangs up.
+pub fn serve(answer: &mut dyn FnMut(&mut Call)) {
+    stack::print_when_stopped();
+    driver::serve(answer);
+}
 
 fn reseed(seed: u64) {
     // The first use of `rng()` draws a seed of its own, which must not depend on earlier calls.

@@ -4,6 +4,7 @@
 
 mod adapter;
 mod build;
+mod cargo;
 mod compile;
 pub mod driver;
 mod layout;
@@ -62,7 +63,7 @@ impl Language for Rust {
     }
 
     fn build(&self, exercise: &Exercise, sources: &Sources, job: Job) -> Result<Program> {
-        build::build(exercise, &sources.files, job)
+        build::build(exercise, &with_included(sources), job)
     }
 
     fn outline(&self, exercise: &Exercise, sources: &Sources) -> Result<Outline> {
@@ -76,12 +77,21 @@ impl Language for Rust {
         let functions = files
             .iter()
             .flat_map(|(path, text)| outline::functions(path, &modules::module_name(path), text));
-        Outline { functions: functions.collect(), ..Outline::default() }
+        let values = files.iter().flat_map(|(path, text)| outline::values(path, text));
+        Outline { functions: functions.collect(), values: values.collect(), ..Outline::default() }
     }
 
     fn spelling(&self, _: &Signature, _: Option<&Function>) -> Option<String> {
         None
     }
+}
+
+/// The files, with any data that `include_str!` may ask for.
+fn with_included(sources: &Sources) -> Files {
+    let data = sources.data.keys().filter(|path| sources.files.get(path).is_none());
+    let texts =
+        data.filter_map(|path| Some((&**path, str::from_utf8(sources.saved_bytes(path)?).ok()?)));
+    sources.files.iter().chain(texts).collect()
 }
 
 fn cargo_manifest(exercise: &Exercise, stub: &Files) -> Result<String> {

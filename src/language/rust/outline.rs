@@ -33,7 +33,9 @@ pub fn functions(path: &str, module: &str, text: &str) -> Vec<Function> {
                 .is_some_and(|first| first.kind() == "self_parameter"),
             file: path.to_owned(),
             is_public: true,
-            arity: None,
+            parameters: None,
+            is_other_overload: false,
+            is_alias: false,
             line: line_of(node),
             text: syntax.unindented(node),
             uses: (0..tokens.len()).filter_map(|index| use_at(&tokens, index, &imported)).collect(),
@@ -41,6 +43,34 @@ pub fn functions(path: &str, module: &str, text: &str) -> Vec<Function> {
         }
     });
     functions.collect()
+}
+
+/// Fields, constants, and other names for what the library has.
+pub fn values(path: &str, text: &str) -> Vec<Function> {
+    let syntax = Syntax::parse(text);
+    let kinds = [
+        "field_declaration",
+        "ordered_field_declaration_list",
+        "const_item",
+        "static_item",
+        "type_item",
+        "use_as_clause",
+    ];
+    let values = syntax.all(&kinds).into_iter().map(|node| {
+        let name = [syntax.field(node, "name"), syntax.field(node, "alias")].concat();
+        let owner = enclosing(node, &["struct_item", "enum_item"]);
+        let tokens = tokens(&syntax, node);
+        let uses = (0..tokens.len()).filter_map(|index| use_at(&tokens, index, &[]));
+        Function {
+            uses: uses.filter(|used| used.name != name).collect(),
+            name,
+            owner: owner.map(|owner| syntax.field(owner, "name").to_owned()),
+            file: path.to_owned(),
+            line: line_of(node),
+            ..Function::default()
+        }
+    });
+    values.collect()
 }
 
 /// The text and line of each token. Tokens, unlike expressions, exist inside macros too.
@@ -70,6 +100,7 @@ fn use_at(tokens: &[(&str, usize)], index: usize, imported: &[&str]) -> Option<U
     let how = match near(-1) {
         "fn" | "macro_rules!" => return None,
         "." if is_called => How::Method,
+        "." => How::Field,
         // `<Type as Trait>::name`
         "::" if near(-2) == ">" && near(-4) == "as" => How::Qualified(near(-5).to_owned()),
         "::" => How::Qualified(near(-2).to_owned()),
@@ -79,7 +110,7 @@ fn use_at(tokens: &[(&str, usize)], index: usize, imported: &[&str]) -> Option<U
         "(" if near(1) == ")" && near(-3) == "." => How::Called,
         _ => How::Mentioned,
     };
-    Some(Use { name: name.to_owned(), how, arity: None, line })
+    Some(Use::new(name, how, line))
 }
 
 fn loop_of(token: &str) -> Option<Construct> {

@@ -27,9 +27,12 @@ pub trait Made<T> {
     fn or_error(self) -> Result<T, Json>;
 }
 
-/// The object that was made last.
 #[derive(Default)]
-pub struct Object(Option<Box<dyn Any>>);
+pub struct Object {
+    /// The object that was made last, and the one before it.
+    held: [Option<Box<dyn Any>>; 2],
+    is_on_earlier: bool,
+}
 
 pub type Answerer = fn(&mut Call, &mut Object);
 
@@ -37,6 +40,10 @@ pub fn serve(functions: &[(&str, Answerer)]) {
     let mut object = Object::default();
     super::serve(&mut |call| {
         if let Some((_, answer)) = functions.iter().find(|(name, _)| call.input["name"] == *name) {
+            if call.input["kind"] == "constructor" {
+                object.held = [None, object.held[0].take()];
+            }
+            object.is_on_earlier = call.input["is_on_earlier"] == true;
             answer(call, &mut object);
         }
     });
@@ -80,11 +87,11 @@ fn answer_with(call: &mut Call, work: &mut dyn FnMut() -> Json) {
 
 impl Object {
     pub fn hold<T: Any>(&mut self, made: impl Made<T>) -> Json {
-        made.or_error().map(|made| self.0 = Some(Box::new(made))).err().unwrap_or_default()
+        made.or_error().map(|made| self.held[0] = Some(Box::new(made))).err().unwrap_or_default()
     }
 
     pub fn get<T: Any>(&mut self) -> &mut T {
-        self.0.as_mut().and_then(|held| held.downcast_mut()).expect("the object was not made")
+        self.held[usize::from(self.is_on_earlier)].as_mut().and_then(|held| held.downcast_mut()).expect("the object was not made")
     }
 }
 

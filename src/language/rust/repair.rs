@@ -1,6 +1,7 @@
 //! Getting round compile errors, so that only the checks which reach one lose marks.
 //!
-//! The smallest thing that holds an error is given up: a body, a function or a file. An error outside a body may be an echo of one inside, so it waits a round.
+//! The smallest thing that holds an error is given up: an import, a body, an item or a file. An
+//! error outside a body may be an echo of one inside, so it waits a round.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -14,7 +15,10 @@ use crate::exercise::Exercise;
 use crate::language::tree::replace_keeping_lines;
 use crate::language::{Diagnostic, braces};
 
-const MOST_ERRORS_IN_A_ROUND: usize = 50;
+/// The codes of errors about a name that is not there.
+const NOT_FOUND: [&str; 9] =
+    ["E0405", "E0412", "E0422", "E0425", "E0432", "E0433", "E0531", "E0574", NO_METHOD];
+const NO_METHOD: &str = "E0599";
 const NAMES: &str = "grader_names";
 
 /// New text for ranges of files, in order.
@@ -27,22 +31,26 @@ pub struct Repairs {
     pub diagnostics: Vec<Diagnostic>,
     /// The error for which a file was left out.
     pub lost_file: Option<usize>,
+    /// Each name that was left out, with the error that is to blame. `*` may be any name.
+    lost_names: Vec<(String, usize)>,
 }
 
 impl Repairs {
     pub fn new(exercise: &Exercise) -> Self {
         let (stub, is_declared) = (Stub::of(exercise), exercise.is_declared());
-        Self { stub, is_declared, diagnostics: Vec::new(), lost_file: None }
+        Self { stub, is_declared, diagnostics: Vec::new(), lost_file: None, lost_names: Vec::new() }
     }
 
     /// Says whether another round is worth trying.
     pub fn get_round(&mut self, layout: &mut Layout, mut errors: Vec<CompileError>) -> bool {
-        errors.truncate(MOST_ERRORS_IN_A_ROUND);
+        // Where a body lacks something, its other errors may come of that.
+        errors.sort_by_key(|error| error.diagnostic.needs.is_none());
         let ways = [
             Self::close_brackets,
+            Self::drop_imports,
             Self::trap_bodies,
             Self::complete_impls,
-            Self::drop_functions,
+            Self::drop_items,
             Self::drop_file,
         ];
         for way in ways {
@@ -73,7 +81,9 @@ impl Repairs {
                 let message = format!(
                     "nothing fits `{signature}` ({cause}). Keep the starter's name and types."
                 );
-                let lost = self.lost_file.filter(|_| cause.starts_with("cannot find"));
+                let lost = self
+                    .cause_of(error)
+                    .or(self.lost_file.filter(|_| cause.starts_with("cannot find")));
                 changes.insert(body, trap(lost.unwrap_or(self.diagnostics.len())));
                 self.diagnostics.extend(lost.is_none().then(|| Diagnostic::general(message)));
             }
@@ -102,14 +112,33 @@ impl Repairs {
         [(key(&errors[0], body), trap(diagnostic))].into()
     }
 
+    fn drop_imports(&mut self, layout: &mut Layout, errors: &[CompileError]) -> Changes {
+        let (mut changes, files) = (Changes::new(), parsed(layout, errors));
+        for error in errors {
+            if let Some((import, name)) = files[&error.diagnostic.file].import_around(error.offset)
+            {
+                let blame = self.record(error);
+                self.lost_names.push((name, blame));
+                remove(key(error, import), &mut changes);
+            }
+        }
+        changes
+    }
+
     fn trap_bodies(&mut self, layout: &mut Layout, errors: &[CompileError]) -> Changes {
-        let mut changes = Changes::new();
+        let (mut changes, files) = (Changes::new(), parsed(layout, errors));
+        let mut excused = Vec::new();
         for error in errors {
             let text = text_of(layout, error);
-            let body = Syntax::parse(text).body_around(error.offset);
-            if let Some(body) = body.filter(|body| !text[body.clone()].contains("::trap(")) {
+            let body = files[&error.diagnostic.file].body_around(error.offset);
+            if let Some(body) = body
+                .filter(|body| !text[body.clone()].contains("::trap("))
+                .map(|body| key(error, body))
+                && !excused.contains(&body)
+            {
                 let diagnostic = self.record(error);
-                changes.entry(key(error, body)).or_insert(trap(diagnostic));
+                excused.extend(self.diagnostics[diagnostic].needs.is_some().then(|| body.clone()));
+                changes.entry(body).or_insert(trap(diagnostic));
             }
         }
         changes
@@ -159,15 +188,17 @@ impl Repairs {
         changes
     }
 
-    /// A helper whose signature is wrong goes, and the bodies that call it are trapped in their turn.
-    fn drop_functions(&mut self, layout: &mut Layout, errors: &[CompileError]) -> Changes {
-        let mut changes = Changes::new();
+    /// An item with an error goes, and whatever uses it is given up in its turn.
+    fn drop_items(&mut self, layout: &mut Layout, errors: &[CompileError]) -> Changes {
+        let (mut changes, files) = (Changes::new(), parsed(layout, errors));
         for error in errors {
-            if let Some(function) =
-                Syntax::parse(text_of(layout, error)).function_around(error.offset)
-            {
-                self.record(error);
-                changes.insert(key(error, function), String::new());
+            if let Some((item, name)) = files[&error.diagnostic.file].item_around(error.offset) {
+                let blame = self.record(error);
+                if name.is_empty() {
+                    self.lost_file.get_or_insert(blame);
+                }
+                self.lost_names.push((name, blame));
+                remove(key(error, item), &mut changes);
             }
         }
         changes
@@ -178,10 +209,6 @@ impl Repairs {
         let error = &errors[0];
         let (file, text) =
             (error.diagnostic.file.as_deref().unwrap_or_default(), text_of(layout, error));
-        let import = Syntax::parse(text).import_around(error.offset);
-        if let Some(import) = import.filter(|_| self.lost_file.is_some()) {
-            return [(key(error, import), String::new())].into();
-        }
         let mut others = layout
             .files
             .iter()
@@ -200,9 +227,46 @@ impl Repairs {
         [(whole, String::new())].into()
     }
 
+    /// An error that only follows from an earlier repair is not the student's, and is not told.
     fn record(&mut self, error: &CompileError) -> usize {
-        self.diagnostics.push(error.diagnostic.clone());
-        self.diagnostics.len() - 1
+        self.cause_of(error).unwrap_or_else(|| {
+            self.diagnostics.push(error.diagnostic.clone());
+            self.diagnostics.len() - 1
+        })
+    }
+
+    fn cause_of(&self, error: &CompileError) -> Option<usize> {
+        let quoted = error.diagnostic.message.split('`').skip(1).step_by(2);
+        let names: Vec<&str> = quoted.flat_map(|path| path.split("::")).collect();
+        let is_the_cause = |(name, blame): &&(String, usize)| {
+            // A trait of a crate that is not here may have had any method.
+            let may_be_its_method =
+                error.code == NO_METHOD && self.diagnostics[*blame].needs.is_some();
+            names.contains(&&**name) || name == "*" || may_be_its_method
+        };
+        let lost = self.lost_names.iter().find(is_the_cause);
+        lost.filter(|_| NOT_FOUND.contains(&&*error.code)).map(|(_, blame)| *blame)
+    }
+}
+
+/// The syntax of each file that has an error.
+fn parsed<'a>(layout: &'a Layout, errors: &[CompileError]) -> BTreeMap<Option<String>, Syntax<'a>> {
+    let mut files = BTreeMap::new();
+    for error in errors {
+        files
+            .entry(error.diagnostic.file.clone())
+            .or_insert_with(|| Syntax::parse(text_of(layout, error)));
+    }
+    files
+}
+
+/// Adds the removal of a range, unless part of it is being changed already.
+fn remove(range: (String, usize, usize), changes: &mut Changes) {
+    if changes
+        .keys()
+        .all(|(file, start, end)| *file != range.0 || range.2 <= *start || *end <= range.1)
+    {
+        changes.insert(range, String::new());
     }
 }
 

@@ -87,17 +87,45 @@ impl<'a> Syntax<'a> {
         bodies.next()
     }
 
-    /// The outermost function that holds `offset`, with its attributes.
-    pub fn function_around(&self, offset: usize) -> Option<Range<usize>> {
-        let mut functions = self.all(&["function_item"]).into_iter();
-        let function = functions.find(|function| function.byte_range().contains(&offset))?;
-        Some(preamble(function).last().unwrap_or(function).start_byte()..function.end_byte())
+    /// The function that holds `offset`, or else the item of a module, and its name if it has one.
+    pub fn item_around(&self, offset: usize) -> Option<(Range<usize>, String)> {
+        let is_item = |node: &Node| {
+            let list = node.parent().filter(|list| list.kind() == "declaration_list");
+            let is_in_module =
+                list.and_then(|list| list.parent()).is_some_and(|own| own.kind() == "mod_item");
+            let is_whole = !node.has_error() && node.is_named() && !self.root().has_error();
+            node.kind() == "function_item"
+                || (is_whole && (is_in_module || node.parent() == Some(self.root())))
+        };
+        let item = self.around(offset).find(is_item)?;
+        let start = preamble(item).last().unwrap_or(item).start_byte();
+        Some((start..item.end_byte(), self.field(item, "name").to_owned()))
     }
 
-    /// The `use` line that holds `offset`.
-    pub fn import_around(&self, offset: usize) -> Option<Range<usize>> {
-        let mut imports = self.all(&["use_declaration"]).into_iter().map(|line| line.byte_range());
-        imports.find(|import| import.contains(&offset))
+    /// The `use` line that holds `offset`, or just its entry in a list, and the name that it brings.
+    pub fn import_around(&self, offset: usize) -> Option<(Range<usize>, String)> {
+        let line = self
+            .around(offset)
+            .find(|node| node.kind() == "use_declaration" && !node.has_error())?;
+        let entry = self.around(offset).find(|node| {
+            node.is_named() && node.parent().is_some_and(|own| own.kind() == "use_list")
+        });
+        let comma = entry.and_then(|entry| entry.next_sibling()).filter(|next| next.kind() == ",");
+        let range = match entry {
+            Some(entry) => entry.start_byte()..comma.unwrap_or(entry).end_byte(),
+            None => preamble(line).last().unwrap_or(line).start_byte()..line.end_byte(),
+        };
+        let path = self.text_of(entry.unwrap_or(line)).trim_end_matches(';');
+        let name = path.rsplit([':', ' ']).next().filter(|_| !path.ends_with('}'));
+        Some((range, name.unwrap_or("*").to_owned()))
+    }
+
+    /// The nodes that hold `offset`, innermost first.
+    fn around(&self, offset: usize) -> impl Iterator<Item = Node<'_>> {
+        std::iter::successors(
+            self.root().descendant_for_byte_range(offset, offset + 1),
+            Node::parent,
+        )
     }
 
     fn methods_of(&self, item: Node) -> Vec<Method> {

@@ -108,6 +108,7 @@ fn project(crates: &Crates) -> Files {
         ("src/lib.rs", include_str!("library.rs")),
         ("src/driver.rs", include_str!("driver.rs")),
         ("src/grader_plain.rs", include_str!("plain.rs")),
+        ("src/stack.rs", include_str!("stack.rs")),
         ("src/whole_program.rs", include_str!("whole_program.rs")),
     ])
 }
@@ -128,12 +129,15 @@ fn build_libraries(rustc: &Path, crates: &Crates, draft: &Path, shelf: &Shelf) -
     if !built.status.success() {
         let complaint = String::from_utf8_lossy(&built.stderr);
         let cause = complaint.lines().find(|line| line.starts_with("error"));
-        if let Some(cause) = cause.filter(|line| {
-            line.contains("no matching package")
-                || line.contains("failed to select")
-                || line.contains("failed to parse")
-        }) {
-            return Err(Error::input(format!(
+        // Neither is the student's fault, so neither may cost them a mark.
+        let is_unknown = |line: &&str| {
+            ["no matching package", "failed to select", "failed to parse"]
+                .iter()
+                .any(|sign| line.contains(sign))
+        };
+        let has_own = crates.len() > USUAL.len() && !complaint.contains("offline");
+        if let Some(cause) = cause.filter(is_unknown).filter(|_| has_own) {
+            return Err(Error::Machine(format!(
                 "cargo cannot get the exercise's crates ({cause}). Correct `crates` in its manifest."
             )));
         }

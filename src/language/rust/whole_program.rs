@@ -4,6 +4,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, Write};
+use std::sync::Mutex;
 
 use serde_json::{Value, json};
 
@@ -11,6 +12,9 @@ use super::driver::{self, Call, Stream};
 
 const INPUT: &str = ".grader-input";
 const OUTPUT: &str = ".grader-output";
+
+/// Where prompts are ignored: how many bytes had been printed at each read of the input.
+static READS: Mutex<Option<Vec<u64>>> = Mutex::new(None);
 
 unsafe extern "C" {
     safe fn atexit(last: extern "C" fn()) -> i32;
@@ -20,6 +24,9 @@ unsafe extern "C" {
 pub fn run(call: &mut Call, main: &mut dyn FnMut()) {
     let input = call.input["arguments"][0].as_str().unwrap_or_default();
     redirect(input).expect("the scratch folder can be written to");
+    if let Ok(mut reads) = READS.lock() {
+        *reads = (call.input["ignores_prompts"] == true).then(Vec::new);
+    }
     atexit(reply);
     main();
     reply();
@@ -57,5 +64,36 @@ fn redirect(input: &str) -> io::Result<()> {
 }
 
 extern "C" fn reply() {
-    driver::send("value", &json!({"result": output(), "is_spent": true}));
+    let reads = READS.lock().ok().and_then(|mut reads| reads.take()).unwrap_or_default();
+    driver::send("value", &json!({"result": output(), "reads": reads, "is_spent": true}));
+}
+
+/// Stands in for the C library's `read`. Where prompts are ignored, it notes each read of the input,
+/// and gives a line at a time as a terminal does.
+///
+/// # Safety
+/// `buffer` points to `length` writable bytes.
+#[cfg(unix)]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn read(file: i32, buffer: *mut u8, length: usize) -> isize {
+    const FROM_HERE: i32 = 1;
+    unsafe extern "C" {
+        fn readv(file: i32, buffers: *const [usize; 2], count: i32) -> isize;
+        safe fn lseek(file: i32, offset: isize, from: i32) -> isize;
+    }
+    // SAFETY: an address and a length are the layout that this call takes.
+    let count = unsafe { readv(file, &[buffer as usize, length], 1) };
+    if file == 0
+        && count >= 0
+        && let Ok(Some(reads)) = READS.lock().as_deref_mut()
+    {
+        let _ = io::stdout().flush();
+        reads.push(lseek(1, 0, FROM_HERE) as u64);
+        // SAFETY: so many bytes have just been read into it.
+        let bytes = unsafe { std::slice::from_raw_parts(buffer, count as usize) };
+        let line = bytes.iter().position(|byte| *byte == b'\n').map_or(count, |end| end as isize + 1);
+        lseek(0, line - count, FROM_HERE);
+        return line;
+    }
+    count
 }

@@ -9,7 +9,7 @@ mod unix;
 mod windows;
 
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus};
 use std::time::Duration;
 
@@ -40,6 +40,16 @@ pub trait Held: Send {
 
     /// Ends it and, where the system allows, all that it started.
     fn kill(&mut self);
+
+    /// Sends the signal on which a driver prints its stack and ends. Says whether it could.
+    fn ask_to_stop(&mut self) -> bool {
+        false
+    }
+
+    /// The way to its working folder, if it sees another there than the grader does.
+    fn working_folder(&self) -> Option<PathBuf> {
+        None
+    }
 
     fn usage(&self) -> Usage;
 

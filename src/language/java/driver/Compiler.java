@@ -30,7 +30,8 @@ import javax.tools.ToolProvider;
 public final class Compiler {
     /** Concatenation by {@code invokedynamic} would cost a short run most of its time. */
     private static final List<String> OPTIONS = List.of(
-            "-proc:none", "-implicit:none", "-g", "-nowarn", "-Xlint:none", "-XDstringConcat=inline");
+            "-proc:none", "-implicit:none", "-g", "-nowarn", "-Xlint:none", "-XDstringConcat=inline",
+            "-Xmaxerrs", "2000");
 
     private Compiler() {}
 

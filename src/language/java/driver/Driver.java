@@ -4,6 +4,7 @@ import java.lang.reflect.InvocationTargetException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.NoSuchElementException;
 
 /** Answers the grader's calls with an exercise's adapter and a student's classes. */
 public final class Driver {
@@ -14,9 +15,10 @@ public final class Driver {
     /** The first request holds the classes, and what the student calls things. */
     public static void main(String[] arguments) throws Exception {
         Protocol.takeStandardStreams();
-        Surroundings surroundings = new Surroundings();
+        Runtime.getRuntime().addShutdownHook(new StackPrinter());
         Map<?, ?> program = new Call(Protocol.receive()).input;
-        Answerer answerer = program.get("adapter") instanceof Map<?, ?> own ? adapter(own) : new GeneralAdapter();
+        Surroundings surroundings = new Surroundings();
+        Answerer answerer = program.get("adapter") instanceof Map<?, ?> own ? adapter(own) : new GeneralAdapter(surroundings);
         Student student = new Student(program, "classes");
         Protocol.send("value", Map.of());
         for (String line = Protocol.receive(); line != null; line = Protocol.receive()) {
@@ -58,6 +60,9 @@ public final class Driver {
         } else {
             String exception = thrown instanceof Stop ? "" : thrown.getClass().getSimpleName();
             String message = thrown.getMessage() == null ? "" : thrown.getMessage();
+            if (Keyboard.INSTANCE.hasRunOut() && thrown.getClass() == NoSuchElementException.class) {
+                message = (message.isEmpty() ? "" : message + ". ") + "It asked for more input than there is.";
+            }
             Protocol.send("threw", Map.of("exception", exception, "message", message, "frames", frames(thrown)));
         }
     }

@@ -25,6 +25,9 @@ import java.util.TreeSet;
 
 /** A method or a constructor, and plain data turned into the types that it takes. */
 record Fit(Executable executable, Object[] arguments) {
+    /** Whose classes records are made of. */
+    static Student student;
+
     /** Among overloads, a public one whose parameters are the data's most usual types. Null if none fits. */
     static Fit best(List<? extends Executable> candidates, List<?> given) throws ReflectiveOperationException {
         Fit best = null;
@@ -78,7 +81,7 @@ record Fit(Executable executable, Object[] arguments) {
             case "int" -> number(new BigInteger((String) value), raw);
             case "float" -> fraction((String) value, raw);
             case "map" -> map((List<?>) value, type);
-            case "record" -> record((List<?>) ((List<?>) value).get(1), raw);
+            case "record" -> record((String) ((List<?>) value).get(0), (List<?>) ((List<?>) value).get(1), raw);
             default -> value instanceof Long whole ? number(BigInteger.valueOf(whole), raw)
                     : value instanceof String text ? text(text, raw)
                     : value instanceof List<?> items ? collection(items, type, tag)
@@ -159,12 +162,14 @@ record Fit(Executable executable, Object[] arguments) {
     }
 
     /** Its class has a constructor that takes the fields in order. */
-    private static Object record(List<?> fields, Class<?> kind) throws ReflectiveOperationException {
+    private static Object record(String name, List<?> fields, Class<?> taken) throws ReflectiveOperationException {
+        // A parameter may be of any supertype of the record's own class.
+        Class<?> kind = student.has(name) && taken.isAssignableFrom(student.type(name)) ? student.type(name) : taken;
         List<Object> values = new ArrayList<>();
         for (Object field : fields) {
             values.add(((List<?>) field).get(1));
         }
-        Fit fit = kind.getClassLoader() == null ? null : best(List.of(kind.getDeclaredConstructors()), values);
+        Fit fit = kind.getClassLoader() == null || Modifier.isAbstract(kind.getModifiers()) ? null : best(List.of(kind.getDeclaredConstructors()), values);
         if (fit == null) {
             throw new ClassCastException();
         }

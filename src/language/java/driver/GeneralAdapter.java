@@ -1,6 +1,5 @@
 package grader_driver;
 
-import java.io.InputStream;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Executable;
 import java.lang.reflect.InvocationTargetException;
@@ -11,7 +10,15 @@ import java.util.Map;
 
 /** The adapter of every exercise that has no module. A call names the method and brings its arguments. */
 final class GeneralAdapter implements Answerer {
+    private final Surroundings surroundings;
+    /** The object that was made last, and the one before it. */
     private Object object;
+
+    private Object earlier;
+
+    GeneralAdapter(Surroundings surroundings) {
+        this.surroundings = surroundings;
+    }
 
     @Override
     public void answer(Call call, Student student) throws Throwable {
@@ -21,9 +28,10 @@ final class GeneralAdapter implements Answerer {
         }
         String[] name = call.text("name").split("\\.", 2);
         List<?> given = (List<?>) call.input.get("arguments");
+        Fit.student = student;
         try {
             call.reply("result", switch (call.text("kind")) {
-                case "program" -> run(student, name[0], new Keyboard((String) given.get(0), is(call, "ignores_prompts")));
+                case "program" -> run(call, student, name[0], (String) given.get(0));
                 case "constructor" -> make(student.type(name[0]), given);
                 default -> invoke(call, student.type(name[0]), name[1], given);
             });
@@ -36,18 +44,17 @@ final class GeneralAdapter implements Answerer {
     }
 
     /** A static {@code Scanner} would hold on to the last run's input, so the classes are loaded afresh. */
-    private static String run(Student student, String owner, Keyboard input) throws Throwable {
-        InputStream before = System.in;
+    private String run(Call call, Student student, String owner, String input) throws Throwable {
         student.reload();
-        System.setIn(input);
-        try {
-            return new MainRun(student.type(owner)).output();
-        } finally {
-            System.setIn(before);
-        }
+        MainRun run = new MainRun(student.type(owner), input, is(call, "ignores_prompts"));
+        call.reply("reads", run.reads());
+        call.reply("is_spent", !surroundings.areUntouched());
+        return run.output();
     }
 
     private Object make(Class<?> type, List<?> given) throws ReflectiveOperationException {
+        earlier = object;
+        object = null;
         Fit fit = Fit.best(List.of(type.getDeclaredConstructors()), given);
         if (fit == null) {
             throw Stop.missing("`" + type.getSimpleName() + "` has no constructor that takes " + wanted(given));
@@ -75,7 +82,8 @@ final class GeneralAdapter implements Answerer {
             throw Stop.missing("`" + type.getSimpleName() + "` has no method `" + name + "` that takes " + wanted(given));
         }
         Method method = (Method) fit.executable();
-        Object receiver = call.text("kind").equals("method") ? object : Members.receiver(type, method);
+        Object receiver = !call.text("kind").equals("method") ? Members.receiver(type, method)
+                : is(call, "is_on_earlier") ? earlier : object;
         if (is(call, "prints")) {
             return printed(method, receiver, fit.arguments());
         }
@@ -84,14 +92,13 @@ final class GeneralAdapter implements Answerer {
     }
 
     private static String printed(Method method, Object receiver, Object[] arguments) throws ReflectiveOperationException {
-        Capture printed = new Capture();
-        System.setOut(printed);
+        Capture printed = Capture.begin();
         try {
             method.invoke(receiver, arguments);
-            return printed.text();
         } finally {
-            System.setOut(System.err);
+            printed.end();
         }
+        return printed.text();
     }
 
     private static boolean is(Call call, String setting) {

@@ -1,5 +1,11 @@
 package grader_driver;
 
+import java.io.File;
+import java.io.FileDescriptor;
+import java.io.FileInputStream;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
@@ -13,7 +19,7 @@ public final class Hooks {
     private static final long LONGEST_PAUSE = 10_000;
     private static long paused;
     private static Object result;
-    static boolean mayExit;
+    private static FileInputStream input;
 
     /** Runs at the start of a method that the manifest lists under {@code intercept}. */
     public interface StandIn {
@@ -30,8 +36,8 @@ public final class Hooks {
 
     static void clear() {
         STAND_INS.clear();
-        mayExit = false;
         paused = 0;
+        input = null;
     }
 
     public static boolean standsIn(String method, Object self, Object[] arguments) {
@@ -65,15 +71,64 @@ public final class Hooks {
     }
 
     public static void exit(int code) {
-        throw mayExit ? Stop.exit(code) : Protocol.stop("exit", code);
+        MainRun run = MainRun.current;
+        throw run != null ? run.exit(code) : Protocol.stop("exit", code);
+    }
+
+    public static void addShutdownHook(Thread hook) {
+        if (MainRun.current != null) {
+            MainRun.current.addShutdownHook(hook);
+        }
+    }
+
+    /** Stands for {@code FileDescriptor.out}, since the real one carries the protocol. */
+    public static FileDescriptor out() {
+        try {
+            return Capture.current == null ? FileDescriptor.err : Capture.current.descriptor();
+        } catch (IOException failed) {
+            throw new UncheckedIOException(failed);
+        }
+    }
+
+    /** Stands for {@code FileDescriptor.in}. */
+    public static FileDescriptor in() {
+        File file = new File(".grader-input");
+        try {
+            if (input == null) {
+                try (FileOutputStream typed = new FileOutputStream(file)) {
+                    typed.write(Keyboard.INSTANCE.takeTheRest());
+                }
+                input = new FileInputStream(file);
+            }
+            return input.getFD();
+        } catch (IOException failed) {
+            throw new UncheckedIOException(failed);
+        }
+    }
+
+    /** Stands for a dialog that only shows a message, since there is no screen. */
+    public static void showMessageDialog(Object... ignored) {}
+
+    /** Stands for a body of the starter's that does not compile beside the student's classes. */
+    public static Error misfit(String type) {
+        return Protocol.stop("missing", "No class `" + type + "` was handed in, and the starter's does not fit the rest.");
     }
 
     /** Stands for {@code Thread.sleep}. A pause for effect is skipped, but a long one is a hang. */
     public static void pause(long milliseconds) throws InterruptedException {
+        // With threads, a pause decides what runs next.
+        if (Thread.activeCount() > 1) {
+            Thread.sleep(milliseconds);
+            return;
+        }
         paused += milliseconds;
         if (milliseconds >= LONGEST_PAUSE || paused > 30 * LONGEST_PAUSE) {
             throw Protocol.stop("limit", "pauses");
         }
+    }
+
+    public static void pause(java.time.Duration length) throws InterruptedException {
+        pause(length.toMillis());
     }
 
     public static void pause(TimeUnit unit, long length) throws InterruptedException {

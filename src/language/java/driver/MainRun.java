@@ -2,41 +2,108 @@ package grader_driver;
 
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.List;
 
-/** One run of a class's {@code main}, with what it prints to {@code System.out} kept. */
+/** One run of a class's {@code main}, which ends when it would under {@code java}. Its output is kept. */
 public final class MainRun {
-    private final Capture printed = new Capture();
-    private Integer exit;
+    /** The one that is under way, if any is. */
+    static volatile MainRun current;
+
+    private final Thread mainThread = Thread.currentThread();
+    private final Capture printed;
+    private final List<Thread> shutdownHooks = new ArrayList<>();
+    private final List<Object> reads = new ArrayList<>();
+    private volatile Integer exit;
 
     public MainRun(Class<?> type) throws Throwable {
+        this(type, "", false);
+    }
+
+    MainRun(Class<?> type, String input, boolean ignoresPrompts) throws Throwable {
         Object[] arguments = {new String[0]};
         Method main = Members.find(type, "main", arguments);
         if (main == null) {
             arguments = Members.find(type, "main") == null ? arguments : new Object[0];
             main = Members.method(type, "main", arguments);
         }
-        System.setOut(printed);
-        Hooks.mayExit = true;
+        printed = Capture.begin();
+        Keyboard.INSTANCE.type(input, ignoresPrompts ? this : null);
+        current = this;
         try {
             main.invoke(Members.receiver(type, main), arguments);
-        } catch (InvocationTargetException thrown) {
-            if (!(Driver.unwrapped(thrown) instanceof Stop stop && "exit".equals(stop.kind))) {
+            waitForOtherThreads();
+            runShutdownHooks();
+        } catch (InvocationTargetException | ExceptionInInitializerError | InterruptedException | Stop thrown) {
+            if (exit == null) {
                 System.err.print(output());
                 throw thrown;
             }
-            exit = (Integer) stop.content;
         } finally {
-            System.out.flush();
-            System.setOut(System.err);
+            current = null;
+            printed.end();
+            Keyboard.INSTANCE.takeTheRest();
         }
     }
 
     public String output() {
-        return printed.text();
+        return reads.isEmpty() ? printed.text().replace("\r\n", "\n") : printed.text();
     }
 
     /** What it gave to {@code System.exit}, or null if it returned. */
     public Integer exit() {
         return exit;
+    }
+
+    /** How many bytes had been printed at each read. */
+    List<Object> reads() {
+        return reads;
+    }
+
+    void noteRead() {
+        reads.add(printed.length());
+    }
+
+    synchronized void addShutdownHook(Thread hook) {
+        shutdownHooks.add(hook);
+    }
+
+    /** The stack still has to unwind, but nothing that is printed on the way counts. */
+    Error exit(int code) {
+        if (exit == null) {
+            runShutdownHooks();
+            printed.end();
+            exit = code;
+        }
+        if (Thread.currentThread() != mainThread) {
+            mainThread.interrupt();
+        }
+        return Stop.exit(code);
+    }
+
+    private void waitForOtherThreads() throws InterruptedException {
+        while (exit == null && Thread.activeCount() > 1) {
+            Thread[] threads = new Thread[2 * Thread.activeCount()];
+            Thread awaited = null;
+            for (int i = Thread.enumerate(threads) - 1; i >= 0; i--) {
+                awaited = threads[i] == mainThread || threads[i].isDaemon() ? awaited : threads[i];
+            }
+            if (awaited == null) {
+                return;
+            }
+            awaited.join();
+        }
+    }
+
+    private synchronized void runShutdownHooks() {
+        while (!shutdownHooks.isEmpty()) {
+            Thread hook = shutdownHooks.remove(0);
+            hook.start();
+            try {
+                hook.join();
+            } catch (InterruptedException stopped) {
+                return;
+            }
+        }
     }
 }

@@ -7,7 +7,6 @@ import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.OutputStream;
 import java.util.Map;
@@ -22,7 +21,7 @@ final class Protocol {
 
     /** From here on, other code reads end of input and prints to standard error. */
     static void takeStandardStreams() {
-        System.setIn(InputStream.nullInputStream());
+        System.setIn(Keyboard.INSTANCE);
         System.setOut(System.err);
     }
 
@@ -37,6 +36,15 @@ final class Protocol {
             REPLIES.write(Json.write(Map.of(kind, content)).concat("\n").getBytes(UTF_8));
         } catch (IOException hungUp) {
             Runtime.getRuntime().halt(1);
+        }
+    }
+
+    /** Writes to the grader's file of what was printed, whatever holds the lock on {@code System.err}. */
+    static void tell(String text) {
+        try {
+            new FileOutputStream(FileDescriptor.err).write(text.getBytes(UTF_8));
+        } catch (IOException full) {
+            // It is only a help.
         }
     }
 

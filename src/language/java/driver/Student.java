@@ -26,17 +26,28 @@ public final class Student {
         if (((Map<?, ?>) program.get("broken")).get(name) instanceof Long diagnostic) {
             throw Hooks.trap(diagnostic.intValue());
         }
+        if (!has(name)) {
+            throw Hooks.absent(name);
+        }
+        return loader.loadClass(fullName(name));
+    }
+
+    boolean has(String name) {
+        return fullName(name) != null;
+    }
+
+    private String fullName(String name) {
         if (classes.bytes.containsKey(name)) {
-            return loader.loadClass(name);
+            return name;
         }
         for (char before : new char[] {'.', '$'}) {
             for (String longer : classes.bytes.keySet()) {
                 if (longer.endsWith(before + name)) {
-                    return loader.loadClass(longer);
+                    return longer;
                 }
             }
         }
-        throw Hooks.absent(name);
+        return null;
     }
 
     /** The class of the method that the manifest's {@code names} give for {@code key}. */

@@ -13,6 +13,7 @@ public final class Watch {
     private static List<Long> compared;
     private static long operations;
     private static long budget;
+    private static Object left;
 
     private Watch() {}
 
@@ -50,6 +51,20 @@ public final class Watch {
 
     public static int compare(double a, double b) {
         return a == (long) a && b == (long) b ? compare((long) a, (long) b) : Double.compare(a, b);
+    }
+
+    /** Wraps the first side of each {@code compare} and {@code compareTo}. */
+    public static <T> T left(T value) {
+        left = value;
+        return value;
+    }
+
+    /** Wraps the second. */
+    public static <T> T right(T value) {
+        if (left instanceof Number a && value instanceof Number b && !(b instanceof BigInteger)) {
+            compare(a.doubleValue(), b.doubleValue());
+        }
+        return value;
     }
 
     /** Wraps the argument of each {@code add} and {@code multiply}. */

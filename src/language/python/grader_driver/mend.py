@@ -8,6 +8,7 @@ from __future__ import annotations
 import re
 import warnings
 
+from . import needs
 from .protocol import Fields
 
 # What word processors and web pages put in the place of plain characters.
@@ -21,7 +22,8 @@ MOST_ERRORS = 50
 
 
 class Mender:
-    def __init__(self) -> None:
+    def __init__(self, accepts_fragments: bool) -> None:
+        self._accepts_fragments = accepts_fragments
         self.diagnostics: list[Fields] = []
         self.notes: list[str] = []
         # The error in each class or assignment that had to be left out, by its name.
@@ -29,7 +31,8 @@ class Mender:
 
     def mended(self, path: str, text: str) -> str:
         """Text that compiles, with a trap for each function body that did not."""
-        if not error_in(text):
+        first_error = error_in(text)
+        if not first_error:
             return text
         retyped = re.sub(r"(?m)^```\w*$", "", text.translate(TYPOGRAPHY))
         retyped = min((retyped.expandtabs(width) for width in (4, 8, 2)), key=is_broken)
@@ -43,6 +46,9 @@ class Mender:
         self._mend(0, len(self._lines), 0)
         if is_broken(retyped) and len(self.diagnostics) == found:
             self.notes.append(f"{path} is indented in a way that Python refuses. It was lined up.")
+        # On a paper, a method is written without its class, and may be pasted from anywhere.
+        if len(self.diagnostics) == found and not self._accepts_fragments:
+            self._record(first_error, 0, 0)
         mended = "\n".join(self._lines)
         if error := error_in(mended):
             self._record(error, 0, 0)
@@ -141,6 +147,7 @@ class Mender:
                 "line": line,
                 "column": max(indent + (error.offset or 1) - 1, 0),
                 "message": f"{type(error).__name__}: {message}",
+                "needs": needs.of_syntax(self._original[line - 1], message),
             }
         )
         return len(self.diagnostics) - 1

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Set
 from enum import Enum
 from typing import Any
 
@@ -45,9 +45,9 @@ def container(value: Any, inside: tuple[int, ...]) -> Any:
         return {"map": [[written(key, inside), written(to, inside)] for key, to in value.items()]}
     if isinstance(value, Iterable) and not hasattr(value, "_fields"):
         items = [written(item, inside) for item in value]
-        if isinstance(value, (set, frozenset)):
-            return {"set": items}
-        return {"tuple": items} if isinstance(value, tuple) else items
+        if isinstance(value, (Set, tuple)):
+            return {"tuple" if isinstance(value, tuple) else "set": items}
+        return items if isinstance(value, list) else {"iterable": items}
     own = getattr(value, "_fields", None) or getattr(value, "__slots__", None)
     names = own or getattr(value, "__dict__", ())
     fields = [[name.split("__")[-1], written(getattr(value, name, None), inside)] for name in names]

@@ -2,30 +2,23 @@
 
 from __future__ import annotations
 
-import contextlib
 import json
 import os
-import sys
 from collections.abc import Iterator
 from typing import Any, NoReturn
+
+from . import streams
 
 Fields = dict[str, Any]
 
 _requests = os.fdopen(os.dup(0), "rb")
 _replies = os.fdopen(os.dup(1), "wb")
-_printed = sys.stderr
 _encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=repr).encode
+_exit = os._exit
 
 
 class Missing(BaseException):
     """A class or method that the task asks for is not there."""
-
-
-def take_standard_streams() -> None:
-    """From here on, other code reads end of input and prints to standard error."""
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    os.dup2(2, 1)
-    sys.stdout = sys.stderr
 
 
 def requests() -> Iterator[tuple[str, Fields]]:
@@ -35,8 +28,7 @@ def requests() -> Iterator[tuple[str, Fields]]:
 
 
 def send(kind: str, content: object) -> None:
-    with contextlib.suppress(OSError, ValueError):
-        _printed.flush()
+    streams.flush()
     _replies.write(_encode({kind: content}).encode(errors="replace") + b"\n")
     _replies.flush()
 
@@ -44,9 +36,9 @@ def send(kind: str, content: object) -> None:
 def stop(kind: str, content: object) -> NoReturn:
     """Replies and ends the program, which no student's code can catch."""
     send(kind, content)
-    os._exit(1)
+    _exit(1)
 
 
-def trap(diagnostic: int) -> NoReturn:
-    """Stands for code that has a syntax error."""
-    stop("trap", diagnostic)
+def tell(line: str) -> None:
+    """Leaves a line for the grader to read if this process ends without a reply."""
+    os.write(streams.PRINTED, f"\n{line}\n".encode())

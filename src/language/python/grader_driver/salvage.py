@@ -30,6 +30,7 @@ def without_the_fault(definition: ast.stmt, raised: BaseException, index: int) -
             first <= line <= (member.end_lineno or 0) for line in lines
         ):
             nothing = ast.copy_location(ast.Pass(), member)
+            definition.body = list(definition.body)
             definition.body[place] = (
                 raising(member, index) if isinstance(member, ast.FunctionDef) else nothing
             )

@@ -9,7 +9,7 @@ _random: Any = None
 
 
 def install() -> None:
-    """Runs when the student's code first imports `random`, which takes time."""
+    """Importing `random` takes time, so this runs only for code that may use it."""
     global _random
     if _random:
         return

@@ -2,29 +2,74 @@
 
 from __future__ import annotations
 
+import builtins
+import errno
+import faulthandler
+import gc
 import os
+import re
+import site
 import sys
 from typing import Any
 
-from . import leash, protocol, seeded
+from . import needs, pauses, protocol, seeded, streams, top_level, watch
+from .leftovers import Surroundings
 from .student import Student
 
 MOST_FRAMES = 20
+SIGTERM = 15
+
+surroundings: Surroundings
+
+
+def main(adapter: Any) -> None:
+    """Unless the first request holds a program to serve, the others ask it to prepare one."""
+    set_up(adapter)
+    name, program = next(protocol.requests())
+    if name == "load":
+        serve(adapter, program)
+    from .prepare import Preparation
+
+    preparation = Preparation(adapter, program)
+    protocol.send("value", {})
+    for _ in protocol.requests():
+        protocol.send("value", preparation.try_out())
+
+
+def set_up(adapter: Any) -> None:
+    streams.take()
+    pauses.install()
+    site.setquit()
+    site.sethelper()
+    traps = {"__trap__": top_level.trap, "__unavailable__": top_level.Unavailable}
+    vars(builtins).update(traps, __operand__=watch.operand)
+    Student.supplied = getattr(adapter, "supplied", dict)
+    if hasattr(sys, "set_int_max_str_digits"):
+        sys.set_int_max_str_digits(0)
+    # Code that is stopped for taking too long says where it was.
+    if hasattr(faulthandler, "register"):
+        faulthandler.register(SIGTERM, streams.PRINTED, all_threads=False, chain=True)
 
 
 def serve(adapter: Any, program: protocol.Fields) -> None:
-    student: Student | None = None
+    global surroundings
+    if program["is_random"]:
+        seeded.install()
+    if program["stepwise"]:
+        from . import stepwise  # noqa: F401  (before a student's file can hide what it imports)
+    surroundings = Surroundings(program["imports"])
+    gc.freeze()
+    student = Student(program).load()
+    protocol.send("value", {})
     for name, fields in protocol.requests():
         if name == "reset":
-            is_fresh = student is None or (student.has_left_nothing() and not os.listdir())
+            is_fresh = surroundings.are_untouched()
+            student = Student(program).load() if is_fresh else student
             protocol.send("value", {"is_fresh": is_fresh})
-            student = None
             continue
-        if student is None:
-            student = Student(program).load()
         try:
             seeded.reseed(fields.get("seed", 0))
-            leash.slacken()
+            pauses.restart()
             protocol.send("value", getattr(adapter, name)(student, fields))
         except BaseException as raised:  # noqa: BLE001
             protocol.send(*explained(raised, student))
@@ -32,45 +77,48 @@ def serve(adapter: Any, program: protocol.Fields) -> None:
 
 
 def explained(raised: BaseException, student: Student) -> tuple[str, object]:
+    own = frames(raised, student.program)
     if isinstance(raised, protocol.Missing):
         return "missing", str(raised)
+    if isinstance(raised, top_level.Trapped):
+        return "trap", raised.diagnostic
     if isinstance(raised, NotImplementedError):
-        return "unwritten", frames(raised, student)
+        return "unwritten", own
     if isinstance(raised, SystemExit):
         code = raised.code or 0
         return "exit", code & 0xFF if isinstance(code, int) else 1
     if isinstance(raised, (RecursionError, MemoryError)):
         return "limit", "stack" if isinstance(raised, RecursionError) else "memory"
-    exception = type(raised).__name__
-    return "threw", {
-        "exception": "" if exception == "Stopped" else exception,
-        "message": str(raised)[:2000],
-        "frames": frames(raised, student),
-    }
+    if isinstance(raised, OSError) and raised.errno == errno.EFBIG:
+        return "limit", "output"
+    if needed := needs.of_exception(raised):
+        return "needs", {"what": needed, "frames": own}
+    if isinstance(raised, NameError) and student.program["unmet_star"] is not None:
+        return "trap", student.program["unmet_star"]
+    exception = "" if isinstance(raised, top_level.Stopped) else type(raised).__name__
+    message = str(raised)[:2000] + remark_on(raised)
+    return "threw", {"exception": exception, "message": message, "frames": own}
 
 
-def frames(raised: BaseException, student: Student) -> list[tuple[str, int]]:
+def remark_on(raised: BaseException) -> str:
+    """What Python's own message leaves a beginner to work out."""
+    if isinstance(raised, EOFError):
+        return ". It asked for more input than there is."
+    step = raised.__traceback__
+    while step and step.tb_next:
+        step = step.tb_next
+    name = re.match(r"name '(\w+)' is not defined", str(raised))
+    if step and name and hasattr(step.tb_frame.f_locals.get("self"), name[1]):
+        return f". It belongs to the object, so write `self.{name[1]}`."
+    return ""
+
+
+def frames(raised: BaseException, program: protocol.Fields) -> list[tuple[str, int]]:
     """The file and line of each frame in the student's code, innermost first."""
     found = []
     step = raised.__traceback__
     while step:
-        if step.tb_frame.f_code.co_filename in student.program["files"]:
+        if step.tb_frame.f_code.co_filename in program["files"]:
             found.append((step.tb_frame.f_code.co_filename, step.tb_lineno or 1))
         step = step.tb_next
     return found[::-1][:MOST_FRAMES]
-
-
-def main(adapter: Any) -> None:
-    """Unless the first request holds a program to serve, the second asks it to prepare one."""
-    protocol.take_standard_streams()
-    if hasattr(sys, "set_int_max_str_digits"):
-        sys.set_int_max_str_digits(0)
-    Student.supplied = getattr(adapter, "supplied", dict)
-    name, program = next(protocol.requests())
-    protocol.send("value", {})
-    if name == "load":
-        serve(adapter, program)
-    from .prepare import prepare
-
-    for _, fields in protocol.requests():
-        protocol.send("value", prepare(adapter, fields))

@@ -1,27 +1,24 @@
-"""A student's files, run one top-level statement at a time so that none can spoil the others."""
+"""One freshly imported copy of a student's code, and finding what is marked in it."""
 
 from __future__ import annotations
-import __future__
 
-import ast
 import builtins
 import sys
-import time
-from collections.abc import Callable, Iterator
-from functools import cache, cached_property
-from types import FunctionType, ModuleType
-from typing import Any, NoReturn
+from collections.abc import Callable
+from functools import cache
+from types import CodeType, FunctionType, ModuleType
+from typing import TYPE_CHECKING, Any, NoReturn
 
-from . import leash, protocol, salvage, seeded, state, watch
+from . import pauses, seeded, top_level, watch
+from .modules import Importer
 from .protocol import Fields, Missing
 
-# A wrong type hint then costs nothing, as it does from Python 3.14 on.
-LAZY_ANNOTATIONS = __future__.annotations.compiler_flag
-# These open windows and wait in them.
-NEVER_IMPORTED = ("tkinter", "turtle", "curses", "webbrowser", "antigravity")
-# These keep no state of their own, or none that outlasts a call.
-HARMLESS = {"__future__", "abc", "bisect", "collections", "copy", "dataclasses", "enum"}
-HARMLESS |= {"functools", "itertools", "math", "operator", "random", "time", "typing"}
+if TYPE_CHECKING:
+    import ast
+
+Edit = Callable[[Any], None]
+# Python's usual limit, and room for the driver's own frames.
+RECURSION_LIMIT = 1_000 + 50
 
 
 @cache
@@ -30,71 +27,69 @@ def plain(name: str) -> str:
     return name.rstrip("_").rsplit("__", 1)[-1].replace("_", "").lower()
 
 
-def is_placeholder(function: ast.FunctionDef) -> bool:
-    """Whether it holds only `pass`, `...`, a string or `raise`."""
-    return all(
-        isinstance(line, (ast.Pass, ast.Raise))
-        or (isinstance(line, ast.Expr) and isinstance(line.value, ast.Constant))
-        for line in function.body
-    )
+def is_spelling_of(wanted: str, name: str) -> bool:
+    """A name that starts with an underscore is a private helper, and so is something else."""
+    return not name.startswith("_") and not wanted.startswith("_") and plain(name) == plain(wanted)
+
+
+@cache
+def parsed(path: str, text: str, edit: Edit | None) -> ast.Module:
+    import ast
+
+    tree = ast.parse(text, path)
+    if edit:
+        edit(tree)
+    return tree
+
+
+@cache
+def compiled(path: str, text: str, edit: Edit | None) -> CodeType:
+    return compile(parsed(path, text, edit) if edit else text, path, "exec", dont_inherit=True)
 
 
 class File:
-    def __init__(self, path: str, text: str) -> None:
-        self.path = path
-        self.stem = path.rsplit("/", 1)[-1].split(".")[0]
-        self.tree = ast.parse(text, path)
-        self.module = ModuleType(f"student_{self.stem}")
-        self.is_loaded = False
+    """A file that has been imported."""
+
+    def __init__(self, path: str, text: str, edit: Edit | None, module: ModuleType) -> None:
+        self.path, self.module = path, module
+        self.source = path, text, edit
+
+    @property
+    def tree(self) -> ast.Module:
+        return parsed(*self.source)
 
 
 class Student:
     # Gives the names that every file may use without defining them.
     supplied: Callable[[], Fields] = dict
 
-    def __init__(self, program: Fields, edit: Callable[[ast.AST], None] | None = None) -> None:
+    def __init__(self, program: Fields, edit: Edit | None = None) -> None:
         self.program = program
-        self.files = [File(path, text) for path, text in program["files"].items()]
-        # Every class and function that was defined, even if its name was then used again.
-        self.defined: list[Any] = []
-        # Each module of the library that it imported, as it was then.
-        self._imported: dict[str, Fields] = {}
-        self.absent_modules: list[str] = []
-        self.output = leash.Muted()
-        self._failures: list[BaseException] = []
-        self._lost_classes: dict[str, BaseException] = {}
-        self._methods: dict[str, tuple[type, str]] = {}
+        self.files: list[File] = []
+        # What stopped each statement that was salvaged, and each definition that could not be.
+        self.failures: list[BaseException] = []
+        self.lost: dict[str, BaseException] = {}
+        self._edit = edit
+        # In answers on paper: each class and function, even if its name was then used again.
+        self._fragments: list[Any] = []
+        self._found: dict[str, list[Any]] = {}
+        self._methods: dict[tuple[str, str], tuple[type, str] | None] = {}
         self._counted: Student | None = None
-        self._may_keep_state: bool | None = None
-        self._builtins = {
-            **vars(builtins),
-            **Student.supplied(),
-            "__import__": self._import,
-            "__trap__": protocol.trap,
-            "__fail__": self._fail,
-            "__step__": leash.step,
-            "__operand__": watch.operand,
-            "exit": sys.exit,
-            "quit": sys.exit,
-        }
-        vars(time)["sleep"] = leash.pause
-        for file in self.files:
-            file.module.__dict__.update(__builtins__=self._builtins, __file__=file.path)
-            if edit:
-                edit(file.tree)
+        self._is_stepwise = False
+        self.importer = Importer(list(program["files"]), self._execute)
+        vars(builtins).update(Student.supplied())
+        sys.setrecursionlimit(RECURSION_LIMIT)
 
     def load(self) -> Student:
         seeded.reseed(0)
-        for file in self.files:
-            self._load(file)
+        pauses.restart()
+        self._is_stepwise = self.program["stepwise"]
+        with top_level.running():
+            for path in self.program["entries"]:
+                if all(file.path != path for file in self.files):
+                    self.importer.load(path)
+        self._found.clear()
         return self
-
-    def has_left_nothing(self) -> bool:
-        """Whether all that the code has changed is in its own modules."""
-        return all(
-            name in HARMLESS and vars(sys.modules[name]) == before
-            for name, before in self._imported.items()
-        )
 
     def counted(self) -> Student:
         """The same code, edited to tell `watch` of its arithmetic."""
@@ -102,36 +97,38 @@ class Student:
         return self._counted
 
     def classes(self, name: str) -> list[type]:
-        """The classes of this name, however it is spelt, the last to be defined first."""
         return [found for found in self._named(name) if isinstance(found, type)]
 
-    def functions(self, name: str) -> list[FunctionType]:
-        """The functions of this name that are in no class, the last to be written first."""
-        found = [found for found in self._named(name) if isinstance(found, FunctionType)]
-        return sorted(found, key=self.is_unwritten) if len(found) > 1 else found
+    def functions(self, name: str) -> list[Any]:
+        """Whatever can be called by this name, outside any class. What is written comes first."""
+        return [found for found in self._named(name) if callable(found)]
+
+    def spelling(self, name: str) -> str | None:
+        """How the code spells a name at its top level. The exact spelling always wins."""
+        names = [own for file in self.files for own in vars(file.module)]
+        return name if name in names else next((n for n in names if is_spelling_of(name, n)), None)
 
     def find(self, owner: str, method: str) -> tuple[type, str] | None:
-        """A class that has this method, and how it spells it. A written one is preferred."""
-        found = [
-            (kind, name)
-            for kind in self.classes(owner)
-            for name in dir(kind)
-            if plain(name) == plain(method)
-            and name.startswith("__") == method.startswith("__")
-            and getattr(kind, name) is not getattr(object, name, None)
-            and not getattr(getattr(kind, name), "__isabstractmethod__", False)
-        ]
-        if len(found) > 1:
-            found.sort(key=lambda pair: self.is_unwritten(getattr(*pair)))
-        return found[0] if found else None
+        """A class that has this method, and how it spells it. The exact spelling always wins."""
+        if (owner, method) not in self._methods:
+            found = [
+                (kind, name)
+                for kind in self.classes(owner)
+                for name in dir(kind)
+                if (name == method or is_spelling_of(method, name))
+                and getattr(kind, name, None) is not getattr(object, name, None)
+                and not getattr(getattr(kind, name, None), "__isabstractmethod__", False)
+            ]
+            found.sort(key=lambda pair: (pair[1] != method, self.is_unwritten(getattr(*pair))))
+            self._methods[owner, method] = found[0] if found else None
+        return self._methods[owner, method]
 
     def method(self, key: str) -> tuple[type, str]:
         """Like `find`, for the method that the manifest's `names` give for `key`."""
         owner, method = self.program["names"][key].split(".")
-        found = self._methods.get(key) or self.find(owner, method)
+        found = self.find(owner, method)
         if found is None:
             raise self.lack(owner, method)
-        self._methods[key] = found
         return found
 
     def lack(self, owner: str, method: str) -> BaseException:
@@ -145,126 +142,59 @@ class Student:
             name, f"No function `{name}` was handed in. Check its name and indentation."
         )
 
-    def _loss(self, name: str, otherwise: str) -> BaseException:
-        for broken, diagnostic in self.program["broken"].items():
-            if plain(broken) == plain(name):
-                protocol.trap(diagnostic)
-        return self._lost_classes.get(plain(name), Missing(otherwise))
-
-    def may_keep_state(self) -> bool:
-        """Whether an object could leave anything behind, in its class or in its module."""
-        if self._may_keep_state is None:
-            self._may_keep_state = any(state.is_possible(file.tree) for file in self.files)
-        return self._may_keep_state
-
-    def run_as_main(self, ask: Callable[..., str]) -> None:
-        """Runs the program's file as a whole, as `python3 FILE` would."""
-        file = next(file for file in self.files if file.path == self.program["main"])
-        file.is_loaded = True
-        file.module.__name__ = "__main__"
-        self._builtins["input"] = ask
-        ours, sys.modules["__main__"] = sys.modules["__main__"], file.module
-        arguments, sys.argv = sys.argv, [file.path]
-        try:
-            code = compile(file.tree, file.path, "exec", LAZY_ANNOTATIONS, True)
-            exec(code, vars(file.module))  # noqa: S102
-        finally:
-            sys.modules["__main__"], sys.argv = ours, arguments
-
     def is_unwritten(self, function: object) -> bool:
         code = getattr(function, "__code__", None)
-        return code is not None and (code.co_filename, code.co_firstlineno) in self._placeholders
-
-    @cached_property
-    def _placeholders(self) -> set[tuple[str, int]]:
-        return {
-            (file.path, salvage.first_line(node))
-            for file in self.files
-            for node in ast.walk(file.tree)
-            if isinstance(node, ast.FunctionDef) and is_placeholder(node)
-        }
+        place = [code.co_filename, code.co_firstlineno] if code else None
+        return place in self.program["placeholders"]
 
     def run(self, file: File, statement: ast.stmt) -> BaseException | None:
-        """Runs a statement as top-level code, muted and with no input. Returns what it raised."""
+        """Runs one statement as top-level code. Returns what it raised."""
+        from . import stepwise
+
         if [file.path, statement.lineno] in self.program["skipped"]:
             return None
-        outer = sys.stdout, sys.stderr, dict(self._builtins)
-        sys.stdout = sys.stderr = self.output
-        self._builtins.update(input=leash.refuse_input, __trap__=leash.refuse_trap)
-        leash.slacken()
         try:
-            code = compile(ast.Module([statement], []), file.path, "exec", LAZY_ANNOTATIONS, True)
-            exec(code, vars(file.module))  # noqa: S102
+            with top_level.running():
+                exec(stepwise.compiled(statement, file.path), vars(file.module))  # noqa: S102
         except BaseException as raised:  # noqa: BLE001
             return raised
         finally:
-            sys.stdout, sys.stderr = outer[:2]
-            self._builtins.update(outer[2])
-            self._collect(file)
+            self._collect(file, getattr(statement, "name", ""))
         return None
 
-    def _load(self, file: File) -> None:
-        if file.is_loaded:
-            return
-        file.is_loaded = True
-        sys.modules[file.module.__name__] = file.module
-        for statement in file.tree.body:
-            self._run_or_salvage(file, statement)
-        for hidden in self._inner_classes(file.tree):
-            if not self.classes(hidden.name):
-                self.run(file, hidden)
+    def _execute(self, path: str, module: ModuleType) -> None:
+        file = File(path, self.program["files"][path], self._edit, module)
+        self.files.append(file)
+        if self._is_stepwise:
+            from . import stepwise
 
-    def _run_or_salvage(self, file: File, statement: ast.stmt) -> None:
-        rest: ast.stmt | None = statement
-        while rest and (raised := self.run(file, rest)):
-            self._failures.append(raised)
-            rest = salvage.without_the_fault(rest, raised, len(self._failures) - 1)
-            if rest is None and isinstance(statement, ast.ClassDef):
-                self._lost_classes[plain(statement.name)] = raised
+            vars(module)["__fail__"] = self._fail
+            stepwise.execute(self, file)
+        else:
+            exec(compiled(*file.source), vars(module))  # noqa: S102
+
+    def _loss(self, name: str, otherwise: str) -> BaseException:
+        if name in self.program["broken"]:
+            top_level.trap(self.program["broken"][name])
+        for found in self._named(name):
+            if isinstance(found, top_level.Unavailable):
+                found()
+        return self.lost.get(name, Missing(otherwise))
 
     def _fail(self, index: int) -> NoReturn:
-        raise self._failures[index].with_traceback(None)
+        raise self.failures[index].with_traceback(None)
 
-    def _inner_classes(self, node: ast.AST) -> Iterator[ast.ClassDef]:
-        """Classes inside `main`, or in a block that was not run."""
-        for inner in getattr(node, "body", []):
-            if isinstance(inner, ast.ClassDef) and not isinstance(node, ast.Module):
-                yield inner
-            yield from self._inner_classes(inner)
-
-    def _collect(self, file: File) -> None:
-        for value in vars(file.module).values():
-            is_own = (
-                isinstance(value, (type, FunctionType)) and value.__module__ == file.module.__name__
-            )
-            if is_own and value not in self.defined:
-                self.defined.append(value)
+    def _collect(self, file: File, name: str) -> None:
+        self._found.clear()
+        defined = vars(file.module).get(name)
+        if self.program["fragments"] and isinstance(defined, (type, FunctionType)):
+            self._fragments.insert(0, defined)
 
     def _named(self, name: str) -> list[Any]:
-        named = [found for found in reversed(self.defined) if plain(found.__name__) == plain(name)]
-        aliases = (vars(file.module).get(name) for file in self.files)
-        return named or [alias for alias in aliases if alias in self.defined]
-
-    def _import(
-        self, name: str, scope: Any = None, _: Any = None, names: Any = (), level: int = 0
-    ) -> Any:
-        """The student's other files come first, wherever they lie."""
-        own = {file.stem: file for file in self.files if vars(file.module) is not scope}
-        if file := own.get(name.rsplit(".", 1)[-1]):
-            self._load(file)
-            return file.module
-        if names and all(wanted in own for wanted in names) and name not in sys.modules:
-            package = ModuleType(name)
-            vars(package).update({wanted: self._import(wanted) for wanted in names})
-            return package
-        if name in ("random", "secrets"):
-            seeded.install()
-        try:
-            if level == 0 and name.split(".")[0] not in NEVER_IMPORTED:
-                module = builtins.__import__(name, None, None, names)
-                self._imported.setdefault(module.__name__, dict(vars(module)))
-                return module
-        except ImportError:
-            pass
-        self.absent_modules.append(name.split(".")[0])
-        return leash.Absent()
+        if name not in self._found:
+            spelt = self.spelling(name) or name
+            scopes = [vars(file.module) for file in self.files]
+            found = [scope[spelt] for scope in scopes if spelt in scope]
+            found += [own for own in self._fragments if own.__name__ == spelt]
+            self._found[name] = sorted(found, key=self.is_unwritten)
+        return self._found[name]

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import ast
 from typing import Any
 
-from .leash import Stopped
+from .top_level import Stopped
 
 operations = 0
 compared: list[int] | None = None
@@ -45,8 +44,9 @@ class Watched(int):
     __ge__ = _watched(int.__ge__)
 
 
-def count_arithmetic(tree: ast.AST) -> None:
+def count_arithmetic(tree: Any) -> None:
     """Makes each + and * an operation, unless one side is a literal, as in `i + 1`."""
+    import ast
 
     def counted(side: ast.expr) -> ast.expr:
         call = ast.Call(ast.Name("__operand__", ast.Load()), [side], [])

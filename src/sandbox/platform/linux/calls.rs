@@ -22,13 +22,16 @@ const ALWAYS: &[c_long] = &[
     SYS_fstat, SYS_newfstatat, SYS_statx, SYS_statfs, SYS_fstatfs, SYS_getdents64, SYS_readlinkat,
     SYS_faccessat, SYS_faccessat2, SYS_getcwd, SYS_chdir, SYS_fchdir, SYS_mkdirat, SYS_unlinkat,
     SYS_renameat2, SYS_ftruncate, SYS_umask, SYS_dup, SYS_dup3, SYS_pipe2, SYS_execve,
+    SYS_fsync, SYS_fdatasync,
+    // What an event loop does with its own pair of sockets.
+    SYS_recvfrom, SYS_getsockname, SYS_epoll_create1, SYS_epoll_ctl, SYS_epoll_pwait,
     // Memory.
     SYS_brk, SYS_mmap, SYS_munmap, SYS_mremap, SYS_mprotect, SYS_madvise, SYS_mincore,
     // Threads, signals and waiting.
     SYS_futex, SYS_set_robust_list, SYS_set_tid_address, SYS_rseq, SYS_membarrier, SYS_sched_yield,
     SYS_rt_sigaction, SYS_rt_sigprocmask, SYS_rt_sigreturn, SYS_rt_sigsuspend, SYS_sigaltstack,
     SYS_nanosleep, SYS_clock_nanosleep, SYS_ppoll, SYS_pselect6, SYS_restart_syscall, SYS_wait4,
-    SYS_waitid, SYS_exit, SYS_exit_group,
+    SYS_waitid, SYS_setitimer, SYS_getitimer, SYS_exit, SYS_exit_group,
     // Questions about itself and the machine.
     SYS_getpid, SYS_getppid, SYS_gettid, SYS_getuid, SYS_geteuid, SYS_getgid, SYS_getegid,
     SYS_clock_gettime, SYS_clock_getres, SYS_gettimeofday, SYS_times, SYS_getrusage, SYS_uname,
@@ -38,7 +41,7 @@ const ALWAYS: &[c_long] = &[
 /// A compiler starts a linker, which makes its output runnable. No student's code runs in either.
 #[rustfmt::skip]
 const TO_COMPILE: &[c_long] = &[
-    SYS_clone, SYS_recvfrom, SYS_fchmod, SYS_fchmodat, SYS_fallocate, SYS_msync,
+    SYS_clone, SYS_fchmod, SYS_fchmodat, SYS_fallocate, SYS_msync,
     SYS_copy_file_range, SYS_flock,
 ];
 
@@ -49,7 +52,7 @@ const OLDER: [&[c_long]; 2] = [
     &[
         SYS_stat, SYS_lstat, SYS_access, SYS_readlink, SYS_mkdir, SYS_rmdir, SYS_unlink, SYS_rename,
         SYS_renameat, SYS_dup2, SYS_pipe, SYS_poll, SYS_select, SYS_pause, SYS_time, SYS_getrlimit,
-        SYS_arch_prctl,
+        SYS_arch_prctl, SYS_epoll_wait, SYS_alarm,
     ],
     &[SYS_fork, SYS_vfork, SYS_chmod],
 ];
@@ -102,7 +105,8 @@ fn conditions() -> Vec<(c_long, u8, SeccompCmpOp, Vec<c_int>)> {
     // Before Linux 6.2, Landlock lets a file that is opened for reading be emptied.
     let opening = MaskedEq((O_TRUNC | O_ACCMODE) as u64);
     let ways_to_open = vec![O_RDONLY, O_WRONLY, O_RDWR, O_WRONLY | O_TRUNC, O_RDWR | O_TRUNC];
-    let on_descriptors = vec![F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD, F_SETFD, F_GETFL, F_SETFL];
+    let on_descriptors =
+        vec![F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD, F_SETFD, F_GETFL, F_SETFL, F_GETLK, F_SETLK];
     vec![
         (SYS_openat, 2, opening.clone(), ways_to_open.clone()),
         #[cfg(target_arch = "x86_64")]
@@ -112,6 +116,8 @@ fn conditions() -> Vec<(c_long, u8, SeccompCmpOp, Vec<c_int>)> {
         (SYS_tgkill, 0, Eq, vec![OWN_ID as c_int]),
         // Java makes a pair when it first reads a file. Neither end can be connected elsewhere.
         (SYS_socketpair, 0, Eq, vec![AF_UNIX]),
+        // With no address, it can send only to the other end of such a pair.
+        (SYS_sendto, 5, Eq, vec![0]),
         (SYS_prlimit64, 0, Eq, vec![0]),
         (SYS_prctl, 0, Eq, vec![PR_SET_NAME, PR_GET_NAME]),
         (SYS_fcntl, 1, Eq, on_descriptors),

@@ -8,6 +8,7 @@ mod probe;
 
 use std::io;
 use std::os::unix::process::CommandExt;
+use std::path::PathBuf;
 use std::process::{Child, Command};
 
 use super::portable::Plain;
@@ -20,6 +21,8 @@ struct Confined {
     plain: Plain,
     leash: Option<Leash>,
     probe: Probe,
+    /// The id of the program itself.
+    program: u32,
 }
 
 pub fn available(wanted: Guards) -> Guards {
@@ -48,7 +51,7 @@ pub fn spawn(mut command: Command, plan: &Plan) -> io::Result<Box<dyn Held>> {
     unsafe { command.pre_exec(in_child) };
     let mut plain = unix::spawn_in_group(command)?;
     let program = leash.as_ref().map_or(Ok(plain.child().id()), Leash::program)?;
-    Ok(Box::new(Confined { plain, leash, probe: Probe::new(program) }))
+    Ok(Box::new(Confined { plain, leash, probe: Probe::new(program), program }))
 }
 
 impl Held for Confined {
@@ -61,6 +64,16 @@ impl Held for Confined {
             Some(leash) => leash.let_go(),
             None => self.plain.kill(),
         }
+    }
+
+    fn ask_to_stop(&mut self) -> bool {
+        // SAFETY: this takes no pointers. The child has not ended, so the id is still the program's.
+        matches!(self.child().try_wait(), Ok(None))
+            && unsafe { libc::kill(self.program.cast_signed(), libc::SIGTERM) == 0 }
+    }
+
+    fn working_folder(&self) -> Option<PathBuf> {
+        self.leash.as_ref().map(|_| format!("/proc/{}/cwd", self.program).into())
     }
 
     fn usage(&self) -> Usage {

@@ -1,0 +1,3 @@
+public interface PegState {
+    void mouseClicked(int x, int y);
+}

@@ -1,0 +1,190 @@
+//! Choosing which of a submission's files to import, and which to run as the program.
+
+use super::ID;
+use crate::error::{Error, Result};
+use crate::exercise::{Exercise, Wording};
+use crate::files::{self, Files};
+use crate::text::words::{self, plain};
+
+/// Tools obey these, so they are never part of the work.
+const TOOLS_FILES: [&str; 4] = ["sitecustomize.py", "usercustomize.py", "setup.py", "conftest.py"];
+
+pub struct Selection {
+    /// The student's files that what is marked leads to.
+    pub own: Files,
+    /// The starter's files that have nothing to fill in, where they are untouched or missing.
+    pub supplied: Files,
+    /// The files that define what is marked.
+    pub entries: Vec<String>,
+    pub main: Option<String>,
+    pub notes: Vec<String>,
+}
+
+impl Selection {
+    pub fn new(exercise: &Exercise, submitted: &Files) -> Result<Self> {
+        let stub = code(&exercise.files.under("python/stub"));
+        let (all, mut notes) = without_spare_starters(&code(submitted), &stub);
+        let is_replaced = |name: &str| all.paths().any(|path| files::name_of(path) == name);
+        let supplied = stub.iter().filter(|(path, text)| !is_task(text) && !is_replaced(path));
+        let supplied: Files = supplied.collect();
+
+        let main = exercise.interface.program().map(|_| main(&all, &supplied, &stub));
+        let main = main.transpose()?.flatten();
+        let entries = entries(exercise, &all, &supplied, &stub);
+        let own = reached(&all, &supplied, entries.iter().chain(&main).cloned().collect());
+        let unused = all.paths().filter(|path| own.get(path).is_none());
+        let unused = words::list(unused.take(10), "or");
+        if let Some(main) = main.as_ref().filter(|_| !unused.is_empty()) {
+            notes.push(format!("{main} was run as the program."));
+        }
+        if !unused.is_empty() {
+            notes.push(format!("Nothing that is marked uses {unused}."));
+        }
+        Ok(Self { own, supplied, entries, main, notes })
+    }
+}
+
+fn code(files: &Files) -> Files {
+    let is_code =
+        |path: &str| path.ends_with(".py") && !TOOLS_FILES.contains(&files::name_of(path));
+    files.iter().filter(|(path, _)| is_code(path)).collect()
+}
+
+fn is_task(text: &str) -> bool {
+    text.contains("NotImplementedError") || text.contains("TODO")
+}
+
+fn without_spare_starters(submitted: &Files, stub: &Files) -> (Files, Vec<String>) {
+    let is_starter = |text: &str| stub.iter().any(|(_, own)| own.trim() == text.trim());
+    let mut own: Files = submitted.iter().filter(|(_, text)| !is_starter(text)).collect();
+    let mut notes = Vec::new();
+    for (path, text) in submitted.iter().filter(|(_, text)| is_starter(text) && is_task(text)) {
+        // It is a spare if another file has taken up its tasks.
+        let tasks: Vec<&str> = text.lines().filter_map(defined_by).collect();
+        let takes_over = |(_, other): (&str, &str)| {
+            tasks.is_empty() || other.lines().filter_map(defined_by).any(|own| tasks.contains(&own))
+        };
+        let is_spare = own.iter().any(takes_over);
+        if is_spare {
+            notes.push(format!("{path} was not marked: it is a spare copy of the starter."));
+        } else {
+            own.insert(path, text);
+        }
+    }
+    (own, notes)
+}
+
+/// The name that a line defines, or assigns to or into. Lines are read, since they may not parse.
+fn defined_by(line: &str) -> Option<&str> {
+    let line = line.trim_start();
+    let defined = ["def ", "async def ", "class "].iter().find_map(|word| line.strip_prefix(word));
+    let rest = defined.unwrap_or(line.trim_start_matches("self.")).trim_start();
+    let (name, after) = rest.split_at(rest.find(|c| !is_in_name(c)).unwrap_or(rest.len()));
+    let is_assigned = after.trim_start().starts_with(['=', ':', '[', '.']);
+    (!name.is_empty() && (defined.is_some() || is_assigned)).then_some(name)
+}
+
+fn is_in_name(c: char) -> bool {
+    c.is_alphanumeric() || c == '_'
+}
+
+/// The files that define a marked name, with the starter's own first. A name that none defines may
+/// be imported from somewhere, so then every file that mentions it counts.
+fn entries(exercise: &Exercise, own: &Files, supplied: &Files, stub: &Files) -> Vec<String> {
+    let names = Wording::new(&exercise.manifest, ID).names;
+    let steps = if exercise.is_declared() { 1 } else { 2 };
+    let marked = names.iter().filter(|(key, name)| {
+        !exercise.is_declared()
+            || exercise.interface.functions.iter().any(|own| own.key() == **key && !name.is_empty())
+    });
+    let mut entries: Vec<&str> = Vec::new();
+    for name in marked.flat_map(|(_, name)| name.split('.').take(steps)).map(plain) {
+        let those = |has_it: &dyn Fn(&str) -> bool| -> Vec<&str> {
+            let all = own.iter().chain(supplied.iter());
+            all.filter(|(_, text)| has_it(text)).map(|(path, _)| path).collect()
+        };
+        let defines = |line: &str| {
+            let is_at_top =
+                !line.starts_with([' ', '\t']) || line.contains("def ") || line.contains("class ");
+            defined_by(line).is_some_and(|own| plain(own) == name) && (is_at_top || steps > 1)
+        };
+        let defining = those(&|text| text.lines().any(defines));
+        entries.extend(match defining.is_empty() {
+            true => those(&|text| text.split(|c| !is_in_name(c)).any(|word| plain(word) == name)),
+            false => defining,
+        });
+    }
+    entries.sort_by_key(|path| {
+        (own.get(path).is_none(), stub.get(files::name_of(path)).is_none(), *path)
+    });
+    entries.dedup();
+    entries.into_iter().map(str::to_owned).collect()
+}
+
+/// Whether `text` may import the file at `path`, or the package that it begins.
+fn imports(text: &str, path: &str) -> bool {
+    let module = files::name_of(path.trim_end_matches(".py").trim_end_matches("/__init__"));
+    let mut is_continued = false;
+    text.lines().map(str::trim).any(|line| {
+        let is_import =
+            is_continued || line.split(|c| !is_in_name(c)).any(|word| word.contains("import"));
+        is_continued = is_import && line.ends_with(['(', ',', '\\']);
+        is_import && line.split(|c| !is_in_name(c)).any(|word| word == module)
+    })
+}
+
+/// Those of `own` that `paths` lead to.
+fn reached(own: &Files, supplied: &Files, mut paths: Vec<String>) -> Files {
+    let mut next = 0;
+    while let Some(path) = paths.get(next).cloned() {
+        let text = own.get(&path).or(supplied.get(&path)).unwrap_or_default();
+        for other in own.paths().chain(supplied.paths()) {
+            let is_its_package =
+                other.strip_suffix("__init__.py").is_some_and(|folder| path.starts_with(folder));
+            if (is_its_package || imports(text, other)) && paths.iter().all(|known| known != other)
+            {
+                paths.push(other.to_owned());
+            }
+        }
+        next += 1;
+    }
+    own.iter().filter(|(path, _)| paths.iter().any(|known| known == path)).collect()
+}
+
+/// The file to run as the program: the one with the starter's name, or else one that no other imports.
+fn main(own: &Files, supplied: &Files, stub: &Files) -> Result<Option<String>> {
+    let all = || own.iter().chain(supplied.iter());
+    let is_test = |path: &str| {
+        files::name_of(path).starts_with("test_") && stub.get(files::name_of(path)).is_none()
+    };
+    let is_imported = |path: &str| {
+        all().any(|(other, text)| other != path && !is_test(other) && imports(text, path))
+    };
+    // `marks_fixed.py` may be meant in place of `marks.py`, and `marks_old.py` is not.
+    let is_named_like_it = |path: &str| {
+        let name = files::name_of(path).to_lowercase();
+        let is_spare =
+            ["old", "bak", "backup", "test", "draft"].iter().any(|word| name.contains(word));
+        let mut stems = stub.paths().map(|own| own.trim_end_matches(".py").to_lowercase());
+        stub.get(files::name_of(path)).is_some()
+            || (!is_spare && stems.any(|stem| name.starts_with(&stem)))
+    };
+    let is_the_starters =
+        |path: &str| stub.paths().count() == 1 && stub.get(files::name_of(path)).is_some();
+    let rank = |path: &str| {
+        let is_helper = is_imported(path)
+            && !(is_the_starters(path)
+                && own.get(path).is_some_and(|text| text.contains("__main__")));
+        (is_helper, own.get(path).is_none(), !is_named_like_it(path), is_test(path))
+    };
+    let mut files: Vec<_> = all().filter(|(_, text)| !text.trim().is_empty()).collect();
+    files.sort_by_cached_key(|(path, _)| rank(path));
+    match files[..] {
+        [(one, text), (other, own), ..]
+            if rank(one) == rank(other) && text.trim() != own.trim() =>
+        {
+            Err(Error::rivals(one, other))
+        }
+        _ => Ok(files.first().map(|(path, _)| (*path).to_owned())),
+    }
+}

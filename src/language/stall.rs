@@ -1,0 +1,50 @@
+//! Saying where code was when it was stopped for taking too long.
+//!
+//! The very line differs from run to run, and a report must not. So a busy program is placed at the
+//! head of its outermost loop.
+
+use super::Program;
+use super::tree::{Tree, line_of};
+use crate::files;
+
+const WHILE_LOOPS: [&str; 4] =
+    ["while_statement", "do_statement", "while_expression", "loop_expression"];
+const FOR_LOOPS: [&str; 3] = ["for_statement", "enhanced_for_statement", "for_expression"];
+
+/// A file of the student's, and a line of it. `stack` is as the runtime prints it, innermost first.
+pub fn place<'a>(program: &'a Program, stack: &str, is_waiting: bool) -> Option<(&'a str, usize)> {
+    let frames: Vec<_> = stack.lines().filter_map(|line| frame(program, line)).collect();
+    if is_waiting {
+        return frames.first().copied();
+    }
+    let grammar = program.wording.language().grammar();
+    let mut outermost_first: Vec<_> = Vec::new();
+    for frame in frames.into_iter().rev() {
+        if !outermost_first.contains(&frame) {
+            outermost_first.push(frame);
+        }
+    }
+    let in_loop = |kinds: &[&str]| {
+        outermost_first.iter().find_map(|&(path, line)| {
+            let tree = Tree::parse(program.own_files.get(path)?, grammar.clone());
+            let holds = |node: &tree_sitter::Node| {
+                (line_of(*node)..=node.end_position().row + 1).contains(&line)
+            };
+            Some((path, line_of(tree.all(kinds).into_iter().find(holds)?)))
+        })
+    };
+    in_loop(&WHILE_LOOPS).or_else(|| in_loop(&FOR_LOOPS)).or(outermost_first.first().copied())
+}
+
+/// Reads `File "a.py", line 3`, `(A.java:3)` and `at ./src/a.rs:3:5`.
+fn frame<'a>(program: &'a Program, line: &str) -> Option<(&'a str, usize)> {
+    program.own_files.paths().find_map(|path| {
+        let starts = [
+            format!("\"{path}\", line "),
+            format!("({}:", files::name_of(path)),
+            format!(" ./{path}:"),
+        ];
+        let (_, rest) = starts.iter().find_map(|start| line.split_once(start))?;
+        Some((path, rest.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()?))
+    })
+}

@@ -1,0 +1,45 @@
+//! The files that a child finds in its working folder when it starts.
+
+use std::fs;
+use std::io;
+use std::path::Path;
+use std::sync::Arc;
+
+use sha2::{Digest, Sha256};
+
+/// Each file's content, and every path at which it is found.
+#[derive(Clone, Default)]
+pub struct DataFiles(Vec<(Vec<String>, Arc<[u8]>)>);
+
+impl DataFiles {
+    /// A path that is taken already keeps its file.
+    pub fn add(&mut self, mut paths: Vec<String>, content: &[u8]) {
+        paths.retain(|path| self.0.iter().all(|(taken, _)| !taken.contains(path)));
+        if !paths.is_empty() {
+            self.0.push((paths, content.into()));
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn fingerprint(&self) -> String {
+        let files = self.0.iter().map(|(paths, content)| (paths, Sha256::digest(content)));
+        files.map(|file| format!("{file:?}")).collect()
+    }
+
+    pub(super) fn write_into(&self, folder: &Path) -> io::Result<()> {
+        for (paths, content) in &self.0 {
+            let first = folder.join(&paths[0]);
+            fs::create_dir_all(first.with_file_name(""))?;
+            fs::write(&first, content)?;
+            // One of the other paths may be a folder's, which only costs that way to the file.
+            for other in paths[1..].iter().map(|path| folder.join(path)) {
+                let _ = fs::create_dir_all(other.with_file_name(""))
+                    .and_then(|()| fs::hard_link(&first, other));
+            }
+        }
+        Ok(())
+    }
+}

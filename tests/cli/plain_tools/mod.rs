@@ -1,0 +1,5 @@
+//! Work is marked as its own toolchain would run it.
+
+mod java;
+mod python;
+mod rust;
