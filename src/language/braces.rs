@@ -101,6 +101,7 @@ fn without_strings(text: &str) -> String {
             [b'/', b'*', ..] => until(b"*/"),
             [b'\'', b'\\', _, b'\'', ..] => 4,
             [b'\'', _, b'\'', ..] => 3,
+            [b'"', b'"', b'"', ..] => until(b"\"\"\""),
             [b'"', ..] => length_of_string(rest),
             _ => 0,
         };

@@ -31,7 +31,7 @@ fn finished_work_packs_with_nothing_missing() {
 fn the_files_that_the_code_opens_are_packed() {
     let code = starting_with(&solution("wheel"), "play", "std::fs::read(\"names.csv\").unwrap();");
     let scratch = Scratch::new().with_workspace("wheel", &code).with("wheel/names.csv", "Jo\n");
-    let run = scratch.with("wheel/other.csv", "").run_in("wheel", &["pack"]);
+    let run = scratch.with("wheel/other.png", "").run_in("wheel", &["pack"]);
     assert!(
         run.code == 0 && run.stdout.contains("names.csv") && !run.stdout.contains("other"),
         "{run}"

@@ -73,7 +73,10 @@ impl Unit {
     /// A space that cannot break is one that a web page or a word processor put in.
     pub fn new(path: &str, text: &str, origin: Origin) -> Self {
         let original = text.replace(['\u{a0}', '\u{200b}', '\u{feff}'], " ");
-        let unbalanced = braces::unbalanced_bodies(&original, syntax::is_header);
+        let unbalanced = match syntax::parse(&original).root().has_error() {
+            true => braces::unbalanced_bodies(&original, syntax::is_header),
+            false => Vec::new(),
+        };
         let text = braces::emptied(&original, &unbalanced);
         let tree = syntax::parse(&text);
         let name = |node: Node| tree.field(node, "name").to_owned();

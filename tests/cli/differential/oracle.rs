@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::path::PathBuf;
-use std::process::{Command, Stdio};
+use std::process::Command;
 use std::time::{Duration, Instant};
 
 use super::cases::{Case, Cases};
@@ -18,11 +18,8 @@ pub fn passed(language: Language, work: &Work, cases: &Cases) -> Option<Vec<&'st
     let scratch = work.saved();
     let command = build(language, &scratch, cases)?;
     let passes = |check: &&str| match cases.is_program {
-        true => cases.of(check).iter().all(|case| {
-            run(&scratch, &command, &case.input())
-                .is_some_and(|own| own.trim_end() == case.expected)
-        }),
-        false => run(&scratch, &[&command[..], &[check.to_string()]].concat(), "").is_some(),
+        true => cases.of(check).iter().all(|case| prints(&scratch, &command, case)),
+        false => run(&scratch, &[&command[..], &[check.to_string()]].concat(), "") == Some(0),
     };
     Some(cases.checks().into_iter().filter(passes).collect())
 }
@@ -47,7 +44,7 @@ fn build(language: Language, scratch: &Scratch, cases: &Cases) -> Option<Vec<Str
     match language {
         Python if cases.is_program => Some(words(tool.to_str()?, "main.py")),
         Python => {
-            run(scratch, &words(tool.to_str()?, "oracle.py none"), "")?;
+            run(scratch, &words(tool.to_str()?, "oracle.py none"), "").filter(|code| *code == 0)?;
             Some(words(tool.to_str()?, "oracle.py"))
         }
         Java => {
@@ -109,7 +106,7 @@ fn assertion(language: Language, case: &Case) -> String {
         (Rust, "tally") => (format!("let mut t = kit::Tally::new(); {adds}"), "t.best()".into()),
         (Python, "triangle") => (String::new(), format!("kit.triangle({items})")),
         (Java, "triangle") => (String::new(), format!("Kit.triangle({items})")),
-        (Rust, "triangle") => (String::new(), format!("kit::triangle({items})")),
+        (Rust, "triangle") => (String::new(), format!("kit::triangle({items}u64)")),
         (Python, _) => (String::new(), format!("kit.{name}([{items}])")),
         (Java, "total") => (String::new(), format!("Kit.total(new int[] {{{items}}})")),
         (Java, _) => (
@@ -125,11 +122,20 @@ fn assertion(language: Language, case: &Case) -> String {
     }
 }
 
-/// What the command prints, if it succeeds in time.
-fn run(scratch: &Scratch, words: &[String], input: &str) -> Option<String> {
+/// A program may exit with any code, but must not crash.
+fn prints(scratch: &Scratch, command: &[String], case: &Case) -> bool {
+    let crashes = ["Traceback", "Exception in thread \"main\"", "'main' ("];
+    run(scratch, command, &case.input()).is_some()
+        && scratch.read("output").trim_end() == case.expected
+        && !crashes.iter().any(|sign| scratch.read("errors").contains(sign))
+}
+
+/// The command's exit code, if it ends in time.
+fn run(scratch: &Scratch, words: &[String], input: &str) -> Option<i32> {
     scratch.write("input", input);
     let mut command = Command::new(&words[0]);
-    command.args(&words[1..]).current_dir(scratch.path("work")).stderr(Stdio::null());
+    command.args(&words[1..]).current_dir(scratch.path("work"));
+    command.stderr(File::create(scratch.path("errors")).unwrap());
     command.stdin(File::open(scratch.path("input")).unwrap());
     let mut child = command.stdout(File::create(scratch.path("output")).unwrap()).spawn().unwrap();
     let start = Instant::now();
@@ -137,5 +143,5 @@ fn run(scratch: &Scratch, words: &[String], input: &str) -> Option<String> {
         std::thread::sleep(Duration::from_millis(5));
     }
     child.kill().unwrap();
-    child.wait().unwrap().success().then(|| scratch.read("output"))
+    child.wait().unwrap().code()
 }

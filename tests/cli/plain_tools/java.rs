@@ -76,6 +76,8 @@ fn a_java_program_ends_when_the_jvm_would_end_it_and_may_prompt_in_any_way() {
         started("new Thread(Main::run).start()").into_bytes(),
         started("Runtime.getRuntime().addShutdownHook(new Thread(Main::run))").into_bytes(),
         asking.into_bytes(),
+        edited(&sum(), "getAsInt());", "getAsInt());\nSystem.exit(\"\"\"\n(\"\"\".length() - 1);")
+            .into_bytes(),
         encoding_rs::SHIFT_JIS.encode(&commented).0.into_owned(),
     ];
     let compact = "import module java.base;\nvoid main() {\n\
