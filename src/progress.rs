@@ -1,8 +1,8 @@
 //! What is kept between runs for the person at the keyboard: last marks, history, old answers.
 //!
-//! None of it is needed, so a failure to read or write it is passed over.
+//! Marks and history are not needed, so a failure to read or write them is passed over.
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -40,12 +40,13 @@ impl Progress {
 }
 
 /// Adds an answer that the quiz is about to replace to a file of such answers, and returns its path.
-pub fn keep_replaced(exercise: &str, heading: &str, answer: &str) -> Option<PathBuf> {
-    let path = folder()?.join(format!("{exercise}-replaced.md"));
-    std::fs::create_dir_all(path.parent()?).ok()?;
-    let mut file = std::fs::File::options().create(true).append(true).open(&path).ok()?;
-    writeln!(file, "## {heading}\n\n{answer}\n").ok()?;
-    Some(path)
+pub fn keep_replaced(exercise: &str, heading: &str, answer: &str) -> io::Result<PathBuf> {
+    let folder = folder().ok_or(io::ErrorKind::NotFound)?;
+    std::fs::create_dir_all(&folder)?;
+    let path = folder.join(format!("{exercise}-replaced.md"));
+    let mut file = std::fs::File::options().create(true).append(true).open(&path)?;
+    writeln!(file, "## {heading}\n\n{answer}\n")?;
+    Ok(path)
 }
 
 pub fn folder() -> Option<PathBuf> {

@@ -10,6 +10,9 @@ use crate::exercise::Marks;
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Decision {
     pub at: Timestamp,
+    /// Who decided. Format 1 did not say.
+    #[serde(default)]
+    pub by: String,
     pub target: Target,
     pub verdict: Verdict,
     /// The student's feedback shows it.
@@ -17,6 +20,9 @@ pub struct Decision {
     /// What it was out of, and the hash of what was judged. If either changes, it needs a new look.
     pub max: Marks,
     pub basis: String,
+    /// The grader's own mark at the time. A change of that needs a new look too.
+    #[serde(default)]
+    pub automatic: Option<Marks>,
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -26,6 +32,10 @@ pub enum Target {
     Part(String),
     /// What lateness costs.
     Penalty,
+    /// What is taken off by hand, on top of that.
+    Deduction,
+    /// That work which Moodle has as a draft counts.
+    Draft,
     /// The final mark, from which nothing is deducted.
     Total,
 }
@@ -39,6 +49,13 @@ pub enum Verdict {
     Automatic,
     /// The mark stays as it is.
     Comment,
+}
+
+impl Target {
+    /// Whether it is about all the work, and not a part or a check.
+    pub fn is_overall(&self) -> bool {
+        !matches!(self, Self::Check(_) | Self::Part(_))
+    }
 }
 
 impl Decision {
@@ -68,6 +85,8 @@ impl fmt::Display for Target {
         f.write_str(match self {
             Self::Check(id) | Self::Part(id) => id,
             Self::Penalty => "penalty",
+            Self::Deduction => "deduction",
+            Self::Draft => "draft",
             Self::Total => "total",
         })
     }

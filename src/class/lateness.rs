@@ -9,7 +9,7 @@ use jiff::{Span, Timestamp, ZonedDateTime};
 use serde::{Deserialize, Serialize};
 
 use super::student::{Outcome, Student};
-use super::time::{self, Order, Written};
+use super::time::{self, Written};
 use crate::exercise::Marks;
 use crate::text::words;
 
@@ -55,7 +55,7 @@ pub enum Lateness {
 }
 
 pub fn read_deadline(typed: &str) -> Result<ZonedDateTime, String> {
-    Written::read(typed, None).and_then(|time| time.exactly(None)).map_err(|why| {
+    Written::typed(typed).and_then(|time| time.exactly(None)).map_err(|why| {
         format!("the deadline `{typed}` {why}. Write it like \"2026-03-27 17:00 Europe/London\".")
     })
 }
@@ -66,16 +66,19 @@ impl Policy {
     }
 
     /// An extension that was given by a command overrules the sheet's.
+    pub fn due(&self, student: &Student) -> Option<ZonedDateTime> {
+        let deadline = self.deadline.as_ref()?;
+        let given = self.extensions.get(&student.key).map(std::slice::from_ref);
+        let extended = given.unwrap_or(&student.extensions).iter().map(|own| own.after(deadline));
+        extended.max().or(Some(deadline.clone()))
+    }
+
     pub fn of(&self, student: &Student) -> Lateness {
-        match (&self.deadline, student.handed_in) {
-            (Some(deadline), Some(handed_in)) => {
-                let extension = self.extensions.get(&student.key).copied().or(student.extension);
-                let due = extension.map_or(deadline.clone(), |extension| extension.after(deadline));
-                match days_late(&due, handed_in) {
-                    0 => Lateness::None,
-                    days => Lateness::Late { days, due: due.timestamp() },
-                }
-            }
+        match (self.due(student), student.handed_in) {
+            (Some(due), Some(handed_in)) => match days_late(&due, handed_in) {
+                0 => Lateness::None,
+                days => Lateness::Late { days, due: due.timestamp() },
+            },
             _ if student.is_flagged_late => Lateness::Flagged,
             (Some(_), None) if student.outcome != Outcome::Missing => Lateness::Untimed,
             _ => Lateness::None,
@@ -134,15 +137,19 @@ impl fmt::Display for Penalty {
 }
 
 impl Extension {
-    /// `3d`, `12 hours` or a time. A number alone is days.
-    pub fn read(typed: &str, zone: &TimeZone, order: Option<Order>) -> Result<Self, String> {
+    pub fn until(time: &Written, zone: &TimeZone) -> Result<Self, String> {
+        Ok(Self::Until(time.exactly(Some(zone))?.timestamp()))
+    }
+
+    /// `3d` or `12 hours`. A number alone is days.
+    pub fn length(typed: &str) -> Option<Self> {
         let lower = typed.trim().trim_start_matches('+').to_lowercase();
         let (count, unit) =
             lower.split_at(lower.find(|c: char| !c.is_ascii_digit()).unwrap_or(lower.len()));
         match (count.parse(), unit.trim()) {
-            (Ok(days @ ..=999), "" | "d" | "day" | "days") => Ok(Self::Days(days)),
-            (Ok(hours), "h" | "hour" | "hours") => Ok(Self::Hours(hours)),
-            _ => Ok(Self::Until(Written::read(typed, order)?.exactly(Some(zone))?.timestamp())),
+            (Ok(days @ ..=999), "" | "d" | "day" | "days") => Some(Self::Days(days)),
+            (Ok(hours), "h" | "hour" | "hours") => Some(Self::Hours(hours)),
+            _ => None,
         }
     }
 

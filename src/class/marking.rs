@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
+use super::decision::Target;
 use super::likeness::Models;
 use super::scheme::Part;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::exercise::{Check, Exercise, Marks};
 use crate::files::fingerprint;
 use crate::report::{CheckReport, Report, Status};
@@ -107,21 +108,31 @@ impl<'a> Examination<'a> {
         Inputs { work, ..self.inputs.clone() }
     }
 
+    /// For the exercise's own solution, whose build is worth keeping.
+    pub fn report_on(&self, solution: &Sources) -> Result<Report> {
+        self.report(&Work::build(self.exercise, solution)?)
+    }
+
+    fn report(&self, work: &Work) -> Result<Report> {
+        let seed = self.inputs.seed;
+        let replay = &|id: &str| {
+            format!("grader check EXERCISE FILES --only {} --seed {seed}", words::shell_word(id))
+        };
+        self.marker.mark(work, &Request { seed, only: None, replay })?.unless_faulty()
+    }
+
     /// A fault of the grader is an error here, so that it can never be kept as a mark.
     pub fn mark(&self, sources: &Sources) -> Result<Marked> {
         let inputs = self.inputs_for(sources.fingerprint());
         let work = Work::build_once(self.exercise, sources)?;
-        let replay = &|id: &str| {
-            format!(
-                "grader check EXERCISE FILES --only {} --seed {}",
-                words::shell_word(id),
-                inputs.seed
-            )
-        };
-        let report = self
-            .marker
-            .mark(&work, &Request { seed: inputs.seed, only: None, replay })?
-            .unless_faulty()?;
+        let report = self.report(&work)?;
+        if report.score.is_zero() && sources.seems_unrelated_to(self.exercise) {
+            return Err(Error::input(format!(
+                "it has nothing of {}, so it may be another assignment's work. Ask for the right \
+                 files, or give a mark with `grader review --set`.",
+                self.exercise.name()
+            )));
+        }
         let parts = self.exercise.manifest.parts.iter().map(|part| {
             let basis = match part.checks.iter().all(Check::is_written) {
                 true => fingerprint(work.answers.to(part)),
@@ -174,6 +185,17 @@ impl MarkedAnswers {
 }
 
 impl Summary {
+    /// Only a check, a part and the total have a mark.
+    pub fn score_of(&self, target: &Target) -> Option<Marks> {
+        let mut checks = self.parts.iter().flat_map(|part| &part.checks);
+        match target {
+            Target::Check(id) => checks.find(|check| check.id == *id).map(|check| check.score),
+            Target::Part(id) => self.parts.iter().find(|own| own.id == *id).map(PartSummary::score),
+            Target::Total => Some(self.score()),
+            Target::Penalty | Target::Deduction | Target::Draft => None,
+        }
+    }
+
     pub fn score(&self) -> Marks {
         self.parts.iter().map(PartSummary::score).sum()
     }

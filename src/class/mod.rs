@@ -1,5 +1,6 @@
 //! Marking a class: from an LMS's download, through a gradebook, to the file that the LMS takes back.
 
+pub mod deciding;
 pub mod decision;
 pub mod download;
 pub mod export;
@@ -20,9 +21,9 @@ use crate::error::{Error, Result};
 use crate::text::words;
 use gradebook::{Gradebook, Settings};
 use scheme::Scheme;
-use sheet::{Row, Sheet};
+use sheet::Sheet;
 use standing::Standing;
-use student::{Outcome, Student};
+use student::Student;
 
 /// A gradebook as it stands. Final marks are worked out here each time, and are never stored.
 pub struct Class {
@@ -42,32 +43,26 @@ impl Class {
         students.retain(|student| !student.is_dropped);
         student::tell_apart(&mut students);
 
-        let mut rows: Vec<Option<&Row>> = vec![None; students.len()];
         let zone = settings.lateness.zone();
         let times =
             sheet.iter().zip(zone).map(|(sheet, zone)| sheet.times(zone)).next().transpose()?;
-        if let Some(sheet) = &sheet {
-            for (row, student) in
-                sheet.rows.iter().zip(sheet.link(&students.iter().collect::<Vec<_>>()))
-            {
-                student.into_iter().for_each(|student| rows[student] = rows[student].or(Some(row)));
-            }
-        }
+        let links = (sheet.as_ref())
+            .map(|sheet| sheet.link(&students.iter().collect::<Vec<_>>(), &settings.links))
+            .unwrap_or_default();
+        let rows = links.rows_by_student(students.len());
         let mut standings = Vec::new();
-        for (mut student, row) in students.into_iter().zip(rows) {
-            let times =
-                row.zip(times.as_ref()).map(|(row, times)| times[&row.line]).unwrap_or_default();
-            if let Some(row) = row {
-                student.complete_from(row, times);
+        for (index, (mut student, rows)) in students.into_iter().zip(rows).enumerate() {
+            for (sheet, row) in
+                sheet.iter().flat_map(|sheet| rows.iter().map(move |row| (sheet, *row)))
+            {
+                let times = times.as_ref().map(|times| &times[row]);
+                student.complete_from(&sheet.rows[row], times, links.teams.contains(&index));
             }
-            let marking = match student.outcome {
-                Outcome::Marked { marking } => Some(book.marking(marking)?),
-                _ => None,
-            };
             let lateness = settings.lateness.of(&student);
-            let decisions = book.decisions(&student.key)?;
+            let (marking, decisions) = (book.marking_of(&student)?, book.decisions(&student.key)?);
             let mut standing = Standing::new(student, marking, decisions, &scheme);
-            standing.is_listed = sheet.is_none() || row.is_some();
+            standing.is_listed = sheet.is_none() || !rows.is_empty();
+            standing.unsettled = rows.first().and_then(|row| links.unsettled[*row].clone());
             standing.set_lateness(lateness, &settings.lateness);
             standings.push(standing);
         }
@@ -77,9 +72,12 @@ impl Class {
 
     /// The student whom `typed` names, by what `grades.csv` calls them or by a name, id or address.
     pub fn find(&self, typed: &str) -> Result<&Standing> {
+        Ok(&self.standings[self.position(typed)?])
+    }
+
+    pub fn position(&self, typed: &str) -> Result<usize> {
         let students: Vec<&Student> = self.standings.iter().map(|own| &own.student).collect();
-        let index = student::find(&students, typed).map_err(Error::Input)?;
-        Ok(&self.standings[index])
+        student::find(&students, typed).map_err(Error::Input)
     }
 
     /// Times are shown as on the deadline's clock.

@@ -1,10 +1,8 @@
 //! A student's final mark: the automatic marks, then a person's decisions, then lateness.
 
-use jiff::Timestamp;
-
 use super::decision::{Decision, Target, Verdict};
-use super::gradebook::Scores;
-use super::lateness::{Lateness, Policy};
+use super::gradebook::{Gradebook, Scores};
+use super::lateness::{Lateness, Penalty, Policy};
 use super::marking::{CheckSummary, Marking, PartSummary};
 use super::scheme::Scheme;
 use super::student::{Outcome, Student};
@@ -12,8 +10,6 @@ use crate::error::{Error, Result};
 use crate::exercise::Marks;
 use crate::files::fingerprint;
 use crate::report::Status;
-use crate::text::words;
-use crate::written;
 
 pub struct Standing {
     pub student: Student,
@@ -25,9 +21,12 @@ pub struct Standing {
     pub lateness: Lateness,
     /// Whether they are on the sheet, if there is one.
     pub is_listed: bool,
+    /// For one with no hand-in: why some work may yet be theirs, and how to settle that.
+    pub unsettled: Option<String>,
     /// The hash of all their work.
     basis: String,
-    late_penalty: Marks,
+    /// What each day late costs.
+    pub daily_penalty: Option<Penalty>,
 }
 
 impl Standing {
@@ -52,16 +51,38 @@ impl Standing {
             parts,
             lateness: Lateness::None,
             is_listed: true,
+            unsettled: None,
             basis,
-            late_penalty: Marks::ZERO,
+            daily_penalty: None,
         }
     }
 
+    /// Takes in what other graders have recorded since this was read, and returns their decisions.
+    pub fn catch_up(&mut self, book: &Gradebook, scheme: &Scheme) -> Result<Vec<Decision>> {
+        let _steady = book.transaction_for_reading()?;
+        let stored = book.student(&self.student.key)?.ok_or(Error::input(
+            "a `grader grade` has changed the class meanwhile. Run `grader review` again.",
+        ))?;
+        let decisions = book.decisions(&self.student.key)?;
+        let news = decisions.get(self.decisions.len()..).unwrap_or_default().to_vec();
+        let student =
+            Student { outcome: stored.outcome, files: stored.files, ..self.student.clone() };
+        let Self { student, marking, parts, basis, .. } =
+            Self::new(student.clone(), book.marking_of(&student)?, Vec::new(), scheme);
+        *self = Self {
+            student,
+            marking,
+            decisions,
+            parts,
+            basis,
+            unsettled: self.unsettled.take(),
+            ..*self
+        };
+        Ok(news)
+    }
+
     pub fn set_lateness(&mut self, lateness: Lateness, policy: &Policy) {
-        self.lateness = lateness;
-        let days = lateness.days().unwrap_or(0);
-        self.late_penalty =
-            policy.penalty.map_or(Marks::ZERO, |penalty| penalty.after(days, self.max()));
+        (self.lateness, self.daily_penalty) = (lateness, policy.penalty);
     }
 
     /// There is none for work that could not be marked, until a person gives one.
@@ -69,7 +90,7 @@ impl Standing {
         let has_marks = match self.student.outcome {
             Outcome::Marked { .. } => true,
             Outcome::Missing | Outcome::Unusable { .. } => {
-                self.in_force().any(|own| own.target != Target::Penalty)
+                self.in_force().any(|own| !own.target.is_overall())
             }
             Outcome::Waiting | Outcome::Fault { .. } => {
                 self.parts.iter().all(|part| self.manual(&Target::Part(part.id.clone())).is_some())
@@ -94,8 +115,21 @@ impl Standing {
     pub fn penalty(&self) -> Marks {
         match self.manual(&Target::Total) {
             Some(_) => Marks::ZERO,
-            None => self.manual(&Target::Penalty).unwrap_or(self.late_penalty).min(self.earned()),
+            None => {
+                let deduction = self.manual(&Target::Deduction).unwrap_or_default();
+                [self.late_penalty(), deduction].into_iter().sum::<Marks>().min(self.earned())
+            }
         }
+    }
+
+    /// What lateness costs, whether or not they have that many marks.
+    pub fn late_penalty(&self) -> Marks {
+        self.manual(&Target::Penalty).unwrap_or(self.penalty_by_the_clock())
+    }
+
+    fn penalty_by_the_clock(&self) -> Marks {
+        let days = self.lateness.days().unwrap_or(0);
+        self.daily_penalty.map_or(Marks::ZERO, |penalty| penalty.after(days, self.max()))
     }
 
     pub fn part_score(&self, part: &PartSummary) -> Marks {
@@ -118,13 +152,37 @@ impl Standing {
             && !is_decided(Target::Total)
     }
 
-    /// The manual marks that were given to other work, or out of another maximum. They still count.
+    /// What only a person can say, and nobody has: whether a draft counts, and what work that is
+    /// only flagged as late loses.
+    pub fn undecided(&self) -> impl Iterator<Item = Target> {
+        let is_flagged = self.lateness == Lateness::Flagged && self.daily_penalty.is_some();
+        let open = [(Target::Draft, self.student.is_draft), (Target::Penalty, is_flagged)];
+        let open = open.into_iter().filter_map(|(target, applies)| applies.then_some(target));
+        open.filter(|target| {
+            self.score().is_some() && self.manual(target).is_none() && !self.is_overruled(target)
+        })
+    }
+
+    /// The manual marks that were given to other work, out of another maximum, or in place of
+    /// another automatic mark. They still count.
     pub fn doubtful(&self) -> impl Iterator<Item = &Decision> {
         self.in_force().filter(|decision| {
             let is_same = |(max, basis)| decision.max == max && decision.basis == basis;
+            let has_moved = decision.automatic.is_some()
+                && decision.automatic != self.automatic_for(&decision.target);
             !self.is_overruled(&decision.target)
-                && self.subject(&decision.target).is_some_and(|subject| !is_same(subject))
+                && self.subject(&decision.target).is_some_and(|own| has_moved || !is_same(own))
         })
+    }
+
+    /// Why a decision is among them, as the start of a sentence.
+    pub fn what_changed(&self, decision: &Decision) -> String {
+        match (decision.automatic, self.automatic_for(&decision.target)) {
+            (Some(then), Some(now)) if then != now => {
+                format!("The automatic mark has gone from {then} to {now}")
+            }
+            _ => "The work or its maximum has changed".into(),
+        }
     }
 
     /// Those of them that are on `target`, or on its checks.
@@ -143,7 +201,10 @@ impl Standing {
     }
 
     pub fn is_confirmed(&self) -> bool {
-        !self.parts.iter().any(|part| self.is_provisional(part)) && self.doubtful().next().is_none()
+        !self.parts.iter().any(|part| self.is_provisional(part))
+            && self.doubtful().next().is_none()
+            && self.orphaned().all(|decision| self.is_overruled(&decision.target))
+            && self.undecided().next().is_none()
     }
 
     /// The last decision that gave a mark to each target.
@@ -166,59 +227,8 @@ impl Standing {
         self.parts.iter().find(|part| match target {
             Target::Part(id) => part.id == *id,
             Target::Check(id) => part.checks.iter().any(|check| check.id == *id),
-            Target::Penalty | Target::Total => false,
+            _ => false,
         })
-    }
-
-    /// A part, a check, `total` or `penalty`. A question's number may be written any way.
-    pub fn target(&self, typed: &str) -> Result<Target> {
-        let parts = self.parts.iter().map(|part| Target::Part(part.id.clone()));
-        let checks = self
-            .parts
-            .iter()
-            .flat_map(|part| &part.checks)
-            .map(|check| Target::Check(check.id.clone()));
-        let all: Vec<Target> =
-            parts.chain(checks).chain([Target::Total, Target::Penalty]).collect();
-        let exact = all.iter().find(|target| target.to_string().eq_ignore_ascii_case(typed));
-        let numbered = || {
-            all.iter().find(
-                |target| matches!(target, Target::Part(id) if written::is_same_number(id, typed)),
-            )
-        };
-        exact.or_else(numbered).cloned().ok_or_else(|| {
-            let names: Vec<String> = all.iter().map(Target::to_string).collect();
-            let all: Vec<&str> = names.iter().map(String::as_str).collect();
-            let usual = [&all[..self.parts.len()], &["total", "penalty"]].concat();
-            let fix = words::suggestion(
-                typed,
-                if words::nearest(typed, &all).is_some() { &all } else { &usual },
-            );
-            Error::input(format!(
-                "there is no part or check `{}`. {fix}",
-                words::clipped(typed, 60)
-            ))
-        })
-    }
-
-    /// A decision on the work as it is now.
-    pub fn decide(&self, target: Target, verdict: Verdict, comment: &str) -> Result<Decision> {
-        let (max, basis) = self.subject(&target).expect("a target is made from a standing");
-        let decision = Decision {
-            at: Timestamp::now(),
-            target,
-            verdict,
-            comment: comment.trim().to_owned(),
-            max,
-            basis: basis.to_owned(),
-        };
-        match decision.mark().filter(|mark| *mark > max) {
-            Some(mark) => Err(Error::input(format!(
-                "{} is out of {max}, so it cannot have {mark}. Give from 0 to {max}.",
-                decision.target
-            ))),
-            None => Ok(decision),
-        }
     }
 
     /// One word, for `grades.csv`.
@@ -226,6 +236,7 @@ impl Standing {
         match &self.student.outcome {
             _ if !self.is_confirmed() => "provisional",
             _ if self.score().is_some() => "marked",
+            Outcome::Missing if self.unsettled.is_some() => "unsettled",
             Outcome::Missing => "missing",
             Outcome::Unusable { .. } => "unusable",
             Outcome::Fault { .. } => "error",
@@ -237,7 +248,7 @@ impl Standing {
     pub fn why_unmarked(&self) -> Option<String> {
         match &self.student.outcome {
             Outcome::Marked { .. } => None,
-            Outcome::Missing => Some("Nothing was handed in.".into()),
+            Outcome::Missing => self.unsettled.clone().or(Some("Nothing was handed in.".into())),
             Outcome::Waiting => Some("Marking was stopped before it got here.".into()),
             Outcome::Unusable { reason } => Some(reason.clone()),
             Outcome::Fault { reason } => Some(format!("Not the student's fault: {reason}")),
@@ -251,10 +262,7 @@ impl Standing {
     /// What the instructor should know, apart from lateness.
     pub fn notes(&self) -> Vec<String> {
         let changed = self.doubtful().map(|decision| {
-            format!(
-                "The work or its maximum has changed since {} was marked by hand.",
-                decision.target
-            )
+            format!("{} since {} was marked by hand.", self.what_changed(decision), decision.target)
         });
         let orphaned = self.orphaned().map(|decision| {
             format!("{} was marked by hand, but is no longer in the exercise.", decision.target)
@@ -263,6 +271,7 @@ impl Standing {
             self.why_unmarked(),
             self.marking.as_ref().and_then(|marking| marking.summary.copy.clone()),
             (!self.is_listed).then(|| "Not on the sheet.".into()),
+            self.student.is_draft.then(|| "Moodle has it as a draft, not submitted.".into()),
             self.student.is_absent.then(|| "The work is from an earlier download.".into()),
         ];
         others
@@ -278,6 +287,14 @@ impl Standing {
         Some(self.last_word(target)?.mark()?.min(self.subject(target)?.0))
     }
 
+    /// What the grader alone would give, or take off.
+    pub fn automatic_for(&self, target: &Target) -> Option<Marks> {
+        match target {
+            Target::Penalty => Some(self.penalty_by_the_clock()),
+            _ => self.marking.as_ref()?.summary.score_of(target),
+        }
+    }
+
     fn earned(&self) -> Marks {
         self.parts.iter().map(|part| self.part_score(part)).sum()
     }
@@ -289,14 +306,14 @@ impl Standing {
     }
 
     /// What a target is out of, and the hash of the work that it judges.
-    fn subject(&self, target: &Target) -> Option<(Marks, &str)> {
+    pub fn subject(&self, target: &Target) -> Option<(Marks, &str)> {
         match target {
-            Target::Penalty | Target::Total => Some((self.max(), &self.basis)),
             Target::Part(_) => self.part_of(target).map(|part| (part.max(), &*part.basis)),
             Target::Check(id) => {
                 let part = self.part_of(target)?;
                 Some((part.checks.iter().find(|check| check.id == *id)?.max, &part.basis))
             }
+            _ => Some((self.max(), &self.basis)),
         }
     }
 }

@@ -23,8 +23,14 @@ pub struct Student {
     /// The kind of download that their work came in. One who is only on the sheet has none.
     pub source: Option<Kind>,
     pub handed_in: Option<Timestamp>,
-    /// As the sheet gives it.
-    pub extension: Option<Extension>,
+    /// As the sheet gives them. The longest counts.
+    #[serde(skip)]
+    pub extensions: Vec<Extension>,
+    /// Whether the sheet says that the work was never submitted.
+    #[serde(skip)]
+    pub is_draft: bool,
+    /// The hash of the names in the download that their work came in.
+    pub download: String,
     /// Canvas's number for their newest file. A later upload has a larger one.
     pub upload: Option<u64>,
     /// Whether the LMS says that it was late.
@@ -90,9 +96,8 @@ impl Fate {
 
 impl Student {
     /// The sheet spells a name as people do, and may know what the download does not.
-    pub fn complete_from(&mut self, row: &Row, times: Times) {
-        self.extension = times.extension;
-        let is_team = self.source == Some(Kind::Moodle) && row.groups.contains(&self.name);
+    pub fn complete_from(&mut self, row: &Row, times: Option<&Times>, is_team: bool) {
+        self.extensions.extend(times.iter().flat_map(|times| &times.extensions));
         if !is_team && !row.name.is_empty() {
             self.name = row.name.clone();
         }
@@ -100,8 +105,9 @@ impl Student {
             self.email = row.email.clone();
         }
         if self.outcome != Outcome::Missing {
-            self.handed_in = times.handed_in.or(self.handed_in);
+            self.handed_in = times.and_then(|times| times.handed_in).or(self.handed_in);
             self.is_flagged_late |= row.is_flagged_late;
+            self.is_draft |= row.is_draft;
         }
     }
 

@@ -25,7 +25,10 @@ fn sheet(bytes: impl Into<Vec<u8>>) -> Sheet {
 /// For each row of `roster`, the student that it is linked to, or `-`.
 fn linked(roster: &str, files: &[&str]) -> Vec<String> {
     let (_, students) = download(files);
-    let rows = sheet(roster).link(&students.iter().collect::<Vec<_>>()).into_iter();
+    let rows = sheet(roster)
+        .link(&students.iter().collect::<Vec<_>>(), &Default::default())
+        .students
+        .into_iter();
     rows.map(|row| row.map_or("-".into(), |index| students[index].handle.clone())).collect()
 }
 

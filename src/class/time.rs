@@ -1,11 +1,14 @@
 //! Reading a time as a person, an LMS or a spreadsheet wrote it.
 
+use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use jiff::civil::{Date, DateTime, Time};
 use jiff::tz::{Offset, TimeZone};
 use jiff::{Timestamp, ZonedDateTime};
 use regex::{Captures, Regex};
+
+use crate::text::words;
 
 /// In English, German, French, Spanish, Italian, Portuguese and Dutch, without accents.
 const MONTHS: [&str; 12] = [
@@ -23,11 +26,20 @@ const MONTHS: [&str; 12] = [
     "december dezember decembre diciembre dicembre dezembro",
 ];
 
+const WEEKDAYS: [&str; 7] =
+    ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
+/// The other words that a typed date may have: `27th of March 2026 at 17:00`, `2026-03-27T17:00`.
+const FILLERS: [&str; 8] = ["st", "nd", "rd", "th", "of", "de", "at", "t"];
+
 static CLOCK: LazyLock<Regex> = LazyLock::new(|| {
     let clock = r"(?<h>[0-9]{1,2}):(?<m>[0-9]{2})(:(?<s>[0-9]{2})([.,][0-9]+)?)?";
     let half = r"(\s*(?<half>[ap])\.?\s?m\b\.?)?";
     let offset = r"(\s*(UTC|GMT)?(?<sign>[+-])(?<oh>[0-9]{1,2}):?(?<om>[0-9]{2})?\b|\s*(?<utc>Z|UTC|GMT)\b)?";
     Regex::new(&format!("(?i){clock}{half}{offset}")).expect("the pattern is sound")
+});
+/// An hour with no minutes, such as `5pm`. It is not the minutes of `5:30 pm` or `5.30pm`.
+static BARE_HOUR: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?i)(^|[\s,])([0-9]{1,2})(\s*[ap]\.?\s?m\b)").expect("the pattern is sound")
 });
 static ZONE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"[\s\[(]([A-Za-z]+/[A-Za-z][\w/+-]*|[A-Z]{3,5})[\])]?$")
@@ -51,11 +63,36 @@ impl Written {
     /// A date alone means the end of that day. The error follows the text, in a sentence.
     pub fn read(text: &str, order: Option<Order>) -> Result<Self, String> {
         let (text, zone) = without_zone(text.trim())?;
+        let text = &*with_minutes(text);
         let clock = CLOCK.captures(text);
         let time = clock.as_ref().map_or(Time::new(23, 59, 59, 0).ok(), time_in);
         let date = date_in(&CLOCK.replace(text, " "), order)?;
         let time = time.ok_or("has no such time of day")?;
         Ok(Self { local: date.to_datetime(time), zone, offset: clock.as_ref().and_then(offset_in) })
+    }
+
+    /// Like [`Self::read`], for what a person typed: nothing in it may be passed over or assumed.
+    pub fn typed(text: &str) -> Result<Self, String> {
+        let date = CLOCK.replace(&with_minutes(without_zone(text.trim())?.0), " ").into_owned();
+        let date = deunicode::deunicode(&date).to_lowercase();
+        let has_year = date.split(|c: char| !c.is_ascii_digit()).any(|digits| digits.len() == 4);
+        if !has_year {
+            return Err("has no year of four digits".into());
+        }
+        let written = Self::read(text, None)?;
+        let weekday = WEEKDAYS[written.local.weekday().to_monday_zero_offset() as usize];
+        let month = MONTHS[written.local.month() as usize - 1];
+        for word in date.split(|c: char| !c.is_ascii_alphabetic()).filter(|word| !word.is_empty()) {
+            let is_short_for = |name: &str| word.len() >= 3 && name.starts_with(word);
+            if FILLERS.contains(&word) || month.split(' ').chain([weekday]).any(is_short_for) {
+                continue;
+            }
+            return Err(match WEEKDAYS.into_iter().any(is_short_for) {
+                true => format!("has `{word}`, but that date is a {}", words::capitalised(weekday)),
+                false => format!("has `{word}`, which is no part of a date"),
+            });
+        }
+        Ok(written)
     }
 
     /// For a time that a person chose, which must have just one meaning.
@@ -89,6 +126,19 @@ pub fn order_of<'a>(texts: impl Iterator<Item = &'a str> + Clone) -> Option<Orde
 
 pub fn shown(time: Timestamp, zone: &TimeZone) -> String {
     ZonedDateTime::new(time, zone.clone()).strftime("%Y-%m-%d %H:%M:%S %Z").to_string()
+}
+
+/// With the day and the month in words, so that a slip is seen.
+pub fn in_full(time: &ZonedDateTime) -> String {
+    time.strftime("%A %-d %B %Y, %H:%M:%S %Z").to_string()
+}
+
+pub fn has_clock(text: &str) -> bool {
+    CLOCK.is_match(text)
+}
+
+fn with_minutes(text: &str) -> Cow<'_, str> {
+    BARE_HOUR.replace(text, "${1}${2}:00${3}")
 }
 
 fn without_zone(text: &str) -> Result<(&str, Option<TimeZone>), String> {
@@ -149,7 +199,7 @@ fn date_in(text: &str, order: Option<Order>) -> Result<Date, &'static str> {
     };
     let year = if year < 100 { year + 2000 } else { year };
     let [month, day] = [month, day].map(|number| i8::try_from(number).unwrap_or(0));
-    Date::new(year, month, day).ok().filter(|_| year < 3000).ok_or("is not a date")
+    Date::new(year, month, day).ok().filter(|_| (1970..2100).contains(&year)).ok_or("is not a date")
 }
 
 #[cfg(test)]
@@ -189,6 +239,30 @@ mod tests {
     }
 
     #[test]
+    fn a_typed_time_is_read_whole_or_refused() {
+        let typed = |text: &str| Ok::<_, String>(in_full(&Written::typed(text)?.exactly(None)?));
+        for text in [
+            "2026-03-27 17:00 Europe/London",
+            "2026-03-27T17:00[Europe/London]",
+            "27 March 2026 5pm Europe/London",
+            "Fri 27th Mar 2026 at 5 p.m. Europe/London",
+            "March 27, 2026, 5:00 PM Europe/London",
+        ] {
+            assert_eq!(typed(text).as_deref(), Ok("Friday 27 March 2026, 17:00:00 GMT"), "{text}");
+        }
+        for (text, why) in [
+            ("27 March 5pm Europe/London", "no year"),
+            ("27 March 17 Europe/London", "no year"),
+            ("27 March 1700 Europe/London", "not a date"),
+            ("27 March 2026 noon Europe/London", "`noon`"),
+            ("Thursday 27 March 2026 17:00 UTC", "is a Friday"),
+            ("2026-03-27 17:00 bst", "`bst`"),
+        ] {
+            assert!(typed(text).unwrap_err().contains(why), "{text}");
+        }
+    }
+
+    #[test]
     fn what_has_no_one_meaning_is_refused() {
         for (text, why) in [
             ("03/04/2026 10:00", "day or the month"),
@@ -197,7 +271,8 @@ mod tests {
             ("2026-03-17 21:05 EST", "time zone `EST`"),
             ("2026-03-17 21:05 Europe/Lundon", "time zone"),
             ("2026-02-30 10:00", "not a date"),
-            ("2026-03-17 5pm", "not a date"),
+            ("17 March 5pm", "not a date"),
+            ("2026-03-17 5.30pm", "not a date"),
             ("46098.87", "not a date"),
             ("2026-03-17 25:00", "no such time"),
         ] {

@@ -147,6 +147,12 @@ pub struct Package {
     /// Whose calendar days those are, such as Europe/London [default: each is 24 hours]
     #[arg(long, value_name = "ZONE", requires = "late_penalty", value_parser = time_zone)]
     pub time_zone: Option<String>,
+    /// For an autograder: count the provisional marks for prose, which nobody there reviews
+    #[arg(long)]
+    pub accept_provisional: bool,
+    /// For Classroom 50: put in the hidden checks, though anyone can then read them
+    #[arg(long)]
+    pub include_hidden: bool,
 }
 
 fn time_zone(name: &str) -> Result<String, &'static str> {
@@ -171,6 +177,8 @@ pub struct Autograde {
     pub late_penalty: Option<Penalty>,
     #[arg(long)]
     pub time_zone: Option<String>,
+    #[arg(long)]
+    pub accept_provisional: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -194,6 +202,9 @@ pub struct Check {
     pub only: Option<String>,
     #[arg(long, value_enum, default_value_t)]
     pub format: Format,
+    /// With `--format gradescope`: count the provisional marks for prose
+    #[arg(long)]
+    pub accept_provisional: bool,
     /// Audit the exercise itself
     #[arg(long, conflicts_with = "submission", help_heading = "Audit")]
     pub audit: bool,

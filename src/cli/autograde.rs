@@ -1,7 +1,6 @@
 //! What a bundle's scripts run, in the platform's own layout. It is not for people.
 
 use std::path::Path;
-use std::time::Instant;
 
 use jiff::tz::TimeZone;
 use jiff::{Timestamp, ZonedDateTime};
@@ -41,7 +40,7 @@ pub fn run(arguments: &Autograde) -> Result<()> {
             mark_sources(&exercise, &language.starter(&exercise)?.into()).map(drop)
         }),
         Platform::Gradescope => gradescope(&exercise, arguments),
-        Platform::Classroom50 => classroom50(&exercise),
+        Platform::Classroom50 => classroom50(&exercise, arguments),
     }
 }
 
@@ -56,10 +55,16 @@ pub fn whole_number_scale(exercise: &Exercise) -> u64 {
     [1, 10].into_iter().find(is_enough).unwrap_or(100)
 }
 
+pub fn prose_marks(exercise: &Exercise) -> Marks {
+    let checks = exercise.manifest.checks().map(|(_, check)| check);
+    checks.filter(|check| check.is_prose()).map(|check| check.marks).sum()
+}
+
 fn gradescope(exercise: &Exercise, arguments: &Autograde) -> Result<()> {
-    let (start, out) = (Instant::now(), Path::new("results/results.json"));
+    let out = Path::new("results/results.json");
     let _ = std::fs::remove_file(out);
-    let marked = out_of_reach(&arguments.exercise, || mark(exercise, Path::new("submission")))?;
+    let marked =
+        out_of_reach(&arguments.exercise, || mark(exercise, Path::new("submission"), arguments))?;
     let mut results = match &marked {
         Ok(report) => platforms::gradescope(report),
         Err(why) => platforms::results(Marks::ZERO, why),
@@ -77,7 +82,6 @@ fn gradescope(exercise: &Exercise, arguments: &Autograde) -> Result<()> {
             results["score"] = json!(report.score.less(cost));
         }
     }
-    results["execution_time"] = start.elapsed().as_secs().into();
     files::save(out, format!("{results:#}\n"))
 }
 
@@ -114,15 +118,17 @@ fn times(zone: Option<&str>) -> Result<(Option<ZonedDateTime>, Timestamp)> {
     Ok((due, time(&metadata["created_at"]).ok_or(unusable("has no `created_at`"))?.timestamp()))
 }
 
-fn classroom50(exercise: &Exercise) -> Result<()> {
+fn classroom50(exercise: &Exercise, arguments: &Autograde) -> Result<()> {
     // The student may have committed results of their own.
     let outputs = ["result.json", "release-body.md"].map(Path::new);
     outputs.iter().for_each(|path| drop(std::fs::remove_file(path)));
     let scale = whole_number_scale(exercise);
-    let (mut result, feedback) = match mark(exercise, Path::new("."))? {
+    let (mut result, feedback) = match mark(exercise, Path::new("."), arguments)? {
         Ok(report) => (platforms::classroom50(&report, scale), platforms::feedback(&report)),
         Err(why) => {
-            let max = exercise.manifest.max().hundredths() * scale / 100;
+            let by_hand =
+                if arguments.accept_provisional { Marks::ZERO } else { prose_marks(exercise) };
+            let max = exercise.manifest.max().less(by_hand).hundredths() * scale / 100;
             let test = json!({"test-name": "The work can be marked.", "passed": false, "score": 0, "max-score": max});
             (json!({"score": 0, "max-score": max, "tests": [test]}), Text::from(why).wrapped())
         }
@@ -136,9 +142,12 @@ fn classroom50(exercise: &Exercise) -> Result<()> {
     files::save(outputs[0], format!("{result:#}\n"))
 }
 
-fn mark(exercise: &Exercise, submission: &Path) -> Result<Marked> {
+fn mark(exercise: &Exercise, submission: &Path, arguments: &Autograde) -> Result<Marked> {
     match Sources::read(submission, exercise).and_then(|sources| mark_sources(exercise, &sources)) {
         Err(Error::Input(why)) => Ok(Err(why)),
+        Ok(report) if !arguments.accept_provisional => {
+            Ok(Ok(platforms::without_prose_marks(report, &exercise.manifest)))
+        }
         report => report.map(Ok),
     }
 }

@@ -47,7 +47,14 @@ pub fn run(arguments: &Check) -> Result<Exit> {
             if arguments.submission.is_none() && arguments.only.is_none() {
                 Progress::record(&path, &report);
             }
-            show(&report, arguments.format)
+            match arguments.format {
+                Format::Gradescope if !arguments.accept_provisional => {
+                    let scored = platforms::without_prose_marks(report.clone(), &exercise.manifest);
+                    print_json(&platforms::gradescope(&scored))?
+                }
+                format => show(&report, format)?,
+            }
+            verdict(&report)
         }
     }
 }
@@ -84,7 +91,7 @@ fn as_typed(arguments: &Check) -> String {
     named.fold("grader check".into(), |command, word| format!("{command} {}", shell_word(&word)))
 }
 
-fn show(report: &Report, format: Format) -> Result<Exit> {
+fn show(report: &Report, format: Format) -> Result<()> {
     let nothing_marked = report.checks.iter().all(|check| check.status == Status::Error);
     match format {
         Format::Text if nothing_marked => {}
@@ -94,6 +101,10 @@ fn show(report: &Report, format: Format) -> Result<Exit> {
         Format::Gradescope => print_json(&platforms::gradescope(report))?,
         Format::Html => terminal::print_data(&html::render(report))?,
     }
+    Ok(())
+}
+
+fn verdict(report: &Report) -> Result<Exit> {
     match report.fault() {
         Some(cause) if report.checks.iter().any(|check| check.is_unsound) => Err(Error::Machine(
             format!("the exercise is at fault, so its author must audit it. {cause}"),

@@ -28,7 +28,7 @@ pub fn run(arguments: &Pack) -> Result<Exit> {
     }
     let sources = Sources::read(&work, &exercise)?;
     let packed = worth_packing(&sources, &exercise)?;
-    files::write_out(packed.iter().map(|(path, bytes)| (*path, *bytes)), &zip)?;
+    files::write_out(packed.iter().map(|(path, bytes)| (*path, *bytes)), &zip, "pack")?;
     let contents = words::list(packed.keys(), "and");
     terminal::print(
         &(Tag::Strong.of(format!("Packed {}", terminal::nearby(&zip)))

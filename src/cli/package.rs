@@ -10,9 +10,11 @@ use crate::authoring::handout::{self, Handout};
 use crate::class::grading;
 use crate::error::{Error, Result};
 use crate::exercise::{Exercise, Marks};
-use crate::files::{self, Files};
+use crate::files;
 use crate::terminal;
 use crate::text::{Tag, Text, words};
+
+const COMMAND: &str = "package";
 
 pub fn run(arguments: &Package) -> Result<Exit> {
     let (exercise, out) = (Exercise::open_whole(&arguments.exercise)?, &arguments.out);
@@ -28,13 +30,21 @@ pub fn run(arguments: &Package) -> Result<Exit> {
             "only a Gradescope bundle knows when work was due. Leave out `--late-penalty`.",
         ));
     }
+    if arguments.audience == Audience::Students
+        && (arguments.include_hidden || arguments.accept_provisional)
+    {
+        return Err(Error::input(
+            "`--include-hidden` and `--accept-provisional` are for an autograder. Leave them out.",
+        ));
+    }
+    files::refuse_to_replace(out, COMMAND)?;
     if !is_sound(&exercise)? {
         return Ok(Exit::Failed);
     }
     match arguments.audience {
         Audience::Students => for_students(&exercise, out)?,
         Audience::Gradescope => for_gradescope(&exercise, arguments)?,
-        Audience::Classroom50 => for_classroom50(&exercise, out)?,
+        Audience::Classroom50 => for_classroom50(&exercise, arguments)?,
     }
     Ok(Exit::Success)
 }
@@ -70,7 +80,8 @@ fn for_students(exercise: &Exercise, out: &Path) -> Result<()> {
     terminal::progress("Recording the solution's results…");
     let Handout { exercise: handout, unkeyed } = handout::of(exercise)?;
     terminal::end_progress();
-    write(&handout.files, out)?;
+    handout::refuse_too_large(&handout.files)?;
+    files::write_out(handout.files.as_bytes(), out, COMMAND)?;
 
     let (shown, hidden) = (handout.manifest.max(), handout.manifest.withheld(None));
     let are = if hidden == Marks::whole(1) { "is" } else { "are" };
@@ -93,9 +104,7 @@ fn for_students(exercise: &Exercise, out: &Path) -> Result<()> {
             exercise.module.name
         ));
     }
-    for note in notes {
-        text += Text::with_commands(&note).wrapped_beside(Tag::Caution.of("note: "));
-    }
+    text += as_notes(notes);
     let name = words::shell_word(&out.file_name().unwrap_or_default().to_string_lossy());
     terminal::print(
         &(text + "They begin with " + Tag::Command.of(format!("grader start {name}")) + "\n"),
@@ -104,44 +113,85 @@ fn for_students(exercise: &Exercise, out: &Path) -> Result<()> {
 
 fn for_gradescope(exercise: &Exercise, arguments: &Package) -> Result<()> {
     let seed = exercise.manifest.private_seed.unwrap_or_else(grading::private_seed);
+    let bundle = bundle::gradescope(exercise, seed, &flags(arguments))?;
+    let advice = format!(
+        "Upload it as a zip under Configure Autograder. It marks on the private seed {seed}, so \
+         keep it from students. `grader grade --seed {seed}` gives the same marks here."
+    );
+    write_bundle(&bundle, arguments, &advice, hand_marking(exercise, arguments))
+}
+
+fn for_classroom50(whole: &Exercise, arguments: &Package) -> Result<()> {
+    let (exercise, mut notes) = match arguments.include_hidden {
+        true => {
+            let sealed = Exercise::new(handout::sealed(whole, whole.manifest.seed)?, None)?;
+            let warning = "Classroom 50 publishes this, so anyone can read every check, with its \
+                expected results and answers. It has no solution of yours and no private seed.";
+            (sealed, vec![warning.to_owned()])
+        }
+        false => {
+            let public = handout::of(whole)?.exercise;
+            let (shown, all) = (public.manifest.max(), whole.manifest.max());
+            let left_out = format!(
+                "Classroom 50 publishes this, so it has only what a handout has: {shown} of the \
+                 {all} marks. `--include-hidden` publishes the rest too."
+            );
+            (public, Vec::from_iter((shown < all).then_some(left_out)))
+        }
+    };
+    if let scale @ 2.. = autograde::whole_number_scale(&exercise) {
+        notes.push(format!("Its scores are whole numbers, so each mark counts as {scale} there."));
+    }
+    notes.extend(hand_marking(&exercise, arguments));
+    let advice = "Commit its files to CLASSROOM/autograders/ASSIGNMENT in your classroom50 \
+        repository. Students can read its expected results, so for marks that count, clone the \
+        repositories and use `grader grade`.";
+    write_bundle(&bundle::classroom50(&exercise, &flags(arguments))?, arguments, advice, notes)
+}
+
+/// For the command that the bundle's script runs.
+fn flags(arguments: &Package) -> Vec<String> {
     let flags = [
         arguments.late_penalty.map(|penalty| format!("--late-penalty={penalty}")),
         arguments.time_zone.as_ref().map(|zone| format!("--time-zone={zone}")),
+        arguments.accept_provisional.then(|| "--accept-provisional".into()),
     ];
-    let flags: Vec<String> = flags.into_iter().flatten().collect();
-    write_bundle(&bundle::gradescope(exercise, seed, &flags)?, &arguments.out)?;
-    let advice = format!(
-        " Upload it as a zip under Configure Autograder. It marks on the private seed {seed}, so \
-         keep it from students. `grader grade --seed {seed}` gives the same marks here."
-    );
-    terminal::print(
-        &(Tag::Strong.of(format!("Wrote {}.", arguments.out.display()))
-            + Text::with_commands(&advice))
-        .wrapped(),
-    )
+    flags.into_iter().flatten().collect()
 }
 
-fn for_classroom50(exercise: &Exercise, out: &Path) -> Result<()> {
-    write_bundle(&bundle::classroom50(exercise)?, out)?;
-    let advice =
-        " Commit its files to CLASSROOM/autograders/ASSIGNMENT in your classroom50 repository.";
-    let warning = "Classroom 50 publishes what is there. This has no solution of yours and no private \
-        seed, but every check can be read in it, with its expected results. For marks that count, \
-        clone the repositories and use `grader grade`.";
-    let mut text = (Tag::Strong.of(format!("Wrote {}.", out.display())) + advice).wrapped();
-    text += Text::with_commands(warning).wrapped_beside(Tag::Caution.of("note: "));
-    if let scale @ 2.. = autograde::whole_number_scale(exercise) {
-        let note = format!("Its scores are whole numbers, so each mark counts as {scale} there.");
-        text += Text::from(note).wrapped_beside(Tag::Caution.of("note: "));
-    }
-    terminal::print(&text)
+fn hand_marking(exercise: &Exercise, arguments: &Package) -> Option<String> {
+    let (prose, all) = (autograde::prose_marks(exercise), exercise.manifest.max());
+    (!prose.is_zero()).then(|| match arguments.accept_provisional {
+        true => format!("Prose earns up to {prose} of its {all} marks by patterns that nobody checks."),
+        false => format!(
+            "Prose gets feedback there, but no marks. Set the autograder's maximum to {}, and set \
+             up {prose} for hand marking. `--accept-provisional` would count the provisional marks.",
+            all.less(prose)
+        ),
+    })
 }
 
-fn write(contents: &Files, out: &Path) -> Result<()> {
-    handout::refuse_too_large(contents)?;
-    files::write_out(contents.as_bytes(), out)
+fn write_bundle(
+    bundle: &Bundle,
+    arguments: &Package,
+    advice: &str,
+    notes: impl IntoIterator<Item = String>,
+) -> Result<()> {
+    let contents = bundle.files.iter().map(|(path, content)| (*path, &content[..]));
+    files::write_out(contents, &arguments.out, COMMAND)?;
+    let installs = match &bundle.versions[..] {
+        [] => String::new(),
+        versions => format!(" It installs {}, as here.", words::list(versions, "and")),
+    };
+    let text = Tag::Strong.of(format!("Wrote {}.", arguments.out.display()))
+        + Text::with_commands(&format!(" {advice}{installs}"));
+    let must_build = (arguments.audience == Audience::Classroom50
+        && !bundle.files.contains_key("grader"))
+    .then(|| "It has no ready-built grader, so each run first takes minutes to build one.".into());
+    terminal::print(&(text.wrapped() + as_notes(notes.into_iter().chain(must_build))))
 }
 
-fn write_bundle(bundle: &Bundle, out: &Path) -> Result<()> {
-    files::write_out(bundle.iter().map(|(path, content)| (*path, &content[..])), out)
+fn as_notes(notes: impl IntoIterator<Item = String>) -> Text {
+    let shown = |note: String| Text::with_commands(&note).wrapped_beside(Tag::Caution.of("note: "));
+    Text::join(notes.into_iter().map(shown), "")
 }

@@ -120,4 +120,9 @@ impl Check {
     pub fn is_written(&self) -> bool {
         self.gap.is_some() || self.correction.is_some() || !self.points.is_empty()
     }
+
+    /// Whether it judges sentences, so that its mark is only ever provisional.
+    pub fn is_prose(&self) -> bool {
+        !self.points.is_empty()
+    }
 }

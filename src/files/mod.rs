@@ -19,7 +19,7 @@ pub use decode::decode;
 pub use original::Original;
 pub use read::{Found, Reader, is_clutter, path_in_zip, read};
 pub use room::Room;
-pub use write::{refuse_used, replace, save, write_out, zipped};
+pub use write::{refuse_to_replace, replace, save, write_out, zipped};
 
 /// Paths are relative and use `/` on every system.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -98,10 +98,10 @@ impl<P: Into<String>, T: Into<String>> FromIterator<(P, T)> for Files {
 }
 
 /// Names something by everything that it is made from.
-pub fn fingerprint<'a>(ingredients: impl IntoIterator<Item = &'a str>) -> String {
+pub fn fingerprint(ingredients: impl IntoIterator<Item = impl AsRef<[u8]>>) -> String {
     let mut hash = Sha256::new();
     for ingredient in ingredients {
-        hash.update((ingredient.len() as u64).to_le_bytes());
+        hash.update((ingredient.as_ref().len() as u64).to_le_bytes());
         hash.update(ingredient);
     }
     let digest = hash.finalize();

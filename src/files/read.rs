@@ -156,7 +156,7 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn zip(&mut self, content: impl Read + Seek, prefix: &str) -> Result<()> {
+    pub fn zip(&mut self, content: impl Read + Seek, prefix: &str) -> Result<()> {
         let origin = self.origin;
         let damaged = |cause: zip::result::ZipError| {
             Error::input(format!(

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use zip::write::{SimpleFileOptions, ZipWriter};
 
-use super::{folder_of, is_zip};
+use super::{fingerprint, folder_of, is_zip};
 use crate::error::{Error, Result};
 
 /// Each file's path and bytes.
@@ -13,12 +13,42 @@ pub trait Contents<'a>: Iterator<Item = (&'a str, &'a [u8])> {}
 
 impl<'a, I: Iterator<Item = (&'a str, &'a [u8])>> Contents<'a> for I {}
 
-/// Writes a zip or a new folder, as the name asks.
-pub fn write_out<'a>(files: impl Contents<'a>, out: &Path) -> Result<()> {
-    match is_zip(out) {
-        true => save(out, zipped(files).map_err(|cause| Error::cannot_write(out, &cause))?),
-        false => new_folder(files, out),
+/// Writes a zip or a new folder, as the name asks. `command` is the one that is writing.
+pub fn write_out<'a>(files: impl Contents<'a>, out: &Path, command: &str) -> Result<()> {
+    refuse_to_replace(out, command)?;
+    if !is_zip(out) {
+        return new_folder(files, out);
     }
+    let mut zip = zipped(files).map_err(|cause| Error::cannot_write(out, &cause))?;
+    // A zip ends with the length of its comment, which is 0 so far.
+    zip.truncate(zip.len() - size_of::<u16>());
+    zip.extend(comment(&zip, command));
+    save(out, zip)
+}
+
+/// Only a zip that `command` wrote, and that nobody has changed since, may be replaced.
+pub fn refuse_to_replace(out: &Path, command: &str) -> Result<()> {
+    if !is_zip(out) {
+        return refuse_used(out);
+    }
+    let is_own = |zip: Vec<u8>| {
+        let (body, end) = zip.split_at(zip.len().saturating_sub(comment(&[], command).len()));
+        zip.is_empty() || end == comment(body, command)
+    };
+    match !out.exists() || (out.is_file() && std::fs::read(out).is_ok_and(is_own)) {
+        true => Ok(()),
+        false => Err(Error::input(format!(
+            "{} is not as `grader {command}` left it, so it was not replaced. Rename or remove it, \
+             or name another file after `--out`.",
+            out.display()
+        ))),
+    }
+}
+
+/// A zip's comment, after its length. It names the command, and has the hash of all before it.
+fn comment(body: &[u8], command: &str) -> Vec<u8> {
+    let text = format!("Written by grader {command}. {}", fingerprint([body]));
+    [&(text.len() as u16).to_le_bytes(), text.as_bytes()].concat()
 }
 
 pub fn new_folder<'a>(files: impl Contents<'a>, folder: &Path) -> Result<()> {
@@ -31,7 +61,7 @@ pub fn new_folder<'a>(files: impl Contents<'a>, folder: &Path) -> Result<()> {
 }
 
 /// Only a folder that is new or empty will do.
-pub fn refuse_used(folder: &Path) -> Result<()> {
+fn refuse_used(folder: &Path) -> Result<()> {
     if folder.exists() && !std::fs::read_dir(folder).is_ok_and(|mut held| held.next().is_none()) {
         let folder = folder.display();
         return Err(Error::input(format!(

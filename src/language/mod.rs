@@ -19,7 +19,7 @@ use std::process::Command;
 use serde::{Deserialize, Serialize};
 
 pub use cache::Shelf;
-pub use locate::on_path;
+pub use locate::{on_path, version_numbers};
 pub use outline::{Function, Outline};
 pub use program::{Diagnostic, Executable, Launch, Program, SERVE_REFERENCE};
 pub use text::Text;

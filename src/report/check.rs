@@ -28,6 +28,9 @@ pub struct CheckReport {
     /// Whether it is for review because the code could not be run here.
     #[serde(skip)]
     pub is_unsupported: bool,
+    /// Whether its score is for pseudocode, in place of the code.
+    #[serde(skip)]
+    pub is_pseudocode: bool,
     /// The method that it needs and the work lacks.
     #[serde(skip)]
     pub absent_method: Option<String>,
@@ -132,6 +135,7 @@ impl CheckReport {
             is_hidden: check.hidden,
             is_unsound: false,
             is_unsupported: false,
+            is_pseudocode: false,
             absent_method: None,
             failure: None,
             points: Vec::new(),

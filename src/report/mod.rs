@@ -53,25 +53,24 @@ pub struct PartReport {
 
 impl Report {
     pub fn new(manifest: &Manifest, work: &Work, seed: u64, checks: Vec<CheckReport>) -> Self {
-        let parts = manifest.parts.iter().filter_map(|part| {
-            let own = || checks.iter().filter(|check| check.part == part.id());
-            own().next().map(|_| PartReport {
-                id: part.id().to_owned(),
-                title: part.title.clone(),
-                score: own().map(|check| check.score).sum(),
-                max: own().map(|check| check.max).sum(),
-            })
+        let parts = manifest.parts.iter();
+        let parts = parts.filter(|part| checks.iter().any(|check| check.part == part.id()));
+        let parts = parts.map(|part| PartReport {
+            id: part.id().to_owned(),
+            title: part.title.clone(),
+            score: Marks::ZERO,
+            max: Marks::ZERO,
         });
         let program = work.program.iter();
-        Self {
+        let mut report = Self {
             format: FORMAT,
             exercise: manifest.name.clone(),
             title: manifest.title.clone(),
             version: manifest.version.clone(),
             language: work.language.map_or("text", |language| language.id()).to_owned(),
             seed,
-            score: checks.iter().map(|check| check.score).sum(),
-            max: checks.iter().map(|check| check.max).sum(),
+            score: Marks::ZERO,
+            max: Marks::ZERO,
             hidden: Marks::ZERO,
             parts: parts.collect(),
             diagnostics: program.clone().flat_map(Program::errors).collect(),
@@ -86,16 +85,31 @@ impl Report {
                 .map(Guards::unenforced)
                 .unwrap_or_default(),
             checks,
+        };
+        report.add_up();
+        report
+    }
+
+    /// Brings the totals into line with the checks.
+    fn add_up(&mut self) {
+        for part in &mut self.parts {
+            let own = || self.checks.iter().filter(|check| check.part == part.id);
+            (part.score, part.max) =
+                (own().map(|check| check.score).sum(), own().map(|check| check.max).sum());
         }
+        self.score = self.parts.iter().map(|part| part.score).sum();
+        self.max = self.parts.iter().map(|part| part.max).sum();
     }
 
     pub fn checks_of<'a>(&'a self, part: &'a PartReport) -> impl Iterator<Item = &'a CheckReport> {
         self.checks.iter().filter(|check| check.part == part.id)
     }
 
-    /// A check that carries no marks is shown to a person only if it fails.
+    /// A check that carries no marks is shown to a person only if it has something to say.
     pub fn shown_of<'a>(&'a self, part: &'a PartReport) -> impl Iterator<Item = &'a CheckReport> {
-        self.checks_of(part).filter(|check| check.max > Marks::ZERO || check.failure.is_some())
+        self.checks_of(part).filter(|check| {
+            check.max > Marks::ZERO || check.failure.is_some() || !check.points.is_empty()
+        })
     }
 
     /// An earlier check of its part, which has explained the same mistake.

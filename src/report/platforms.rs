@@ -3,12 +3,35 @@
 use serde_json::{Value, json};
 
 use super::{CheckReport, Report, Status, text};
-use crate::exercise::Marks;
+use crate::exercise::{Manifest, Marks};
 use crate::text::Text;
 
 const MOST_DIAGNOSTICS: usize = 5;
 /// GitHub takes 125,000 characters for the text of a release.
 const LONGEST_RELEASE: usize = 100_000;
+
+/// Nobody reviews a provisional mark on a platform. So prose keeps its feedback and carries no
+/// marks there, and pseudocode does not earn the marks of the code.
+pub fn without_prose_marks(mut report: Report, manifest: &Manifest) -> Report {
+    for check in &mut report.checks {
+        let is_prose = manifest.checks().any(|(_, own)| own.id() == check.id && own.is_prose());
+        if !is_prose && !check.is_pseudocode {
+            continue;
+        }
+        if check.status == Status::Review {
+            check.message = format!(
+                "Your teacher marks this by hand, out of {}. It adds nothing to the score here.",
+                check.max
+            );
+        }
+        check.score = Marks::ZERO;
+        if is_prose {
+            check.max = Marks::ZERO;
+        }
+    }
+    report.add_up();
+    report
+}
 
 /// `results.json`. After a fault it has no score and no tests, so that it cannot be taken for a 0.
 pub fn gradescope(report: &Report) -> Value {
@@ -33,7 +56,7 @@ pub fn results(score: Marks, output: &str) -> Value {
 }
 
 fn test(check: &CheckReport, number: String) -> Value {
-    json!({
+    let mut test = json!({
         "name": format!("{}: {}", check.id, check.claim),
         "name_format": "text",
         "number": number,
@@ -43,14 +66,19 @@ fn test(check: &CheckReport, number: String) -> Value {
         "output": text::check_details(check).to_string(),
         "output_format": "text",
         "visibility": if check.is_hidden { "after_published" } else { "visible" },
-    })
+    });
+    // What a person has yet to mark has neither passed nor failed.
+    if let Some(test) = test.as_object_mut().filter(|_| is_left_to_a_person(check)) {
+        test.remove("status");
+    }
+    test
 }
 
 /// The marks of Classroom 50's `result.json`, which are whole numbers: each is multiplied by `scale`.
 pub fn classroom50(report: &Report, scale: u64) -> Value {
     let whole = |marks: Marks| marks.hundredths() * scale / 100;
     let report = report.clone().without_hidden();
-    let tests = report.checks.iter().map(|check| {
+    let tests = report.checks.iter().filter(|check| !is_left_to_a_person(check)).map(|check| {
         json!({
             "test-name": format!("{}: {}", check.id, check.claim),
             "passed": is_passed(check),
@@ -80,6 +108,10 @@ fn opening(report: &Report) -> Text {
     Text::from(format!("{} · {}\n", report.title, text::about(report)))
         + text::diagnostics(&report.diagnostics, MOST_DIAGNOSTICS)
         + notes
+}
+
+fn is_left_to_a_person(check: &CheckReport) -> bool {
+    check.status == Status::Review && check.max.is_zero()
 }
 
 fn is_passed(check: &CheckReport) -> bool {

@@ -30,6 +30,11 @@ impl CheckReport {
         self.id = format!("hidden-{number}");
         self.claim = format!("Hidden check {number}.");
         self.message.clear();
+        // How it failed is the code's own choice, and so could spell out something of the input.
+        if self.status != Status::Error {
+            self.status = if self.score == self.max { Status::Passed } else { Status::Failed };
+        }
+        (self.is_missing, self.is_unsupported) = (false, false);
         self.points.clear();
         self.failure = None;
     }

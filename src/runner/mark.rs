@@ -88,37 +88,23 @@ impl<'a> Marker<'a> {
                 manifest.seed
             )));
         }
-        // Each lane takes the next part when it is free.
-        let (next, order) = (AtomicUsize::new(0), self.longest_first());
-        let lane = || {
-            let program = work.program.as_ref().map(|own| Conversation::new(own, manifest.limits));
-            let mut program = program.map(|program| program.with_head_start(head_start));
-            let parts =
-                std::iter::from_fn(|| order.get(next.fetch_add(1, Ordering::Relaxed)).copied());
-            parts
-                .map(|(index, part)| {
-                    (index, self.mark_part(part, &needed, (work, program.as_mut()), request))
-                })
-                .collect::<Vec<_>>()
-        };
-        let lanes = self.lanes(work.program.as_ref().is_some_and(|program| program.can_reset));
-        let mut judged = thread::scope(|scope| {
-            let others: Vec<_> =
-                (1..lanes.min(manifest.parts.len())).map(|_| scope.spawn(lane)).collect();
-            let mut judged = lane();
-            for other in others {
-                judged.extend(other.join().unwrap_or_else(|bug| panic::resume_unwind(bug)));
-            }
-            judged
-        });
-        judged.sort_by_key(|(index, _)| *index);
-
+        // Every process that ran a public check has ended before a hidden input is sent, so code
+        // has nowhere to keep one for a message that its author will read.
+        let mut ran = Vec::new();
+        for is_hidden in [false, true] {
+            let checks = manifest.checks().map(|(_, check)| check);
+            let checks = checks.filter(|own| own.hidden == is_hidden && needed.contains(&own.id()));
+            ran.extend(self.run_all(&checks.collect::<Vec<_>>(), head_start, work, request));
+        }
+        // Where several scenarios judge one check, the first of the worst verdicts stands.
+        ran.sort_by_key(|report| report.status.leniency());
         if sandbox::is_interrupted() {
             return Err(Error::Interrupted);
         }
 
         let mut checks: Vec<CheckReport> = Vec::new();
-        for (part, check, own) in judged.into_iter().flat_map(|(_, checks)| checks) {
+        for (part, check) in manifest.checks().filter(|(_, own)| needed.contains(&own.id())) {
+            let own = self.judge(part, check, work, &ran);
             checks.push(unmet_need(part, check, &own, &checks).unwrap_or(own));
         }
         checks.retain(|check| listed.contains(&check.id.as_str()));
@@ -186,10 +172,12 @@ impl<'a> Marker<'a> {
         }
     }
 
-    /// Each part with its index, by how many scenarios it has.
-    fn longest_first(&self) -> Vec<(usize, &'a Part)> {
-        let mut parts: Vec<_> = self.exercise.manifest.parts.iter().enumerate().collect();
-        parts.sort_by_cached_key(|(_, part)| std::cmp::Reverse(self.scenarios_in(part)));
+    /// The parts that have any of `checks`, by how many scenarios each has.
+    fn longest_first(&self, checks: &[&Check]) -> Vec<&'a Part> {
+        let is_wanted = |check: &Check| checks.iter().any(|own| own.id() == check.id());
+        let parts = self.exercise.manifest.parts.iter();
+        let mut parts: Vec<_> = parts.filter(|part| part.checks.iter().any(is_wanted)).collect();
+        parts.sort_by_cached_key(|part| std::cmp::Reverse(self.scenarios_in(part)));
         parts
     }
 
@@ -198,37 +186,57 @@ impl<'a> Marker<'a> {
         ids.filter(|id| part.checks.iter().any(|check| check.id() == *id)).count()
     }
 
-    /// Judges each needed check on its own, in the manifest's order.
-    fn mark_part(
+    /// Judges a check on its own, whatever it needs. `ran` is what came of calling the code.
+    fn judge(
         &self,
-        part: &'a Part,
-        needed: &[&str],
-        (work, program): (&Work, Option<&mut Conversation>),
-        request: &Request,
-    ) -> Vec<(&'a Part, &'a Check, CheckReport)> {
-        let checks: Vec<&'a Check> =
-            part.checks.iter().filter(|c| needed.contains(&c.id())).collect();
-        let mut ran =
-            program.map_or(Vec::new(), |program| self.run(part, &checks, (work, program), request));
-        // Where several scenarios judge one check, the first of the worst verdicts stands.
-        ran.sort_by_key(|report| report.status.leniency());
+        part: &Part,
+        check: &'a Check,
+        work: &Work,
+        ran: &[CheckReport],
+    ) -> CheckReport {
         let answer = work.answers.to(part);
-
-        let reports = checks.into_iter().map(|check| {
-            if check.is_written() {
-                return (part, check, self.examiner.mark(part, check, answer));
+        if check.is_written() {
+            return self.examiner.mark(part, check, answer);
+        }
+        let by_code = match ran.iter().find(|report| report.id == check.id()) {
+            _ if work.program.is_none() => {
+                CheckReport::new(part, check).missing("No code was handed in.")
             }
-            let blank = CheckReport::new(part, check);
-            let by_code = match ran.iter().find(|report| report.id == check.id()) {
-                _ if work.program.is_none() => blank.missing("No code was handed in."),
-                report => with_source_rule(part, check, work, report.cloned()),
-            };
-            (part, check, crate::written::or_pseudocode(part, check, answer, by_code))
-        });
-        reports.collect()
+            report => with_source_rule(part, check, work, report.cloned()),
+        };
+        crate::written::or_pseudocode(part, check, answer, by_code)
     }
 
-    /// Runs the scenarios that judge `checks`, in order, each on a fresh program.
+    /// Calls the code for `checks`, in processes that end when this does. Each lane takes the
+    /// next part when it is free.
+    fn run_all(
+        &self,
+        checks: &[&Check],
+        head_start: &HeadStart,
+        work: &Work,
+        request: &Request,
+    ) -> Vec<CheckReport> {
+        let Some(program) = &work.program else { return Vec::new() };
+        let (next, order) = (AtomicUsize::new(0), self.longest_first(checks));
+        let lane = || {
+            let mut conversation = Conversation::new(program, self.exercise.manifest.limits)
+                .with_head_start(head_start);
+            std::iter::from_fn(|| order.get(next.fetch_add(1, Ordering::Relaxed)))
+                .flat_map(|part| self.run(part, checks, (work, &mut conversation), request))
+                .collect::<Vec<_>>()
+        };
+        let lanes = self.lanes(program.can_reset).min(order.len());
+        thread::scope(|scope| {
+            let others: Vec<_> = (1..lanes).map(|_| scope.spawn(lane)).collect();
+            let mut ran = lane();
+            for other in others {
+                ran.extend(other.join().unwrap_or_else(|bug| panic::resume_unwind(bug)));
+            }
+            ran
+        })
+    }
+
+    /// Runs the scenarios that judge those of `checks` that are in `part`, in order, each on a fresh program.
     fn run(
         &self,
         part: &Part,
@@ -241,7 +249,10 @@ impl<'a> Marker<'a> {
         let mut stopped: HashMap<&str, Vec<&str>> = HashMap::new();
         for scenario in &self.scenarios {
             let (method, ids) = (scenario.method(), scenario.checks());
-            let find = |id: &&str| checks.iter().copied().find(|check| check.id() == *id);
+            let find = |id: &&str| {
+                let own = part.checks.iter().find(|check| check.id() == *id);
+                own.filter(|_| checks.iter().any(|check| check.id() == *id))
+            };
             let judging: Vec<Option<&Check>> = ids.iter().map(find).collect();
             if judging.iter().all(Option::is_none) {
                 continue;

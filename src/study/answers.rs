@@ -41,7 +41,14 @@ impl Homework {
         })?;
         let label = written::label(part.id());
         let kept =
-            old.to(part).and_then(|old| progress::keep_replaced(self.exercise.name(), &label, old));
+            old.to(part).map(|old| progress::keep_replaced(self.exercise.name(), &label, old));
+        let kept = kept.transpose().map_err(|cause| {
+            Error::input(format!(
+                "your earlier answer could not be kept ({cause}), so it was not replaced. Edit {} \
+                 yourself, or set GRADER_DATA to a folder that you can write to.",
+                path.display()
+            ))
+        })?;
         original.replace(&path, &text).map_err(|cause| Error::cannot_write(&path, &cause))?;
         Ok(Saved { path, kept })
     }

@@ -6,6 +6,7 @@ use super::{Sources, Workspace};
 use crate::bundled;
 use crate::error::{Error, Result};
 use crate::exercise::Exercise;
+use crate::files;
 use crate::language::{self, Language};
 use crate::text::words;
 
@@ -49,6 +50,25 @@ pub fn as_work_on(exercise: &Exercise, sources: &Sources, path: &Path) -> Result
     }
     let some = words::list(signs.iter().take(3).map(|sign| format!("`{sign}`")), "or");
     Ok(Some(format!("The code has no {some}. Is it the work for {name}?")))
+}
+
+impl Sources {
+    /// Whether nothing in it points to the exercise: no name in the code, no file's name, and no
+    /// written answer. A whole program has no names to look for, so it never seems so.
+    pub fn seems_unrelated_to(&self, exercise: &Exercise) -> bool {
+        let signs = &exercise.manifest.signs;
+        let stem = |path| words::plain(files::name_of(path).split('.').next().unwrap_or_default());
+        let starters = exercise.files.paths().filter(|path| path.contains("/stub/")).map(stem);
+        let starters: Vec<String> = starters
+            .filter(|stem| !["", "main", "lib", "cargo", "readme"].contains(&&**stem))
+            .collect();
+        let is_related = |(path, text)| {
+            starters.contains(&stem(path)) || signs.iter().any(|sign| has_name(text, sign))
+        };
+        let has_writing = exercise.manifest.checks().any(|(_, check)| check.is_written());
+        let has_answers = has_writing && self.answers(exercise).is_ok_and(|own| own.is_some());
+        !signs.is_empty() && !has_answers && !self.files.iter().any(is_related)
+    }
 }
 
 /// The first file in `language` that is about the exercise, and is not the starter's.

@@ -133,7 +133,7 @@ pub fn or_pseudocode(
         ),
         None => (Marks::ZERO, "This was not found in your pseudocode.".to_owned()),
     };
-    CheckReport::new(part, check).for_review(score, &message)
+    CheckReport { is_pseudocode: true, ..CheckReport::new(part, check).for_review(score, &message) }
 }
 
 #[cfg(test)]

@@ -7,14 +7,16 @@ import sys
 from pathlib import Path
 
 ENDINGS = {"rust": "*.rs", "java": "*.java"}
+FLAGS = "ADDED_FLAGS"
 
 
 def main() -> int:
     bundle = Path(__file__).resolve().parent
-    os.environ["PATH"] = f"{os.environ['PATH']}{os.pathsep}{Path.home() / '.cargo' / 'bin'}"
+    folders = [bundle / "bin", os.environ["PATH"], Path.home() / ".cargo" / "bin"]
+    os.environ["PATH"] = os.pathsep.join(map(str, folders))
     used = [language for language, files in ENDINGS.items() if any(Path().rglob(files))]
     install = ["bash", str(bundle / "install.sh"), "python", *used]
-    grader = [str(bundle / "grader"), "autograde", "--for", "classroom50"]
+    grader = [str(bundle / "grader"), "autograde", "--for", "classroom50", *FLAGS.split()]
     return subprocess.call(install) or subprocess.call([*grader, str(bundle / "exercise.zip")])
 
 

@@ -1,30 +1,98 @@
 #!/usr/bin/env bash
-# Leaves a grader that runs on this machine in ./grader, and installs the toolchains that it lacks.
+# Leaves a grader that runs on this machine in ./grader, and installs each language at the version
+# that the exercise was audited with. ./bin, put first on the PATH, then leads to those versions.
 # Name the languages to install, or none for all that the exercise has.
 set -euo pipefail
 cd "$(dirname "$0")"
-export PATH=$PATH:$HOME/.cargo/bin DEBIAN_FRONTEND=noninteractive
+export PATH=$PWD/bin:$PATH:$HOME/.cargo/bin:$HOME/.local/bin DEBIAN_FRONTEND=noninteractive
+
+# Each is LANGUAGE=VERSION. A language that was not audited has no version, and any will do.
+audited=(VERSIONS)
 
 apt_install() {
     local as_root=()
     ((EUID == 0)) || as_root=(sudo)
-    "${as_root[@]}" apt-get update
-    "${as_root[@]}" apt-get install --yes --no-install-recommends "$@"
+    "${as_root[@]}" apt-get update && "${as_root[@]}" apt-get install --yes --no-install-recommends "$@"
+}
+
+# run_installer ADDRESS [ARGUMENT...]
+run_installer() {
+    command -v curl >/dev/null || apt_install curl ca-certificates
+    curl --proto '=https' --tlsv1.2 -LsSf "$1" | sh -s -- "${@:2}"
+}
+
+# point NAME PROGRAM makes the command NAME run PROGRAM.
+point() {
+    [[ -x $2 ]] || return 1
+    mkdir -p bin
+    printf '#!/usr/bin/env bash\nexec %q "$@"\n' "$2" >"bin/$1"
+    chmod +x "bin/$1"
+    hash -r
+}
+
+# Prints the version of a language that is on the PATH, or nothing.
+version_of() {
+    case $1 in
+    rust) rustc --version | sed -n 's/^rustc \([0-9]*\.[0-9]*\).*/\1/p' ;;
+    java) javac -version | sed -n 's/^javac \([0-9]*\).*/\1/p' ;;
+    python) python3 --version | sed -n 's/^Python \([0-9]*\.[0-9]*\).*/\1/p' ;;
+    esac 2>/dev/null || true
+}
+
+# is_at_least LANGUAGE VERSION
+is_at_least() {
+    printf '%s\n' "$2" "$(version_of "$1")" | sort --version-sort --check=quiet
 }
 
 install_rust() {
-    command -v cc >/dev/null || apt_install gcc libc6-dev
-    local versions
-    versions=$(printf '%s\n' OLDEST_RUST "$(rustc --version 2>/dev/null | cut -d ' ' -f 2)" | sort -V)
-    [[ $versions == OLDEST_RUST$'\n'* ]] && return
-    command -v curl >/dev/null || apt_install curl ca-certificates
-    curl --proto '=https' --tlsv1.2 -sSf https://sh.rustup.rs | sh -s -- -y --profile minimal
-    export PATH=$HOME/.cargo/bin:$PATH
+    command -v rustup >/dev/null || run_installer https://sh.rustup.rs -y --default-toolchain none
+    rustup toolchain install "$1" --profile minimal --no-self-update &&
+        point rustc "$(rustup which --toolchain "$1" rustc)" &&
+        point cargo "$(rustup which --toolchain "$1" cargo)"
+}
+
+install_java() {
+    local found=(/usr/lib/jvm/*-"$1"-*/bin/javac)
+    [[ -x ${found[0]} ]] || apt_install "openjdk-$1-jdk-headless"
+    found=(/usr/lib/jvm/*-"$1"-*/bin/javac)
+    point javac "${found[0]}"
+}
+
+install_python() {
+    if "python$1" --version >/dev/null 2>&1 || apt_install "python$1"; then
+        point python3 "$(command -v "python$1")" && return
+    fi
+    command -v uv >/dev/null || run_installer https://astral.sh/uv/install.sh
+    uv python install "$1" && point python3 "$(uv python find "$1")"
+}
+
+# provide LANGUAGE VERSION
+provide() {
+    local version=$2
+    [[ $1 != rust ]] || command -v cc >/dev/null || apt_install gcc libc6-dev
+    if [[ -z $version ]]; then
+        case $1 in
+        rust) version=OLDEST_RUST ;;
+        java) version=17 ;;
+        python) version=3.9 ;;
+        esac
+        is_at_least "$1" "$version" && return
+    fi
+    [[ $(version_of "$1") == "$version" ]] && return
+    case $1 in
+    rust) install_rust "$version" ;;
+    java) install_java "$version" ;;
+    python) install_python "$version" ;;
+    esac || true
+    [[ $(version_of "$1") == "$version" ]] && return
+    echo "error: the exercise needs $1 $version, which could not be installed. The lines above say why." >&2
+    echo "Choose a base image that has it, or package the exercise with a version that this one has." >&2
+    exit 1
 }
 
 # The bundled program needs the processor and the C library of the machine that it was built on.
 if ! { chmod +x grader && ./grader --version; } 2>/dev/null; then
-    install_rust
+    provide rust ""
     command -v unzip >/dev/null || apt_install unzip
     build=$(mktemp -d)
     unzip -q grader-source.zip -d "$build"
@@ -33,14 +101,8 @@ if ! { chmod +x grader && ./grader --version; } 2>/dev/null; then
     rm -rf "$build"
 fi
 
-(($#)) || set -- LANGUAGES
-for language in "$@"; do
-    case $language in
-    rust) install_rust ;;
-    java)
-        release=$(javac -version 2>&1 | sed -n 's/^javac \([0-9]*\).*/\1/p' || true)
-        ((${release:-0} >= 17)) || apt_install openjdk-17-jdk-headless
-        ;;
-    python) command -v python3 >/dev/null || apt_install python3 ;;
-    esac
+for entry in "${audited[@]}"; do
+    if (($# == 0)) || [[ " $* " == *" ${entry%=*} "* ]]; then
+        provide "${entry%=*}" "${entry#*=}"
+    fi
 done

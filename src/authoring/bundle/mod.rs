@@ -6,55 +6,87 @@ use super::{handout, own_source};
 use crate::error::{Error, Result};
 use crate::exercise::Exercise;
 use crate::files::{self, Files};
-use crate::language;
+use crate::language::{self, Language};
 use crate::text::words;
 
-/// Each file's path and content.
-pub type Bundle = BTreeMap<&'static str, Vec<u8>>;
+/// The most that Classroom 50 takes, once it has compressed the bundle.
+const LARGEST_FOR_CLASSROOM_50: usize = 10 << 20;
+
+pub struct Bundle {
+    /// Each file's path and content.
+    pub files: BTreeMap<&'static str, Vec<u8>>,
+    /// What it installs, such as `Python 3.12`.
+    pub versions: Vec<String>,
+}
 
 /// `flags` go to the command that marks. Students never see `seed`.
 pub fn gradescope(exercise: &Exercise, seed: u64, flags: &[String]) -> Result<Bundle> {
     let flags: String = flags.iter().map(|flag| format!(" {}", words::shell_word(flag))).collect();
-    let mut bundle = shared(exercise, seed)?;
-    bundle.insert("setup.sh", include_str!("setup.sh").into());
-    bundle.insert(
-        "run_autograder",
-        include_str!("run_autograder.sh").replace(" FLAGS", &flags).into(),
-    );
+    let mut bundle = shared(exercise, &handout::sealed(exercise, seed)?)?;
+    bundle.files.insert("setup.sh", include_str!("setup.sh").into());
+    let script = include_str!("run_autograder.sh").replace(" FLAGS", &flags);
+    bundle.files.insert("run_autograder", script.into());
     Ok(bundle)
 }
 
-/// Classroom 50 publishes its bundles, so this has the public seed.
-pub fn classroom50(exercise: &Exercise) -> Result<Bundle> {
-    let mut bundle = shared(exercise, exercise.manifest.seed)?;
-    bundle.insert("autograder.py", include_str!("autograder.py").into());
-    Ok(bundle)
-}
-
-fn shared(exercise: &Exercise, seed: u64) -> Result<Bundle> {
-    let zipped = |files: &Files| {
-        let zip = files::zipped(files.as_bytes());
-        zip.map_err(|cause| {
-            Error::Machine(format!("cannot make a zip: {cause}. Please report this."))
-        })
+/// Classroom 50 publishes its bundles, so `public` must hold nothing secret.
+pub fn classroom50(public: &Exercise, flags: &[String]) -> Result<Bundle> {
+    let mut bundle = shared(public, &public.files)?;
+    let script = include_str!("autograder.py").replace("ADDED_FLAGS", &flags.join(" "));
+    bundle.files.insert("autograder.py", script.into());
+    let size = |bundle: &Bundle| {
+        zipped(bundle.files.iter().map(|(path, content)| (*path, &content[..])))
+            .map(|zip| zip.len())
     };
-    let sealed = handout::sealed(exercise, seed)?;
-    handout::refuse_too_large(&sealed)?;
-    let languages: Vec<&str> = language::offered_by(exercise).iter().map(|own| own.id()).collect();
+    if size(&bundle)? <= LARGEST_FOR_CLASSROOM_50 {
+        return Ok(bundle);
+    }
+    // Without the program, the scripts build it from its source.
+    bundle.files.remove("grader");
+    match size(&bundle)? {
+        ..=LARGEST_FOR_CLASSROOM_50 => Ok(bundle),
+        size => Err(Error::input(format!(
+            "the bundle would be {size} bytes, and Classroom 50 takes {LARGEST_FOR_CLASSROOM_50}. \
+             Lower `trials`, or shorten the inputs."
+        ))),
+    }
+}
+
+fn shared(exercise: &Exercise, sealed: &Files) -> Result<Bundle> {
+    handout::refuse_too_large(sealed)?;
+    let offered = language::offered_by(exercise).into_iter();
+    let versions: Vec<_> = offered.map(|language| (language, version_here(language))).collect();
+    let wanted = versions.iter().map(|(language, version)| {
+        format!("{}={}", language.id(), version.as_deref().unwrap_or_default())
+    });
     let install = include_str!("install.sh")
-        .replace("LANGUAGES", &languages.join(" "))
+        .replace("VERSIONS", &wanted.collect::<Vec<_>>().join(" "))
         .replace("OLDEST_RUST", env!("CARGO_PKG_RUST_VERSION"));
-    let mut bundle = Bundle::from([
-        ("exercise.zip", zipped(&sealed)?),
-        ("grader-source.zip", zipped(&own_source::files())?),
+    let mut files = BTreeMap::from([
+        ("exercise.zip", zipped(sealed.as_bytes())?),
+        ("grader-source.zip", zipped(own_source::files().as_bytes())?),
         ("install.sh", install.into()),
     ]);
     // Where this very program runs, nothing needs to be built.
     let program = std::env::current_exe().and_then(std::fs::read).ok();
-    bundle.extend(
+    files.extend(
         program
             .filter(|_| cfg!(all(target_os = "linux", target_arch = "x86_64")))
             .map(|own| ("grader", own)),
     );
-    Ok(bundle)
+    let named = versions.into_iter();
+    let named = named.filter_map(|(own, version)| Some(format!("{} {}", own.name(), version?)));
+    Ok(Bundle { files, versions: named.collect() })
+}
+
+/// The release of the language that audits use here, without its patch number: Java 17 or Python 3.12.
+fn version_here(language: &dyn Language) -> Option<String> {
+    let numbers = language::version_numbers(&language.installed().ok()?.version);
+    let kept = numbers.iter().take(if language.id() == "java" { 1 } else { 2 });
+    Some(kept.map(u32::to_string).collect::<Vec<_>>().join("."))
+}
+
+fn zipped<'a>(files: impl Iterator<Item = (&'a str, &'a [u8])>) -> Result<Vec<u8>> {
+    files::zipped(files)
+        .map_err(|cause| Error::Machine(format!("cannot make a zip: {cause}. Please report this.")))
 }

@@ -6,6 +6,6 @@ root=$(cd "$(dirname "$0")" && pwd)
 [[ -d $root/source ]] || root=$(dirname "$root")
 
 export HOME=${HOME:-/root}
-export PATH=$HOME/.cargo/bin:$PATH GRADER_CACHE=$root/source/cache
+export PATH=$root/source/bin:$PATH:$HOME/.cargo/bin GRADER_CACHE=$root/source/cache
 cd "$root"
 exec source/grader autograde --for gradescope source/exercise.zip FLAGS

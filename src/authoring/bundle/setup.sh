@@ -7,6 +7,6 @@ source=$(cd "$(dirname "$0")" && pwd)
 
 bash "$source/install.sh"
 # Marking each starter builds what every submission needs, and proves the toolchains.
-export PATH=$HOME/.cargo/bin:$PATH GRADER_CACHE=$source/cache
+export PATH=$source/bin:$PATH:$HOME/.cargo/bin GRADER_CACHE=$source/cache
 "$source/grader" autograde --for setup "$source/exercise.zip"
 "$source/grader" doctor || true

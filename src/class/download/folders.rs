@@ -1,15 +1,12 @@
 //! A file, a folder or a repository for each student, named for them.
 
 use std::collections::BTreeMap;
-use std::path::Path;
-
-use jiff::Timestamp;
 
 use super::hand_in::Role;
+use super::repository::Commit;
 use super::{Form, HandIn, Item, Kind, Listing, Sorted};
 use crate::class::student::Student;
 use crate::language;
-use crate::sandbox::{Access, Limits, Process};
 
 pub fn are_repositories(listing: &Listing, items: &[Item]) -> bool {
     let is_clone = |item: &&Item| {
@@ -35,18 +32,21 @@ pub fn sort(items: Vec<Item>, kind: Kind, exercise: &str) -> Sorted {
             _ => name,
         };
         let handle = if handle.is_empty() { name } else { handle };
+        let commit =
+            item.on_disk.as_deref().filter(|_| kind == Kind::Repositories).and_then(Commit::last);
         let hand_in = by_name.entry(name.to_owned()).or_insert_with(|| {
             HandIn::of(Student {
                 key: format!("folder:{name}"),
                 handle: handle.to_owned(),
                 name: handle.to_owned(),
                 source: Some(kind),
-                handed_in: item.on_disk.as_deref().and_then(last_commit),
+                handed_in: commit.as_ref().map(|commit| commit.time),
                 ..Student::default()
             })
         });
         let role = Role::Upload(item.name().to_owned());
         hand_in.pieces.push((item, role));
+        hand_in.commit = hand_in.commit.take().or(commit);
     }
     Sorted { hand_ins: by_name.into_values().collect(), strays: Vec::new() }
 }
@@ -68,15 +68,4 @@ fn stem(name: &str) -> &str {
         .find_map(|ending| stem.strip_suffix(ending))
         .filter(|_| is_doubled)
         .unwrap_or(stem)
-}
-
-/// The repository may be a student's own making, so git is confined as their code is.
-fn last_commit(folder: &Path) -> Option<Timestamp> {
-    let repository = folder.join(".git").canonicalize().ok().filter(|own| own.is_dir())?;
-    let mut git = language::bare_command(language::on_path("git").first()?);
-    git.env("GIT_CONFIG_NOSYSTEM", "1").env("GIT_NO_LAZY_FETCH", "1").env("GIT_DIR", &repository);
-    git.args(["-c", "protocol.allow=never", "rev-list", "--max-count=1", "--timestamp", "HEAD"]);
-    let access = Access { reads: vec![repository], ..Access::default() };
-    let line = Process::start(git, &access, Limits::COMPILER).ok()?.receive().ok()?;
-    Timestamp::from_second(str::from_utf8(&line).ok()?.split(' ').next()?.parse().ok()?).ok()
 }

@@ -61,7 +61,12 @@ pub fn sort(listing: &Listing, mut items: Vec<Item>) -> Result<Sorted> {
             }
             false => {
                 let pieces = item.map(|item| (item, Role::Upload(folder))).into_iter().collect();
-                sorted.hand_ins.push(HandIn { students, pieces, replaced: Vec::new() });
+                sorted.hand_ins.push(HandIn {
+                    students,
+                    pieces,
+                    replaced: Vec::new(),
+                    commit: None,
+                });
             }
         }
     }

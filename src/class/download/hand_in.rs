@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::listing::{Form, Item};
+use super::repository::Commit;
 use super::{Download, pasted};
 use crate::class::student::{Fate, Student};
 use crate::error::{Error, Result};
@@ -21,6 +22,8 @@ pub struct HandIn {
     pub(super) pieces: Vec<(Item, Role)>,
     /// Their files that newer ones replace.
     pub(super) replaced: Vec<Fate>,
+    /// For a repository, what is marked in place of the files in its folder.
+    pub(super) commit: Option<Commit>,
 }
 
 pub(super) enum Role {
@@ -34,7 +37,7 @@ pub(super) enum Role {
 
 impl HandIn {
     pub(super) fn of(student: Student) -> Self {
-        Self { students: vec![student], pieces: Vec::new(), replaced: Vec::new() }
+        Self { students: vec![student], pieces: Vec::new(), replaced: Vec::new(), commit: None }
     }
 
     /// The work in it, and what became of each file. An `Error::Input` is the student's doing.
@@ -44,7 +47,16 @@ impl HandIn {
             _ => &self.students[0].handle,
         };
         let (mut fates, mut notes) = (Vec::new(), Vec::new());
-        let sources = self.uploads(download, exercise, shown).and_then(|mut found| {
+        let mut found = self.uploads(download, exercise, shown);
+        let mut is_uncommitted = false;
+        if let Some(commit) = &self.commit {
+            let mut reader = Reader::new(Path::new(shown), exercise.manifest.limits.into());
+            let committed = commit.feed(&mut reader).and_then(|()| reader.finish());
+            let [now, then] =
+                [&found, &committed].map(|own| own.as_ref().ok().map(|own| &own.files));
+            (is_uncommitted, found) = (now != then, committed);
+        }
+        let sources = found.and_then(|mut found| {
             for (page, role) in &self.pieces {
                 let reason = match role {
                     Role::Upload(_) => continue,
@@ -77,6 +89,12 @@ impl HandIn {
                 .iter()
                 .map(|(item, _)| Fate::skipped(&item.path, error.to_string()))
                 .collect();
+        }
+        if is_uncommitted {
+            fates.push(Fate::skipped(
+                "changes that were not committed",
+                "the last commit is marked",
+            ));
         }
         fates.extend(self.replaced.iter().cloned());
         (sources, fates)

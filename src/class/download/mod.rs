@@ -7,6 +7,7 @@ mod hand_in;
 mod listing;
 mod moodle;
 mod pasted;
+mod repository;
 mod text_box;
 
 use std::collections::HashSet;
@@ -95,7 +96,8 @@ impl Download {
             None if folders::are_repositories(&listing, &items) => Kind::Repositories,
             None => Kind::Folders,
         };
-        let sorted = match kind {
+        let fingerprint = files::fingerprint(items.iter().map(Item::name));
+        let mut sorted = match kind {
             Kind::Canvas => canvas::sort(items, &|user| hints.ids.contains(user)),
             Kind::Moodle => moodle::sort(&listing, items)?,
             Kind::Gradescope => gradescope::sort(&listing, items)?,
@@ -107,6 +109,9 @@ impl Download {
                 path.display(),
                 kind.noun()
             )));
+        }
+        for student in sorted.hand_ins.iter_mut().flat_map(|hand_in| &mut hand_in.students) {
+            student.download = fingerprint.clone();
         }
         strays.extend(sorted.strays);
         Ok(Self { listing, kind, hand_ins: sorted.hand_ins, strays })

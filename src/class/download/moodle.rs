@@ -1,5 +1,5 @@
 //! Moodle's download: `<name>_<participant>_assignsubmission_<plugin>`, as a folder or before each
-//! file's own name.
+//! file's own name. The default group has no number.
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
@@ -12,7 +12,7 @@ use crate::class::student::{Fate, Student};
 use crate::error::Result;
 
 static NAME: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"^(?<name>.*?)_(?<id>[0-9]+)_assignsubmission_(?<plugin>[a-z]+)_?(?<file>.*)$")
+    Regex::new(r"^(?<name>.*?)(_(?<id>[0-9]+))?_assignsubmission_(?<plugin>[a-z]+)_?(?<file>.*)$")
         .expect("the pattern is sound")
 });
 
@@ -27,14 +27,14 @@ pub fn sort(listing: &Listing, items: Vec<Item>) -> Result<Sorted> {
             strays.push(Fate::skipped(&item.path, "Moodle does not name a hand-in so"));
             continue;
         };
-        let (name, id) = (&read["name"], &read["id"]);
+        let (name, id) = (&read["name"], read.name("id").map_or("", |id| id.as_str()));
         // A team may have the number of a participant.
         let is_taken = by_key.get(id).is_some_and(|other: &HandIn| other.students[0].name != name);
         let key = if is_taken { format!("{id}:{name}") } else { id.to_owned() };
         let hand_in = by_key.entry(key.clone()).or_insert_with(|| {
             HandIn::of(Student {
                 key: format!("moodle:{key}"),
-                handle: format!("{name}_{id}"),
+                handle: if id.is_empty() { name.to_owned() } else { format!("{name}_{id}") },
                 name: name.to_owned(),
                 id: id.to_owned(),
                 source: Some(Kind::Moodle),

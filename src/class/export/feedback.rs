@@ -101,8 +101,7 @@ fn remarks(standing: &Standing, part: Option<&PartSummary>) -> Markup {
         standing.decisions.iter().filter(|decision| decision.verdict == Verdict::Comment);
     let is_here = |decision: &&Decision| {
         let own = standing.part_of(&decision.target).map(|own| &own.id);
-        own == part.map(|part| &part.id)
-            && (own.is_some() || matches!(decision.target, Target::Penalty | Target::Total))
+        own == part.map(|part| &part.id) && (own.is_some() || decision.target.is_overall())
     };
     let counting = standing.in_force().filter(|decision| !standing.is_overruled(&decision.target));
     html! {
@@ -110,6 +109,7 @@ fn remarks(standing: &Standing, part: Option<&PartSummary>) -> Markup {
             @let opening = match (decision.verdict, &decision.target) {
                 (Verdict::Set(_), Target::Total) => "Your teacher set the total. ",
                 (Verdict::Set(_), Target::Penalty) => "Your teacher set the penalty. ",
+                (Verdict::Set(_), Target::Deduction) => "Your teacher deducted marks. ",
                 (Verdict::Set(_), Target::Part(_)) => "Your teacher gave the mark for this part. ",
                 (Verdict::Set(_), Target::Check(_)) => "Your teacher gave one of these marks. ",
                 _ if decision.comment.is_empty() => "",

@@ -1,11 +1,11 @@
 //! The file that Canvas or Moodle takes back.
 
-use std::collections::HashSet;
-
 use crate::class::Class;
 use crate::class::download::Kind;
-use crate::class::sheet::Sheet;
+use crate::class::gradebook::Gradebook;
 use crate::class::sheet::table::{Table, as_text};
+use crate::class::sheet::{Column, Row, Sheet};
+use crate::class::standing::Standing;
 use crate::class::student::{Outcome, Student};
 use crate::error::{Error, Result};
 use crate::exercise::Marks;
@@ -26,20 +26,22 @@ pub struct Options<'a> {
     pub column: Option<&'a str>,
     /// Whether those who handed in nothing get 0.
     pub zeroes_missing: bool,
+    /// Whether a mark that did not come from this gradebook is replaced.
+    pub replaces_marks: bool,
 }
 
-pub fn fill(class: &Class, lms: Kind, options: &Options) -> Result<Filled> {
+pub fn fill(book: &Gradebook, class: &Class, lms: Kind, options: &Options) -> Result<Filled> {
     let is_fit = |sheet: &&Sheet| sheet.lms() == Some(lms);
     match (options.sheet, class.sheet.as_ref().filter(is_fit)) {
         (Some(sheet), _) if !is_fit(&sheet) => {
             Err(Error::input(format!("{} is not {}", sheet.name, wanted(lms))))
         }
-        (Some(sheet), _) | (None, Some(sheet)) => fill_in(class, sheet, options),
+        (Some(sheet), _) | (None, Some(sheet)) => fill_in(book, class, sheet, options),
         (None, None)
             if lms == Kind::Canvas
                 && class.standings.iter().any(|own| own.student.source == Some(lms)) =>
         {
-            let mut filled = fill_in(class, &made_for_canvas(class)?, options)?;
+            let mut filled = fill_in(book, class, &made_for_canvas(class)?, options)?;
             filled.notes.push("Canvas will make a new assignment of this column, or ask which one it is. With `--sheet`, your own gradebook is filled in.".into());
             Ok(filled)
         }
@@ -56,55 +58,56 @@ fn wanted(lms: Kind) -> &'static str {
     }
 }
 
-fn fill_in(class: &Class, sheet: &Sheet, options: &Options) -> Result<Filled> {
+fn fill_in(book: &Gradebook, class: &Class, sheet: &Sheet, options: &Options) -> Result<Filled> {
     let column = sheet.column(&class.scheme, options.column)?;
     let students: Vec<&Student> =
         class.standings.iter().map(|standing| &standing.student).collect();
-    let linked = sheet.link(&students);
-    if linked.iter().flatten().all(|index| students[*index].outcome == Outcome::Missing) {
+    let links = sheet.link(&students, &class.settings.links);
+    let has_work = |index: &usize| students[*index].outcome != Outcome::Missing;
+    if !links.students.iter().flatten().any(has_work) {
         return Err(Error::input(format!(
-            "no student who handed in is on {}. Name the sheet of this class and this assignment.",
+            "no student who handed in is on {}. Name the sheet of this class and this assignment, \
+             or say whose work is whose with `grader grade --sheet FILE --link HANDIN=STUDENT`.",
             sheet.name
         )));
     }
     let (mut marks, mut left, mut replaced) = (Vec::new(), Vec::new(), 0);
-    for (row, index) in
-        sheet.rows.iter().zip(&linked).filter(|(row, index)| row.is_real() || index.is_some())
-    {
+    for ((row, index), doubt) in sheet.rows.iter().zip(&links.students).zip(&links.unsettled) {
         let standing = index.map(|index| &class.standings[index]);
-        let is_missing =
-            standing.is_none_or(|standing| standing.student.outcome == Outcome::Missing);
-        let score = standing
-            .and_then(|standing| Some(standing.score()?.scaled(standing.max(), column.max)));
-        let gets_zero = is_missing && options.zeroes_missing && sheet.mark(row, &column).is_none();
-        match (sheet.protection(row, &column), score.or(gets_zero.then_some(Marks::ZERO))) {
-            (None, Some(mark)) => {
-                replaced += usize::from(sheet.mark(row, &column).is_some_and(|old| old != mark));
+        if !row.is_real() && standing.is_none() {
+            continue;
+        }
+        let doubt = doubt.as_ref().or(standing.and_then(|own| own.unsettled.as_ref()));
+        let mark = match sheet.protection(row, &column) {
+            Some(why) => Err(why.to_owned()),
+            None => mark_for(standing, doubt, sheet.held(row, &column), &column, options),
+        };
+        let (held, old) = (sheet.held(row, &column), sheet.mark(row, &column));
+        let is_own = old.map_or(Ok(false), |old| book.has_sent(&cell(row, &column), old))?;
+        let name = standing.map_or(row.as_missing().label(), |own| own.student.label());
+        match mark {
+            Ok(mark) if held.is_empty() || old == Some(mark) => marks.push((row, mark)),
+            Ok(mark) if is_own || options.replaces_marks => {
+                replaced += 1;
                 marks.push((row, mark));
             }
-            (protection, _) => {
-                let why = protection.unwrap_or(match is_missing {
-                    true if options.zeroes_missing => {
-                        "nothing was handed in, but the sheet has a mark"
-                    }
-                    true => "nothing was handed in",
-                    false => "the work could not be marked",
-                });
-                left.push((
-                    standing.map_or(row.name.clone(), |own| own.student.label()),
-                    why.to_owned(),
-                ));
-            }
+            Ok(mark) => left.push((
+                name,
+                format!("the sheet has {held} already. `--replace-marks` would make it {mark}"),
+            )),
+            Err(why) => left.push((name, why)),
         }
     }
-    let on_it: HashSet<usize> = linked.into_iter().flatten().collect();
-    for (_, standing) in
-        class.standings.iter().enumerate().filter(|(index, _)| !on_it.contains(index))
-    {
+    let rows = links.rows_by_student(students.len());
+    for (standing, _) in class.standings.iter().zip(rows).filter(|(_, rows)| rows.is_empty()) {
         let unlisted = standing
             .score()
             .map(|score| format!("not on the sheet, with {score}/{}", standing.max()));
         left.extend(unlisted.map(|why| (standing.student.label(), why)));
+    }
+    if !book.is_archived() {
+        let remember = |(row, mark): &(&Row, Marks)| book.remember_sent(&cell(row, &column), *mark);
+        book.write(|| marks.iter().try_for_each(remember))?;
     }
     let (bytes, separator) = sheet.filled(&column, &marks);
     let mut notes = Vec::new();
@@ -118,6 +121,33 @@ fn fill_in(class: &Class, sheet: &Sheet, options: &Options) -> Result<Filled> {
         notes.push("When you upload it, choose UTF-8 and the separator Semicolon.".into());
     }
     Ok(Filled { bytes, column: column.title, max: column.max, count: marks.len(), left, notes })
+}
+
+/// A row's mark on the sheet's scale, or why it gets none. `held` is what its cell has now.
+fn mark_for(
+    standing: Option<&Standing>,
+    doubt: Option<&String>,
+    held: &str,
+    column: &Column,
+    options: &Options,
+) -> Result<Marks, String> {
+    if let Some((standing, score)) = standing.and_then(|own| Some((own, own.score()?))) {
+        return Ok(score.scaled(standing.max(), column.max));
+    }
+    let why = match doubt {
+        _ if standing.is_some_and(|own| own.student.outcome != Outcome::Missing) => {
+            "the work could not be marked"
+        }
+        Some(doubt) => &format!("unsettled. {doubt}"),
+        None if !options.zeroes_missing => "nothing was handed in",
+        None if held.is_empty() => return Ok(Marks::ZERO),
+        None => "nothing was handed in, but the sheet has a mark",
+    };
+    Err(why.to_owned())
+}
+
+fn cell(row: &Row, column: &Column) -> String {
+    format!("{} {}", row.key, column.title)
 }
 
 /// The least that Canvas imports.

@@ -1,5 +1,6 @@
 //! Which mistakes a class made, and who made each.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use crate::class::Class;
@@ -17,7 +18,9 @@ pub struct Mistake<'a> {
     pub students: Vec<&'a Standing>,
 }
 
-/// The commonest first. A student counts once for each, however many checks it cost.
+const NOT_ATTEMPTED: &str = "Not attempted";
+
+/// The commonest first, and what was not attempted last. A student counts once for each, however many checks it cost.
 pub fn of<'a>(book: &Gradebook, class: &'a Class) -> Result<Vec<Mistake<'a>>> {
     let (mut mistakes, mut places): (Vec<Mistake>, _) = (Vec::new(), HashMap::new());
     for standing in &class.standings {
@@ -29,7 +32,7 @@ pub fn of<'a>(book: &Gradebook, class: &'a Class) -> Result<Vec<Mistake<'a>>> {
                 && own.is_some_and(|part| standing.part_score(part) < part.max())
         };
         for check in report.checks.iter().filter(is_lost) {
-            if let Some(title) = title(check, &report, class) {
+            for title in titles(check, &report, class) {
                 let place =
                     *places.entry((check.part.clone(), title.clone())).or_insert(mistakes.len());
                 if place == mistakes.len() {
@@ -49,17 +52,17 @@ pub fn of<'a>(book: &Gradebook, class: &'a Class) -> Result<Vec<Mistake<'a>>> {
             }
         }
     }
-    mistakes.sort_by_key(|mistake| std::cmp::Reverse(mistake.students.len()));
+    mistakes.sort_by_key(|own| (own.title == NOT_ATTEMPTED, Reverse(own.students.len())));
     Ok(mistakes)
 }
 
-/// What to call the mistake behind a check, alike in every language.
-fn title(check: &CheckReport, report: &Report, class: &Class) -> Option<String> {
+/// What to call the mistakes behind a check, alike in every language.
+fn titles(check: &CheckReport, report: &Report, class: &Class) -> Vec<String> {
     let declared = class.scheme.checks().find(|own| own.id == check.id);
     let is_uncompiled =
         report.diagnostics.iter().any(|error| check.message.contains(&error.headline()));
     let title = match check.failure.as_ref().map(|failure| &failure.explanation.mistake) {
-        _ if check.is_missing => "Not attempted".to_owned(),
+        _ if check.is_missing => NOT_ATTEMPTED.to_owned(),
         _ if is_uncompiled => "Does not compile".to_owned(),
         Some(Some(name)) => words::capitalised(&name.replace(['-', '_'], " ")),
         Some(None) if report.same_cause_as(check).is_none() => {
@@ -72,12 +75,11 @@ fn title(check: &CheckReport, report: &Report, class: &Class) -> Option<String> 
                     .iter()
                     .any(|own| matches!(own, PointReport::Missed { prompt: own } if own == prompt))
             };
-            format!(
-                "Point not made: {}",
-                declared?.points.iter().find(|point| is_missed(&point.prompt))?.says
-            )
+            let points = declared.into_iter().flat_map(|own| &own.points);
+            let missed = points.filter(|own| is_missed(&own.prompt) && !check.has_point(&own.says));
+            return missed.map(|point| format!("Point not made: {}", point.says)).collect();
         }
-        _ => return None,
+        _ => return Vec::new(),
     };
-    Some(title)
+    vec![title]
 }

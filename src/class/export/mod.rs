@@ -1,6 +1,7 @@
 //! What is made from a gradebook. Each can be made again at any time.
 
 pub mod feedback;
+pub mod folder;
 pub mod lms;
 mod mistakes;
 pub mod overview;
@@ -11,18 +12,34 @@ use std::collections::HashSet;
 
 use super::Class;
 use super::gradebook::Gradebook;
+use super::gradebook::outputs::{Author, GRADES, OVERVIEW, Output};
 use crate::error::Result;
-use crate::files;
+use crate::files::fingerprint;
 use crate::text::words;
 
-pub const GRADES: &str = "grades.csv";
-pub const OVERVIEW: &str = "report.html";
 const LONGEST_NAME: usize = 50;
 
-/// Rewrites the files that always lie beside the gradebook.
-pub fn refresh(book: &Gradebook, class: &Class) -> Result<()> {
-    files::save(&book.folder.join(GRADES), tables::grades(class))?;
-    files::save(&book.folder.join(OVERVIEW), overview::page(book, class)?)
+/// Rewrites `grades.csv` and the class report.
+pub fn refresh(book: &Gradebook) -> Result<()> {
+    refresh_grades(book)?;
+    let page = overview::page(book, &Class::load(book)?)?;
+    book.save_output(&Output::at(book.folder.join(OVERVIEW)), page.as_bytes())
+}
+
+/// The file is written while no other grader can change a mark, so it agrees with the gradebook.
+/// Its hash must be committed before that, which takes a turn of the loop.
+pub fn refresh_grades(book: &Gradebook) -> Result<()> {
+    let output = Output::at(book.folder.join(GRADES));
+    let attempt = || {
+        let content = tables::grades(&Class::load(book)?);
+        let hash = fingerprint([&content]);
+        match book.author_by_hash(GRADES, &hash)? {
+            Author::Gradebook => book.save_output(&output, &content).map(|()| true),
+            _ => book.remember_output(GRADES, &hash).map(|()| false),
+        }
+    };
+    while !book.is_archived() && !book.write(attempt)? {}
+    Ok(())
 }
 
 /// A name for each student that any file system takes, and tells from the others.

@@ -12,7 +12,6 @@ use crate::exercise::Marks;
 use crate::report::{Status, html as page};
 use crate::text::{harmless, words};
 
-const MOST_MISTAKES: usize = 12;
 const NAMES_IN_SIGHT: usize = 12;
 /// Up to this maximum, each whole mark has a bar.
 const MOST_BARS: u64 = 20;
@@ -39,7 +38,7 @@ pub fn page(book: &Gradebook, class: &Class) -> Result<String> {
         section {
             h2 { "Commonest mistakes" }
             @if mistakes.is_empty() { p.faint { "There are none." } }
-            @for mistake in mistakes.iter().take(MOST_MISTAKES) { (self::mistake(mistake, class)) }
+            @for mistake in &mistakes { (self::mistake(mistake, class)) }
         }
         section { h2 { "Pass rate of each check" } (pass_rates(class)) }
         section { h2 { "Students" } (students(class)) }

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use crate::class::Class;
 use crate::class::gradebook::Gradebook;
+use crate::class::scheme::Scheme;
 use crate::error::{Error, Result};
 use crate::files::{self, Files};
 use crate::language::{self, Language};
@@ -42,6 +43,13 @@ pub fn write(
         write(files)?;
     }
     Ok(counts.into_values().collect())
+}
+
+/// Whether JPlag would take the starter as base code. It refuses one that is shorter than its
+/// shortest match, which is up to 12 of its tokens. A function has at least three.
+pub fn is_base_code(scheme: &Scheme, language: &dyn Language) -> bool {
+    let starter = scheme.starters.get(language.id());
+    starter.is_some_and(|files| language.survey(files).functions.len() >= 4)
 }
 
 /// Without the folders that each student happened to have.

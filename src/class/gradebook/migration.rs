@@ -1,17 +1,22 @@
 //! Bringing a format 1 gradebook up to format 2.
 //!
-//! Format 1 has only the exercise's files. Format 2 adds the mark scheme, and the written answers
-//! that each marking judged. The manifest is read here with types of its own, which validate
+//! Format 1 has only the exercise's files. Format 2 adds the mark scheme, the written answers that
+//! each marking judged, the automatic mark behind each decision, and a record of what was exported.
+//! The manifest is read here with types of its own, which validate
 //! nothing and need no module, so that no change to exercises can lock a teacher out.
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
+use rusqlite::params;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
+use super::outputs::Output;
+use super::records::{json, to_json};
 use super::{FILE, Gradebook};
-use crate::class::marking::MarkedAnswers;
+use crate::class::decision::Decision;
+use crate::class::marking::{MarkedAnswers, Marking};
 use crate::class::scheme::{self, Point, Scheme};
 use crate::error::{Error, Result};
 use crate::exercise::Marks;
@@ -19,8 +24,18 @@ use crate::files::Files;
 use crate::submission::Sources;
 use crate::written::{self, Answers, Heading};
 
-const NEW_TABLES: &str =
-    "CREATE TABLE answers (marking INTEGER PRIMARY KEY REFERENCES markings, json TEXT NOT NULL)";
+const NEW_TABLES: &str = "
+CREATE TABLE answers (marking INTEGER PRIMARY KEY REFERENCES markings, json TEXT NOT NULL);
+CREATE TABLE outputs (
+    name TEXT NOT NULL,
+    hash TEXT NOT NULL,
+    is_sure INTEGER NOT NULL,
+    PRIMARY KEY (name, hash)
+);
+CREATE TABLE sent_marks (cell TEXT NOT NULL, mark TEXT NOT NULL, PRIMARY KEY (cell, mark));";
+/// What format 1 wrote beside a gradebook, unless it was told another place.
+const OUTPUTS: [&str; 6] =
+    ["grades.csv", "report.html", "files.csv", "grades.json", "canvas.csv", "moodle.csv"];
 
 struct Exercise {
     manifest: Manifest,
@@ -66,7 +81,7 @@ struct Check {
 
 /// The caller holds the transaction.
 pub fn from_format_1(book: &Gradebook) -> Result<()> {
-    book.run(NEW_TABLES, [])?;
+    book.tried(book.connection.execute_batch(NEW_TABLES))?;
     let Some(settings) = book.settings()? else { return Ok(()) };
     book.save_scheme(&Exercise::read(book, &settings.exercise)?.into_scheme())?;
 
@@ -83,6 +98,29 @@ pub fn from_format_1(book: &Gradebook) -> Result<()> {
         };
         if let Some(answers) = exercise.answers_in(&book.work(&work)?) {
             book.save_answers(id, &answers)?;
+        }
+    }
+    for output in OUTPUTS.map(|name| Output::at(book.folder.join(name))) {
+        if let Some(hash) = output.hash() {
+            book.run("INSERT INTO outputs VALUES (?, ?, 0)", [&output.name, &hash])?;
+        }
+    }
+    add_automatic_marks(book)
+}
+
+/// Each decision is taken to have been made on the automatic mark as it is now.
+fn add_automatic_marks(book: &Gradebook) -> Result<()> {
+    for student in book.students()? {
+        let Some(Marking { summary, .. }) = book.marking_of(&student)? else { continue };
+        let query = "SELECT id, json FROM decisions WHERE student = ?";
+        let decisions: Vec<(i64, Decision)> =
+            book.all(query, [&student.key], |row| Ok((row.get(0)?, json(row, 1)?)))?;
+        for (id, mut decision) in decisions {
+            decision.automatic = summary.score_of(&decision.target);
+            book.run(
+                "UPDATE decisions SET json = ? WHERE id = ?",
+                params![to_json(&decision), id],
+            )?;
         }
     }
     Ok(())

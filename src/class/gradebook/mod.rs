@@ -1,6 +1,7 @@
 //! The SQLite file that holds all that is known of a class. A write is whole, or did not happen.
 
 mod migration;
+pub mod outputs;
 mod records;
 
 use std::collections::BTreeMap;
@@ -13,6 +14,7 @@ use rusqlite::{Connection, ErrorCode, OpenFlags, Transaction, TransactionBehavio
 use serde::{Deserialize, Serialize};
 
 use super::lateness::Policy;
+use super::sheet::Choices;
 use crate::error::{Error, Result};
 use crate::exercise::Marks;
 use crate::text::words;
@@ -27,6 +29,8 @@ const PATIENCE: Duration = Duration::from_secs(60);
 pub struct Gradebook {
     pub folder: PathBuf,
     connection: Connection,
+    /// Whether it lies where it cannot be written.
+    is_archived: bool,
     /// Held for as long as a class is being marked.
     _lock: Option<File>,
 }
@@ -40,6 +44,8 @@ pub struct Settings {
     /// The exercise's `private-seed`, so that a change of it is noticed.
     pub offered_seed: Option<u64>,
     pub lateness: Policy,
+    /// What `--link` has said.
+    pub links: Choices,
     /// While a marking is under way, or after one was stopped: each student's marks before it.
     pub unfinished: Option<BTreeMap<String, Scores>>,
 }
@@ -56,12 +62,13 @@ impl Gradebook {
         if !folder.join(FILE).is_file() {
             return Err(absent(folder));
         }
-        let book = Self::connect(folder, OpenFlags::SQLITE_OPEN_READ_WRITE, None)?;
-        match book.format()? {
-            None => Err(absent(folder)),
-            Some(FORMAT) => Ok(book),
-            Some(_) if book.is_read_only() => book.upgraded_in_memory(),
-            Some(_) => book.upgrade().map(|()| book),
+        let mut book = Self::connect(folder, OpenFlags::SQLITE_OPEN_READ_WRITE, None)?;
+        let format = book.format()?.ok_or_else(|| absent(folder))?;
+        book.is_archived = book.is_read_only();
+        match format {
+            FORMAT => Ok(book),
+            _ if book.is_archived => book.upgraded_in_memory(),
+            _ => book.upgrade().map(|()| book),
         }
     }
 
@@ -69,7 +76,8 @@ impl Gradebook {
     pub fn open_to_mark(folder: &Path, say_waiting: impl FnOnce()) -> Result<Self> {
         let unwritable = |cause| Error::cannot_write(folder, &cause);
         std::fs::create_dir_all(folder).map_err(unwritable)?;
-        let lock = File::create(folder.join(".lock")).map_err(unwritable)?;
+        let lock = File::options().create(true).append(true).open(folder.join(".lock"));
+        let lock = lock.map_err(unwritable)?;
         match lock.try_lock() {
             Err(TryLockError::WouldBlock) => {
                 say_waiting();
@@ -94,6 +102,10 @@ impl Gradebook {
         Ok(result)
     }
 
+    pub fn is_archived(&self) -> bool {
+        self.is_archived
+    }
+
     /// Until it is dropped, no other grader's writes are seen.
     pub fn transaction_for_reading(&self) -> Result<Option<Transaction<'_>>> {
         self.tried(
@@ -114,7 +126,7 @@ impl Gradebook {
             .map_err(|cause| Error::cannot_read(folder, &cause))?;
         let connection =
             Connection::open_with_flags(path, flags).map_err(|cause| explain(folder, &cause))?;
-        let book = Self { folder: folder.to_owned(), connection, _lock: lock };
+        let book = Self { folder: folder.to_owned(), connection, is_archived: false, _lock: lock };
         book.tried(book.connection.busy_timeout(PATIENCE))?;
         Ok(book)
     }

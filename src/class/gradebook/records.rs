@@ -10,8 +10,9 @@ use crate::class::decision::Decision;
 use crate::class::marking::{Inputs, MarkedAnswers, Marking};
 use crate::class::scheme::Scheme;
 use crate::class::sheet::Sheet;
-use crate::class::student::Student;
+use crate::class::student::{Outcome, Student};
 use crate::error::Result;
+use crate::exercise::Marks;
 use crate::files::Files;
 use crate::report::Report;
 use crate::submission::Sources;
@@ -68,6 +69,10 @@ impl Gradebook {
         self.all("SELECT json FROM students ORDER BY rowid", [], |row| json(row, 0))
     }
 
+    pub fn student(&self, key: &str) -> Result<Option<Student>> {
+        Ok(self.all("SELECT json FROM students WHERE key = ?", [key], |row| json(row, 0))?.pop())
+    }
+
     pub fn save_student(&self, student: &Student) -> Result<()> {
         let query =
             "INSERT INTO students VALUES (?, ?) ON CONFLICT DO UPDATE SET json = excluded.json";
@@ -81,8 +86,16 @@ impl Gradebook {
         self.run("DELETE FROM students WHERE key = ?", [key])
     }
 
-    pub fn marking(&self, id: i64) -> Result<Marking> {
+    fn marking(&self, id: i64) -> Result<Marking> {
         self.tried(self.connection.query_row(&format!("{MARKINGS} WHERE id = ?"), [id], marking))
+    }
+
+    /// The one that counts, if their work was marked.
+    pub fn marking_of(&self, student: &Student) -> Result<Option<Marking>> {
+        match student.outcome {
+            Outcome::Marked { marking } => self.marking(marking).map(Some),
+            _ => Ok(None),
+        }
     }
 
     /// The oldest first.
@@ -135,6 +148,16 @@ impl Gradebook {
         self.run("INSERT INTO decisions VALUES (NULL, ?, ?)", [student, &to_json(decision)])
     }
 
+    /// `cell` names a row and a column of an LMS's sheet.
+    pub fn has_sent(&self, cell: &str, mark: Marks) -> Result<bool> {
+        let query = "SELECT 1 FROM sent_marks WHERE cell = ? AND mark = ?";
+        Ok(!self.all(query, [cell, &mark.to_string()], |_| Ok(()))?.is_empty())
+    }
+
+    pub fn remember_sent(&self, cell: &str, mark: Marks) -> Result<()> {
+        self.run("REPLACE INTO sent_marks VALUES (?, ?)", [cell, &mark.to_string()])
+    }
+
     fn setting<T: FromSql>(&self, name: &str) -> Result<Option<T>> {
         let query = "SELECT value FROM settings WHERE name = ?";
         self.tried(self.connection.query_row(query, [name], |row| row.get(0)).optional())
@@ -174,7 +197,7 @@ fn marking(row: &Row) -> rusqlite::Result<Marking> {
     Ok(Marking { id: row.get(0)?, at, inputs, summary: json(row, 6)? })
 }
 
-fn json<T: DeserializeOwned>(row: &Row, column: usize) -> rusqlite::Result<T> {
+pub(super) fn json<T: DeserializeOwned>(row: &Row, column: usize) -> rusqlite::Result<T> {
     serde_json::from_str(row.get_ref(column)?.as_str()?).map_err(|cause| garbled(column, cause))
 }
 
@@ -185,6 +208,6 @@ fn garbled(
     rusqlite::Error::FromSqlConversionFailure(column, Type::Text, Box::new(cause))
 }
 
-fn to_json(record: &impl Serialize) -> String {
+pub(super) fn to_json(record: &impl Serialize) -> String {
     serde_json::to_string(record).expect("records are plain data")
 }

@@ -28,3 +28,15 @@ CREATE TABLE answers (marking INTEGER PRIMARY KEY REFERENCES markings, json TEXT
 -- Manual marks and comments. A later one on the same target overrules an earlier one.
 CREATE TABLE decisions (id INTEGER PRIMARY KEY, student TEXT NOT NULL, json TEXT NOT NULL);
 CREATE INDEX decisions_by_student ON decisions (student);
+
+-- Every file that was written from this gradebook, so that no other is ever replaced. Format 1 kept
+-- no such list, so what lay beside it is not sure to be its own.
+CREATE TABLE outputs (
+    name TEXT NOT NULL,
+    hash TEXT NOT NULL,
+    is_sure INTEGER NOT NULL,
+    PRIMARY KEY (name, hash)
+);
+
+-- Every mark that was put in a cell of an LMS's sheet.
+CREATE TABLE sent_marks (cell TEXT NOT NULL, mark TEXT NOT NULL, PRIMARY KEY (cell, mark));

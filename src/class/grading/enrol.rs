@@ -4,30 +4,32 @@ use std::collections::{HashMap, HashSet};
 
 use super::Options;
 use super::workers::{Job, Origin};
-use crate::class::Class;
 use crate::class::download::Download;
 use crate::class::gradebook::{Gradebook, Settings};
 use crate::class::marking::Inputs;
-use crate::class::sheet::Sheet;
-use crate::class::student::{Outcome, Student};
-use crate::error::Result;
+use crate::class::sheet::{Choices, Row, Sheet};
+use crate::class::standing::Standing;
+use crate::class::student::{self, Outcome, Student};
+use crate::error::{Error, Result};
 
 /// Returns what is to be marked: every hand-in, and the kept work of those who are no longer in
 /// the download, which a new exercise or seed must reach too.
 pub fn enrol<'a>(
     book: &Gradebook,
     download: &'a Download,
-    (old, settings): (Option<Class>, &mut Settings),
+    (old, settings): (&[Standing], &mut Settings),
     options: &Options,
 ) -> Result<Vec<Job<'a>>> {
     // These have what the earlier sheet said of them, which a new one may not say.
-    let earlier = old.into_iter().flat_map(|old| old.standings).map(|standing| standing.student);
+    let earlier = old.iter().map(|standing| standing.student.clone());
     let mut earlier: HashMap<String, Student> = earlier.map(|own| (own.key.clone(), own)).collect();
+    let superseded = superseded(download, &earlier);
     let mut jobs = Vec::new();
     for hand_in in &download.hand_ins {
         let mut students = Vec::new();
         for student in &hand_in.students {
             if !options.prunes
+                && superseded.is_none()
                 && earlier
                     .get(&student.key)
                     .is_some_and(|old| old.is_marked() && student.is_older_than(old))
@@ -45,9 +47,11 @@ pub fn enrol<'a>(
     }
     for mut student in earlier.into_values().filter(|student| student.source.is_some()) {
         student.is_absent = true;
-        student.is_dropped = options.prunes || student.outcome == Outcome::Waiting;
+        let is_superseded = superseded.as_ref().is_some_and(|own| own.contains(&student.download));
+        student.is_dropped = options.prunes || is_superseded || student.outcome == Outcome::Waiting;
         book.save_student(&student)?;
     }
+    choose_links(book, options.links, &mut settings.links)?;
     if let Some(sheet) = book.sheet()? {
         match_with(&sheet, book, settings)?;
     }
@@ -65,10 +69,57 @@ pub fn enrol<'a>(
 }
 
 fn inputs_of(book: &Gradebook, student: &Student) -> Result<Option<Inputs>> {
-    match student.outcome {
-        Outcome::Marked { marking } => Ok(Some(book.marking(marking)?.inputs)),
-        _ => Ok(None),
+    Ok(book.marking_of(student)?.map(|marking| marking.inputs))
+}
+
+/// A few students hand in again. If most of a download is older than what the gradebook has, the
+/// gradebook's came from a later assignment, and this one replaces it. Returns those downloads.
+fn superseded(download: &Download, earlier: &HashMap<String, Student>) -> Option<HashSet<String>> {
+    let students = || download.hand_ins.iter().flat_map(|hand_in| &hand_in.students);
+    let known = || students().filter_map(|new| Some((new, earlier.get(&new.key)?)));
+    let newer: Vec<&Student> =
+        known().filter(|(new, old)| new.is_older_than(old)).map(|(_, old)| old).collect();
+    let downloads = newer.iter().map(|old| old.download.clone()).filter(|own| !own.is_empty());
+    (newer.len() > 1 && newer.len() * 2 > known().count()).then(|| downloads.collect())
+}
+
+/// Each of `typed` is `HANDIN=STUDENT`. Together they replace what was said of that hand-in before.
+fn choose_links(book: &Gradebook, typed: &[String], choices: &mut Choices) -> Result<()> {
+    if typed.is_empty() {
+        return Ok(());
     }
+    let sheet =
+        book.sheet()?.ok_or(Error::input("there is no sheet to link to. Add `--sheet`."))?;
+    let mut hand_ins = book.students()?;
+    hand_ins.retain(|own| !own.is_dropped);
+    student::tell_apart(&mut hand_ins);
+    let hand_ins: Vec<&Student> = hand_ins.iter().filter(|own| own.source.is_some()).collect();
+    let mut rows: Vec<Student> = sheet.rows.iter().map(Row::as_missing).collect();
+    student::tell_apart(&mut rows);
+    let mut chosen = Choices::new();
+    for link in typed {
+        let refusal = |why: String| Error::input(format!("in `--link {link}`, {why}"));
+        let (hand_in, row) = link.rsplit_once('=').ok_or_else(|| {
+            refusal("there is no `=`. Write HANDIN=STUDENT, or HANDIN=none.".into())
+        })?;
+        let key = &hand_ins[student::find(&hand_ins, hand_in).map_err(refusal)?].key;
+        let own = chosen.entry(key.clone()).or_default();
+        if !super::is_none(row) {
+            let row = student::find(&rows.iter().collect::<Vec<_>>(), row).map_err(refusal)?;
+            own.insert(sheet.rows[row].key.clone());
+        }
+    }
+    // A row has one hand-in.
+    for row in chosen.values().flatten() {
+        if chosen.values().filter(|rows| rows.contains(row)).count() > 1 {
+            return Err(Error::input(
+                "`--link` gives one student two hand-ins. Link the other to `none`.",
+            ));
+        }
+        choices.retain(|_, rows| !rows.remove(row) || !rows.is_empty());
+    }
+    choices.extend(chosen);
+    Ok(())
 }
 
 /// Each row of the sheet is one student. Where it has no hand-in, they can still be given a mark by
@@ -82,7 +133,7 @@ fn match_with(sheet: &Sheet, book: &Gradebook, settings: &mut Settings) -> Resul
         those(|own| own.is_absent && !own.is_dropped),
         those(|own| own.source.is_none()),
     ];
-    let links = groups.each_ref().map(|group| sheet.link(group));
+    let links = groups.each_ref().map(|group| sheet.link(group, &settings.links).students);
     let mut still_listed = HashSet::new();
     for (index, row) in sheet.rows.iter().enumerate() {
         let [new, old, listed] =

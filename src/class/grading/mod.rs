@@ -1,17 +1,24 @@
 //! One run of `grader grade`: bringing a gradebook up to date with a download.
 
 mod enrol;
+mod screening;
 mod workers;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
+use std::path::Path;
 
-use super::Class;
+use jiff::ZonedDateTime;
+
+use self::workers::Bench;
 use super::download::Download;
-use super::gradebook::{Gradebook, Scores, Settings};
+use super::gradebook::{self, Gradebook, Scores, Settings};
 use super::lateness::{self, Extension, Penalty};
 use super::marking::Examination;
 use super::scheme::Scheme;
 use super::sheet::Sheet;
+use super::standing::Standing;
+use super::time::{self, Written};
+use super::{Class, export};
 use crate::error::{Error, Result};
 use crate::exercise::Exercise;
 
@@ -31,6 +38,10 @@ pub struct Options<'a> {
     pub regrades: bool,
     /// Whether students who are no longer in the download leave the class.
     pub prunes: bool,
+    /// Each is `HANDIN=STUDENT`.
+    pub links: &'a [String],
+    /// Whether to mark what looks like another assignment's work.
+    pub is_forced: bool,
     pub jobs: usize,
     /// It is told how many hand-ins are done, of how many.
     pub progress: &'a dyn Fn(usize, usize),
@@ -42,22 +53,52 @@ pub struct Run {
     pub unchanged: usize,
     /// Each earlier student's score before this run, by key.
     pub before: BTreeMap<String, Scores>,
+    /// Those who were in the class before this run, and have been taken out of it.
+    pub removed: Vec<Standing>,
 }
 
+/// A gradebook is made in `folder` only once the exercise and the download have been screened.
+/// `open` opens it, and is called once.
 pub fn grade(
+    folder: &Path,
+    open: impl Fn() -> Result<Gradebook>,
+    (exercise, download): (&Exercise, &Download),
+    options: &Options,
+) -> Result<(Gradebook, Run)> {
+    let load = |book: &Gradebook| book.settings()?.map(|_| Class::load(book)).transpose();
+    let fresh_seed = private_seed();
+    let screened = |old: Option<&Class>| {
+        let settings = settings_for(folder, old, fresh_seed, exercise, options)?;
+        let bench =
+            Bench { examination: Examination::new(exercise, settings.seed)?, exercise, download };
+        bench.screen(old, options.is_forced).map(|()| (settings, bench))
+    };
+    let as_new = (!folder.join(gradebook::FILE).exists()).then(|| screened(None)).transpose()?;
+    let book = open()?;
+    let old = load(&book)?;
+    let (settings, bench) = match as_new {
+        Some(as_new) if old.is_none() => as_new,
+        _ => screened(old.as_ref())?,
+    };
+    let run = update(&book, old, settings, &bench, options);
+    // Whatever has been recorded, the files beside the gradebook show it.
+    let refreshed = book.settings().and_then(|own| own.map_or(Ok(()), |_| export::refresh(&book)));
+    run.and_then(|run| refreshed.map(|()| (book, run)))
+}
+
+fn update(
     book: &Gradebook,
-    exercise: &Exercise,
-    download: &Download,
+    old: Option<Class>,
+    mut settings: Settings,
+    bench: &Bench,
     options: &Options,
 ) -> Result<Run> {
-    let old = book.settings()?.map(|_| Class::load(book)).transpose()?;
-    let mut settings = settings_for(book, old.as_ref(), exercise, options)?;
-    let examination = Examination::new(exercise, settings.seed)?;
-    let jobs = book.write(|| {
-        book.save_content(&settings.exercise, &exercise.files)?;
-        book.save_scheme(&Scheme::of(exercise))?;
+    let mut removed = old.map(|old| old.standings).unwrap_or_default();
+    let jobs = book.change(|| {
+        book.save_content(&settings.exercise, &bench.exercise.files)?;
+        book.save_scheme(&Scheme::of(bench.exercise))?;
         options.sheet.map(|sheet| book.save_sheet(sheet)).transpose()?;
-        let jobs = enrol::enrol(book, download, (old, &mut settings), options)?;
+        let jobs = enrol::enrol(book, bench.download, (&removed, &mut settings), options)?;
         book.save_settings(&settings)?;
         // Loading finds any mistake in the sheet's times, before anything is kept.
         let class = Class::load(book)?;
@@ -67,15 +108,14 @@ pub fn grade(
         book.save_settings(&settings)?;
         Ok(jobs)
     })?;
-    let unchanged = workers::mark_all(
-        book,
-        &jobs,
-        &workers::Bench { examination, exercise, download },
-        options,
-    )?;
+    let dropped: HashSet<String> =
+        book.students()?.into_iter().filter(|own| own.is_dropped).map(|own| own.key).collect();
+    removed.retain(|own| own.student.source.is_some() && dropped.contains(&own.student.key));
+    removed.shrink_to_fit();
+    let unchanged = workers::mark_all(book, &jobs, bench, options)?;
     let before = settings.unfinished.take().unwrap_or_default();
     book.write(|| book.save_settings(&settings))?;
-    Ok(Run { class: Class::load(book)?, unchanged, before })
+    Ok(Run { class: Class::load(book)?, unchanged, before, removed })
 }
 
 /// A mistake in these needs no gradebook to be seen.
@@ -89,15 +129,16 @@ pub fn private_seed() -> u64 {
 }
 
 fn settings_for(
-    book: &Gradebook,
+    folder: &Path,
     old: Option<&Class>,
+    fresh_seed: u64,
     exercise: &Exercise,
     options: &Options,
 ) -> Result<Settings> {
     if let Some(old) = old.map(|old| &old.scheme.name).filter(|old| *old != exercise.name()) {
         return Err(Error::input(format!(
             "{} is the gradebook of {old}, not of {}. Name another folder after `--out`.",
-            book.folder.display(),
+            folder.display(),
             exercise.name()
         )));
     }
@@ -107,7 +148,7 @@ fn settings_for(
         .map(|own| (own.student.key.clone(), own.scores()))
         .collect();
     let mut settings = old.map_or_else(
-        || Settings { seed: private_seed(), ..Settings::default() },
+        || Settings { seed: fresh_seed, ..Settings::default() },
         |old| old.settings.clone(),
     );
     let offered = exercise.manifest.private_seed;
@@ -144,11 +185,20 @@ fn extend(class: &Class, settings: &mut Settings, typed: &str) -> Result<()> {
         extensions.remove(key);
         return Ok(());
     }
-    let extension = Extension::read(when, &class.zone(), None);
-    extensions.insert(
-        key.clone(),
-        extension.map_err(|why| Error::input(format!("the extension `{when}` {why}. {form}")))?,
-    );
+    let until = || Extension::until(&Written::typed(when)?, &class.zone());
+    let extension = Extension::length(when).map_or_else(until, Ok);
+    let extension =
+        extension.map_err(|why| Error::input(format!("the extension `{when}` {why}. {form}")))?;
+    if let (Extension::Until(until), Some(deadline)) = (extension, &settings.lateness.deadline)
+        && until <= deadline.timestamp()
+    {
+        return Err(Error::input(format!(
+            "the extension `{when}` is {}, which is not after the deadline, {}. Correct one of them.",
+            time::in_full(&ZonedDateTime::new(until, class.zone())),
+            time::in_full(deadline)
+        )));
+    }
+    extensions.insert(key.clone(), extension);
     Ok(())
 }
 

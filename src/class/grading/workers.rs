@@ -65,7 +65,7 @@ pub fn mark_all(book: &Gradebook, jobs: &[Job], bench: &Bench, options: &Options
         while let Ok(first) = results.recv() {
             let batch: Vec<Done> =
                 [first].into_iter().chain(results.try_iter().take(WAITING)).collect();
-            book.write(|| batch.iter().try_for_each(|done| record(book, done)))?;
+            book.change(|| batch.iter().try_for_each(|done| record(book, done)))?;
             count += batch.len();
             unchanged += batch
                 .iter()

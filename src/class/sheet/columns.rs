@@ -2,6 +2,7 @@
 
 use super::table::{Line, Table};
 use crate::class::download::Kind;
+use crate::class::time;
 use crate::text::words;
 
 // Headings, as `plain` has them.
@@ -53,6 +54,21 @@ const HANDED_IN: &[&str] = &[
     "timestamp",
 ];
 const EXTENSION: &[&str] = &["extension", "extensionduedate", "extensiondays"];
+const GROUP: &[&str] =
+    &["group", "groupname", "team", "teamname", "gruppe", "groupe", "grupo", "gruppo", "groep"];
+const STATUS: &[&str] = &["status", "statut", "estado", "stato"];
+/// What Canvas's import knows a student by.
+const CANVAS_IDENTITY: &[&str] = &[
+    "student",
+    "lastname",
+    "firstname",
+    "id",
+    "sisuserid",
+    "sisloginid",
+    "integrationid",
+    "rootaccount",
+    "section",
+];
 /// How far down the header may be, below a title.
 const DEEPEST_HEADER: usize = 12;
 
@@ -66,6 +82,9 @@ pub struct Columns {
     pub ids: Vec<usize>,
     pub handed_in: Option<usize>,
     pub extension: Option<usize>,
+    pub group: Option<usize>,
+    /// In Canvas's sheet, those that go back with the marks.
+    pub identity: Vec<usize>,
     pub moodle: Option<Moodle>,
 }
 
@@ -75,6 +94,8 @@ pub struct Moodle {
     pub max: usize,
     pub is_changeable: usize,
     pub status: Option<usize>,
+    /// It is there only if someone has an override.
+    pub due: Option<usize>,
 }
 
 /// A heading in small letters, without accents, spaces or signs.
@@ -128,6 +149,7 @@ fn roster(headings: &[String]) -> Option<Columns> {
         ids,
         handed_in,
         extension,
+        group: position(headings, GROUP),
         ..Columns::default()
     })
 }
@@ -145,6 +167,9 @@ fn canvas(header: &Line, headings: &[String]) -> Option<Columns> {
     if columns.name.is_empty() {
         columns.name = vec![0];
     }
+    let is_identity =
+        |at: &usize| columns.name.contains(at) || CANVAS_IDENTITY.contains(&&*headings[*at]);
+    columns.identity = (0..headings.len()).filter(is_identity).collect();
     Some(Columns { lms: Some(Kind::Canvas), number: Some(number), ..columns })
 }
 
@@ -192,6 +217,15 @@ fn moodle(headings: &[String], body: &[Line]) -> Option<Columns> {
     }
     columns.ids.retain(|id| *id != number);
     let is_changeable = position(headings, &["gradecanbechanged"]).unwrap_or(max + 1);
-    let moodle = Moodle { grade, max, is_changeable, status: position(headings, &["status"]) };
+    let status = position(headings, STATUS);
+    // The dates of an override are the three before the grade: opening, due and cut-off.
+    let is_dates = |at: &usize| {
+        !headings.iter().any(|heading| heading == "identifier")
+            && Some(*at) != status
+            && body.iter().any(|line| time::has_clock(line.cell(*at)))
+    };
+    let due = position(headings, &["duedate"]).or(grade.checked_sub(2).filter(is_dates));
+    let moodle = Moodle { grade, max, is_changeable, status, due };
+    columns.group = position(headings, GROUP);
     Some(Columns { lms: Some(Kind::Moodle), number: Some(number), moodle: Some(moodle), ..columns })
 }

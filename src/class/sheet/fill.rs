@@ -1,7 +1,7 @@
-//! Putting marks into the LMS's own sheet, and leaving every other cell as it is.
+//! Putting marks into the LMS's own sheet.
 
 use super::columns::{assignment, plain};
-use super::table::Line;
+use super::table::{Line, as_text};
 use super::{Row, Sheet, number};
 use crate::class::scheme::Scheme;
 use crate::error::{Error, Result};
@@ -52,13 +52,20 @@ impl Sheet {
             Some(moodle) => ["no", "nein", "non", "nee", "nao", "nej", "nie"]
                 .contains(&&*plain(line.cell(moodle.is_changeable)))
                 .then_some("Moodle says that the grade cannot be changed"),
-            None => ["ex", "excused"]
-                .contains(&&*plain(line.cell(column.index)))
-                .then_some("they are excused"),
+            None => match &*plain(line.cell(column.index)) {
+                "ex" | "excused" => Some("they are excused"),
+                "na" => Some("the sheet has N/A, so it is not assigned to them"),
+                _ => None,
+            },
         }
     }
 
-    /// The mark that the row has already.
+    /// What the row's cell has already. Moodle may show no grade as a dash.
+    pub fn held(&self, row: &Row, column: &Column) -> &str {
+        Some(self.table.lines[row.line].cell(column.index)).filter(|own| *own != "-").unwrap_or("")
+    }
+
+    /// The same, if it is a mark.
     pub fn mark(&self, row: &Row, column: &Column) -> Option<Marks> {
         number(self.table.lines[row.line].cell(column.index))
     }
@@ -69,6 +76,15 @@ impl Sheet {
         for (row, mark) in marks {
             let point = if column.has_decimal_comma { "," } else { "." };
             table.lines[row.line].set(column.index, mark.to_string().replace('.', point));
+        }
+        for line in &mut table.lines {
+            if self.columns.moodle.is_none() {
+                // Canvas takes any cell that differs from today's grade for a change.
+                let kept = self.columns.identity.iter().chain([&column.index]);
+                line.cells =
+                    kept.map(|at| line.cells.get(*at).cloned().unwrap_or_default()).collect();
+            }
+            line.cells.iter_mut().for_each(|cell| *cell = defused(cell));
         }
         if table.delimiter != b';' {
             table.delimiter = b',';
@@ -146,5 +162,20 @@ impl Sheet {
                 ),
             })
         })
+    }
+}
+
+/// A cell of the instructor's sheet, changed only if a spreadsheet would take it for a formula.
+fn defused(cell: &str) -> String {
+    let is_number = cell.trim().replace(',', ".").parse::<f64>().is_ok();
+    let is_formula = |piece: &str| {
+        let piece = piece.trim_start_matches(|c: char| c.is_whitespace() || c == '"');
+        piece.starts_with(['=', '+', '-', '@']) && piece.trim() != "-"
+    };
+    match cell.strip_prefix("=\"").and_then(|id| id.strip_suffix('"')) {
+        // This is how a spreadsheet is made to keep the zeros before an id.
+        Some(id) if id.chars().all(char::is_alphanumeric) => id.to_owned(),
+        _ if !is_number && cell.split(';').any(is_formula) => as_text(cell),
+        _ => cell.to_owned(),
     }
 }

@@ -1,184 +1,239 @@
 //! Finding each student's row. A match counts only if it is the only one, both ways round.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::columns::plain;
-use super::row::LISTED;
-use super::{Row, Sheet};
+use super::clues::{CLUES, Clue, Index};
+use super::{Row, Sheet, names};
 use crate::class::download::Kind;
 use crate::class::student::Student;
+use crate::text::words;
 
-/// What a student and a row can have in common, from the surest.
-#[derive(Clone, Copy, PartialEq)]
-enum Clue {
-    Key,
-    Email,
-    IdAndName,
-    Id,
-    /// What comes before the `@`.
-    Mailbox,
-    /// The name, with its very accents.
-    Spelling,
-    Name,
-    /// The number that one LMS has for them, on some other list.
-    Number,
+/// For a hand-in's key, the keys of the rows that the instructor has said it belongs to.
+pub type Choices = BTreeMap<String, BTreeSet<String>>;
+
+const MOST_NAMED: usize = 3;
+
+#[derive(Default)]
+pub struct Links {
+    /// For each row, the index of its student. The rows of a team have the same one.
+    pub students: Vec<Option<usize>>,
+    /// For each row with no hand-in: why some work may yet be theirs, and how to settle that.
+    pub unsettled: Vec<Option<String>>,
+    /// The students who are really teams.
+    pub teams: BTreeSet<usize>,
 }
 
-const CLUES: [Clue; 8] = [
-    Clue::Key,
-    Clue::Email,
-    Clue::IdAndName,
-    Clue::Id,
-    Clue::Mailbox,
-    Clue::Spelling,
-    Clue::Name,
-    Clue::Number,
-];
+struct Linker<'a> {
+    sheet: &'a Sheet,
+    students: &'a [&'a Student],
+    index: Index<'a>,
+    /// The student of each row that has one, by the row's key.
+    owners: HashMap<&'a str, usize>,
+    /// The students who have their rows, or are known to have none.
+    placed: BTreeSet<usize>,
+    teams: BTreeSet<usize>,
+    /// The teams of which only one member is known.
+    open_teams: BTreeSet<usize>,
+}
 
 impl Sheet {
-    /// For each row, the index of its student. The rows of a team have the same one.
-    pub fn link(&self, students: &[&Student]) -> Vec<Option<usize>> {
-        let mut linked = self.teams(students);
+    pub fn link(&self, students: &[&Student], choices: &Choices) -> Links {
+        let mut linker = Linker {
+            sheet: self,
+            students,
+            index: Index::new(self, students),
+            owners: HashMap::new(),
+            placed: BTreeSet::new(),
+            teams: BTreeSet::new(),
+            open_teams: BTreeSet::new(),
+        };
+        linker.follow(choices);
         // Work in the last download comes first, then earlier work, then those with none.
         for (has_work, is_absent) in [(true, false), (true, true), (false, false)] {
-            for clue in CLUES {
-                let taken: BTreeSet<usize> = linked.iter().flatten().copied().collect();
-                let seekers = students.iter().enumerate().filter(|(index, student)| {
-                    (student.source.is_some(), student.is_absent) == (has_work, is_absent)
-                        && !taken.contains(index)
-                });
-                self.link_by(
-                    clue,
-                    seekers.map(|(index, student)| (index, *student)).collect(),
-                    &mut linked,
-                );
+            let is_next =
+                |own: &Student| (own.source.is_some(), own.is_absent) == (has_work, is_absent);
+            let seekers: Vec<usize> =
+                (0..students.len()).filter(|at| is_next(students[*at])).collect();
+            linker.link_by(Clue::Key, &seekers);
+            if has_work {
+                linker.link_teams(&seekers, choices);
+            }
+            // A namesake with accents is found the first time, and the one without the second.
+            for clue in
+                [Clue::Email, Clue::Id, Clue::Mailbox, Clue::Spelling, Clue::Spelling, Clue::Name]
+            {
+                linker.link_by(clue, &seekers);
             }
         }
-        linked
-    }
-
-    /// A team's number is no participant's, though it may equal one.
-    fn teams(&self, students: &[&Student]) -> Vec<Option<usize>> {
-        let from_moodle =
-            students.iter().enumerate().filter(|(_, student)| student.source == Some(Kind::Moodle));
-        let by_name: HashMap<String, usize> =
-            from_moodle.map(|(index, student)| (plain(&student.name), index)).collect();
-        let team = |row: &Row| {
-            let mut groups = row
-                .groups
-                .iter()
-                .map(|group| plain(group))
-                .filter(|group| *group != plain(&row.name));
-            groups.find_map(|group| by_name.get(&group).copied())
-        };
-        self.rows.iter().map(team).collect()
-    }
-
-    fn link_by(&self, clue: Clue, seekers: Vec<(usize, &Student)>, linked: &mut [Option<usize>]) {
-        if seekers.is_empty() {
-            return;
+        Links {
+            students: self.rows.iter().map(|row| linker.owners.get(&*row.key).copied()).collect(),
+            unsettled: linker.unsettled(),
+            teams: linker.teams,
         }
-        let free = || self.rows.iter().enumerate().filter(|(index, _)| linked[*index].is_none());
-        let mut rows: HashMap<String, BTreeSet<&str>> = HashMap::new();
-        for (_, row) in free() {
-            for sign in signs_of_row(row, clue) {
-                rows.entry(sign).or_default().insert(&row.key);
+    }
+}
+
+impl Links {
+    /// For each of `count` students, the indices of their rows.
+    pub fn rows_by_student(&self, count: usize) -> Vec<Vec<usize>> {
+        let mut rows = vec![Vec::new(); count];
+        for (row, student) in self.students.iter().enumerate() {
+            student.iter().for_each(|student| rows[*student].push(row));
+        }
+        rows
+    }
+}
+
+impl<'a> Linker<'a> {
+    /// A choice that was made on another sheet says nothing here.
+    fn follow(&mut self, choices: &Choices) {
+        for (at, student) in self.students.iter().enumerate() {
+            let Some(chosen) = choices.get(&student.key) else { continue };
+            let is_team = self.is_canvas_team(at);
+            let own = self.index.fitting(student, Clue::Key).into_iter().filter(|_| is_team);
+            let rows =
+                self.sheet.rows.iter().map(|row| &*row.key).filter(|key| chosen.contains(*key));
+            let mut rows: BTreeSet<&str> = rows.collect();
+            if !rows.is_empty() {
+                rows.extend(own);
             }
+            if chosen.is_empty() || !rows.is_empty() {
+                self.placed.insert(at);
+            }
+            if rows.len() > 1 {
+                self.teams.insert(at);
+            }
+            self.owners.extend(rows.into_iter().map(|row| (row, at)));
         }
+    }
+
+    fn link_by(&mut self, clue: Clue, seekers: &[usize]) {
         let mut claims: HashMap<&str, Vec<usize>> = HashMap::new();
-        for (index, student) in seekers {
-            // An LMS's own number settles it: two students may have one name.
-            let is_settled = self.lms().is_some_and(|lms| numbered_by(student) == Some(lms));
-            let signs = signs_of_student(student, clue)
-                .into_iter()
-                .filter(|_| clue == Clue::Key || !is_settled);
-            let keys: BTreeSet<&str> =
-                signs.filter_map(|sign| rows.get(&sign)).flatten().copied().collect();
-            if let Some(key) = keys.first().filter(|_| keys.len() == 1) {
-                claims.entry(key).or_default().push(index);
+        for &at in seekers.iter().filter(|at| !self.placed.contains(at)) {
+            let student = self.students[at];
+            let rows = self.index.fitting(student, clue);
+            // `Jose` may be how José typed it, until José's own work is found.
+            let is_rival = |other: &str| !rows.contains(other) && !self.owners.contains_key(other);
+            let may_be_another = clue == Clue::Spelling
+                && student.name.is_ascii()
+                && self.index.sharing(student, Clue::Name).into_iter().any(is_rival);
+            if let Some(row) = rows.first().filter(|_| rows.len() == 1 && !may_be_another) {
+                claims.entry(row).or_default().push(at);
             }
         }
-        for (row, student) in self.rows.iter().zip(linked) {
-            if let Some(&[only]) = claims.get(&*row.key).map(Vec::as_slice) {
-                student.get_or_insert(only);
+        for (row, claimants) in claims {
+            if let ([only], false) = (&claimants[..], self.owners.contains_key(row)) {
+                self.owners.insert(row, *only);
+                self.placed.insert(*only);
             }
         }
     }
-}
 
-/// A Moodle number counts only with a word of the name, since it may be a team's.
-fn with_words(key: &str, name: &str) -> impl Iterator<Item = String> {
-    let words = name.split([' ', ',', '_', '-', '/']).chain([name]).map(plain);
-    words.filter(|word| !word.is_empty()).map(move |word| format!("{key} {word}"))
-}
-
-fn key_of(student: &Student) -> &str {
-    student.key.strip_prefix(LISTED).unwrap_or(&student.key)
-}
-
-fn numbered_by(student: &Student) -> Option<Kind> {
-    match key_of(student).split(':').next() {
-        Some("canvas") => Some(Kind::Canvas),
-        Some("moodle") => Some(Kind::Moodle),
-        _ => None,
+    /// A hand-in with the name of one group on the sheet belongs to its members. Moodle's default
+    /// group is only those who have no other, so its work is sure to be theirs only if there is one.
+    fn link_teams(&mut self, seekers: &[usize], choices: &Choices) {
+        let mut groups: HashMap<String, BTreeMap<&str, Vec<&'a Row>>> = HashMap::new();
+        for row in &self.sheet.rows {
+            for group in &row.groups {
+                groups.entry(names::folded(group)).or_default().entry(group).or_default().push(row);
+            }
+        }
+        let mut by_name: HashMap<String, Vec<usize>> = HashMap::new();
+        for &at in seekers {
+            if self.is_canvas_team(at) && !choices.contains_key(&self.students[at].key) {
+                self.teams.insert(at);
+                self.open_teams.insert(at);
+            }
+            let may_be_team = self.sheet.columns.group.is_some()
+                || self.students[at].source == Some(Kind::Moodle);
+            if may_be_team && (!self.placed.contains(&at) || self.open_teams.contains(&at)) {
+                by_name.entry(names::folded(&self.students[at].name)).or_default().push(at);
+            }
+        }
+        for (name, namesakes) in by_name {
+            let spellings: Vec<_> =
+                groups.get(&name).into_iter().flat_map(BTreeMap::values).collect();
+            let (&[at], &[members]) = (&namesakes[..], &spellings[..]) else { continue };
+            let student = self.students[at];
+            let is_default = student.source == Some(Kind::Moodle) && student.id.is_empty();
+            if name.is_empty() || (is_default && members.len() > 1) {
+                continue;
+            }
+            for row in members {
+                self.owners.entry(&row.key).or_insert(at);
+            }
+            self.placed.insert(at);
+            self.teams.insert(at);
+            self.open_teams.remove(&at);
+        }
     }
-}
 
-fn signs_of_row(row: &Row, clue: Clue) -> Vec<String> {
-    let ids =
-        || row.ids.iter().map(String::as_str).chain([&*row.number, &row.email]).filter_map(id);
-    match clue {
-        Clue::Key if row.key.starts_with("moodle:") && !row.name.is_empty() => {
-            with_words(&row.key, &row.name).chain(with_words(&row.key, &row.alias)).collect()
-        }
-        Clue::Key => vec![row.key.clone()],
-        Clue::Email => id(&row.email).into_iter().collect(),
-        Clue::IdAndName => ids()
-            .flat_map(|id| names(&row.name).into_iter().map(move |name| format!("{id} {name}")))
-            .collect(),
-        Clue::Id | Clue::Number => ids().collect(),
-        Clue::Mailbox => row.email.split('@').next().and_then(id).into_iter().collect(),
-        Clue::Spelling => id(&row.name).into_iter().collect(),
-        Clue::Name => names(&row.name),
+    /// Canvas gives a group's work the group's name, and the number of one member.
+    fn is_canvas_team(&self, at: usize) -> bool {
+        let student = self.students[at];
+        student.source == Some(Kind::Canvas)
+            && !["", "anon"].contains(&&*student.name)
+            && self
+                .index
+                .rows_sharing(student, Clue::Key)
+                .any(|row| !names::agree(&student.name, &row.name))
     }
-}
 
-fn signs_of_student(student: &Student, clue: Clue) -> Vec<String> {
-    let folder = student.key.strip_prefix("folder:").unwrap_or_default();
-    let name = Some(plain(&student.name)).filter(|name| !name.is_empty());
-    match (clue, numbered_by(student)) {
-        (Clue::Key, _) => {
-            with_words(key_of(student), &student.name).chain([key_of(student).into()]).collect()
+    fn unsettled(&self) -> Vec<Option<String>> {
+        // The hand-ins that could be each row's, and those that could be anyone's.
+        let (mut by_row, mut anyones) = (HashMap::<&str, Vec<usize>>::new(), Vec::new());
+        let with_work = self.students.iter().enumerate().filter(|(_, own)| own.source.is_some());
+        for (at, student) in with_work.filter(|(at, _)| !self.placed.contains(at)) {
+            let name = names::folded(&student.name);
+            let members = self.sheet.rows.iter();
+            let members =
+                members.filter(|row| row.groups.iter().any(|own| names::folded(own) == name));
+            let members: Vec<&str> = members.map(|row| &*row.key).collect();
+            // Whether it is surely one of a few rows', or of nobody on this sheet.
+            let is_narrowed = match (self.index.goes_by_number(student), student.source) {
+                (true, Some(Kind::Canvas)) => continue,
+                (true, _) => self.sheet.shows_who_handed_in() || !members.is_empty(),
+                (false, _) => {
+                    !members.is_empty() || self.index.sharing(student, Clue::Name).len() > 1
+                }
+            };
+            let sharing = CLUES.into_iter().flat_map(|clue| self.index.sharing(student, clue));
+            let sharing = sharing.filter(|_| !self.index.goes_by_number(student));
+            for row in sharing.chain(members).collect::<BTreeSet<_>>() {
+                by_row.entry(row).or_default().push(at);
+            }
+            anyones.extend((!is_narrowed).then_some(at));
         }
-        (Clue::Email, _) => id(&student.email).into_iter().collect(),
-        (Clue::IdAndName, _) => {
-            id(&student.id).zip(name).map(|(id, name)| format!("{id} {name}")).into_iter().collect()
-        }
-        (Clue::Id | Clue::Mailbox, None) => {
-            [&student.id, &student.handle, folder].into_iter().filter_map(id).collect()
-        }
-        (Clue::Spelling, _) => id(&student.name).into_iter().collect(),
-        (Clue::Name, _) => name.into_iter().collect(),
-        (Clue::Number, Some(_)) => id(&student.id).into_iter().collect(),
-        _ => Vec::new(),
+        anyones.extend(&self.open_teams);
+        let doubt = |row: &Row| {
+            if self.owners.get(&*row.key).is_some_and(|at| self.students[*at].source.is_some()) {
+                return None;
+            }
+            match &by_row.get(&*row.key).unwrap_or(&anyones)[..] {
+                [] => row.has_handed_in.then(|| {
+                    "Moodle says that they handed in, but no work of theirs was found. Download it \
+                     again, or use `--link`."
+                        .into()
+                }),
+                hand_ins => Some(self.advice(row, hand_ins)),
+            }
+        };
+        self.sheet.rows.iter().map(doubt).collect()
     }
-}
 
-/// A spreadsheet drops the zeros before a number.
-fn id(written: &str) -> Option<String> {
-    let id = written.trim().to_lowercase();
-    let is_number = id.bytes().all(|digit| digit.is_ascii_digit());
-    Some(if is_number { id.trim_start_matches('0').to_owned() } else { id })
-        .filter(|id| !id.is_empty())
-}
-
-/// The name run together, starting from each of its words: `annlee` and `leeann`.
-fn names(name: &str) -> Vec<String> {
-    let words: Vec<String> = name
-        .split([' ', ',', '\u{a0}'])
-        .map(plain)
-        .filter(|word| !word.is_empty())
-        .take(8)
-        .collect();
-    (0..words.len()).map(|start| [&words[start..], &words[..start]].concat().concat()).collect()
+    fn advice(&self, row: &Row, hand_ins: &[usize]) -> String {
+        let handle = |at: &usize| &self.students[*at].handle;
+        let more = hand_ins.len().saturating_sub(MOST_NAMED);
+        let named = hand_ins.iter().take(MOST_NAMED).map(|at| format!("`{}`", handle(at)));
+        let named = named.chain((more > 0).then(|| format!("one of {more} more")));
+        let which = if let [only] = hand_ins { handle(only) } else { "HANDIN" };
+        let student = if row.number.is_empty() { &row.as_missing().handle } else { &row.number };
+        let link = words::shell_word(&format!("{which}={student}"));
+        let is_team = hand_ins.iter().all(|at| self.open_teams.contains(at));
+        format!(
+            "{} may be their {}work. If so, add `--link {link}` to `grader grade`.",
+            words::list(named, "or"),
+            if is_team { "group's " } else { "" }
+        )
+    }
 }

@@ -1,27 +1,28 @@
 //! The instructor's list of students: Canvas's gradebook, Moodle's worksheet, or any roster.
 
+mod clues;
 mod columns;
 mod fill;
 mod link;
+mod names;
 mod row;
 pub mod table;
+mod times;
 
 use std::collections::HashMap;
 use std::io::Read;
 use std::path::Path;
 
-use jiff::Timestamp;
-use jiff::tz::TimeZone;
-
 use super::download::Kind;
-use super::lateness::Extension;
-use super::time::{self, Written};
 use crate::error::{Error, Result};
 use crate::exercise::Marks;
 use crate::text::words;
 use columns::Columns;
+pub use fill::Column;
+pub use link::Choices;
 pub use row::Row;
 use table::{Line, Table};
+pub use times::Times;
 
 const LARGEST_MIB: u64 = 32;
 
@@ -33,12 +34,6 @@ pub struct Sheet {
     /// Its first line is the header.
     table: Table,
     columns: Columns,
-}
-
-#[derive(Clone, Copy, Default)]
-pub struct Times {
-    pub handed_in: Option<Timestamp>,
-    pub extension: Option<Extension>,
 }
 
 impl Sheet {
@@ -104,6 +99,11 @@ impl Sheet {
         self.columns.handed_in.is_some()
     }
 
+    /// Whether it is a Moodle worksheet with a column that tells.
+    fn shows_who_handed_in(&self) -> bool {
+        self.columns.moodle.is_some_and(|moodle| moodle.status.is_some() || self.has_times())
+    }
+
     /// Every number and id on it.
     pub fn ids(&self) -> impl Iterator<Item = &str> {
         let ids = self
@@ -111,38 +111,6 @@ impl Sheet {
             .iter()
             .flat_map(|row| row.ids.iter().filter(|_| row.number.is_empty()).chain([&row.number]));
         ids.map(String::as_str)
-    }
-
-    /// The times on each row, by its line. One with no zone is on the clock of `zone`.
-    pub fn times(&self, zone: &TimeZone) -> Result<HashMap<usize, Times>> {
-        let cell = |row: &Row, column: Option<usize>| {
-            Some(self.table.lines[row.line].cell(column?)).filter(|cell| !["", "-"].contains(cell))
-        };
-        let Columns { handed_in, extension, .. } = self.columns;
-        let dates =
-            self.rows.iter().flat_map(|row| [cell(row, handed_in), cell(row, extension)]).flatten();
-        let order = time::order_of(dates.filter(|date| date.contains(['/', '-'])));
-        let times = self.rows.iter().map(|row| {
-            let refusal = |cell: &str, why: String| {
-                let cell = words::clipped(cell, 60);
-                self.error_at(
-                    &self.table.lines[row.line],
-                    &format!("`{cell}` {why}. Write it like 2026-03-27 17:00."),
-                )
-            };
-            let handed_in = cell(row, handed_in).map(|cell| {
-                Written::read(cell, order)
-                    .and_then(|time| time.earliest(zone))
-                    .map_err(|why| refusal(cell, why))
-            });
-            let extension = cell(row, extension)
-                .map(|cell| Extension::read(cell, zone, order).map_err(|why| refusal(cell, why)));
-            Ok((
-                row.line,
-                Times { handed_in: handed_in.transpose()?, extension: extension.transpose()? },
-            ))
-        });
-        times.collect()
     }
 
     fn error_at(&self, line: &Line, problem: &str) -> Error {

@@ -1,12 +1,27 @@
 //! Reading one student from a line of the sheet.
 
 use super::Sheet;
+use super::columns::plain;
 use crate::class::download::Kind;
 use crate::class::student::{Outcome, Student};
+use crate::class::time;
 use crate::error::Result;
 
 /// Before the key of a row, it makes the key of a student who is only on the sheet.
 pub const LISTED: &str = "listed:";
+
+/// How Moodle's status starts for work that was not submitted, in several languages.
+const DRAFT: [&str; 9] = [
+    "draft",
+    "reopened",
+    "entwurf",
+    "brouillon",
+    "borrador",
+    "bozza",
+    "rascunho",
+    "concept",
+    "utkast",
+];
 
 /// One student on the sheet.
 pub struct Row {
@@ -20,9 +35,12 @@ pub struct Row {
     pub(super) ids: Vec<String>,
     /// The word before that number, which is their name when Moodle marks blind.
     pub(super) alias: String,
-    /// The cells of a Moodle worksheet that could name their team.
-    pub groups: Vec<String>,
+    /// The cells that could name their team.
+    pub(super) groups: Vec<String>,
+    /// These three are what Moodle says.
+    pub(super) has_handed_in: bool,
     pub is_flagged_late: bool,
+    pub is_draft: bool,
 }
 
 impl Sheet {
@@ -77,13 +95,30 @@ impl Sheet {
         };
         let alias = written.trim_end_matches(|c: char| c.is_ascii_digit()).to_owned();
         let before_grade = columns.moodle.map_or(0..0, |moodle| 0..moodle.grade);
-        let groups = cells(
-            &before_grade.filter(|column| !columns.name.contains(column)).collect::<Vec<_>>(),
-        );
+        let may_be_group: Vec<usize> =
+            before_grade.filter(|column| !columns.name.contains(column)).collect();
+        let groups = cells(columns.group.as_ref().map_or(&may_be_group, std::slice::from_ref));
         let status =
             columns.moodle.and_then(|moodle| moodle.status).map_or("", |status| line.cell(status));
         let is_flagged_late = status.split(|c: char| !c.is_alphabetic()).any(|word| word == "late");
-        Ok(Some(Row { line: index, key, name, email, number, ids, alias, groups, is_flagged_late }))
+        let is_draft = DRAFT.iter().any(|word| plain(status).starts_with(word));
+        let is_dated = columns.handed_in.is_some_and(|own| time::has_clock(line.cell(own)));
+        // Opening the form is enough to give a date, and an English status tells that apart.
+        let has_handed_in = status.starts_with("Submitted")
+            || (columns.moodle.is_some() && is_dated && !status.starts_with("No submission"));
+        Ok(Some(Row {
+            line: index,
+            key,
+            name,
+            email,
+            number,
+            ids,
+            alias,
+            groups,
+            has_handed_in,
+            is_flagged_late,
+            is_draft,
+        }))
     }
 }
 
@@ -91,6 +126,11 @@ impl Row {
     /// Canvas lists the account that teachers try things with.
     pub fn is_real(&self) -> bool {
         !["Student, Test", "Test Student"].contains(&&*self.name)
+    }
+
+    /// A bare list's one column may hold usernames.
+    pub(super) fn has_name(&self) -> bool {
+        !self.name.is_empty() && (self.name.contains(' ') || !self.ids.contains(&self.name))
     }
 
     pub fn as_missing(&self) -> Student {

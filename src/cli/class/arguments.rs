@@ -34,6 +34,12 @@ pub struct Grade {
     /// Leave out students whose work is no longer in SOURCE
     #[arg(long)]
     pub prune: bool,
+    /// Say whose row a hand-in belongs to, or none. It may be repeated, and is kept
+    #[arg(long, value_name = "HANDIN=STUDENT")]
+    pub link: Vec<String>,
+    /// Mark SOURCE even if it looks like another assignment's work
+    #[arg(long)]
+    pub force: bool,
     /// Run the students' code even where it cannot be confined
     #[arg(long)]
     pub allow_unconfined: bool,
@@ -52,7 +58,7 @@ pub struct Grade {
 pub struct Review {
     /// The gradebook's folder
     pub dir: PathBuf,
-    /// Give a mark by hand. PART may be a check, total or penalty; MARK may be auto
+    /// Give a mark by hand. PART may be a check, total, penalty, late or draft; MARK may be auto or accept
     #[arg(long, num_args = 2, value_names = ["STUDENT", "PART=MARK"], requires = "reason")]
     pub set: Vec<String>,
     /// Why. The student's feedback shows it
@@ -61,6 +67,9 @@ pub struct Review {
     /// Walk through one part
     #[arg(long, value_name = "PART", conflicts_with = "set")]
     pub only: Option<String>,
+    /// Who is marking, for the history [default: the system's user]
+    #[arg(long = "as", value_name = "NAME")]
+    pub marker: Option<String>,
 }
 
 #[derive(Args)]
@@ -101,6 +110,9 @@ pub struct Export {
     /// In the LMS's sheet, give 0 to those who handed in nothing
     #[arg(long)]
     pub zero_missing: bool,
+    /// In the LMS's sheet, replace marks that did not come from this gradebook
+    #[arg(long)]
+    pub replace_marks: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]

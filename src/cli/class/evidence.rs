@@ -26,8 +26,25 @@ pub fn of(book: &Gradebook, scheme: &Scheme, standing: &Standing, target: &Targe
     let mut shown = Text::default();
     for decision in standing.doubtful_in(target) {
         shown += super::note(&format!(
-            "Since this was decided, the work or its maximum has changed. It was {decision}"
+            "{} since this was decided. It was {decision}",
+            standing.what_changed(decision)
         ));
+    }
+    for decision in standing.orphaned().filter(|decision| decision.target == *target) {
+        shown += super::note(&format!(
+            "The exercise no longer has {target}, so this does not count. `m PART` moves it to \
+             another part, and Enter drops it. It was {decision}"
+        ));
+    }
+    if standing.undecided().any(|own| own == *target) {
+        shown += super::note(match target {
+            Target::Draft => {
+                "Moodle has this as a draft that was never submitted. Enter counts it, and a mark replaces its total."
+            }
+            _ => {
+                "The LMS flags this as late, and does not say how late. Type the days, such as `2d`, or the marks to deduct. Enter deducts nothing."
+            }
+        });
     }
     shown += Text::join(standing.doubts().iter().map(|doubt| super::note(doubt)), "");
     let Some(marking) = &standing.marking else {

@@ -8,21 +8,24 @@ use crate::class::Class;
 use crate::class::download::Kind;
 use crate::class::export::{self, feedback, lms, overview, sources, tables};
 use crate::class::gradebook::Gradebook;
+use crate::class::gradebook::outputs::{BESIDE, GRADES, OVERVIEW, Output};
 use crate::class::sheet::Sheet;
 use crate::class::student::Outcome;
 use crate::error::{Error, Result};
+use crate::terminal;
 use crate::text::{Tag, Text, words};
-use crate::{files, terminal};
 
 pub fn run(arguments: &Export) -> Result<()> {
     let book = Gradebook::open(&arguments.dir)?;
     let class = Class::load(&book)?;
     let is_for_lms = matches!(arguments.to, Destination::Canvas | Destination::Moodle);
-    if !is_for_lms
-        && (arguments.sheet.is_some() || arguments.column.is_some() || arguments.zero_missing)
-    {
+    let has_flags_for_lms = arguments.sheet.is_some()
+        || arguments.column.is_some()
+        || arguments.zero_missing
+        || arguments.replace_marks;
+    if !is_for_lms && has_flags_for_lms {
         return Err(Error::input(
-            "`--sheet`, `--column` and `--zero-missing` are for Canvas and Moodle. Leave them out.",
+            "`--sheet`, `--column`, `--zero-missing` and `--replace-marks` are for Canvas and Moodle. Leave them out.",
         ));
     }
     if is_for_lms || arguments.to == Destination::Feedback {
@@ -34,23 +37,24 @@ pub fn run(arguments: &Export) -> Result<()> {
     }
     match arguments.to {
         Destination::Csv => {
-            file(&class, arguments, export::GRADES, &tables::grades(&class), Text::default())
+            file(&book, arguments, GRADES, &tables::grades(&class), Text::default())
         }
         Destination::Json => {
-            file(&class, arguments, "grades.json", &tables::json(&class), Text::default())
+            file(&book, arguments, "grades.json", &tables::json(&class), Text::default())
         }
         Destination::Report => file(
-            &class,
+            &book,
             arguments,
-            export::OVERVIEW,
+            OVERVIEW,
             overview::page(&book, &class)?.as_bytes(),
             Text::default(),
         ),
-        Destination::Canvas => for_lms(&class, arguments, Kind::Canvas, "canvas.csv"),
-        Destination::Moodle => for_lms(&class, arguments, Kind::Moodle, "moodle.csv"),
+        Destination::Canvas => for_lms(&book, &class, arguments, Kind::Canvas, "canvas.csv"),
+        Destination::Moodle => for_lms(&book, &class, arguments, Kind::Moodle, "moodle.csv"),
         Destination::Feedback => {
-            let (folder, count) =
-                folder(arguments, "feedback", |draft| feedback::write(&book, &class, draft))?;
+            let (folder, count) = folder(&book, arguments, "feedback", |draft| {
+                feedback::write(&book, &class, draft)
+            })?;
             let none = class.standings.iter().filter(|own| {
                 own.score().is_none() && !matches!(own.student.outcome, Outcome::Unusable { .. })
             });
@@ -82,14 +86,21 @@ fn refuse_unready(class: &Class, arguments: &Export) -> Result<()> {
     }
 }
 
-fn for_lms(class: &Class, arguments: &Export, kind: Kind, name: &str) -> Result<()> {
+fn for_lms(
+    book: &Gradebook,
+    class: &Class,
+    arguments: &Export,
+    kind: Kind,
+    name: &str,
+) -> Result<()> {
     let sheet = arguments.sheet.as_deref().map(Sheet::open).transpose()?;
     let options = lms::Options {
         sheet: sheet.as_ref(),
         column: arguments.column.as_deref(),
         zeroes_missing: arguments.zero_missing,
+        replaces_marks: arguments.replace_marks,
     };
-    let filled = lms::fill(class, kind, &options)?;
+    let filled = lms::fill(book, class, kind, &options)?;
     let about = format!(
         "It has {} under {}, out of {}.",
         words::count(filled.count, "mark"),
@@ -98,7 +109,7 @@ fn for_lms(class: &Class, arguments: &Export, kind: Kind, name: &str) -> Result<
     );
     let notes = Text::join(filled.notes.iter().map(|own| note(own)), "");
     file(
-        class,
+        book,
         arguments,
         name,
         &filled.bytes,
@@ -108,7 +119,7 @@ fn for_lms(class: &Class, arguments: &Export, kind: Kind, name: &str) -> Result<
 
 fn for_similarity(book: &Gradebook, class: &Class, arguments: &Export) -> Result<()> {
     let (folder, languages) =
-        folder(arguments, "sources", |draft| sources::write(book, class, draft))?;
+        folder(book, arguments, "sources", |draft| sources::write(book, class, draft))?;
     let mut text = wrote(&folder) + "\n";
     for (language, count) in languages {
         let (id, ending) = (language.id(), language.ending());
@@ -119,16 +130,17 @@ fn for_similarity(book: &Gradebook, class: &Class, arguments: &Export) -> Result
             "  dolos run -l {id} --ignore {} {all}/*/*",
             path(&format!("starter{ending}"))
         )));
-        text.line(
-            Tag::Command
-                .of(format!("  java -jar jplag.jar -l {jplag} -bc {} {all}", path("starter"))),
-        );
+        let base = match sources::is_base_code(&class.scheme, language) {
+            true => format!(" -bc {}", path("starter")),
+            false => String::new(),
+        };
+        text.line(Tag::Command.of(format!("  java -jar jplag.jar -l {jplag}{base} {all}")));
     }
     terminal::print(&text)
 }
 
 fn file(
-    class: &Class,
+    book: &Gradebook,
     arguments: &Export,
     name: &str,
     content: &[u8],
@@ -141,51 +153,42 @@ fn file(
             String::from_utf8_lossy(content).strip_suffix('\n').unwrap_or_default(),
         );
     }
-    let is_it = |other: &PathBuf| {
-        other.canonicalize().is_ok_and(|other| path.canonicalize().is_ok_and(|own| own == other))
-    };
-    let is_the_sheet = arguments.sheet.iter().any(is_it)
-        || class
-            .sheet
-            .as_ref()
-            .is_some_and(|sheet| std::fs::read(&path).is_ok_and(|held| held == sheet.bytes));
-    if is_the_sheet || (path.exists() && path.extension() != Path::new(name).extension()) {
+    let output = Output::at(path.clone());
+    let is_here = |other: &Path| real(other) == real(&path);
+    let is_reserved = BESIDE.iter().any(|own| *own != name && is_here(&book.folder.join(own)));
+    if is_reserved || arguments.sheet.as_deref().is_some_and(is_here) {
         return Err(Error::input(format!(
             "that would overwrite {}, which is no earlier export. Name another file after `--out`.",
             path.display()
         )));
     }
-    files::save(&path, content)?;
+    match name == GRADES && is_here(&book.folder.join(GRADES)) && !book.is_archived() {
+        true => export::refresh_grades(book)?,
+        false => book.save_output(&output, content)?,
+    }
     terminal::print(&(wrote(&path) + "\n" + remarks))
 }
 
-/// An earlier export is replaced whole, so that no old file is left. No other folder is touched.
+/// One name for a file, which need not exist yet.
+fn real(path: &Path) -> Option<PathBuf> {
+    let absolute = std::path::absolute(path).ok()?;
+    let by_folder = || Some(absolute.parent()?.canonicalize().ok()?.join(absolute.file_name()?));
+    path.canonicalize().ok().or_else(by_folder).or(Some(absolute.clone()))
+}
+
 fn folder<T>(
+    book: &Gradebook,
     arguments: &Export,
     name: &str,
     fill: impl FnOnce(&Path) -> Result<T>,
 ) -> Result<(PathBuf, T)> {
     let folder = arguments.out.clone().unwrap_or(arguments.dir.join(name));
-    let stamp = ".exported";
     if folder == Path::new("-") {
         return Err(Error::input(format!(
             "`{name}` is a folder of files. Name a folder after `--out`."
         )));
     }
-    if !folder.join(stamp).exists() {
-        files::refuse_used(&folder)?;
-    }
-    let unwritable = |cause| Error::cannot_write(&folder, &cause);
-    let beside = std::path::absolute(&folder).map_err(unwritable)?.with_file_name("");
-    let draft = std::fs::create_dir_all(&beside)
-        .and_then(|()| tempfile::tempdir_in(&beside))
-        .map_err(unwritable)?;
-    let new = draft.path().join(name);
-    files::save(&new.join(stamp), "`grader export` replaces this folder whole.\n")?;
-    let result = fill(&new)?;
-    let _ = std::fs::rename(&folder, draft.path().join("old"));
-    std::fs::rename(new, &folder).map_err(unwritable)?;
-    Ok((folder.clone(), result))
+    export::folder::write(book, &folder, fill).map(|result| (folder.clone(), result))
 }
 
 fn wrote(path: &Path) -> Text {

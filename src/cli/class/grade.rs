@@ -4,22 +4,23 @@ use std::collections::HashSet;
 
 use super::arguments::Grade;
 use super::{as_word, confinement, list, note};
-use crate::class::Class;
+use crate::class::decision::Target;
 use crate::class::download::{Download, Hints, Kind};
-use crate::class::export::{self, overview, tables};
+use crate::class::export::{overview, tables};
+use crate::class::gradebook::outputs::{BESIDE, FILES, GRADES, OVERVIEW, Output};
 use crate::class::gradebook::{Gradebook, Scores};
 use crate::class::grading::{self, Options, Run};
 use crate::class::lateness::Lateness;
 use crate::class::sheet::Sheet;
 use crate::class::standing::Standing;
 use crate::class::student::Outcome;
+use crate::class::{Class, time};
 use crate::cli::Exit;
 use crate::error::{Error, Result};
 use crate::exercise::{Exercise, Marks};
+use crate::terminal;
 use crate::text::{Tag, Text, words};
-use crate::{files, terminal};
 
-const FILES: &str = "files.csv";
 const BAR: usize = 30;
 const MOST_FILES_NAMED: usize = 4;
 
@@ -35,28 +36,46 @@ pub fn run(arguments: &Grade) -> Result<Exit> {
         extensions: &arguments.extension,
         regrades: arguments.regrade,
         prunes: arguments.prune,
+        links: &arguments.link,
+        is_forced: arguments.force,
         jobs: arguments.jobs.map_or(cores, usize::from),
         progress: &progress,
     };
     grading::validate(&options)?;
     confinement(arguments.allow_unconfined)?;
+    refuse_to_overwrite(arguments)?;
     let download = open_download(arguments, &exercise, sheet.as_ref())?;
-    let book = Gradebook::open_to_mark(&arguments.out, || {
-        terminal::print_aside(&note(&format!(
-            "Another grader is marking into {}. Waiting for it to end.",
-            as_word(&arguments.out)
-        )));
-    })?;
-    let run = grading::grade(&book, &exercise, &download, &options)?;
+    let open = || {
+        Gradebook::open_to_mark(&arguments.out, || {
+            terminal::print_aside(&note(&format!(
+                "Another grader is marking into {}. Waiting for it to end.",
+                as_word(&arguments.out)
+            )));
+        })
+    };
+    let (book, run) = grading::grade(&arguments.out, open, (&exercise, &download), &options)?;
     terminal::end_progress();
-    export::refresh(&book, &run.class)?;
-    files::save(&book.folder.join(FILES), tables::files(&run.class, &download.strays))?;
+    let files = tables::files(&run.class, &download.strays);
+    book.save_output(&Output::at(book.folder.join(FILES)), &files)?;
     terminal::print(
         &(headline(&run, &download)
+            + terms(&run.class)
             + findings(&run, &download)
             + ending(&run.class, &download, arguments)),
     )?;
     verdict(&run.class)
+}
+
+fn refuse_to_overwrite(arguments: &Grade) -> Result<()> {
+    let sheet = arguments.sheet.as_ref().and_then(|sheet| sheet.canonicalize().ok());
+    let is_sheet =
+        |name: &&str| sheet.is_some() && arguments.out.join(name).canonicalize().ok() == sheet;
+    match BESIDE.into_iter().find(is_sheet) {
+        Some(name) => Err(Error::input(format!(
+            "the sheet is where `grade` writes its own {name}. Rename the sheet, or name another folder after `--out`."
+        ))),
+        None => Gradebook::refuse_others_files(&arguments.out),
+    }
 }
 
 fn open_download(
@@ -110,8 +129,24 @@ fn headline(run: &Run, download: &Download) -> Text {
     .wrapped()
 }
 
+/// The deadline as it was understood.
+fn terms(class: &Class) -> Text {
+    let policy = &class.settings.lateness;
+    let Some(deadline) = &policy.deadline else { return Text::default() };
+    let zone = deadline.time_zone().iana_name().filter(|name| name.contains('/'));
+    let zone = zone.map_or(String::new(), |name| format!(" ({name})"));
+    let cost = policy.penalty.map_or("nothing".into(), |penalty| penalty.to_string());
+    Text::from(format!("Due {}{zone}. Each day late costs {cost}.", time::in_full(deadline)))
+        .wrapped()
+}
+
+fn removal(standing: &Standing) -> (String, String) {
+    let by_hand = if standing.in_force().next().is_some() { ", marked by hand" } else { "" };
+    (standing.student.label(), format!("had {}{by_hand}", super::shown(standing.score())))
+}
+
 fn findings(run: &Run, download: &Download) -> Text {
-    let class = &run.class;
+    let (class, policy) = (&run.class, &run.class.settings.lateness);
     let those = |heading: &str, remark: &dyn Fn(&Standing) -> Option<String>| {
         list(
             heading,
@@ -127,13 +162,20 @@ fn findings(run: &Run, download: &Download) -> Text {
             own.why_unmarked().filter(|_| own.student.outcome != Outcome::Missing)
         })
         + those("Handed in nothing", &|own| {
-            (own.student.outcome == Outcome::Missing).then(String::new)
+            (own.student.outcome == Outcome::Missing && own.unsettled.is_none()).then(String::new)
         })
+        + those("Unsettled", &|own| own.unsettled.clone().filter(|_| own.score().is_none()))
         + those("Not on the sheet", &|own| (!own.is_listed).then(String::new))
         + those("Kept from another download, as this has no work of theirs as new", &|own| {
             own.student.is_absent.then(String::new)
         })
+        + list("Removed from the class", run.removed.iter().map(removal))
+        + those("Extensions", &|own| {
+            let due = policy.due(&own.student).filter(|due| Some(due) != policy.deadline.as_ref());
+            Some(format!("until {}", time::in_full(&due?)))
+        })
         + those("Late", &|own| lateness(own, class))
+        + those("Drafts that were never submitted", &|own| own.student.is_draft.then(String::new))
         + those("Like the exercise's own solution", &|own| {
             own.marking.as_ref()?.summary.copy.clone()
         })
@@ -165,7 +207,10 @@ fn movement(before: Scores, now: Scores) -> Option<String> {
 
 fn lateness(standing: &Standing, class: &Class) -> Option<String> {
     let late = standing.lateness.described(standing.student.handed_in, &class.zone())?;
-    Some(match standing.penalty() {
+    Some(match standing.penalty().min(standing.late_penalty()) {
+        _ if standing.undecided().any(|own| own == Target::Penalty) => {
+            format!("{late} Say how late in `grader review`.")
+        }
         Marks::ZERO => format!("{late} Nothing is deducted."),
         penalty => format!("{late} Deducted: {penalty}."),
     })
@@ -188,6 +233,19 @@ fn unread(standing: &Standing) -> Option<String> {
 fn ending(class: &Class, download: &Download, arguments: &Grade) -> Text {
     let (dir, mut text) = (as_word(&arguments.out), Text::from("\n"));
     let untimed = class.standings.iter().filter(|own| own.lateness == Lateness::Untimed).count();
+    let automatic: Vec<Marks> = class.standings.iter().filter_map(Standing::automatic).collect();
+    if automatic.len() > 1 && automatic.iter().all(Marks::is_zero) {
+        text += note(&format!("Everyone has 0. Is this the work for {}?", class.scheme.name));
+    }
+    if class.standings.iter().any(|own| own.unsettled.is_some() && own.score().is_none()) {
+        text += note(
+            "Those who are unsettled get no mark, even from `--zero-missing`. `--link HANDIN=none` \
+             says that work is nobody's on the sheet, and a `group` column there links teams.",
+        );
+    }
+    if class.standings.iter().any(|own| own.student.is_absent) {
+        text += note("`--prune` would make the class just what this download holds.");
+    }
     if untimed > 0 {
         text += note(&format!(
             "Nothing says when {} came, so they lose nothing for lateness. A `submitted` column in the sheet can say.",
@@ -202,9 +260,7 @@ fn ending(class: &Class, download: &Download, arguments: &Grade) -> Text {
             "The times of hand-ins are from the sheet given before. If any is new, give a new `--sheet`.",
         );
     }
-    text +=
-        Text::from(format!("Wrote {}, {} and {FILES} in {dir}.", export::GRADES, export::OVERVIEW))
-            .wrapped();
+    text += Text::from(format!("Wrote {GRADES}, {OVERVIEW} and {FILES} in {dir}.")).wrapped();
     let lms = class.sheet.as_ref().and_then(Sheet::lms).unwrap_or(download.kind);
     let sheet =
         if class.sheet.as_ref().and_then(Sheet::lms).is_some() { "" } else { " --sheet FILE" };

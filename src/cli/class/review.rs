@@ -2,7 +2,8 @@
 
 use super::arguments::Review;
 use super::{note, shown, walk};
-use crate::class::decision::{Decision, Verdict};
+use crate::class::deciding::Deciding;
+use crate::class::decision::Decision;
 use crate::class::gradebook::Gradebook;
 use crate::class::{Class, export};
 use crate::error::{Error, Result};
@@ -11,17 +12,19 @@ use crate::text::Text;
 
 pub fn run(arguments: &Review) -> Result<()> {
     let book = Gradebook::open(&arguments.dir)?;
+    Gradebook::refuse_others_files(&arguments.dir)?;
+    let marker = arguments.marker.clone().or_else(|| whoami::username().ok()).unwrap_or_default();
     let outcome = match &arguments.reason {
         Some(reason) => book
-            .write(|| set(&book, &arguments.set, reason))
+            .change(|| set(&book, &arguments.set, reason, &marker))
             .and_then(|said| terminal::print(&said)),
-        None => walk::through(&book, arguments.only.as_deref()),
+        None => walk::through(&book, arguments.only.as_deref(), &marker),
     };
-    outcome.and(export::refresh(&book, &Class::load(&book)?))
+    outcome.and(export::refresh(&book))
 }
 
 /// Either every mark is set, or none is.
-fn set(book: &Gradebook, words: &[String], reason: &str) -> Result<Text> {
+fn set(book: &Gradebook, words: &[String], reason: &str, marker: &str) -> Result<Text> {
     if reason.trim().is_empty() {
         return Err(Error::input(
             "the reason is empty. Say why the mark changes; the student will read it.",
@@ -30,34 +33,34 @@ fn set(book: &Gradebook, words: &[String], reason: &str) -> Result<Text> {
     let mut said = Text::default();
     let mut class = Class::load(book)?;
     for [student, assignment] in words.as_chunks().0 {
-        let key = class.find(student)?.student.key.clone();
-        let standing = class
-            .standings
-            .iter_mut()
-            .find(|own| own.student.key == key)
-            .expect("it was just found");
-        let (target, mark) = assignment.rsplit_once('=').ok_or_else(|| {
+        let index = class.position(student)?;
+        let standing = &mut class.standings[index];
+        let (name, value) = assignment.rsplit_once('=').ok_or_else(|| {
             Error::input(format!(
                 "`{assignment}` does not say which mark. Write PART=MARK, or total=MARK."
             ))
         })?;
-        let verdict = match mark.trim() {
-            "auto" => Verdict::Automatic,
-            mark => Verdict::Set(mark.parse().map_err(Error::Input)?),
-        };
-        let decision = standing.decide(standing.target(target.trim())?, verdict, reason)?;
-        book.add_decision(&key, &decision)?;
-        let before = shown(standing.score());
-        standing.decisions.push(decision.clone());
-        let what = Decision { comment: String::new(), ..decision };
-        said.line(format!(
-            "{}: {what}. In all: {before} → {}.",
-            standing.student.label(),
-            shown(standing.score())
-        ));
-        if standing.is_overruled(&what.target) {
-            said +=
-                note("A manual mark on its part or on the total overrules it. Set that to `auto`.");
+        for decision in (Deciding { standing, marker }).set(name.trim(), value.trim(), reason)? {
+            book.add_decision(&standing.student.key, &decision)?;
+            let before = shown(standing.score());
+            let others = standing.in_force().filter(|old| ![marker, ""].contains(&&*old.by));
+            let replaced = others.filter(|old| old.target == decision.target);
+            let replaced: Vec<Text> = replaced
+                .map(|old| note(&format!("That replaces {}'s decision. {old}", old.by)))
+                .collect();
+            standing.decisions.push(decision.clone());
+            let what = Decision { comment: String::new(), ..decision };
+            said.line(format!(
+                "{}: {what}. In all: {before} → {}.",
+                standing.student.label(),
+                shown(standing.score())
+            ));
+            said += Text::join(replaced, "");
+            if standing.is_overruled(&what.target) {
+                said += note(
+                    "A manual mark on its part or on the total overrules it. Set that to `auto`.",
+                );
+            }
         }
     }
     Ok(said)

@@ -2,7 +2,7 @@
 
 use super::arguments::Show;
 use super::{confinement, list, note};
-use crate::class::decision::Target;
+use crate::class::decision::{Decision, Target};
 use crate::class::gradebook::Gradebook;
 use crate::class::marking::{Examination, Marking};
 use crate::class::standing::Standing;
@@ -120,12 +120,19 @@ fn history(book: &Gradebook, standing: &Standing, class: &Class) -> Result<Text>
     let markings = book.markings(&standing.student.key)?;
     let markings = markings.iter().map(|marking| (marking.at, described(marking)));
     let mut events: Vec<_> =
-        markings.chain(standing.decisions.iter().map(|own| (own.at, own.to_string()))).collect();
+        markings.chain(standing.decisions.iter().map(|own| (own.at, signed(own)))).collect();
     events.sort_by_key(|(at, _)| *at);
     Ok(list(
         "History",
         events.into_iter().map(|(at, event)| (time::shown(at, &class.zone()), event)),
     ))
+}
+
+fn signed(decision: &Decision) -> String {
+    match &*decision.by {
+        "" => decision.to_string(),
+        marker => format!("{decision} (by {marker})"),
+    }
 }
 
 fn described(Marking { inputs, summary, .. }: &Marking) -> String {

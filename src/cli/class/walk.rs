@@ -2,20 +2,20 @@
 
 use std::io::{self, BufRead, IsTerminal};
 
-use super::evidence;
-use crate::class::Class;
+use super::{evidence, note};
+use crate::class::deciding::Deciding;
 use crate::class::decision::{Decision, Target, Verdict};
 use crate::class::gradebook::Gradebook;
 use crate::class::standing::Standing;
+use crate::class::{Class, export};
 use crate::error::{Error, Result};
 use crate::exercise::Marks;
-use crate::report::Status;
 use crate::text::{Tag, Text};
 use crate::{files, terminal};
 
 const KEYS: &str = "Enter accepts · MARK [comment] changes · c COMMENT · s skip · b back · q quit";
 
-/// One student's mark for one part, or their total or penalty.
+/// One student's mark for one part, or something about all their work.
 struct Stop {
     student: usize,
     target: Target,
@@ -24,35 +24,48 @@ struct Stop {
 #[derive(PartialEq)]
 enum Step {
     Stay,
+    /// Show the same again, since it has changed.
+    Again,
     Next,
     Back,
     Quit,
 }
 
-pub fn through(book: &Gradebook, only: Option<&str>) -> Result<()> {
+pub fn through(book: &Gradebook, only: Option<&str>, marker: &str) -> Result<()> {
     let mut class = Class::load(book)?;
     let stops = stops(&class, only)?;
-    let (mut at, mut asked) = (0, None);
+    let (mut at, mut asked, mut reached) = (0, None, 0);
     while let Some(stop) = stops.get(at) {
+        let standing = &mut class.standings[stop.student];
+        let news = standing.catch_up(book, &class.scheme)?;
+        let is_new = at >= reached;
+        reached = reached.max(at + 1);
+        // Another marker has got here first.
+        if is_new && !is_open(standing, &stop.target) {
+            at += 1;
+            continue;
+        }
         if asked.replace(&stop.target) != Some(&stop.target) {
             terminal::print(&evidence::question(&class.scheme, &stop.target))?;
         }
-        let standing = &mut class.standings[stop.student];
         let place = Tag::Faint.of(format!("  {} of {}\n", at + 1, stops.len()));
         terminal::print(
             &(Tag::Strong.of(format!("\n{}", standing.student.label()))
                 + place
+                + told(&news, standing, &stop.target)
                 + evidence::of(book, &class.scheme, standing, &stop.target)?),
         )?;
-        match ask(book, standing, &stop.target)? {
+        match ask(book, &mut class, stop, marker)? {
             Step::Quit => break,
             Step::Back => at = at.saturating_sub(1),
-            _ => at += 1,
+            Step::Next => at += 1,
+            Step::Stay | Step::Again => {}
         }
     }
-    let ending = class.unconfirmed().map_or("Every mark is confirmed.".into(), |some| {
-        format!("{some}. What you decided is saved.")
-    });
+    let ending =
+        Class::load(book)?.unconfirmed().map_or("Every mark is confirmed.".into(), |some| {
+            format!("{some}. What you decided is saved.")
+        });
     terminal::print(&(Text::from(if stops.is_empty() { "" } else { "\n" }) + ending + "\n"))
 }
 
@@ -61,71 +74,102 @@ fn stops(class: &Class, only: Option<&str>) -> Result<Vec<Stop>> {
         .zip(class.standings.first())
         .map(|(typed, any)| any.target(typed).map(|target| any.whole(&target)))
         .transpose()?;
-    let parts = class.scheme.parts.iter().map(|part| Target::Part(part.id.clone()));
-    let targets = parts
-        .chain([Target::Penalty, Target::Total])
-        .filter(|target| wanted.as_ref().is_none_or(|wanted| wanted == target));
-    let stops = targets.flat_map(|target| {
-        let open = class.standings.iter().enumerate().filter(|(_, own)| {
-            own.part_of(&target).is_some_and(|part| own.is_provisional(part))
-                || own.doubtful_in(&target).next().is_some()
-        });
-        open.map(|(student, _)| Stop { student, target: target.clone() }).collect::<Vec<_>>()
+    let mut targets = Vec::new();
+    for decision in class.standings.iter().flat_map(Standing::orphaned) {
+        if !targets.contains(&decision.target) {
+            targets.push(decision.target.clone());
+        }
+    }
+    targets.extend(class.scheme.parts.iter().map(|part| Target::Part(part.id.clone())));
+    targets.extend([Target::Penalty, Target::Deduction, Target::Draft, Target::Total]);
+    targets.retain(|target| wanted.as_ref().is_none_or(|wanted| wanted == target));
+    let stops = targets.iter().flat_map(|target| {
+        let open = class.standings.iter().enumerate().filter(|(_, own)| is_open(own, target));
+        open.map(|(student, _)| Stop { student, target: target.clone() })
     });
     Ok(stops.collect())
 }
 
-/// Reads lines until one moves on. Each decision is saved at once.
-fn ask(book: &Gradebook, standing: &mut Standing, target: &Target) -> Result<Step> {
+fn is_open(standing: &Standing, target: &Target) -> bool {
+    standing.part_of(target).is_some_and(|part| standing.is_provisional(part))
+        || standing.doubtful_in(target).next().is_some()
+        || standing.undecided().any(|own| own == *target)
+        || standing.orphaned().any(|own| own.target == *target && !standing.is_overruled(target))
+}
+
+/// Those of other markers' `news` that bear on `target`.
+fn told(news: &[Decision], standing: &Standing, target: &Target) -> Text {
+    let bearing =
+        news.iter().filter(|own| [target, &Target::Total].contains(&&standing.whole(&own.target)));
+    Text::join(bearing.map(|own| note(&format!("{} has just decided: {own}", own.by))), "")
+}
+
+/// Reads lines until one moves on. Each decision is saved at once, unless what it was about has
+/// changed since it was shown.
+fn ask(book: &Gradebook, class: &mut Class, stop: &Stop, marker: &str) -> Result<Step> {
+    let (standing, target) = (&mut class.standings[stop.student], &stop.target);
     loop {
-        let (mark, max) = match standing.part_of(target) {
-            Some(part) => (standing.part_score(part), part.max()),
-            None => (standing.manual(target).unwrap_or_default(), standing.max()),
+        let shown = state_of(standing, target);
+        let prompt = match &shown {
+            (mark, Some((max, _))) => format!("{target} [{mark}/{max}]> "),
+            (_, None) => format!("{target}> "),
         };
-        terminal::print(
-            &(Tag::Faint.of(KEYS) + "\n" + Tag::Strong.of(format!("{target} [{mark}/{max}]> "))),
-        )?;
+        terminal::print(&(Tag::Faint.of(KEYS) + "\n" + Tag::Strong.of(prompt)))?;
         let Some(line) = read_line()? else { return Ok(Step::Quit) };
-        match obey(line.trim(), standing, target, mark) {
-            Ok((decisions, step)) => {
-                book.write(|| {
-                    decisions
-                        .iter()
-                        .try_for_each(|own| book.add_decision(&standing.student.key, own))
-                })?;
-                standing.decisions.extend(decisions);
-                if step != Step::Stay {
-                    return Ok(step);
-                }
+        let (decisions, step) = match obey(line.trim(), &Deciding { standing, marker }, target) {
+            Ok((decisions, step)) if decisions.is_empty() && step != Step::Stay => return Ok(step),
+            Ok(obeyed) => obeyed,
+            Err(error) => {
+                terminal::print(&terminal::error_text(&error))?;
+                continue;
             }
-            Err(error) => terminal::print(&terminal::error_text(&error))?,
+        };
+        let conflict = book.change(|| {
+            let news = standing.catch_up(book, &class.scheme)?;
+            let news = told(&news, standing, target);
+            if !news.is_empty() || state_of(standing, target) != shown {
+                return Ok(Some(news));
+            }
+            let key = &standing.student.key;
+            decisions.iter().try_for_each(|own| book.add_decision(key, own)).map(|()| None)
+        })?;
+        export::refresh_grades(book)?;
+        if let Some(news) = conflict {
+            let unsaved = "This changed while you were deciding, so your decision was not saved. \
+                Type it again, or `s` to leave it.";
+            return terminal::print(&(news + note(unsaved))).map(|()| Step::Again);
+        }
+        standing.decisions.extend(decisions);
+        if step != Step::Stay {
+            return Ok(step);
         }
     }
 }
 
-fn obey(
-    line: &str,
-    standing: &Standing,
-    target: &Target,
-    mark: Marks,
-) -> Result<(Vec<Decision>, Step)> {
-    let (word, comment) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
-    let one = |verdict| Ok::<_, Error>(vec![standing.decide(target.clone(), verdict, comment)?]);
-    Ok(match (&*word.to_lowercase(), comment.trim()) {
-        ("" | "a" | "accept" | "y", "") => (acceptance(standing, target, mark)?, Step::Next),
-        ("accept", _) => {
-            ([acceptance(standing, target, mark)?, one(Verdict::Comment)?].concat(), Step::Next)
+/// The mark that `target` has, what it is out of, and the hash of the work that it judges.
+fn state_of(standing: &Standing, target: &Target) -> (Marks, Option<(Marks, String)>) {
+    (standing.current(target), standing.subject(target).map(|(max, basis)| (max, basis.to_owned())))
+}
+
+fn obey(line: &str, deciding: &Deciding, target: &Target) -> Result<(Vec<Decision>, Step)> {
+    let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+    Ok(match (&*word.to_lowercase(), rest.trim()) {
+        ("" | "a" | "y", comment @ "") | ("accept", comment) => {
+            (deciding.accept(target, comment)?, Step::Next)
         }
         ("c" | "comment", "") => {
             return Err(Error::input("the comment is empty. Write it after the `c`."));
         }
-        ("c" | "comment", _) => (one(Verdict::Comment)?, Step::Stay),
-        ("auto", _) => (undoing(standing, target)?, Step::Stay),
+        ("c" | "comment", comment) => {
+            (vec![deciding.decide(target, Verdict::Comment, comment)?], Step::Stay)
+        }
+        ("auto", _) => (deciding.undo(target)?, Step::Stay),
+        ("m" | "move", part) => (deciding.move_mark(target, part)?, Step::Next),
         ("s" | "skip", "") => (Vec::new(), Step::Next),
         ("b" | "back", "") => (Vec::new(), Step::Back),
         ("q" | "quit", "") => (Vec::new(), Step::Quit),
-        (word, _) if word.starts_with(|c: char| c.is_ascii_digit() || ".-".contains(c)) => {
-            (one(Verdict::Set(word.parse().map_err(Error::Input)?))?, Step::Next)
+        (mark, comment) if mark.starts_with(|c: char| c.is_ascii_digit() || ".-".contains(c)) => {
+            (vec![deciding.give(target, mark, comment)?], Step::Next)
         }
         _ => {
             return Err(Error::input(
@@ -133,31 +177,6 @@ fn obey(
             ));
         }
     })
-}
-
-/// Only the checks in doubt are fixed, so that a regrade still reaches the others.
-fn acceptance(standing: &Standing, target: &Target, mark: Marks) -> Result<Vec<Decision>> {
-    let again = |target: &Target, mark: Marks| match standing
-        .in_force()
-        .find(|own| own.target == *target)
-    {
-        Some(Decision { verdict: Verdict::Set(_), comment, .. }) => {
-            standing.decide(target.clone(), Verdict::Set(mark), comment)
-        }
-        _ => standing.decide(target.clone(), Verdict::Accepted(mark), ""),
-    };
-    let Some(part) = standing.part_of(target).filter(|_| standing.manual(target).is_none()) else {
-        return Ok(vec![again(target, mark)?]);
-    };
-    let checks = part.checks.iter().map(|check| (Target::Check(check.id.clone()), check));
-    let open = checks
-        .filter(|(own, check)| check.status == Status::Review || standing.manual(own).is_some());
-    open.map(|(own, check)| again(&own, standing.check_score(check))).collect()
-}
-
-fn undoing(standing: &Standing, target: &Target) -> Result<Vec<Decision>> {
-    let own = standing.in_force().filter(|decision| standing.whole(&decision.target) == *target);
-    own.map(|decision| standing.decide(decision.target.clone(), Verdict::Automatic, "")).collect()
 }
 
 /// A line from a pipe is shown, as a typed one would be.

@@ -33,7 +33,14 @@ fn canvas_s_own_sheet_is_filled_in_however_it_was_saved() {
         assert_eq!(run.code, 0, "{run}");
         (scratch.read("out/canvas.csv"), run)
     };
-    let expected = edited(&edited(SHEET, "1.50,3.00", "1.50,12"), "2.00,,90", "2.00,9.6,90");
+    let expected = "Student,ID,SIS User ID,Section,Marks task (77)
+,,,,Manual Posting
+    Points Possible,,,,12.00
+\"Lee, Ann\",101,007,A,3.00
+\"Müller, Jörg\",102,008,A,9.6
+\"Ng, Cy\",103,009,A,EX
+\"Roy, Di\",104,010,A,
+";
     let (plain, run) = filled(SHEET.as_bytes(), &[]);
     assert_eq!(plain, expected);
     assert_snapshot!(run);
@@ -49,16 +56,57 @@ fn canvas_s_own_sheet_is_filled_in_however_it_was_saved() {
     assert_eq!(filled(&windows, &[]).0, expected);
     assert_eq!(
         filled(format!("sep=;\r\nMy class;;\r\n{}", german(SHEET)).as_bytes(), &[]).0,
-        german(&expected)
+        german(expected)
     );
     let tabbed = format!("\u{feff}{}", SHEET.replace(',', "\t").replace("\t ", ", "));
     let unicode: Vec<u8> = tabbed.encode_utf16().flat_map(u16::to_le_bytes).collect();
     assert_eq!(filled(&unicode, &[]).0, format!("\u{feff}{expected}"));
     assert_eq!(
         filled(SHEET.as_bytes(), &["--zero-missing"]).0,
-        edited(&expected, "010,A,,,", "010,A,,0,")
+        edited(expected, "010,A,", "010,A,0")
     );
-    assert!(filled(SHEET.as_bytes(), &["--column", "quiz"]).0.contains("008,A,1.6,,"));
+    let quiz = filled(SHEET.as_bytes(), &["--column", "quiz", "--replace-marks"]).0;
+    assert!(quiz.contains("008,A,1.6\n"), "{quiz}");
+}
+
+#[test]
+fn a_filled_cell_changes_only_if_this_gradebook_filled_it_and_no_cell_is_a_formula() {
+    let scratch = quiz();
+    for name in ["ann_1", "bo_2", "cy_3"] {
+        scratch.write(&format!("class/{name}_10_answers.md"), answers(5));
+    }
+    grade(&scratch, "q", "class", &[]);
+    let filled = |ann: &str| {
+        let head = "Student,ID,Section,Quiz (7)\nPoints Possible,,,63\n";
+        let rows = format!("Ann,1,=1+1,{ann}\nBo,2,A,N/A\nCy,3,A,-2\nDi,4,A,4.125\n@Em,5,A,\n");
+        scratch.write("sheet.csv", format!("{head}{rows}"));
+        let flags = ["--sheet", "sheet.csv", "--zero-missing", "--out", "-"];
+        let run = scratch.run(&[&["export", "out", "--to", "canvas"], &flags[..]].concat());
+        run.stdout.replace(head, "")
+    };
+    assert_eq!(filled(""), "Ann,1,'=1+1,5\nBo,2,A,N/A\nCy,3,A,-2\nDi,4,A,4.125\n'@Em,5,A,0\n");
+    set(&scratch, "ann", "total=9");
+    assert!(filled("5.00").starts_with("Ann,1,'=1+1,9\n"));
+    assert!(filled("6.00").starts_with("Ann,1,'=1+1,6.00\n"));
+}
+
+#[test]
+fn the_class_report_counts_every_missed_point_and_puts_mistakes_before_what_was_not_attempted() {
+    let scratch = Scratch::new();
+    for (student, answer) in [("ann", "It has a fixed size."), ("bo", "It is a nice thing to use.")]
+    {
+        scratch.write(&format!("class/{student}.md"), format!("## 1(a)\n{answer}\n"));
+    }
+    grade(&scratch, "road", "class", &[]);
+    let page = scratch.read("out/report.html");
+    let rows = page.split("<b class=\"marks\">").skip(1).map(|row| {
+        let (count, rest) = row.split_once("</b><div><h3>").unwrap();
+        format!("{count} {}", rest.split([':', '<']).next().unwrap())
+    });
+    let mut rows: Vec<String> = rows.collect();
+    assert!(rows.iter().filter(|row| *row == "2 Point not made").count() > 1, "{rows:?}");
+    rows.dedup();
+    assert_eq!(rows, ["2 Point not made", "1 Point not made", "2 Not attempted"]);
 }
 
 #[test]
@@ -174,7 +222,8 @@ fn the_class_report_names_who_made_each_mistake() {
 fn sources_and_json_are_written_and_no_other_folder_is_replaced() {
     let Some(scratch) = marked() else { return };
     for _ in 0..2 {
-        assert_eq!(scratch.run(&["export", "out", "--to", "sources"]).code, 0);
+        let run = scratch.run(&["export", "out", "--to", "sources"]);
+        assert!(run.stdout.contains("jplag.jar") && !run.stdout.contains("-bc"), "{run}");
     }
     assert_eq!(scratch.read("out/sources/python/submissions/leeann_101/marks.py"), RIGHT);
     let starter = read("examples/marks/python/stub/marks.py");

@@ -5,8 +5,13 @@ mod bundles;
 mod downloads;
 mod exports;
 mod gradebook;
+mod hidden;
 mod lateness;
+mod linking;
+mod overwriting;
 mod review;
+mod round_trip;
+mod screening;
 
 use std::collections::BTreeMap;
 
@@ -38,6 +43,26 @@ fn nearly() -> String {
 }
 
 const WRONG: &str = "print('Highest: 0')\n";
+
+/// A scratch folder with an exercise in `q` that needs no toolchain. Its six gaps are worth 1, 2, 4
+/// and so on, so that work can be made for any mark up to 63.
+fn quiz() -> Scratch {
+    let checks = (0..6).map(|gap| {
+        let (number, marks) = (gap + 1, 1 << gap);
+        format!(
+            "[[part]]\nid = \"{number}\"\n[[part.check]]\nid = \"{number}.word\"\nclaim = \"It is right.\"\n\
+             marks = {marks}\ngap = {{ line = \"___\", accept = [\"yes\"] }}\n"
+        )
+    });
+    let manifest = format!("format = 1\nname = \"quiz\"\n{}", checks.collect::<String>());
+    Scratch::new().with("q/exercise.toml", manifest).with("q/README.md", "# Quiz\n")
+}
+
+/// Answers to that exercise that earn `mark`.
+fn answers(mark: usize) -> String {
+    let word = |gap: usize| if mark >> gap & 1 == 1 { "yes" } else { "no" };
+    (0..6).map(|gap| format!("## {}\n1. {}\n", gap + 1, word(gap))).collect()
+}
 
 /// Marks into `out`. Whether this machine can confine code is not what these tests are about.
 fn grade(scratch: &Scratch, exercise: &str, source: &str, flags: &[&str]) -> Run {

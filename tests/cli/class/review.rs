@@ -1,5 +1,8 @@
 //! Manual marks.
 
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Child, ChildStdout, Stdio};
+
 use insta::assert_snapshot;
 
 use super::*;
@@ -54,7 +57,7 @@ fn manual_marks_survive_a_regrade_and_are_flagged_only_where_the_work_changed() 
     assert_eq!(column(&scratch, "status"), ["ann=marked", "bo=provisional"]);
     assert!(run.stdout.contains("changed (1)\n  bo: 1a\n"), "{run}");
 
-    assert!(review(&scratch, "\n").stdout.contains("Since this was decided"));
+    assert!(review(&scratch, "\n").stdout.contains("since this was decided"));
     assert_eq!(column(&scratch, "status"), ["ann=marked", "bo=marked"]);
     set(&scratch, "ann", "1a=auto");
     assert_eq!(column(&scratch, "score"), ["ann=3", "bo=0"]);
@@ -94,4 +97,74 @@ fn a_mark_for_one_who_handed_in_nothing_follows_them_when_they_do() {
     grade(&scratch, "road", "class", &[]);
     assert_eq!(column(&scratch, "score")[2..], ["cy=7"]);
     assert_eq!(column(&scratch, "status")[2..], ["cy=provisional"]);
+}
+
+#[test]
+fn a_manual_mark_needs_confirming_again_when_its_automatic_mark_moves_or_its_part_goes() {
+    let scratch = quiz().with("class/ann.md", answers(1)).with("class/bo.md", answers(63));
+    grade(&scratch, "q", "class", &[]);
+    set(&scratch, "ann", "3=2");
+    set(&scratch, "ann", "4=7");
+    scratch.edit(
+        "q/exercise.toml",
+        "marks = 4\ngap = { line = \"___\", accept = [",
+        "marks = 4\ngap = { line = \"___\", accept = [\"no\", ",
+    );
+    scratch.edit("q/exercise.toml", "id = \"4\"", "id = \"7\"");
+    grade(&scratch, "q", "class", &[]);
+    assert_eq!(column(&scratch, "status"), ["ann=provisional", "bo=marked"]);
+    assert_eq!(scratch.run(&["export", "out", "--to", "feedback"]).code, 2);
+
+    let run = review(&scratch, "m 7\n");
+    assert!(run.stdout.contains("The automatic mark has gone from 0 to 4"), "{run}");
+    assert_eq!(column(&scratch, "status")[0], "ann=provisional");
+    review(&scratch, "auto\ns\n");
+    assert_eq!(
+        [&column(&scratch, "score")[0], &column(&scratch, "status")[0]],
+        ["ann=12", "ann=marked"]
+    );
+}
+
+/// A review that is waiting at its first prompt.
+fn waiting_review(scratch: &Scratch, marker: &str) -> (Child, BufReader<ChildStdout>) {
+    let mut command = scratch.command(&["review", "out", "--as", marker]);
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let mut shown = BufReader::new(child.stdout.take().unwrap());
+    until_prompt(&mut shown);
+    (child, shown)
+}
+
+fn until_prompt(shown: &mut impl BufRead) -> String {
+    shown
+        .lines()
+        .map(Result::unwrap)
+        .take_while(|line| !line.starts_with("Enter accepts"))
+        .collect()
+}
+
+#[test]
+fn a_decision_that_another_marker_made_meanwhile_is_shown_and_not_overwritten() {
+    let scratch = marked();
+    let (mut second, mut shown) = waiting_review(&scratch, "Sam");
+    Run::of(&mut scratch.command(&["review", "out", "--as", "Kit"]), "3 Good.\nq\n");
+    writeln!(second.stdin.as_ref().unwrap(), "0 Poor.").unwrap();
+    assert!(until_prompt(&mut shown).contains("Kit has just decided: 1a set to 3/3: Good."));
+    assert_eq!(column(&scratch, "score")[0], "ann=4");
+
+    writeln!(second.stdin.take().unwrap(), "0 Poor.").unwrap();
+    second.wait().unwrap();
+    assert_eq!(column(&scratch, "score")[0], "ann=1");
+    let history = scratch.run(&["show", "out", "ann"]).stdout;
+    assert!(history.contains("Good. (by Kit)") && history.contains("Poor. (by Sam)"), "{history}");
+}
+
+#[test]
+fn grades_csv_agrees_with_the_gradebook_after_a_review_is_killed() {
+    let scratch = marked();
+    let (mut review, mut shown) = waiting_review(&scratch, "Sam");
+    writeln!(review.stdin.as_ref().unwrap(), "3").unwrap();
+    until_prompt(&mut shown);
+    review.kill().unwrap();
+    review.wait().unwrap();
+    assert_eq!(column(&scratch, "score"), ["ann=4", "bo=2"]);
 }
