@@ -7,7 +7,7 @@ use crate::class::Class;
 use crate::class::gradebook::Gradebook;
 use crate::class::standing::Standing;
 use crate::error::Result;
-use crate::report::{CheckReport, PointReport, Report, Status};
+use crate::report::{CheckReport, Report, Status};
 use crate::text::words;
 
 pub struct Mistake<'a> {
@@ -69,14 +69,8 @@ fn titles(check: &CheckReport, report: &Report, class: &Class) -> Vec<String> {
             format!("Fails: {}", declared.map_or(&check.claim, |own| &own.claim))
         }
         None if check.status == Status::Review => {
-            let is_missed = |prompt: &str| {
-                check
-                    .points
-                    .iter()
-                    .any(|own| matches!(own, PointReport::Missed { prompt: own } if own == prompt))
-            };
             let points = declared.into_iter().flat_map(|own| &own.points);
-            let missed = points.filter(|own| is_missed(&own.prompt) && !check.has_point(&own.says));
+            let missed = points.filter(|own| !check.has_point(&own.says));
             return missed.map(|point| format!("Point not made: {}", point.says)).collect();
         }
         _ => return Vec::new(),

@@ -3,6 +3,7 @@
 pub mod arguments;
 mod evidence;
 pub mod export;
+mod findings;
 pub mod grade;
 pub mod review;
 pub mod show;
