@@ -186,7 +186,7 @@ fn write_bundle(
     let text = Tag::Strong.of(format!("Wrote {}.", arguments.out.display()))
         + Text::with_commands(&format!(" {advice}{installs}"));
     let must_build = (arguments.audience == Audience::Classroom50
-        && !bundle.files.contains_key("grader"))
+        && !bundle.files.contains_key(bundle::PROGRAM))
     .then(|| "It has no ready-built grader, so each run first takes minutes to build one.".into());
     terminal::print(&(text.wrapped() + as_notes(notes.into_iter().chain(must_build))))
 }

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import path from "node:path";
 import test from "node:test";
 
-import { moving, picture, press, read, repository, serve, shows } from "./support.mjs";
+import { moving, picture, press, printedReport, read, repository, serve, shows } from "./support.mjs";
 
 const solution = (exercise) => read(`exercises/${exercise}/rust/solution/src/${exercise}.rs`);
 const tab = (page, name) => page.getByRole("link", { name }).click();
@@ -141,4 +141,16 @@ test("an instructor's own exercise has its calls, brief, marks and questions", a
   await tab(page, "Questions");
   await shows(page, "section .marks", "0/1");
   assert.equal(await page.locator("textarea").count(), 1);
+});
+
+test("the class report prints its closed folds, and clips no long line", async (t) => {
+  const code = read("exercises/road/samples/wrong/assigns.py");
+  const page = await printedReport(t, "road", { "ann.py": code });
+  const folded = page.locator("details pre").first();
+  assert.ok(await folded.evaluate((block) => block.checkVisibility()));
+  const isWhole = await folded.evaluate((block) => {
+    block.textContent = "[1,2,3]".repeat(100);
+    return block.scrollWidth <= block.clientWidth;
+  });
+  assert.ok(isWhole);
 });

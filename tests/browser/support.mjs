@@ -53,6 +53,23 @@ export async function serve(test, exercise, language, files = {}) {
   return { page, write, saved: (file) => fs.readFileSync(path.join(folder, file), "utf8") };
 }
 
+/** Marks a class that has handed in `files`, and opens its report as it would be printed. */
+export async function printedReport(test, exercise, files) {
+  const cwd = fs.mkdtempSync(path.join(os.tmpdir(), "grader-"));
+  const env = { ...process.env, GRADER_CACHE: path.join(repository, "target/tmp/cache") };
+  fs.mkdirSync(path.join(cwd, "class"));
+  Object.entries(files).forEach(([file, text]) => fs.writeFileSync(path.join(cwd, "class", file), text));
+  execFileSync(grader, ["grade", exercise, "class", "--out", "out", "--allow-unconfined"], { cwd, env });
+  const page = await browser.newPage({ viewport: { width: 400, height: 860 } });
+  test.after(async () => {
+    await page.close();
+    fs.rmSync(cwd, { recursive: true });
+  });
+  await page.setContent(fs.readFileSync(path.join(cwd, "out/report.html"), "utf8"));
+  await page.emulateMedia({ media: "print" });
+  return page;
+}
+
 /** Does something that makes a move, and waits until the page shows the result. */
 export async function moving(page, act) {
   const board = await page.locator("#board > *").first().elementHandle();

@@ -92,6 +92,10 @@ provide() {
 
 # The bundled program needs the processor and the C library of the machine that it was built on.
 if ! { chmod +x grader && ./grader --version; } 2>/dev/null; then
+    if [[ ! -f grader-source.zip ]]; then
+        ./grader --version || echo "error: the grader does not run here. Package the exercise on an older Linux." >&2
+        exit 1
+    fi
     provide rust ""
     command -v unzip >/dev/null || apt_install unzip
     build=$(mktemp -d)

@@ -12,6 +12,9 @@ use crate::text::words;
 /// The most that Classroom 50 takes, once it has compressed the bundle.
 const LARGEST_FOR_CLASSROOM_50: usize = 10 << 20;
 
+pub const PROGRAM: &str = "grader";
+const SOURCE: &str = "grader-source.zip";
+
 pub struct Bundle {
     /// Each file's path and content.
     pub files: BTreeMap<&'static str, Vec<u8>>,
@@ -34,22 +37,22 @@ pub fn classroom50(public: &Exercise, flags: &[String]) -> Result<Bundle> {
     let mut bundle = shared(public, &public.files)?;
     let script = include_str!("autograder.py").replace("ADDED_FLAGS", &flags.join(" "));
     bundle.files.insert("autograder.py", script.into());
-    let size = |bundle: &Bundle| {
-        zipped(bundle.files.iter().map(|(path, content)| (*path, &content[..])))
-            .map(|zip| zip.len())
-    };
-    if size(&bundle)? <= LARGEST_FOR_CLASSROOM_50 {
-        return Ok(bundle);
+    // The program and its source may not both fit. With the source alone, every run builds it.
+    let mut size = 0;
+    for spare in ["", SOURCE, PROGRAM] {
+        let kept = || bundle.files.iter().filter(|(path, _)| **path != spare);
+        size = zipped(kept().map(|(path, content)| (*path, &content[..])))?.len();
+        if size <= LARGEST_FOR_CLASSROOM_50
+            && kept().any(|(path, _)| [SOURCE, PROGRAM].contains(path))
+        {
+            bundle.files.remove(spare);
+            return Ok(bundle);
+        }
     }
-    // Without the program, the scripts build it from its source.
-    bundle.files.remove("grader");
-    match size(&bundle)? {
-        ..=LARGEST_FOR_CLASSROOM_50 => Ok(bundle),
-        size => Err(Error::input(format!(
-            "the bundle would be {size} bytes, and Classroom 50 takes {LARGEST_FOR_CLASSROOM_50}. \
-             Lower `trials`, or shorten the inputs."
-        ))),
-    }
+    Err(Error::input(format!(
+        "the bundle would be {size} bytes, and Classroom 50 takes {LARGEST_FOR_CLASSROOM_50}. \
+         Lower `trials`, or shorten the inputs."
+    )))
 }
 
 fn shared(exercise: &Exercise, sealed: &Files) -> Result<Bundle> {
@@ -64,7 +67,7 @@ fn shared(exercise: &Exercise, sealed: &Files) -> Result<Bundle> {
         .replace("OLDEST_RUST", env!("CARGO_PKG_RUST_VERSION"));
     let mut files = BTreeMap::from([
         ("exercise.zip", zipped(sealed.as_bytes())?),
-        ("grader-source.zip", zipped(own_source::files().as_bytes())?),
+        (SOURCE, zipped(own_source::files().as_bytes())?),
         ("install.sh", install.into()),
     ]);
     // Where this very program runs, nothing needs to be built.
@@ -72,7 +75,7 @@ fn shared(exercise: &Exercise, sealed: &Files) -> Result<Bundle> {
     files.extend(
         program
             .filter(|_| cfg!(all(target_os = "linux", target_arch = "x86_64")))
-            .map(|own| ("grader", own)),
+            .map(|own| (PROGRAM, own)),
     );
     let named = versions.into_iter();
     let named = named.filter_map(|(own, version)| Some(format!("{} {}", own.name(), version?)));

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use super::hand_in::Role;
 use super::repository::Commit;
-use super::{Form, HandIn, Item, Kind, Listing, Sorted};
+use super::{Form, HandIn, Item, Kind, Listing, Sorted, teams};
 use crate::class::student::Student;
+use crate::exercise::Exercise;
 use crate::language;
 
 pub fn are_repositories(listing: &Listing, items: &[Item]) -> bool {
@@ -18,8 +19,8 @@ pub fn are_repositories(listing: &Listing, items: &[Item]) -> bool {
 }
 
 /// `jo.rs` and `jo.md` are one student's.
-pub fn sort(items: Vec<Item>, kind: Kind, exercise: &str) -> Sorted {
-    let (shared, marker) = (shared_start(&items).to_owned(), format!("-{exercise}-"));
+pub fn sort(listing: &Listing, items: Vec<Item>, kind: Kind, exercise: &Exercise) -> Sorted {
+    let (shared, marker) = (shared_start(&items).to_owned(), format!("-{}-", exercise.name()));
     let mut by_name = BTreeMap::new();
     for item in items {
         let name = if item.form == Form::Folder { item.name() } else { stem(item.name()) };
@@ -45,7 +46,9 @@ pub fn sort(items: Vec<Item>, kind: Kind, exercise: &str) -> Sorted {
             })
         });
         let role = Role::Upload(item.name().to_owned());
-        hand_in.pieces.push((item, role));
+        hand_in
+            .pieces
+            .push((teams::newest_version(listing, &item, exercise).unwrap_or(item), role));
         hand_in.commit = hand_in.commit.take().or(commit);
     }
     Sorted { hand_ins: by_name.into_values().collect(), strays: Vec::new() }

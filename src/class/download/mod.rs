@@ -8,6 +8,7 @@ mod listing;
 mod moodle;
 mod pasted;
 mod repository;
+mod teams;
 mod text_box;
 
 use std::collections::HashSet;
@@ -101,7 +102,7 @@ impl Download {
             Kind::Canvas => canvas::sort(items, &|user| hints.ids.contains(user)),
             Kind::Moodle => moodle::sort(&listing, items)?,
             Kind::Gradescope => gradescope::sort(&listing, items)?,
-            Kind::Repositories | Kind::Folders => folders::sort(items, kind, exercise.name()),
+            Kind::Repositories | Kind::Folders => folders::sort(&listing, items, kind, exercise),
         };
         if sorted.hand_ins.is_empty() {
             return Err(Error::input(format!(

@@ -231,7 +231,7 @@ impl<'a> Linker<'a> {
         let link = words::shell_word(&format!("{which}={student}"));
         let is_team = hand_ins.iter().all(|at| self.open_teams.contains(at));
         format!(
-            "{} may be their {}work. If so, add `--link {link}` to `grader grade`.",
+            "{} may be their {}work. If so, add this to `grader grade`:\n--link {link}",
             words::list(named, "or"),
             if is_team { "group's " } else { "" }
         )

@@ -52,3 +52,18 @@ fn an_exercise_that_its_own_solution_fails_marks_nobody() {
     assert!(!scratch.path("out").exists());
     assert!(run.code == 3 && run.stderr.contains("own solution loses a.typo"), "{run}");
 }
+
+#[test]
+fn of_a_teams_folder_only_this_assignment_s_newest_version_is_marked() {
+    let scratch = quiz();
+    for (folder, mark) in [("Quiz/Version 9", 1), ("Quiz/Version 10", 2), ("Essay/Version 11", 3)] {
+        for student in ["Ann", "Bo"] {
+            scratch.write(
+                &format!("class/Submitted files/{student}/{folder}/answers.md"),
+                answers(mark),
+            );
+        }
+    }
+    grade(&scratch, "q", "class", &[]);
+    assert_eq!(column(&scratch, "score"), ["Ann=2", "Bo=2"]);
+}
