@@ -89,7 +89,9 @@ impl<'a> Index<'a> {
             (Clue::Id, Some(Kind::Canvas)) => self.has_canvas_numbers && agrees(),
             // Students type their own ids into Gradescope, so one may be a slip.
             (Clue::Id | Clue::Mailbox, _) => {
-                !disagrees() && !(has_other_address && self.sharing(student, Clue::Name).len() > 1)
+                let may_be_namesake =
+                    has_other_address && self.sharing(student, Clue::Name).len() > 1;
+                !disagrees() && !may_be_namesake
             }
             // With another address, it may be a namesake.
             (Clue::Spelling | Clue::Name, _) => !has_other_address,

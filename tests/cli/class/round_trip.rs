@@ -206,7 +206,7 @@ fn every_exported_mark_is_the_student_s_own_or_they_are_listed_as_unsettled() {
 }
 
 #[test]
-#[ignore = "slow: many classes"]
+#[ignore = "slow tier: many classes"]
 fn the_same_holds_for_many_more_classes() {
     holds_on(24..500);
 }
