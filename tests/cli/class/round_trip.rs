@@ -196,8 +196,7 @@ fn round_trip(seed: u64) -> (usize, usize) {
 fn holds_on(seeds: std::ops::Range<u64>) {
     let (right, all) =
         seeds.map(round_trip).fold((0, 0), |sum, own| (sum.0 + own.0, sum.1 + own.1));
-    println!("{right} of {all} marks were exported");
-    assert!(right * 2 > all, "leaving most students unsettled is no answer");
+    assert!(right * 2 > all, "only {right} of {all} marks were exported");
 }
 
 #[test]
