@@ -141,13 +141,14 @@ impl Extension {
         Ok(Self::Until(time.exactly(Some(zone))?.timestamp()))
     }
 
-    /// `3d` or `12 hours`. A number alone is days.
+    /// `3d`, `1w` or `12 hours`. A number alone is days.
     pub fn length(typed: &str) -> Option<Self> {
         let lower = typed.trim().trim_start_matches('+').to_lowercase();
         let (count, unit) =
             lower.split_at(lower.find(|c: char| !c.is_ascii_digit()).unwrap_or(lower.len()));
         match (count.parse(), unit.trim()) {
             (Ok(days @ ..=999), "" | "d" | "day" | "days") => Some(Self::Days(days)),
+            (Ok(weeks @ ..=99), "w" | "week" | "weeks") => Some(Self::Days(7 * weeks)),
             (Ok(hours), "h" | "hour" | "hours") => Some(Self::Hours(hours)),
             _ => None,
         }

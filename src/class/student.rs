@@ -29,6 +29,12 @@ pub struct Student {
     /// Whether the sheet says that the work was never submitted.
     #[serde(skip)]
     pub is_draft: bool,
+    /// Their id on the sheet, by which commands can name them too.
+    #[serde(skip)]
+    pub listed_id: String,
+    /// For a team: its members' names, ids and addresses.
+    #[serde(skip)]
+    pub members: Vec<String>,
     /// The hash of the names in the download that their work came in.
     pub download: String,
     /// Canvas's number for their newest file. A later upload has a larger one.
@@ -101,6 +107,12 @@ impl Student {
         if !is_team && !row.name.is_empty() {
             self.name = row.name.clone();
         }
+        let listed = row.as_missing();
+        if is_team {
+            self.members.extend([listed.name, listed.id, listed.email, listed.handle]);
+        } else {
+            self.listed_id = listed.id;
+        }
         if !is_team && self.email.is_empty() {
             self.email = row.email.clone();
         }
@@ -150,6 +162,15 @@ pub fn find(students: &[&Student], typed: &str) -> Result<usize, String> {
         return Ok(index);
     }
     let wanted = typed.trim().to_lowercase();
+    let has_member = |team: &&&Student| {
+        team.members.iter().any(|own| !own.is_empty() && own.to_lowercase() == wanted)
+    };
+    if let Some(team) = students.iter().find(has_member) {
+        return Err(format!(
+            "`{typed}` is in a team, which has one mark for all its members. Name `{}`.",
+            team.handle
+        ));
+    }
     let is_named = |student: &Student| {
         let unnumbered =
             student.handle.strip_suffix(&format!("_{}", student.id)).unwrap_or_default();
@@ -159,6 +180,7 @@ pub fn find(students: &[&Student], typed: &str) -> Result<usize, String> {
             &student.handle,
             &student.name,
             &student.id,
+            &student.listed_id,
             &student.email,
             unnumbered,
             folder,

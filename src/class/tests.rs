@@ -13,8 +13,7 @@ fn wheel() -> Exercise {
 fn download(paths: &[&str]) -> (Kind, Vec<Student>) {
     let folder = tempfile::tempdir().unwrap();
     Files::from_iter(paths.iter().map(|path| (*path, "code"))).write_into(folder.path()).unwrap();
-    let hints = Hints { kind: None, ids: Default::default(), ignored: Vec::new() };
-    let download = Download::open(folder.path(), &wheel(), &hints).unwrap();
+    let download = Download::open(folder.path(), &wheel(), &Hints::default()).unwrap();
     (download.kind, download.hand_ins.iter().flat_map(|own| own.students.clone()).collect())
 }
 

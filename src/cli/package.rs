@@ -143,6 +143,12 @@ fn for_classroom50(whole: &Exercise, arguments: &Package) -> Result<()> {
         notes.push(format!("Its scores are whole numbers, so each mark counts as {scale} there."));
     }
     notes.extend(hand_marking(&exercise, arguments));
+    let unmarked = autograde::prose_marks(whole).less(autograde::prose_marks(&exercise));
+    if !unmarked.is_zero() {
+        notes.push(format!(
+            "Prose questions are left out, since their patterns would show. Set up {unmarked} for hand marking."
+        ));
+    }
     let advice = "Commit its files to CLASSROOM/autograders/ASSIGNMENT in your classroom50 \
         repository. Students can read its expected results, so for marks that count, clone the \
         repositories and use `grader grade`.";

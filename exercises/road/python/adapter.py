@@ -123,7 +123,7 @@ def settable(character: Any) -> list[tuple[str, str]]:
 
 def failing_getters(character: object) -> Fields:
     """An attribute that its own getter cannot find has not been set."""
-    found = {}
+    found: Fields = {}
     for key, (*_, getter) in ATTRIBUTES.items():
         for name in spelt_as(dir(character), [getter]):
             try:

@@ -7,7 +7,7 @@ import functools
 from collections.abc import Callable, Iterable
 from operator import attrgetter, methodcaller
 from types import FunctionType
-from typing import Any
+from typing import Any, cast
 
 from grader_driver.student import Student, plain
 
@@ -103,7 +103,8 @@ def completed(student: Student, owner: str, method: str | None = None) -> type:
     elif method:
         raise student.lack(owner, method)
     # A class that has its constructor and this method is whole, and gets no help with spellings.
-    is_whole = own and is_usable(student, own[0].__init__) and not (method and not found)
+    is_whole = own and is_usable(student, cast(Any, own[0]).__init__)
+    is_whole = is_whole and not (method and not found)
     is_whole = is_whole and not (method and bare and members[method] is bare[0])
     return type(owner, (*own,) if is_whole else (Loose, *own), members)
 

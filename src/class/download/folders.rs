@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::hand_in::Role;
 use super::repository::Commit;
-use super::{Form, HandIn, Item, Kind, Listing, Sorted, teams};
+use super::{Form, HandIn, Hints, Item, Kind, Listing, Sorted, teams};
 use crate::class::student::Student;
 use crate::exercise::Exercise;
 use crate::language;
@@ -19,13 +19,21 @@ pub fn are_repositories(listing: &Listing, items: &[Item]) -> bool {
 }
 
 /// `jo.rs` and `jo.md` are one student's.
-pub fn sort(listing: &Listing, items: Vec<Item>, kind: Kind, exercise: &Exercise) -> Sorted {
+pub fn sort(
+    listing: &Listing,
+    items: Vec<Item>,
+    kind: Kind,
+    exercise: &Exercise,
+    hints: &Hints,
+) -> Sorted {
     let (shared, marker) = (shared_start(&items).to_owned(), format!("-{}-", exercise.name()));
+    let known = known_start(&items, hints).map(str::len);
     let mut by_name = BTreeMap::new();
     for item in items {
         let name = if item.form == Form::Folder { item.name() } else { stem(item.name()) };
         let start = name.find(&marker).map_or(0, |at| at + marker.len());
         let handle = match kind {
+            Kind::Repositories if known.is_some() => name.get(known.unwrap_or(0)..).unwrap_or(name),
             Kind::Repositories if start > 0 => &name[start..],
             Kind::Repositories if shared.matches('-').count() >= 2 => {
                 name.strip_prefix(&shared).unwrap_or(name)
@@ -52,6 +60,21 @@ pub fn sort(listing: &Listing, items: Vec<Item>, kind: Kind, exercise: &Exercise
         hand_in.commit = hand_in.commit.take().or(commit);
     }
     Sorted { hand_ins: by_name.into_values().collect(), strays: Vec::new() }
+}
+
+/// What comes before each username, going by an earlier download, or else by the sheet's usernames.
+/// The names alone can mislead: `hw-ann-lee` and `hw-ann-wu` share `hw-ann-`.
+fn known_start<'a>(items: &'a [Item], hints: &Hints) -> Option<&'a str> {
+    let first = items.first()?.name();
+    let starts = first.match_indices('-').map(|(at, _)| &first[..=at]);
+    let starts: Vec<&str> =
+        starts.filter(|start| items.iter().all(|item| item.name().starts_with(start))).collect();
+    let on_sheet = |start: &&str| {
+        let users = items.iter().map(|item| item.name()[start.len()..].to_lowercase());
+        users.filter(|user| hints.ids.contains(user)).count()
+    };
+    let best = starts.iter().copied().rev().max_by_key(on_sheet).filter(|own| on_sheet(own) > 0);
+    starts.iter().copied().find(|start| hints.earlier_starts.contains(*start)).or(best)
 }
 
 /// What all of several names start with, up to a hyphen.

@@ -48,10 +48,13 @@ pub struct Download {
 }
 
 /// What the instructor has said.
-pub struct Hints<'a> {
+#[derive(Default)]
+pub struct Hints {
     pub kind: Option<Kind>,
-    /// The students' numbers, for a name that can be read in two ways.
-    pub ids: HashSet<&'a str>,
+    /// The students' numbers and usernames in lower case, for a name that can be read in two ways.
+    pub ids: HashSet<String>,
+    /// What came before the username, in the names of repositories that were linked before.
+    pub earlier_starts: HashSet<String>,
     /// The sheet and the gradebook, which may lie among the hand-ins.
     pub ignored: Vec<PathBuf>,
 }
@@ -102,7 +105,9 @@ impl Download {
             Kind::Canvas => canvas::sort(items, &|user| hints.ids.contains(user)),
             Kind::Moodle => moodle::sort(&listing, items)?,
             Kind::Gradescope => gradescope::sort(&listing, items)?,
-            Kind::Repositories | Kind::Folders => folders::sort(&listing, items, kind, exercise),
+            Kind::Repositories | Kind::Folders => {
+                folders::sort(&listing, items, kind, exercise, hints)
+            }
         };
         if sorted.hand_ins.is_empty() {
             return Err(Error::input(format!(

@@ -1,5 +1,7 @@
 //! The file that Canvas or Moodle takes back.
 
+use jiff::Timestamp;
+
 use crate::class::Class;
 use crate::class::download::Kind;
 use crate::class::gradebook::Gradebook;
@@ -78,8 +80,13 @@ fn fill_in(book: &Gradebook, class: &Class, sheet: &Sheet, options: &Options) ->
             continue;
         }
         let doubt = doubt.as_ref().or(standing.and_then(|own| own.unsettled.as_ref()));
+        let due = standing.and_then(|own| class.settings.lateness.due(&own.student));
+        let has_time = due.is_some_and(|due| due.timestamp() > Timestamp::now());
         let mark = match sheet.protection(row, &column) {
             Some(why) => Err(why.to_owned()),
+            None if has_time && standing.is_some_and(|own| own.score().is_none()) => {
+                Err("they have no mark, and their work is not due yet".into())
+            }
             None => mark_for(standing, doubt, sheet.held(row, &column), &column, options),
         };
         let (held, old) = (sheet.held(row, &column), sheet.mark(row, &column));

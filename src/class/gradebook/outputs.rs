@@ -40,7 +40,7 @@ impl Output {
     pub fn refusal(&self) -> Error {
         Error::input(format!(
             "{} was not written from this gradebook, or has been edited since, so it was not \
-             replaced. Rename or remove it, or name another place after `--out`.",
+             replaced. Rename or remove it.",
             self.path.display()
         ))
     }

@@ -2,24 +2,25 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::Options;
-use super::workers::{Job, Origin};
+use super::workers::{Bench, Job, Origin};
+use super::{Options, links};
 use crate::class::download::Download;
 use crate::class::gradebook::{Gradebook, Settings};
 use crate::class::marking::Inputs;
-use crate::class::sheet::{Choices, Row, Sheet};
+use crate::class::sheet::Sheet;
 use crate::class::standing::Standing;
-use crate::class::student::{self, Outcome, Student};
+use crate::class::student::{Outcome, Student};
 use crate::error::{Error, Result};
 
 /// Returns what is to be marked: every hand-in, and the kept work of those who are no longer in
 /// the download, which a new exercise or seed must reach too.
 pub fn enrol<'a>(
     book: &Gradebook,
-    download: &'a Download,
+    bench: &Bench<'a>,
     (old, settings): (&[Standing], &mut Settings),
     options: &Options,
 ) -> Result<Vec<Job<'a>>> {
+    let download = bench.download;
     // These have what the earlier sheet said of them, which a new one may not say.
     let earlier = old.iter().map(|standing| standing.student.clone());
     let mut earlier: HashMap<String, Student> = earlier.map(|own| (own.key.clone(), own)).collect();
@@ -29,6 +30,7 @@ pub fn enrol<'a>(
         let mut students = Vec::new();
         for student in &hand_in.students {
             if !options.prunes
+                && !options.is_forced
                 && superseded.is_none()
                 && earlier
                     .get(&student.key)
@@ -51,9 +53,13 @@ pub fn enrol<'a>(
         student.is_dropped = options.prunes || is_superseded || student.outcome == Outcome::Waiting;
         book.save_student(&student)?;
     }
-    choose_links(book, options.links, &mut settings.links)?;
-    if let Some(sheet) = book.sheet()? {
-        match_with(&sheet, book, settings)?;
+    match book.sheet()? {
+        Some(sheet) => {
+            links::update(book, &sheet, bench, options.links, &mut settings.links)?;
+            match_with(&sheet, book, settings)?;
+        }
+        None if options.links.is_empty() => {}
+        None => return Err(Error::input("there is no sheet to link to. Add `--sheet`.")),
     }
     for student in
         book.students()?.into_iter().filter(|student| student.is_absent && !student.is_dropped)
@@ -81,45 +87,6 @@ fn superseded(download: &Download, earlier: &HashMap<String, Student>) -> Option
         known().filter(|(new, old)| new.is_older_than(old)).map(|(_, old)| old).collect();
     let downloads = newer.iter().map(|old| old.download.clone()).filter(|own| !own.is_empty());
     (newer.len() > 1 && newer.len() * 2 > known().count()).then(|| downloads.collect())
-}
-
-/// Each of `typed` is `HANDIN=STUDENT`. Together they replace what was said of that hand-in before.
-fn choose_links(book: &Gradebook, typed: &[String], choices: &mut Choices) -> Result<()> {
-    if typed.is_empty() {
-        return Ok(());
-    }
-    let sheet =
-        book.sheet()?.ok_or(Error::input("there is no sheet to link to. Add `--sheet`."))?;
-    let mut hand_ins = book.students()?;
-    hand_ins.retain(|own| !own.is_dropped);
-    student::tell_apart(&mut hand_ins);
-    let hand_ins: Vec<&Student> = hand_ins.iter().filter(|own| own.source.is_some()).collect();
-    let mut rows: Vec<Student> = sheet.rows.iter().map(Row::as_missing).collect();
-    student::tell_apart(&mut rows);
-    let mut chosen = Choices::new();
-    for link in typed {
-        let refusal = |why: String| Error::input(format!("in `--link {link}`, {why}"));
-        let (hand_in, row) = link.rsplit_once('=').ok_or_else(|| {
-            refusal("there is no `=`. Write HANDIN=STUDENT, or HANDIN=none.".into())
-        })?;
-        let key = &hand_ins[student::find(&hand_ins, hand_in).map_err(refusal)?].key;
-        let own = chosen.entry(key.clone()).or_default();
-        if !super::is_none(row) {
-            let row = student::find(&rows.iter().collect::<Vec<_>>(), row).map_err(refusal)?;
-            own.insert(sheet.rows[row].key.clone());
-        }
-    }
-    // A row has one hand-in.
-    for row in chosen.values().flatten() {
-        if chosen.values().filter(|rows| rows.contains(row)).count() > 1 {
-            return Err(Error::input(
-                "`--link` gives one student two hand-ins. Link the other to `none`.",
-            ));
-        }
-        choices.retain(|_, rows| !rows.remove(row) || !rows.is_empty());
-    }
-    choices.extend(chosen);
-    Ok(())
 }
 
 /// Each row of the sheet is one student. Where it has no hand-in, they can still be given a mark by

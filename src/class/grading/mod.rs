@@ -1,6 +1,7 @@
 //! One run of `grader grade`: bringing a gradebook up to date with a download.
 
 mod enrol;
+mod links;
 mod screening;
 mod workers;
 
@@ -98,7 +99,7 @@ fn update(
         book.save_content(&settings.exercise, &bench.exercise.files)?;
         book.save_scheme(&Scheme::of(bench.exercise))?;
         options.sheet.map(|sheet| book.save_sheet(sheet)).transpose()?;
-        let jobs = enrol::enrol(book, bench.download, (&removed, &mut settings), options)?;
+        let jobs = enrol::enrol(book, bench, (&removed, &mut settings), options)?;
         book.save_settings(&settings)?;
         // Loading finds any mistake in the sheet's times, before anything is kept.
         let class = Class::load(book)?;

@@ -18,11 +18,13 @@ pub enum Clue {
     /// The name, with its very accents.
     Spelling,
     Name,
+    /// The name without some of its words. It is no evidence, but casts doubt on a namesake.
+    ShortName,
 }
 
 /// From the surest.
-pub const CLUES: [Clue; 6] =
-    [Clue::Key, Clue::Email, Clue::Id, Clue::Mailbox, Clue::Spelling, Clue::Name];
+pub const CLUES: [Clue; 7] =
+    [Clue::Key, Clue::Email, Clue::Id, Clue::Mailbox, Clue::Spelling, Clue::Name, Clue::ShortName];
 
 /// The sheet's rows, by each thing that could identify them.
 pub struct Index<'a> {
@@ -55,7 +57,12 @@ impl<'a> Index<'a> {
         self.rows_sharing(student, clue).map(|row| &*row.key).collect()
     }
 
-    /// The same, where the clue is evidence.
+    /// The keys of the rows that the student's name could stand for.
+    pub fn namesakes(&self, student: &Student) -> BTreeSet<&'a str> {
+        &self.sharing(student, Clue::Name) | &self.sharing(student, Clue::ShortName)
+    }
+
+    /// The keys of the rows for which the clue is evidence.
     pub fn fitting(&self, student: &Student, clue: Clue) -> BTreeSet<&'a str> {
         let fitting = self.rows_sharing(student, clue).filter(|row| self.fits(student, row, clue));
         fitting.map(|row| &*row.key).collect()
@@ -73,8 +80,8 @@ impl<'a> Index<'a> {
 
     fn fits(&self, student: &Student, row: &Row, clue: Clue) -> bool {
         let agrees = || names::agree(&student.name, &row.name);
-        // A folder's name may be anything, so only a real name can disagree.
-        let is_named = !student.key.starts_with("folder:") && student.name != student.id;
+        // A folder's name may be anything, so only a name from an LMS or a sheet can disagree.
+        let is_named = ![&student.id, &student.handle].contains(&&student.name);
         let disagrees = || is_named && !student.name.is_empty() && row.has_name() && !agrees();
         let has_other_address =
             id(&student.email).zip(id(&row.email)).is_some_and(|(own, other)| own != other);
@@ -95,6 +102,7 @@ impl<'a> Index<'a> {
             }
             // With another address, it may be a namesake.
             (Clue::Spelling | Clue::Name, _) => !has_other_address,
+            (Clue::ShortName, _) => false,
         }
     }
 }
@@ -124,6 +132,7 @@ fn signs_of_row(row: &Row, clue: Clue) -> Vec<String> {
         Clue::Mailbox => row.email.split('@').next().and_then(id).into_iter().collect(),
         Clue::Spelling => id(&row.name).into_iter().collect(),
         Clue::Name => names::rotations(&row.name),
+        Clue::ShortName => names::pairs(&row.name),
     }
 }
 
@@ -139,7 +148,7 @@ fn signs_of_student(student: &Student, clue: Clue) -> Vec<String> {
         }
         (Clue::Id | Clue::Mailbox, _) => Vec::new(),
         (Clue::Spelling, _) => id(&student.name).into_iter().collect(),
-        (Clue::Name, _) => vec![names::folded(&student.name)],
+        (Clue::Name | Clue::ShortName, _) => vec![names::folded(&student.name)],
     }
 }
 

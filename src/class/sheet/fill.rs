@@ -170,7 +170,9 @@ fn defused(cell: &str) -> String {
     let is_number = cell.trim().replace(',', ".").parse::<f64>().is_ok();
     let is_formula = |piece: &str| {
         let piece = piece.trim_start_matches(|c: char| c.is_whitespace() || c == '"');
-        piece.starts_with(['=', '+', '-', '@']) && piece.trim() != "-"
+        let is_dash =
+            piece.trim() == "-" || (piece.starts_with("- ") && !piece.contains(['(', '|', '!']));
+        piece.starts_with(['=', '+', '-', '@']) && !is_dash
     };
     match cell.strip_prefix("=\"").and_then(|id| id.strip_suffix('"')) {
         // This is how a spreadsheet is made to keep the zeros before an id.

@@ -21,6 +21,8 @@ pub struct Links {
     pub unsettled: Vec<Option<String>>,
     /// The students who are really teams.
     pub teams: BTreeSet<usize>,
+    /// Those whose name could stand for several rows.
+    pub namesakes: BTreeSet<usize>,
 }
 
 struct Linker<'a> {
@@ -32,7 +34,7 @@ struct Linker<'a> {
     /// The students who have their rows, or are known to have none.
     placed: BTreeSet<usize>,
     teams: BTreeSet<usize>,
-    /// The teams of which only one member is known.
+    /// The teams of which only some members are known.
     open_teams: BTreeSet<usize>,
 }
 
@@ -58,16 +60,18 @@ impl Sheet {
             if has_work {
                 linker.link_teams(&seekers, choices);
             }
-            // A namesake with accents is found the first time, and the one without the second.
-            for clue in
-                [Clue::Email, Clue::Id, Clue::Mailbox, Clue::Spelling, Clue::Spelling, Clue::Name]
-            {
+            // Once a fuller name has its row, a shorter or plainer one can be tried again.
+            let by_name = [Clue::Spelling, Clue::Name].repeat(2);
+            for clue in [Clue::Email, Clue::Id, Clue::Mailbox].into_iter().chain(by_name) {
                 linker.link_by(clue, &seekers);
             }
         }
         Links {
             students: self.rows.iter().map(|row| linker.owners.get(&*row.key).copied()).collect(),
             unsettled: linker.unsettled(),
+            namesakes: (0..students.len())
+                .filter(|at| linker.index.namesakes(students[*at]).len() > 1)
+                .collect(),
             teams: linker.teams,
         }
     }
@@ -94,8 +98,12 @@ impl<'a> Linker<'a> {
             let rows =
                 self.sheet.rows.iter().map(|row| &*row.key).filter(|key| chosen.contains(*key));
             let mut rows: BTreeSet<&str> = rows.collect();
-            if !rows.is_empty() {
-                rows.extend(own);
+            // Naming the member whose number it has shows that all the members have been named.
+            for row in own.filter(|_| !chosen.is_empty()) {
+                if rows.insert(row) {
+                    self.open_teams.insert(at);
+                    self.teams.insert(at);
+                }
             }
             if chosen.is_empty() || !rows.is_empty() {
                 self.placed.insert(at);
@@ -112,11 +120,15 @@ impl<'a> Linker<'a> {
         for &at in seekers.iter().filter(|at| !self.placed.contains(at)) {
             let student = self.students[at];
             let rows = self.index.fitting(student, clue);
-            // `Jose` may be how José typed it, until José's own work is found.
-            let is_rival = |other: &str| !rows.contains(other) && !self.owners.contains_key(other);
-            let may_be_another = clue == Clue::Spelling
-                && student.name.is_ascii()
-                && self.index.sharing(student, Clue::Name).into_iter().any(is_rival);
+            // `Jose` may be José's work, and `John Smith` John Paul Smith's, until theirs is found.
+            let rivals = match clue {
+                Clue::Spelling if !student.name.is_ascii() => {
+                    self.index.sharing(student, Clue::ShortName)
+                }
+                Clue::Spelling | Clue::Name => self.index.namesakes(student),
+                _ => BTreeSet::new(),
+            };
+            let may_be_another = rivals.difference(&rows).any(|row| !self.owners.contains_key(row));
             if let Some(row) = rows.first().filter(|_| rows.len() == 1 && !may_be_another) {
                 claims.entry(row).or_default().push(at);
             }
@@ -157,6 +169,7 @@ impl<'a> Linker<'a> {
             let student = self.students[at];
             let is_default = student.source == Some(Kind::Moodle) && student.id.is_empty();
             if name.is_empty() || (is_default && members.len() > 1) {
+                self.teams.insert(at);
                 continue;
             }
             for row in members {
@@ -191,14 +204,15 @@ impl<'a> Linker<'a> {
             let members: Vec<&str> = members.map(|row| &*row.key).collect();
             // Whether it is surely one of a few rows', or of nobody on this sheet.
             let is_narrowed = match (self.index.goes_by_number(student), student.source) {
-                (true, Some(Kind::Canvas)) => continue,
+                (true, Some(Kind::Canvas)) => student.name != "anon",
                 (true, _) => self.sheet.shows_who_handed_in() || !members.is_empty(),
-                (false, _) => {
-                    !members.is_empty() || self.index.sharing(student, Clue::Name).len() > 1
-                }
+                (false, _) => !members.is_empty() || self.index.namesakes(student).len() > 1,
             };
-            let sharing = CLUES.into_iter().flat_map(|clue| self.index.sharing(student, clue));
-            let sharing = sharing.filter(|_| !self.index.goes_by_number(student));
+            let clues = match self.index.goes_by_number(student) {
+                true => &[Clue::Name][..],
+                false => &CLUES,
+            };
+            let sharing = clues.iter().flat_map(|clue| self.index.sharing(student, *clue));
             for row in sharing.chain(members).collect::<BTreeSet<_>>() {
                 by_row.entry(row).or_default().push(at);
             }

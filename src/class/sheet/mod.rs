@@ -19,7 +19,7 @@ use crate::exercise::Marks;
 use crate::text::words;
 use columns::Columns;
 pub use fill::Column;
-pub use link::Choices;
+pub use link::{Choices, Links};
 pub use row::Row;
 use table::{Line, Table};
 pub use times::Times;

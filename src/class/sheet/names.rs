@@ -28,6 +28,14 @@ pub fn rotations(name: &str) -> Vec<String> {
     (0..words.len()).map(|start| [&words[start..], &words[..start]].concat().concat()).collect()
 }
 
+/// Any two words of a longer name run together, as when a middle name is left out.
+pub fn pairs(name: &str) -> Vec<String> {
+    let words = words(name, &['-']);
+    let pairs =
+        words.iter().flat_map(|first| words.iter().map(move |last| format!("{first}{last}")));
+    pairs.filter(|_| words.len() > 2).collect()
+}
+
 /// Whether one name is made of the other's words, in any order, run together or not. So `Zoe Adams`
 /// and `adamszoe` agree with `Zoe M. Adams`, and `Zoe's team` does not.
 pub fn agree(one: &str, other: &str) -> bool {

@@ -37,7 +37,7 @@ pub struct Grade {
     /// Say whose row a hand-in belongs to, or none. It may be repeated, and is kept
     #[arg(long, value_name = "HANDIN=STUDENT")]
     pub link: Vec<String>,
-    /// Mark SOURCE even if it looks like another assignment's work
+    /// Mark SOURCE even if it looks like another assignment's work, or is older than what is marked
     #[arg(long)]
     pub force: bool,
     /// Run the students' code even where it cannot be confined

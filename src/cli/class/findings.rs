@@ -146,7 +146,12 @@ fn unread(standing: &Standing) -> Option<String> {
 
 fn ending(class: &Class, download: &Download, arguments: &Grade) -> Text {
     let (dir, mut text) = (as_word(&arguments.out), Text::from("\n"));
-    let untimed = class.standings.iter().filter(|own| own.lateness == Lateness::Untimed).count();
+    // Canvas flags whatever was late, so the rest was in time.
+    let untimed = class
+        .standings
+        .iter()
+        .filter(|own| own.lateness == Lateness::Untimed && own.student.source != Some(Kind::Canvas))
+        .count();
     let automatic: Vec<Marks> = class.standings.iter().filter_map(Standing::automatic).collect();
     if automatic.len() > 1 && automatic.iter().all(Marks::is_zero) {
         text += note(&format!("Everyone has 0. Is this the work for {}?", class.scheme.name));
@@ -154,11 +159,14 @@ fn ending(class: &Class, download: &Download, arguments: &Grade) -> Text {
     if class.standings.iter().any(|own| own.unsettled.is_some() && own.score().is_none()) {
         text += note(
             "Those who are unsettled get no mark, even from `--zero-missing`. `--link HANDIN=none` \
-             says that work is nobody's on the sheet, and a `group` column there links teams.",
+             says that work is nobody's on the sheet. Link all of a group's members to say that it has \
+             no others, or give the sheet a `group` column.",
         );
     }
     if class.standings.iter().any(|own| own.student.is_absent) {
-        text += note("`--prune` would make the class just what this download holds.");
+        text += note(
+            "`--force` would take this download's work even where it is older, and `--prune` would also remove those who are not in it.",
+        );
     }
     if untimed > 0 {
         text += note(&format!(

@@ -1,7 +1,5 @@
 //! `grader grade`.
 
-use std::collections::HashSet;
-
 use super::arguments::Grade;
 use super::{as_word, confinement, findings, note};
 use crate::class::Class;
@@ -83,15 +81,27 @@ fn open_download(
             "the gradebook would lie among the hand-ins. Name another folder after `--out`.",
         ));
     }
-    let kept = Gradebook::open(&arguments.out).and_then(|book| book.sheet()).ok().flatten();
-    let ids: HashSet<&str> = sheet.or(kept.as_ref()).iter().flat_map(|sheet| sheet.ids()).collect();
+    let class = Gradebook::open(&arguments.out).and_then(|book| Class::load(&book)).ok();
+    let sheet = sheet.or(class.as_ref().and_then(|class| class.sheet.as_ref()));
+    let ids = sheet.iter().flat_map(|sheet| sheet.ids()).map(str::to_lowercase).collect();
+    let linked = class.iter().flat_map(|class| &class.standings).filter(|own| own.is_listed);
+    let earlier_starts = linked
+        .filter_map(|own| {
+            own.student.key.strip_prefix("folder:")?.strip_suffix(&own.student.handle)
+        })
+        .map(str::to_owned)
+        .collect();
     let ignored: Vec<_> = arguments
         .sheet
         .iter()
         .chain([&arguments.out])
         .filter_map(|path| path.canonicalize().ok())
         .collect();
-    Download::open(&arguments.source, exercise, &Hints { kind: arguments.from, ids, ignored })
+    Download::open(
+        &arguments.source,
+        exercise,
+        &Hints { kind: arguments.from, ids, earlier_starts, ignored },
+    )
 }
 
 fn progress(done: usize, all: usize) {

@@ -28,7 +28,11 @@ fn namesakes_are_unsettled_until_a_link_says_which_is_which() {
     assert!(said.contains("Unsettled (2)") && said.contains("--link 'John Smith=2'"), "{said}");
     assert_eq!(exported(&scratch, "canvas", &["--link", "John Smith=Smith, John_2"]).0, "0,5,6,0");
     assert_eq!(exported(&scratch, "canvas", &[]).0, "0,5,6,0");
-    assert_eq!(exported(&scratch, "canvas", &["--link", "John Smith=1"]).0, "5,0,6,0");
+    assert_eq!(grade(&scratch, "q", "class", &["--link", "John Smith=1"]).code, 2);
+    let moved = ["--link", "John Smith=none", "--link", "John Smith=1"];
+    assert_eq!(exported(&scratch, "canvas", &moved).0, "5,0,6,0");
+    scratch.write("class/John Smith.md", answers(7));
+    assert_eq!(exported(&scratch, "canvas", &[]).0, ",,6,0");
 }
 
 #[test]
@@ -46,7 +50,12 @@ fn a_canvas_group_s_other_members_get_its_mark_or_none() {
     let work = || quiz().with("class/leesteam_1_10_answers.md", answers(5));
     let scratch = work().with("sheet.csv", &sheet);
     assert_eq!(exported(&scratch, "canvas", &[]).0, "5,,");
-    assert_eq!(exported(&scratch, "canvas", &["--link", "leesteam=2"]).0, "5,5,0");
+    assert_eq!(exported(&scratch, "canvas", &["--link", "leesteam=2"]).0, "5,5,");
+    assert_eq!(exported(&scratch, "canvas", &["--link", "leesteam=1"]).0, "5,5,0");
+    assert!(set(&scratch, "Kim, Bo", "total=0").stderr.contains("is in a team"));
+    std::fs::remove_dir_all(scratch.path("class")).unwrap();
+    scratch.write("class/leesteam_2_11_answers.md", answers(6));
+    assert_eq!(exported(&scratch, "canvas", &[]).0, "6,6,0");
 
     let grouped = sheet.replace("Section", "Section,Group").replace(",,63", ",,,63");
     let grouped = grouped.replace("3,A", "3,A,Other").replace(",A,\n", ",A,Lee's team,\n");
@@ -79,4 +88,44 @@ fn a_participant_number_is_no_student_id() {
     grade(&scratch, "q", "class", &["--sheet", "roster.csv"]);
     assert_eq!(column(&scratch, "score"), ["17=", "18=", "Zoe Adams_17=5"]);
     assert_eq!(column(&scratch, "status")[..2], ["17=unsettled", "18=unsettled"]);
+}
+
+#[test]
+fn a_name_without_its_middle_may_be_either_student_s() {
+    let sheet =
+        format!("{CANVAS}\"Smith, John\",1,A,\n\"Smith, John Paul\",2,A,\n\"Lee, Ann\",3,A,\n");
+    let scratch = quiz().with("sheet.csv", sheet);
+    let scratch =
+        scratch.with("class/John Smith.md", answers(5)).with("class/Ann Lee.md", answers(6));
+    assert_eq!(exported(&scratch, "canvas", &[]).0, ",,6");
+    scratch.write("class/John Paul Smith.md", answers(7));
+    assert_eq!(exported(&scratch, "canvas", &[]).0, "5,7,6");
+    assert!(set(&scratch, "2", "total=8").stdout.starts_with("John Paul Smith"));
+}
+
+#[test]
+fn canvas_work_under_a_number_that_is_not_on_the_sheet_keeps_its_namesake_from_a_zero() {
+    let sheet = format!("{CANVAS}\"Lee, Ann\",1,A,\n\"Kim, Bo\",2,A,\n\"Ng, Cy\",3,A,\n");
+    let scratch = quiz().with("sheet.csv", sheet).with("class/leeann_1_10_answers.md", answers(5));
+    scratch.write("class/kimbo_77_11_answers.md", answers(6));
+    assert_eq!(exported(&scratch, "canvas", &[]).0, "5,,0");
+}
+
+#[test]
+fn a_repository_s_username_is_found_by_the_sheet_whatever_the_names_share() {
+    let scratch = quiz().with("roster.csv", "username\nann-lee\nann-wu\nbob\nlee\n");
+    let repositories = [
+        ("early", "bob", 1),
+        ("early", "lee", 2),
+        ("late", "ann-lee", 3),
+        ("late", "ann-wu", 4),
+        ("last", "bob", 5),
+    ];
+    for (download, user, mark) in repositories {
+        scratch.write(&format!("{download}/cs1-quiz-1-{user}/answers.md"), answers(mark));
+    }
+    for download in ["early", "late", "last"] {
+        grade(&scratch, "q", download, &["--sheet", "roster.csv", "--from", "repositories"]);
+    }
+    assert_eq!(column(&scratch, "score"), ["ann-lee=3", "ann-wu=4", "bob=5", "lee=2"]);
 }

@@ -67,3 +67,16 @@ fn of_a_teams_folder_only_this_assignment_s_newest_version_is_marked() {
     grade(&scratch, "q", "class", &[]);
     assert_eq!(column(&scratch, "score"), ["Ann=2", "Bo=2"]);
 }
+
+#[test]
+fn a_few_students_older_work_is_taken_only_by_force() {
+    let scratch = quiz();
+    canvas(&scratch, "week1", 10, &["ann_1", "bo_2", "cy_3"], &answers(40));
+    canvas(&scratch, "week2", 20, &["ann_1"], &answers(20));
+    grade(&scratch, "q", "week1", &[]);
+    grade(&scratch, "q", "week2", &[]);
+    assert!(grade(&scratch, "q", "week1", &[]).stdout.contains("`--force`"));
+    assert_eq!(column(&scratch, "score")[0], "ann_1=20");
+    grade(&scratch, "q", "week1", &["--force"]);
+    assert_eq!(column(&scratch, "score")[0], "ann_1=40");
+}
