@@ -5,14 +5,13 @@ mod race;
 mod road;
 mod wheel;
 
-use crate::exercise::Module;
+use crate::marking::module::Module;
+use crate::model::exercise::Bundled;
 
-static ALL: [&Module; 4] = [&wheel::MODULE, &road::MODULE, &pegs::MODULE, &race::MODULE];
-
-pub fn find(name: &str) -> Option<&'static Module> {
-    ALL.into_iter().find(|module| module.name == name)
-}
-
-pub fn names() -> Vec<&'static str> {
-    ALL.iter().map(|module| module.name).collect()
-}
+/// Each exercise's files and its code, in the order in which they are listed.
+pub static ALL: [(Bundled, &dyn Module); 4] = [
+    (wheel::FILES, &wheel::WheelModule),
+    (road::FILES, &road::RoadModule),
+    (pegs::FILES, &pegs::PegsModule),
+    (race::FILES, &race::RaceModule),
+];

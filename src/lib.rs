@@ -2,38 +2,25 @@
 //!
 //! The command line is the interface; `docs/architecture.md` maps the code.
 
-// Shared by everything.
-mod error;
-mod files;
-mod text;
+// Each layer imports only those above it. `tests/cli/layers.rs` holds them to this order.
+mod base;
 
-// Stages, which never import a front end.
-mod audit;
-mod authoring;
-mod declared;
-mod exercise;
+mod model;
+
 mod language;
-mod play;
-mod progress;
-mod report;
-mod reveal;
-mod runner;
-mod sandbox;
-mod study;
-mod submission;
-mod written;
 
-// Front ends.
-mod class;
-mod cli;
-mod repl;
-mod terminal;
-mod web;
+mod render;
+
+mod marking;
 
 #[path = "../exercises/mod.rs"]
-mod bundled;
+mod exercises;
+
+mod services;
+
+mod front;
 
 #[cfg(test)]
 mod properties;
 
-pub use cli::main;
+pub use front::cli::main;

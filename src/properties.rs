@@ -8,15 +8,15 @@ use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 use serde_json::Value;
 
-use crate::exercise::Exercise;
-use crate::files::{self, Files};
-use crate::language::{self, Launch, Program};
-use crate::runner::{Marker, Request, Work, reply};
-use crate::submission::Sources;
-use crate::written::{self, Answers};
+use crate::base::files::{self, Files};
+use crate::language::{self, Launch, Program, Sources};
+use crate::marking::runner::{Request, Work, reply};
+use crate::marking::written::{self, Answers};
+use crate::model::exercise::Exercise;
+use crate::services::catalog;
 
-static ROAD: LazyLock<Exercise> = LazyLock::new(|| Exercise::bundled("road").unwrap());
-static WHEEL: LazyLock<Exercise> = LazyLock::new(|| Exercise::bundled("wheel").unwrap());
+static ROAD: LazyLock<Exercise> = LazyLock::new(|| catalog::bundled("road").unwrap());
+static WHEEL: LazyLock<Exercise> = LazyLock::new(|| catalog::bundled("wheel").unwrap());
 
 fn config(cases: u32) -> ProptestConfig {
     ProptestConfig {
@@ -80,7 +80,7 @@ proptest! {
         let mut work = Work::default();
         work.answers = Answers::read(&text, &road.manifest);
         let request = Request { seed: 0, only: None, replay: &|_| String::new() };
-        let report = Marker::new(road).unwrap().mark(&work, &request).unwrap();
+        let report = catalog::marker_for(road).unwrap().mark(&work, &request).unwrap();
         prop_assert!(report.score <= report.max);
         for part in road.manifest.parts.iter().filter(|part| part.takes_writing()) {
             let answer = written::amended(road, part, &text, "2. 50");
@@ -124,7 +124,7 @@ proptest! {
             let names = ["a", "b"].map(|name| format!("{name}{}", language.ending()));
             let files: Files = names.into_iter().zip([code.clone(), files::decode(&bytes)]).collect();
             let outline = language.outline(wheel, &files.into());
-            prop_assert!(!matches!(outline, Err(crate::error::Error::Machine(_))));
+            prop_assert!(!matches!(outline, Err(crate::base::error::Error::Machine(_))));
         }
     }
 }

@@ -1,11 +1,11 @@
 //! The checks of the three states. Each judges one kind of click against the model.
 
 use super::clicks::{self, Clicks};
-use super::draw;
 use super::rules::{Click, Kind, Position, State};
-use super::solver;
-use crate::exercise::Snapshot;
-use crate::runner::{Case, Conversation, Fault, Halt, Scenarios, Trials};
+use super::{draw, solver};
+use crate::base::protocol::Halt;
+use crate::marking::module::Snapshot;
+use crate::marking::runner::{Case, Conversation, Fault, Scenarios, Trials};
 
 /// Each part has at least 1,000 generated clicks.
 const CLICKS: usize = 200;

@@ -8,8 +8,10 @@ use serde_json::json;
 use super::board::{HOLES, USUAL_START};
 use super::draw;
 use super::rules::{Click, Kind, Position, REACH, State};
-use crate::runner::{Case, Choices, Conversation, Halt};
-use crate::text::{Text, words};
+use crate::base::protocol::Halt;
+use crate::base::random::Choices;
+use crate::base::text::{Text, words};
+use crate::marking::runner::{Case, Conversation};
 
 /// The model plays the `earlier` clicks, and the program is judged on the `last`. So one state
 /// can be right while the others are unwritten.

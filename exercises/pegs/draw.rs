@@ -3,7 +3,7 @@
 use super::board::ROWS;
 use super::rules::{Position, State};
 use super::solver::{self, Colour};
-use crate::text::{Tag, Text};
+use crate::base::text::{Tag, Text};
 
 /// Pegs by number, with each hole that differs from `other` in brackets, and the state beside.
 pub fn small(position: Position, other: Position) -> Text {

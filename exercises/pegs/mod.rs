@@ -10,22 +10,41 @@ mod rules;
 mod solver;
 mod wiring;
 
-use include_dir::include_dir;
+use include_dir::{Dir, include_dir};
 
-use crate::exercise::Module;
-use crate::language::Profile;
+use crate::base::error::Result;
+use crate::base::random::Choices;
+use crate::marking::module::{Module, Snapshot};
+use crate::marking::play::Game;
+use crate::marking::runner::Scenarios;
+use crate::model::exercise::{Bundled, Exercise};
 
-pub static MODULE: Module = Module {
-    name: "pegs",
-    folder: include_dir!("$CARGO_MANIFEST_DIR/exercises/pegs"),
-    scenarios: |_| Ok(wiring::scenarios().into_iter().chain(checks::scenarios()).collect()),
-    snapshots: |_| checks::snapshots(),
-    game: |_, _| Box::new(play::PegsGame::default()),
-    game_profile: Profile::Quick,
-    style: include_str!("page.css"),
-    route: None,
-    serve_reference: rust::adapter::serve,
-};
+pub const FILES: Bundled = Bundled { name: "pegs", folder: &FOLDER };
+static FOLDER: Dir = include_dir!("$CARGO_MANIFEST_DIR/exercises/pegs");
+
+pub struct PegsModule;
+
+impl Module for PegsModule {
+    fn scenarios(&self, _: &Exercise) -> Result<Scenarios> {
+        Ok(wiring::scenarios().into_iter().chain(checks::scenarios()).collect())
+    }
+
+    fn snapshots(&self, _: &Exercise) -> Vec<Snapshot> {
+        checks::snapshots()
+    }
+
+    fn game(&self, _: &Exercise, _: &mut Choices) -> Box<dyn Game> {
+        Box::new(play::PegsGame::default())
+    }
+
+    fn style(&self) -> &'static str {
+        include_str!("page.css")
+    }
+
+    fn serve_reference(&self) {
+        rust::adapter::serve();
+    }
+}
 
 /// The reference solution, arranged as it is in a student's crate.
 mod rust {

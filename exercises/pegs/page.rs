@@ -5,8 +5,8 @@ use maud::{Markup, html};
 use super::board::HOLES;
 use super::rules::{Click, Position, REACH, State};
 use super::solver::{self, Colour};
-use crate::play::button;
-use crate::text::words;
+use crate::base::text::words;
+use crate::marking::play::button;
 
 pub fn draw(position: Position) -> Markup {
     html! {

@@ -7,8 +7,8 @@ use super::clicks::Clicks;
 use super::rules::{Click, Kind, Position, State};
 use super::wiring::{self, FORWARDS, Forward, NewGame, START};
 use super::{checks, draw, page, solver};
-use crate::play::{Command, Game, Stop, Table, number};
-use crate::text::{Tag, Text, words};
+use crate::base::text::{Tag, Text, words};
+use crate::marking::play::{Command, Game, Stop, Table, number};
 
 const COMMANDS: &[Command] = &[
     Command {

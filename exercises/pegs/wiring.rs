@@ -7,8 +7,9 @@ use super::board::{HOLES, USUAL_START};
 use super::clicks::{self, Clicks};
 use super::draw;
 use super::rules::{Kind, Position, State};
-use crate::runner::{Case, Conversation, Fault, Halt, Scenario, Trials};
-use crate::text::{Text, words};
+use crate::base::protocol::Halt;
+use crate::base::text::{Text, words};
+use crate::marking::runner::{Case, Conversation, Fault, Scenario, Trials};
 
 pub const START: (&str, &str) = ("first-click.start", "Pegs::new");
 pub const FORWARDS: (&str, &str) = ("first-click.forwards", "Pegs::mouse_clicked");

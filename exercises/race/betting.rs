@@ -5,8 +5,10 @@
 use serde::Deserialize;
 use serde_json::json;
 
-use crate::runner::{Case, Choices, Conversation, Fault, Halt, Scenarios, Trials};
-use crate::text::Text;
+use crate::base::protocol::Halt;
+use crate::base::random::Choices;
+use crate::base::text::Text;
+use crate::marking::runner::{Case, Conversation, Fault, Scenarios, Trials};
 
 pub const START: i64 = 500;
 const EXAMPLE: i64 = 150;

@@ -5,9 +5,10 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::racers::{FIBONACCIS, Racer};
-use crate::exercise::Snapshot;
-use crate::runner::{Case, Conversation, Fault, Halt, Scenarios, Trials};
-use crate::text::{Text, diff, words};
+use crate::base::protocol::Halt;
+use crate::base::text::{Text, diff, words};
+use crate::marking::module::Snapshot;
+use crate::marking::runner::{Case, Conversation, Fault, Scenarios, Trials};
 
 /// F(46) is the last to fit in 32 signed bits.
 const LAST_SMALL: usize = 46;

@@ -6,7 +6,9 @@ use serde_json::{Value, json};
 use super::fibonacci::{self, Calculated, Calculation};
 use super::racers::{Mode, Racer};
 use super::sorting::{self, Sorting};
-use crate::runner::{Case, Choices, Conversation, Fault, Halt};
+use crate::base::protocol::Halt;
+use crate::base::random::Choices;
+use crate::marking::runner::{Case, Conversation, Fault};
 
 /// A short run is repeated until it lasts this long, in nanoseconds.
 const SHORTEST_TIMING: f64 = 2e6;

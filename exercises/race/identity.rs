@@ -255,7 +255,7 @@ impl Algorithm {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::runner::Choices;
+    use crate::base::random::Choices;
 
     type Less<'a> = &'a mut dyn FnMut(usize, usize) -> bool;
 

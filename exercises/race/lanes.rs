@@ -2,7 +2,7 @@
 
 use super::heat::Lane;
 use super::racers::{Mode, Racer};
-use crate::text::{Tag, Text};
+use crate::base::text::{Tag, Text};
 
 const TRACK: usize = 24;
 

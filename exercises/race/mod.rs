@@ -12,27 +12,53 @@ mod route;
 mod sorting;
 mod try_out;
 
-use include_dir::include_dir;
+use include_dir::{Dir, include_dir};
 
-use crate::exercise::Module;
+use crate::base::error::Result;
+use crate::base::random::Choices;
 use crate::language::Profile;
+use crate::marking::module::{Module, Route, Snapshot};
+use crate::marking::play::Game;
+use crate::marking::runner::Scenarios;
+use crate::model::exercise::{Bundled, Exercise};
 
-pub static MODULE: Module = Module {
-    name: "race",
-    folder: include_dir!("$CARGO_MANIFEST_DIR/exercises/race"),
-    scenarios: |_| {
+pub const FILES: Bundled = Bundled { name: "race", folder: &FOLDER };
+static FOLDER: Dir = include_dir!("$CARGO_MANIFEST_DIR/exercises/race");
+
+pub struct RaceModule;
+
+impl Module for RaceModule {
+    fn scenarios(&self, _: &Exercise) -> Result<Scenarios> {
         Ok([sorting::scenarios(), fibonacci::scenarios(), betting::scenarios()]
             .into_iter()
             .flatten()
             .collect())
-    },
-    snapshots: |_| fibonacci::snapshots(),
-    game: |_, _| Box::new(play::RaceGame::default()),
-    game_profile: Profile::Optimised,
-    style: include_str!("page.css"),
-    route: Some(route::SORT),
-    serve_reference: rust::adapter::serve,
-};
+    }
+
+    fn snapshots(&self, _: &Exercise) -> Vec<Snapshot> {
+        fibonacci::snapshots()
+    }
+
+    fn game(&self, _: &Exercise, _: &mut Choices) -> Box<dyn Game> {
+        Box::new(play::RaceGame::default())
+    }
+
+    fn game_profile(&self) -> Profile {
+        Profile::Optimised
+    }
+
+    fn route(&self) -> Option<Route> {
+        Some(route::SORT)
+    }
+
+    fn style(&self) -> &'static str {
+        include_str!("page.css")
+    }
+
+    fn serve_reference(&self) {
+        rust::adapter::serve();
+    }
+}
 
 /// The reference solution, arranged as it is in a student's crate.
 mod rust {

@@ -6,8 +6,8 @@ use super::heat::{self, Judge};
 use super::lanes;
 use super::play::{LARGEST, RaceGame};
 use super::racers::Mode;
-use crate::play::button;
-use crate::report::html::tagged;
+use crate::marking::play::button;
+use crate::render::html::tagged;
 
 /// The body of each lane's avatar: a ball, a peak, a block and a kite.
 const BODIES: [&str; 4] = [

@@ -6,8 +6,8 @@ use super::betting::{Bet, START};
 use super::heat::{self, Heat, Judge, Lane, Results};
 use super::racers::{FIBONACCIS, Mode, Racer, SORTS};
 use super::{lanes, page, try_out};
-use crate::play::{Command, Game, Stop, Table, number};
-use crate::text::{Tag, Text, words};
+use crate::base::text::{Tag, Text, words};
+use crate::marking::play::{Command, Game, Stop, Table, number};
 
 const COMMANDS: &[Command] = &[
     Command { name: "race", arguments: "", help: "run the race, and settle the bet" },

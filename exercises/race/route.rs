@@ -7,10 +7,11 @@ use serde_json::json;
 
 use super::racers::SORTS;
 use super::sorting::Sorting;
-use crate::error::{Error, Result};
-use crate::exercise::{Exercise, Limits, Route};
+use crate::base::error::{Error, Result};
 use crate::language::Program;
-use crate::runner::{Case, Conversation};
+use crate::marking::module::Route;
+use crate::marking::runner::{Case, Conversation};
+use crate::model::exercise::Limits;
 
 /// That is at most 32,767 numbers, which even a bubble sort gets through in its time.
 pub const SORT: Route = Route { path: "/sort", largest_body: 64 << 10, answer };
@@ -22,12 +23,12 @@ fn answer(query: &HashMap<String, String>, body: &[u8]) -> Result<String> {
     ))?;
     let racer = SORTS.into_iter().find(|racer| racer.name.eq_ignore_ascii_case(name));
     let racer = racer.ok_or_else(|| Error::input(format!("Invalid sorting algorithm: {name}")))?;
-    let items = serde_json::from_str(&crate::files::decode(body)).map_err(|cause| {
+    let items = serde_json::from_str(&crate::base::files::decode(body)).map_err(|cause| {
         Error::input(format!(
             "The body must be a JSON array of 64-bit integers, such as [3, 1, 2]: {cause}."
         ))
     })?;
-    let exercise = Exercise::bundled(super::MODULE.name)?;
+    let exercise = super::FILES.open(&[super::FILES])?;
     let (program, limits) =
         (Program::reference(&exercise)?, Limits { call_ms: CALL_MS, ..exercise.manifest.limits });
     let sorted = Sorting { racer, items }.run(&mut Conversation::new(&program, limits));

@@ -5,8 +5,10 @@ use serde_json::json;
 
 use super::identity::{self, Algorithm};
 use super::racers::{Racer, SORTS};
-use crate::runner::{Case, Choices, Conversation, Fault, Halt, Scenarios, Trials, Verdict};
-use crate::text::{Text, diff, words};
+use crate::base::protocol::Halt;
+use crate::base::random::Choices;
+use crate::base::text::{Text, diff, words};
+use crate::marking::runner::{Case, Conversation, Fault, Scenarios, Trials, Verdict};
 
 /// For each sort, both of different numbers and of any numbers.
 const LISTS: usize = 150;

@@ -5,9 +5,9 @@ use super::fibonacci::{self, Calculation};
 use super::play::{LARGEST, racer_named};
 use super::racers::{Mode, Racer};
 use super::sorting::{self, Sorting, Tracing};
-use crate::play::{Stop, Table, number};
-use crate::runner::Verdict;
-use crate::text::{Tag, words};
+use crate::base::text::{Tag, words};
+use crate::marking::play::{Stop, Table, number};
+use crate::marking::runner::Verdict;
 
 const MOST_POINTS: usize = 1_000_000_000;
 

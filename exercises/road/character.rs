@@ -4,8 +4,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::prizes::any_name;
-use crate::runner::{Case, Conversation, Fault, Halt, Scenarios, Trials};
-use crate::text::{Text, words};
+use crate::base::protocol::Halt;
+use crate::base::text::{Text, words};
+use crate::marking::runner::{Case, Conversation, Fault, Scenarios, Trials};
 
 type Judge = fn(&NewCharacter, &Made) -> Result<(), Fault>;
 

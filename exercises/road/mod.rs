@@ -8,32 +8,47 @@ mod spaces;
 mod storing;
 mod updates;
 
-use include_dir::include_dir;
+use include_dir::{Dir, include_dir};
 
-use crate::exercise::Module;
-use crate::language::Profile;
+use crate::base::error::Result;
+use crate::base::random::Choices;
+use crate::marking::module::{Module, Snapshot};
+use crate::marking::play::Game;
+use crate::marking::runner::Scenarios;
+use crate::model::exercise::{Bundled, Exercise};
 
-pub static MODULE: Module = Module {
-    name: "road",
-    folder: include_dir!("$CARGO_MANIFEST_DIR/exercises/road"),
-    scenarios: |_| {
-        Ok([
+pub const FILES: Bundled = Bundled { name: "road", folder: &FOLDER };
+static FOLDER: Dir = include_dir!("$CARGO_MANIFEST_DIR/exercises/road");
+
+pub struct RoadModule;
+
+impl Module for RoadModule {
+    fn scenarios(&self, _: &Exercise) -> Result<Scenarios> {
+        let parts = [
             prizes::scenarios(),
             storing::scenarios(),
             character::scenarios(),
             updates::scenarios(),
-        ]
-        .into_iter()
-        .flatten()
-        .collect())
-    },
-    snapshots: |_| updates::snapshots(),
-    game: |_, choices| Box::new(play::RoadGame::new(choices)),
-    game_profile: Profile::Quick,
-    style: include_str!("page.css"),
-    route: None,
-    serve_reference: rust::adapter::serve,
-};
+        ];
+        Ok(parts.into_iter().flatten().collect())
+    }
+
+    fn snapshots(&self, _: &Exercise) -> Vec<Snapshot> {
+        updates::snapshots()
+    }
+
+    fn game(&self, _: &Exercise, choices: &mut Choices) -> Box<dyn Game> {
+        Box::new(play::RoadGame::new(choices))
+    }
+
+    fn style(&self) -> &'static str {
+        include_str!("page.css")
+    }
+
+    fn serve_reference(&self) {
+        rust::adapter::serve();
+    }
+}
 
 /// The reference solution, arranged as it is in a student's crate.
 mod rust {

@@ -4,7 +4,7 @@ use maud::{Markup, html};
 
 use super::character::Character;
 use super::spaces::{Road, SPACES};
-use crate::play::button;
+use crate::marking::play::button;
 
 pub fn draw(road: &Road, character: &Character) -> Markup {
     let position = (character.position as usize).min(SPACES);

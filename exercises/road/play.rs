@@ -8,9 +8,9 @@ use super::prizes::{self, Prize};
 use super::spaces::{Road, SPACES};
 use super::storing::{self, Storing};
 use super::updates::{self, Updates};
-use crate::play::{Command, Game, Stop, Table, number};
-use crate::runner::Choices;
-use crate::text::{Tag, Text, words};
+use crate::base::random::Choices;
+use crate::base::text::{Tag, Text, words};
+use crate::marking::play::{Command, Game, Stop, Table, number};
 
 const COMMANDS: &[Command] = &[
     Command { name: "roll", arguments: "[1-4]", help: "move along the road" },

@@ -4,8 +4,10 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::runner::{Case, Choices, Conversation, Fault, Halt, Scenarios, Trials};
-use crate::text::{Text, diff};
+use crate::base::protocol::Halt;
+use crate::base::random::Choices;
+use crate::base::text::{Text, diff};
+use crate::marking::runner::{Case, Conversation, Fault, Scenarios, Trials};
 
 pub fn scenarios() -> Scenarios {
     vec![

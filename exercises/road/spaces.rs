@@ -2,8 +2,8 @@
 
 use super::prizes::Prize;
 use super::storing::BOX_INDEX;
-use crate::runner::Choices;
-use crate::text::{Tag, Text};
+use crate::base::random::Choices;
+use crate::base::text::{Tag, Text};
 
 pub const SPACES: usize = 50;
 const ROW: usize = 25;

@@ -4,8 +4,9 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::prizes::Prize;
-use crate::runner::{Case, Conversation, Fault, Halt, Scenarios, Trials};
-use crate::text::{Text, diff};
+use crate::base::protocol::Halt;
+use crate::base::text::{Text, diff};
+use crate::marking::runner::{Case, Conversation, Fault, Scenarios, Trials};
 
 pub const BOX_INDEX: usize = 3;
 

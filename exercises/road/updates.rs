@@ -3,9 +3,11 @@
 use serde_json::json;
 
 use super::character::{Attributes, Character, Characters};
-use crate::exercise::Snapshot;
-use crate::runner::{Case, Choices, Conversation, Fault, Halt, Scenarios, Trials};
-use crate::text::Text;
+use crate::base::protocol::Halt;
+use crate::base::random::Choices;
+use crate::base::text::Text;
+use crate::marking::module::Snapshot;
+use crate::marking::runner::{Case, Conversation, Fault, Scenarios, Trials};
 
 const SEQUENCES: usize = 250;
 const MONEY: &str = "money";

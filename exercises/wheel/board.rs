@@ -1,7 +1,7 @@
 //! Drawing the wheel as a ring of 40 slots, clockwise from the top left.
 
 use super::cards::{CARDS, Card, Colour, colour_of};
-use crate::text::{Tag, Text};
+use crate::base::text::{Tag, Text};
 
 const ACROSS: usize = 14;
 const DOWN: usize = (CARDS - 2 * ACROSS) / 2;

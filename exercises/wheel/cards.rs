@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::Deserialize;
 
-use crate::text::{Tag, Text};
+use crate::base::text::{Tag, Text};
 
 pub const CARDS: usize = 40;
 

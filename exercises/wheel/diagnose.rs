@@ -2,8 +2,8 @@
 
 use super::round::{Played, Round};
 use super::script::{HAND, Script, different};
-use crate::runner::Fault;
-use crate::text::{diff, words};
+use crate::base::text::{diff, words};
+use crate::marking::runner::Fault;
 
 pub fn fault(script: &Round, played: &Played, expected: &str) -> Fault {
     let output = &played.output;

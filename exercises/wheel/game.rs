@@ -13,9 +13,11 @@ use super::games::{
 use super::lines::Lines;
 use super::round::{Played, Round, is_same_text, squashed};
 use super::script::{SAMPLE_RUNS, Script};
-use crate::error::Result;
-use crate::exercise::{Exercise, Snapshot};
-use crate::runner::{Case, Choices, Fault, Scenarios, Trials};
+use crate::base::error::Result;
+use crate::base::random::Choices;
+use crate::marking::module::Snapshot;
+use crate::marking::runner::{Case, Fault, Scenarios, Trials};
+use crate::model::exercise::Exercise;
 
 /// Together the five checks play 1,000 generated games.
 const GAMES: usize = 200;

@@ -2,7 +2,7 @@
 
 use super::cards::{CARDS, prize_of};
 use super::script::{HAND, Script};
-use crate::runner::Choices;
+use crate::base::random::Choices;
 
 const LOW: [usize; HAND] = [1, 3, 5, 7, 9];
 const HIGH: [usize; HAND] = [2, 4, 6, 8, 10];

@@ -1,8 +1,8 @@
 //! The wording of a game's report, which is the manifest's `[output]`.
 
 use super::cards::{CARDS, Card};
-use crate::error::{Error, Result};
-use crate::exercise::{Exercise, MANIFEST};
+use crate::base::error::{Error, Result};
+use crate::model::exercise::{Exercise, MANIFEST};
 
 /// Each line's name, and the figures that it must show.
 const LINES: [(&str, &[&str]); 4] = [
@@ -35,7 +35,7 @@ impl Lines {
             ))
         })?;
         let are_reworded = exercise.path.is_some()
-            && exercise.manifest.output != Exercise::bundled(exercise.module.name)?.manifest.output;
+            && exercise.manifest.output != exercise.open_original()?.manifest.output;
         let cards = (1..=CARDS).map(Card::real).map(|own| {
             let line = card.replace("{id}", &own.id.to_string());
             line.replace("{color}", &own.colour.to_string())

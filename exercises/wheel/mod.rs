@@ -12,24 +12,41 @@ mod round;
 mod scramble;
 mod script;
 
-use include_dir::include_dir;
+use include_dir::{Dir, include_dir};
 
-use crate::exercise::Module;
-use crate::language::Profile;
+use crate::base::error::Result;
+use crate::base::random::Choices;
+use crate::marking::module::{Module, Snapshot};
+use crate::marking::play::Game;
+use crate::marking::runner::Scenarios;
+use crate::model::exercise::{Bundled, Exercise};
 
-pub static MODULE: Module = Module {
-    name: "wheel",
-    folder: include_dir!("$CARGO_MANIFEST_DIR/exercises/wheel"),
-    scenarios: |exercise| {
+pub const FILES: Bundled = Bundled { name: "wheel", folder: &FOLDER };
+static FOLDER: Dir = include_dir!("$CARGO_MANIFEST_DIR/exercises/wheel");
+
+pub struct WheelModule;
+
+impl Module for WheelModule {
+    fn scenarios(&self, exercise: &Exercise) -> Result<Scenarios> {
         Ok([scramble::scenario()].into_iter().chain(game::scenarios(exercise)?).collect())
-    },
-    snapshots: game::snapshots,
-    game: |_, _| Box::new(play::WheelGame::default()),
-    game_profile: Profile::Quick,
-    style: include_str!("page.css"),
-    route: None,
-    serve_reference: rust::adapter::serve,
-};
+    }
+
+    fn snapshots(&self, exercise: &Exercise) -> Vec<Snapshot> {
+        game::snapshots(exercise)
+    }
+
+    fn game(&self, _: &Exercise, _: &mut Choices) -> Box<dyn Game> {
+        Box::new(play::WheelGame::default())
+    }
+
+    fn style(&self) -> &'static str {
+        include_str!("page.css")
+    }
+
+    fn serve_reference(&self) {
+        rust::adapter::serve();
+    }
+}
 
 /// The reference solution, arranged as it is in a student's crate.
 mod rust {

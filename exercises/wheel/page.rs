@@ -5,7 +5,7 @@ use maud::{Markup, html};
 use super::board;
 use super::cards::{CARDS, Card, prize_of};
 use super::script::HAND;
-use crate::play::button;
+use crate::marking::play::button;
 
 const DEGREES: usize = 360 / CARDS;
 /// One wedge, centred on the top of a circle of radius 200.

@@ -8,9 +8,9 @@ use super::round::{Played, Round};
 use super::scramble::{NewWheel, right_colours, same_cards};
 use super::script::{Script, different};
 use super::{board, game, page};
-use crate::play::{Command, Game, Stop, Table, number};
-use crate::runner::Fault;
-use crate::text::{Tag, Text, words};
+use crate::base::text::{Tag, Text, words};
+use crate::marking::play::{Command, Game, Stop, Table, number};
+use crate::marking::runner::Fault;
 
 const COMMANDS: &[Command] = &[
     Command { name: "scramble", arguments: "[SEED]", help: "build a new wheel and scramble it" },

@@ -10,8 +10,9 @@ use serde_json::json;
 use super::cards::CARDS;
 use super::lines::Lines;
 use super::script::{HAND, Script};
-use crate::runner::{Case, Conversation, Halt};
-use crate::text::{Text, words};
+use crate::base::protocol::Halt;
+use crate::base::text::{Text, words};
+use crate::marking::runner::{Case, Conversation};
 
 #[derive(Clone)]
 pub struct Round {

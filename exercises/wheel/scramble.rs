@@ -6,8 +6,9 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::cards::{CARDS, Card, Colour, colour_of};
-use crate::runner::{Case, Conversation, Fault, Halt, Scenario, Trials, Verdict};
-use crate::text::{Tag, Text, diff, words};
+use crate::base::protocol::Halt;
+use crate::base::text::{Tag, Text, diff, words};
+use crate::marking::runner::{Case, Conversation, Fault, Scenario, Trials, Verdict};
 
 const SCRAMBLES: usize = 1_000;
 

@@ -10,7 +10,7 @@ use std::time::{Duration, SystemTime};
 
 use tempfile::TempDir;
 
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 
 const DRAFT: &str = "draft-";
 /// How much a shelf keeps. An entry counts as at least a thousandth of it.

@@ -9,8 +9,8 @@ use std::process::Command;
 
 use super::Installed;
 use super::cache::Shelf;
-use crate::error::Result;
-use crate::files::{self, fingerprint};
+use crate::base::error::Result;
+use crate::base::files::{self, fingerprint};
 
 /// Each program of this name on the PATH, in order.
 pub fn on_path(name: &str) -> Vec<PathBuf> {

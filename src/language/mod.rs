@@ -1,6 +1,7 @@
 //! Turning sources into a program that answers calls.
 
 mod braces;
+mod brief;
 mod cache;
 mod java;
 mod locate;
@@ -9,29 +10,33 @@ mod outline;
 mod program;
 mod python;
 pub mod rust;
+mod sources;
 pub mod stall;
 mod text;
 mod tree;
+mod validate;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use serde::{Deserialize, Serialize};
 
+pub use brief::brief;
 pub use cache::Shelf;
 pub use locate::{on_path, version_numbers};
 pub use outline::{Function, Outline};
-pub use program::{Diagnostic, Executable, Launch, Program, SERVE_REFERENCE};
+pub use program::{Executable, Launch, Program, SERVE_REFERENCE};
+pub use sources::Sources;
 pub use text::Text;
 use tree::Tree;
+pub use validate::validate;
 
-use crate::declared::notation::Signature;
-use crate::error::{Error, Result};
-use crate::exercise::Exercise;
-use crate::files::Files;
-use crate::sandbox::Guards;
-use crate::submission::Sources;
-use crate::text::words;
+use crate::base::error::{Error, Result};
+use crate::base::files::Files;
+use crate::base::notation::Signature;
+use crate::base::sandbox::Guards;
+use crate::base::text::words;
+use crate::model::exercise::{Exercise, Wording};
 
 pub const ALL: [&dyn Language; 3] = [&rust::Rust, &java::Java, &python::Python];
 
@@ -169,6 +174,11 @@ pub fn offered_by(exercise: &Exercise) -> Vec<&'static dyn Language> {
 
 pub fn by_id(id: &str) -> Option<&'static dyn Language> {
     ALL.into_iter().find(|language| language.id() == id)
+}
+
+/// The language that feedback is worded for.
+pub fn of(wording: &Wording) -> &'static dyn Language {
+    by_id(wording.language).unwrap_or(&Text)
 }
 
 /// The language that was asked for by name, or else the exercise's first.

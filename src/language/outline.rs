@@ -1,7 +1,7 @@
 //! The functions of a submission and what each one uses, whatever the language.
 
-use crate::exercise::Construct;
-use crate::text::words::plain;
+use crate::base::text::words::plain;
+use crate::model::exercise::Construct;
 
 type Test<'a> = &'a dyn Fn(&Function) -> bool;
 

@@ -5,15 +5,14 @@ use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{Shelf, bare_command};
-use crate::error::{Error, Result};
-use crate::exercise::{Exercise, Wording};
-use crate::files::{self, Files};
-use crate::sandbox::{Access, DataFiles, Limits, Process};
-use crate::text::words;
+use crate::base::error::{Error, Result};
+use crate::base::files::{self, Files};
+use crate::base::sandbox::{Access, DataFiles, Limits, Process};
+use crate::model::exercise::{Exercise, Wording};
+use crate::model::report::Diagnostic;
 
 /// The hidden subcommand under which the grader itself serves a linked reference solution.
 pub const SERVE_REFERENCE: &str = "serve-reference";
@@ -64,19 +63,6 @@ pub enum Launch {
     Unavailable(String),
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Diagnostic {
-    /// As the submission names it. An error that is in no file of the student's has none.
-    pub file: Option<String>,
-    pub line: Option<usize>,
-    pub message: String,
-    /// The compiler's own full text.
-    pub rendered: String,
-    /// The package or the newer version that it comes of lacking. The code itself may be right.
-    #[serde(skip)]
-    pub needs: Option<String>,
-}
-
 impl Executable {
     pub fn start(&self, limits: Limits) -> io::Result<Process> {
         let mut command = bare_command(&self.path);
@@ -116,7 +102,7 @@ impl Program {
         let path = std::env::current_exe().map_err(|cause| {
             Error::Machine(format!("the grader cannot find itself ({cause}). Install it again."))
         })?;
-        let arguments = vec![SERVE_REFERENCE.into(), exercise.module.name.into()];
+        let arguments = vec![SERVE_REFERENCE.into(), exercise.module_name().into()];
         Ok(Self::new(Launch::Native(Executable { path, arguments, ..Executable::default() })))
     }
 
@@ -134,59 +120,5 @@ impl Program {
         let by_name = || self.own_files.iter().find(|(path, _)| files::name_of(path) == file);
         let (path, text) = self.own_files.get(file).map(|text| (file, text)).or_else(by_name)?;
         Some((format!("{path}:{line}"), text.lines().nth(line.checked_sub(1)?)?.trim()))
-    }
-}
-
-impl Diagnostic {
-    /// An error at a line and a column of `text`, counted from 1 and from 0, with that line shown.
-    pub fn at(file: &str, text: &str, (line, column): (usize, usize), message: &str) -> Self {
-        let (headline, details) = message.split_once('\n').unwrap_or((message, ""));
-        let code = text.lines().nth(line.saturating_sub(1)).unwrap_or_default();
-        let skipped = code.chars().take_while(|c| c.is_whitespace()).count().min(column);
-        let skipped = skipped.max(column.saturating_sub(100));
-        let code: String = code.chars().skip(skipped).collect();
-        let caret = " ".repeat((column - skipped).min(code.chars().count()));
-        let rendered = format!(
-            "{file}:{line}: {headline}\n    {}\n    {caret}^\n{details}",
-            words::clipped(&code.replace('\t', " "), 160)
-        );
-        Self {
-            file: Some(file.to_owned()),
-            line: Some(line),
-            message: words::clipped(headline.trim_start_matches("error: "), 300),
-            rendered: words::clipped(rendered.trim_end(), 3_000),
-            needs: None,
-        }
-    }
-
-    /// Like [`Self::at`], for a byte of `text`.
-    pub fn at_byte(file: &str, text: &str, offset: usize, message: &str) -> Self {
-        let before = text.get(..offset).unwrap_or(text);
-        let column = before.rsplit('\n').next().unwrap_or_default().chars().count();
-        Self::at(file, text, (1 + before.matches('\n').count(), column), message)
-    }
-
-    /// An error that is in no file of the student's.
-    pub fn general(message: String) -> Self {
-        let rendered = format!("error: {message}");
-        Self { file: None, line: None, message, rendered, needs: None }
-    }
-
-    pub fn needing(self, needs: Option<String>) -> Self {
-        Self { needs, ..self }
-    }
-
-    /// "kit.py:1 needs Python 3.12 or later, and this is Python 3.11."
-    pub fn unmet_need(&self) -> Option<String> {
-        let place = self.file.as_ref().zip(self.line).map(|(file, line)| format!("{file}:{line}"));
-        Some(format!("{} needs {}.", place.unwrap_or("The code".into()), self.needs.as_ref()?))
-    }
-
-    /// "src/lib.rs:12: mismatched types".
-    pub fn headline(&self) -> String {
-        match (&self.file, self.line) {
-            (Some(file), Some(line)) => format!("{file}:{line}: {}", self.message),
-            _ => self.message.clone(),
-        }
     }
 }

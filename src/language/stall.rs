@@ -5,7 +5,7 @@
 
 use super::Program;
 use super::tree::{Tree, line_of};
-use crate::files;
+use crate::base::files;
 
 const WHILE_LOOPS: [&str; 4] =
     ["while_statement", "do_statement", "while_expression", "loop_expression"];
@@ -17,7 +17,7 @@ pub fn place<'a>(program: &'a Program, stack: &str, is_waiting: bool) -> Option<
     if is_waiting {
         return frames.first().copied();
     }
-    let grammar = program.wording.language().grammar();
+    let grammar = super::of(&program.wording).grammar();
     let mut outermost_first: Vec<_> = Vec::new();
     for frame in frames.into_iter().rev() {
         if !outermost_first.contains(&frame) {

@@ -1,11 +1,11 @@
 //! What stands for a language in an exercise of written questions alone.
 
 use super::{Function, Installed, Job, Language, Launch, Outline, Program};
-use crate::declared::notation::Signature;
-use crate::error::Result;
-use crate::exercise::Exercise;
-use crate::files::Files;
-use crate::submission::Sources;
+use crate::base::error::Result;
+use crate::base::files::Files;
+use crate::base::notation::Signature;
+use crate::language::Sources;
+use crate::model::exercise::Exercise;
 
 pub struct Text;
 

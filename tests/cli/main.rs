@@ -20,6 +20,7 @@ mod formats;
 mod hand_ins;
 mod java;
 mod languages;
+mod layers;
 mod limits;
 mod live;
 mod manual;

@@ -9,11 +9,12 @@ use super::project::Project;
 use super::repair::{Damage, Located, repair};
 use super::unit::Unit;
 use super::{ID, hooks, randomness, syntax};
-use crate::error::{Error, Result};
-use crate::exercise::Exercise;
-use crate::files::Files;
+use crate::base::error::{Error, Result};
+use crate::base::files::Files;
 use crate::language::cache::Shelf;
-use crate::language::{Diagnostic, Executable, Job, Launch, Profile, Program};
+use crate::language::{Executable, Job, Launch, Profile, Program};
+use crate::model::exercise::Exercise;
+use crate::model::report::Diagnostic;
 
 /// The compiler finds errors in rounds: syntax, then names and types, then flow. Each file that
 /// is given up takes a round too.

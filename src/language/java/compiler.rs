@@ -10,11 +10,11 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::jdk::{ENVIRONMENT, Jdk};
-use crate::error::{Error, Result};
-use crate::files::{self, Files, fingerprint};
+use crate::base::error::{Error, Result};
+use crate::base::files::{self, Files, fingerprint};
+use crate::base::sandbox::{Access, Ending, Limits, Process};
 use crate::language::bare_command;
 use crate::language::cache::Shelf;
-use crate::sandbox::{Access, Ending, Limits, Process};
 
 const REPLY: &str = "reply.json";
 const CONTROL: &str = r#"[["A.java","class A { grader_driver.Call call; }"]]"#;

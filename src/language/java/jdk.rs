@@ -8,8 +8,8 @@ use std::sync::OnceLock;
 use include_dir::{Dir, include_dir};
 
 use super::compiler::Compiler;
-use crate::error::{Error, Result};
-use crate::files::{self, Files, fingerprint};
+use crate::base::error::{Error, Result};
+use crate::base::files::{self, Files, fingerprint};
 use crate::language::cache::Shelf;
 use crate::language::locate::{executable, on_path, resolved, stamp, version_numbers};
 use crate::language::{Installed, bare_command};

@@ -6,10 +6,10 @@ use tree_sitter::Node;
 
 use super::syntax::{self, METHODS, bodies, has_modifier, owner, simple_name};
 use super::unit::Unit;
-use crate::exercise::Construct;
 use crate::language::Outline;
 use crate::language::outline::{Field, Function, How, Use};
 use crate::language::tree::{Tree, children, descendants, enclosing, line_of};
+use crate::model::exercise::Construct;
 
 const DECLARATIONS: [&str; 3] =
     ["local_variable_declaration", "field_declaration", "formal_parameter"];

@@ -5,11 +5,11 @@ use std::collections::BTreeSet;
 use super::syntax::simple_name;
 use super::unit::{Method, Origin, Unit, class_of};
 use super::{ID, graft, packages, spares};
-use crate::declared::notation::Interface;
-use crate::error::{Error, Result};
-use crate::exercise::{Binding, Exercise, Wording};
-use crate::files::{self, Files};
-use crate::text::words;
+use crate::base::error::{Error, Result};
+use crate::base::files::{self, Files};
+use crate::base::notation::Interface;
+use crate::base::text::words;
+use crate::model::exercise::{Binding, Exercise, Wording};
 
 pub struct Project {
     pub units: Vec<Unit>,
@@ -288,5 +288,6 @@ fn is_code(path: &str) -> bool {
 /// Classes that another starter for the same assignment has only in compiled form.
 fn helpers(exercise: &Exercise) -> Files {
     let folder = "java/helpers";
-    exercise.module.folder.get_dir(folder).map(Files::embedded).unwrap_or_default().under(folder)
+    let helpers = exercise.original().and_then(|original| original.folder.get_dir(folder));
+    helpers.map(Files::embedded).unwrap_or_default().under(folder)
 }

@@ -7,8 +7,9 @@ use super::project::Project;
 use super::syntax::{self, METHODS, full_name};
 use super::unit::{Origin, Unit, class_of};
 use super::{DRIVER, needs};
+use crate::language::braces;
 use crate::language::tree::descendants;
-use crate::language::{Diagnostic, braces};
+use crate::model::report::Diagnostic;
 
 /// What has been got round so far.
 #[derive(Default)]

@@ -6,8 +6,8 @@ use std::collections::BTreeSet;
 use super::project::Project;
 use super::syntax::simple_name;
 use super::unit::{Method, Origin, Unit, class_of};
-use crate::error::{Error, Result};
-use crate::files::{folder_of, name_of};
+use crate::base::error::{Error, Result};
+use crate::base::files::{folder_of, name_of};
 use crate::language::tree::replace_keeping_lines;
 
 pub fn drop(project: &mut Project) -> Result<()> {

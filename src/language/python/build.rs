@@ -9,13 +9,13 @@ use super::interpreter::Interpreter;
 use super::rehearsal::{Findings, rehearse};
 use super::selection::Selection;
 use super::{ID, Python};
-use crate::error::{Error, Result};
-use crate::exercise::{Exercise, Wording};
-use crate::files::{Files, fingerprint};
+use crate::base::error::{Error, Result};
+use crate::base::files::{Files, fingerprint};
+use crate::base::sandbox::{Guards, Limits};
 use crate::language::cache::Shelf;
-use crate::language::{Diagnostic, Language, Launch, Program};
-use crate::sandbox::{Guards, Limits};
-use crate::submission::Sources;
+use crate::language::{Language, Launch, Program, Sources};
+use crate::model::exercise::{Exercise, Wording};
+use crate::model::report::Diagnostic;
 
 const FINDINGS: &str = "findings.json";
 

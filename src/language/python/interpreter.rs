@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use include_dir::{Dir, include_dir};
 
 use super::ID;
-use crate::error::{Error, Result};
-use crate::exercise::Exercise;
-use crate::files::{Files, fingerprint};
+use crate::base::error::{Error, Result};
+use crate::base::files::{Files, fingerprint};
 use crate::language::cache::Shelf;
 use crate::language::locate::{home_of, libraries_of, on_path, resolved, stamp, version_numbers};
 use crate::language::{Executable, Installed, bare_command};
+use crate::model::exercise::Exercise;
 
 const OLDEST: [u32; 2] = [3, 9];
 const START: &str = "start.py";

@@ -9,11 +9,11 @@ mod rehearsal;
 mod selection;
 
 use super::{Executable, Function, Installed, Job, Language, Outline, Program};
-use crate::declared::notation::{Kind, Signature};
-use crate::error::Result;
-use crate::exercise::Exercise;
-use crate::files::Files;
-use crate::submission::Sources;
+use crate::base::error::Result;
+use crate::base::files::Files;
+use crate::base::notation::{Kind, Signature};
+use crate::language::Sources;
+use crate::model::exercise::Exercise;
 
 const ID: &str = "python";
 

@@ -4,11 +4,11 @@ use std::collections::HashSet;
 
 use tree_sitter::Node;
 
-use crate::exercise::Construct;
-use crate::files::Files;
+use crate::base::files::Files;
 use crate::language::Outline;
 use crate::language::outline::{Function, How, Use};
 use crate::language::tree::{Tree, children, descendants, enclosing, line_of};
+use crate::model::exercise::Construct;
 
 const FUNCTION: &str = "function_definition";
 const CLASS: &str = "class_definition";

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::interpreter::Interpreter;
-use crate::error::{Error, Result};
-use crate::sandbox::{DataFiles, Ending, Limits, Process};
+use crate::base::error::{Error, Result};
+use crate::base::sandbox::{DataFiles, Ending, Limits, Process};
 
 /// After this many statements have had to be ended by force, only definitions are run.
 const MOST_FORCED: usize = 2;

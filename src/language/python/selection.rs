@@ -1,10 +1,10 @@
 //! Choosing which of a submission's files to import, and which to run as the program.
 
 use super::ID;
-use crate::error::{Error, Result};
-use crate::exercise::{Exercise, Wording};
-use crate::files::{self, Files};
-use crate::text::words::{self, plain};
+use crate::base::error::{Error, Result};
+use crate::base::files::{self, Files};
+use crate::base::text::words::{self, plain};
+use crate::model::exercise::{Exercise, Wording};
 
 /// Tools obey these, so they are never part of the work.
 const TOOLS_FILES: [&str; 4] = ["sitecustomize.py", "usercustomize.py", "setup.py", "conftest.py"];

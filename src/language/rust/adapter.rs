@@ -7,10 +7,10 @@ use tree_sitter::Node;
 
 use super::syntax::Syntax;
 use super::toolchain::DRIVER;
-use crate::declared::notation::{Kind, Signature, Type};
-use crate::exercise::Exercise;
+use crate::base::notation::{Kind, Signature, Type};
+use crate::base::text::words::plain;
 use crate::language::tree::{children, enclosing};
-use crate::text::words::plain;
+use crate::model::exercise::Exercise;
 
 pub const STUDENTS_MAIN: &str = "main_";
 

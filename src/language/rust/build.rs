@@ -5,10 +5,11 @@ use std::sync::Arc;
 use super::compile::{CompileError, Compiled, compile};
 use super::layout::{Layout, NEWEST_EDITION};
 use super::repair::Repairs;
-use crate::error::Result;
-use crate::exercise::Exercise;
-use crate::files::{Files, name_of};
-use crate::language::{Diagnostic, Executable, Job, Launch, Profile, Program, Shelf};
+use crate::base::error::Result;
+use crate::base::files::{Files, name_of};
+use crate::language::{Executable, Job, Launch, Profile, Program, Shelf};
+use crate::model::exercise::Exercise;
+use crate::model::report::Diagnostic;
 
 /// The compiler finds errors in rounds: syntax, then names and types, then borrowing.
 const MOST_ROUNDS: usize = 16;

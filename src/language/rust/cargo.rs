@@ -5,7 +5,7 @@ use toml::{Table, Value};
 use super::compile::CompileError;
 use super::locate;
 use super::toolchain::Crates;
-use crate::files::{Files, folder_of, name_of};
+use crate::base::files::{Files, folder_of, name_of};
 use crate::language::locate::version_numbers;
 
 const EDITIONS: [&str; 4] = ["2015", "2018", "2021", "2024"];

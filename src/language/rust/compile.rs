@@ -8,12 +8,13 @@ use serde::Deserialize;
 
 use super::layout::Layout;
 use super::toolchain::Toolchain;
-use crate::error::{Error, Result};
-use crate::files::{Files, fingerprint};
+use crate::base::error::{Error, Result};
+use crate::base::files::{Files, fingerprint};
+use crate::base::sandbox::{Access, Ending, Guards, Limits, Process};
+use crate::base::text::words;
 use crate::language::cache::Shelf;
-use crate::language::{Diagnostic, Job, Profile, bare_command};
-use crate::sandbox::{Access, Ending, Guards, Limits, Process};
-use crate::text::words;
+use crate::language::{Job, Profile, bare_command};
+use crate::model::report::Diagnostic;
 
 const ERRORS: &str = "errors.jsonl";
 const MOST_ERROR_BYTES: u64 = 16 << 20;

@@ -12,11 +12,11 @@ use super::modules::{
 use super::stub::{Stub, impl_names};
 use super::syntax::Syntax;
 use super::toolchain::{self, Crates, DRIVER};
-use crate::error::{Error, Result};
-use crate::exercise::Exercise;
-use crate::files::{Files, folder_of, name_of};
+use crate::base::error::{Error, Result};
+use crate::base::files::{Files, folder_of, name_of};
+use crate::base::text::words;
 use crate::language::tree::replace_keeping_lines;
-use crate::text::words;
+use crate::model::exercise::Exercise;
 
 pub const NEWEST_EDITION: &str = "2024";
 const ADAPTER: &str = "grader_adapter.rs";

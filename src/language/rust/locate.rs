@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::language::Installed;
 use crate::language::locate::{executable, home_of, libraries_of, on_path, resolved, stamp};
 

@@ -19,11 +19,11 @@ mod toolchain;
 pub use toolchain::refuse_crate;
 
 use super::{Function, Installed, Job, Language, Outline, Program};
-use crate::declared::notation::Signature;
-use crate::error::Result;
-use crate::exercise::Exercise;
-use crate::files::Files;
-use crate::submission::Sources;
+use crate::base::error::Result;
+use crate::base::files::Files;
+use crate::base::notation::Signature;
+use crate::language::Sources;
+use crate::model::exercise::Exercise;
 
 pub struct Rust;
 

@@ -3,9 +3,9 @@
 use std::cmp::Reverse;
 
 use super::syntax::Syntax;
-use crate::error::{Error, Result};
-use crate::exercise::Exercise;
-use crate::files::{Files, folder_of, name_of};
+use crate::base::error::{Error, Result};
+use crate::base::files::{Files, folder_of, name_of};
+use crate::model::exercise::Exercise;
 
 /// The crate's root is the file that says `mod api`.
 pub fn own_root(files: &Files) -> Result<Option<&str>> {

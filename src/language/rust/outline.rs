@@ -3,9 +3,9 @@
 use tree_sitter::Node;
 
 use super::syntax::Syntax;
-use crate::exercise::Construct;
 use crate::language::outline::{Function, How, Use};
 use crate::language::tree::{descendants, enclosing, line_of};
+use crate::model::exercise::Construct;
 
 /// A macro counts as a function, since a loop or a call may be written in one.
 pub fn functions(path: &str, module: &str, text: &str) -> Vec<Function> {

@@ -11,9 +11,10 @@ use super::compile::CompileError;
 use super::layout::Layout;
 use super::stub::{Stub, trap};
 use super::syntax::Syntax;
-use crate::exercise::Exercise;
+use crate::language::braces;
 use crate::language::tree::replace_keeping_lines;
-use crate::language::{Diagnostic, braces};
+use crate::model::exercise::Exercise;
+use crate::model::report::Diagnostic;
 
 /// The codes of errors about a name that is not there.
 const NOT_FOUND: [&str; 9] =

@@ -2,8 +2,8 @@
 
 use super::syntax::Syntax;
 use super::toolchain::DRIVER;
-use crate::exercise::Exercise;
 use crate::language::tree::replace_keeping_lines;
+use crate::model::exercise::Exercise;
 
 /// All its files as one text.
 pub struct Stub {

@@ -7,11 +7,11 @@ use std::process::{Command, Output};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::locate::{self, Linker};
-use crate::error::{Error, Result};
-use crate::exercise::Exercise;
-use crate::files::{Files, fingerprint};
+use crate::base::error::{Error, Result};
+use crate::base::files::{Files, fingerprint};
 use crate::language::cache::Shelf;
 use crate::language::locate::{libraries_of, stamp, version_numbers};
+use crate::model::exercise::Exercise;
 
 /// The crates that any student may use, with the versions that their Cargo.toml asks for.
 const USUAL: [(&str, &str); 3] = [("num-bigint", "0.5"), ("rand", "0.10"), ("rand_pcg", "0.10")];

@@ -1,0 +1,310 @@
+//! Collecting the text files of a file, folder or zip, within limits.
+
+use std::cell::Cell;
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::{self, Read, Seek};
+use std::path::Path;
+
+use tempfile::SpooledTempFile;
+
+use super::{Files, Room, decode, name_of, notebook};
+use crate::base::error::{Error, Result};
+use crate::base::text::words;
+
+/// The list at the end of a zip is read whole, so it has a limit of its own, for each file allowed.
+const LISTING_BYTES: u64 = 1_000;
+/// Of a zip that is found among the files, and is not named itself.
+const LARGEST_ZIP_MIB: u64 = 256;
+const DEEPEST_ZIP: usize = 2;
+const LONGEST_NAME: usize = 200;
+const LONGEST_PATH: usize = 1_000;
+const TEXT_ENDINGS: [&str; 7] = [".rs", ".java", ".py", ".ipynb", ".md", ".txt", ".toml"];
+/// Documents, archives and what tools have made. No student's code reads these.
+const NOT_DATA: &str = ".pdf .doc .docx .odt .rtf .pages .gdoc .zip .rar .7z .tar .gz .tgz \
+    .class .jar .pyc .exe .o .so .dll .lock .iml .ctxt .bluej";
+/// Folders of other people's code, and of what tools have made.
+const TOOLS_FOLDERS: [&str; 5] =
+    ["__MACOSX", "__pycache__", "node_modules", "site-packages", "venv"];
+
+/// What was found at a path.
+#[derive(Default)]
+pub struct Found {
+    pub files: Files,
+    /// The names of files that are not in `files`: links, and kinds that hold no work.
+    pub others: Vec<String>,
+    /// The bytes of those others that code may read, and of text that decoding has changed.
+    pub data: BTreeMap<String, Vec<u8>>,
+}
+
+pub fn read(path: &Path, room: Room) -> Result<Found> {
+    let mut reader = Reader::new(path, room);
+    let kind = path.metadata().map_err(|cause| Error::cannot_read(path, &cause))?;
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    if kind.is_dir() {
+        reader.folder(path, "")?;
+    } else if !kind.is_file() {
+        reader.found.others.push(name.into_owned());
+    } else if name.to_lowercase().ends_with(".zip") {
+        let file = File::open(path).map_err(|cause| Error::cannot_read(path, &cause))?;
+        reader.zip(io::BufReader::new(file), "")?;
+    } else {
+        reader.file(&name, || File::open(path))?;
+    }
+    reader.finish()
+}
+
+/// Gathers one piece of work, from wherever its files lie.
+pub struct Reader<'a> {
+    /// What messages call it.
+    origin: &'a Path,
+    found: Found,
+    room: Room,
+    entries: u64,
+    bytes: u64,
+    /// The zips inside it. Only the first has its content.
+    zips: Vec<(String, SpooledTempFile)>,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(origin: &'a Path, room: Room) -> Self {
+        Self { origin, room, found: Found::default(), entries: 0, bytes: 0, zips: Vec::new() }
+    }
+
+    pub fn finish(mut self) -> Result<Found> {
+        for _ in 0..DEEPEST_ZIP {
+            self.open_the_only_zip()?;
+        }
+        self.refuse_clashes()?;
+        self.found.others.sort();
+        Ok(self.found)
+    }
+
+    /// `open` is called only if the file is of a kind that holds work or data.
+    pub fn entry<R: Read>(
+        &mut self,
+        path: &str,
+        open: impl FnOnce() -> io::Result<R>,
+    ) -> Result<()> {
+        self.count_entry()?;
+        self.file(path, open)
+    }
+
+    pub fn link(&mut self, path: &str) -> Result<()> {
+        self.found.others.push(format!("{} (a link)", words::clipped(path, LONGEST_NAME)));
+        self.count_entry()
+    }
+
+    pub fn folder(&mut self, folder: &Path, prefix: &str) -> Result<()> {
+        let unreadable = |cause: io::Error| Error::cannot_read(folder, &cause);
+        let entries = fs::read_dir(folder).map_err(unreadable)?.take(self.room.files as usize + 1);
+        let mut entries: Vec<_> = entries.collect::<io::Result<_>>().map_err(unreadable)?;
+        if entries.len() as u64 > self.room.files {
+            return Err(self.too_many());
+        }
+        entries.sort_by_cached_key(fs::DirEntry::file_name);
+        for entry in entries {
+            let path = format!("{prefix}{}", entry.file_name().to_string_lossy());
+            if is_clutter(&path) {
+                continue;
+            }
+            let kind = entry.file_type().map_err(unreadable)?;
+            if kind.is_dir() {
+                self.count_entry()?;
+                self.folder(&entry.path(), &format!("{path}/"))?;
+            } else if kind.is_file() {
+                self.entry(&path, || File::open(entry.path()))?;
+            } else {
+                self.link(&path)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// An upload is often a zip inside a folder, or inside another zip. One that lies beside the
+    /// code is an old copy of it.
+    fn open_the_only_zip(&mut self) -> Result<()> {
+        let is_code = |path: &str| {
+            let path = path.to_lowercase();
+            ![".md", ".txt", ".toml"].iter().any(|ending| path.ends_with(ending))
+        };
+        if let [(name, content)] = &mut std::mem::take(&mut self.zips)[..]
+            && !self.found.files.paths().any(is_code)
+        {
+            if content.stream_position().is_ok_and(|length| length > LARGEST_ZIP_MIB << 20) {
+                return Err(Error::input(format!(
+                    "{name} is larger than {LARGEST_ZIP_MIB} MiB. Zip just the source code."
+                )));
+            }
+            self.found.others.retain(|other| other != name);
+            self.zip(io::BufReader::new(content), &format!("{name}/"))?;
+        }
+        Ok(())
+    }
+
+    /// A zip may be large for what a compiler left in it, so it is kept on disk.
+    fn keep_zip(&mut self, path: &str, content: io::Result<impl Read>) -> Result<()> {
+        let mut kept = SpooledTempFile::new(1 << 20);
+        let most = if self.zips.is_empty() { (LARGEST_ZIP_MIB << 20) + 1 } else { 0 };
+        match content.and_then(|content| io::copy(&mut content.take(most), &mut kept)) {
+            Err(cause) if cause.kind() == io::ErrorKind::StorageFull => {
+                return Err(Error::cannot_write(&std::env::temp_dir(), &cause));
+            }
+            // What could not be read shows as damage, if it is ever opened.
+            _ => self.zips.push((path.to_owned(), kept)),
+        }
+        Ok(())
+    }
+
+    pub fn zip(&mut self, content: impl Read + Seek, prefix: &str) -> Result<()> {
+        let origin = self.origin;
+        let damaged = |cause: zip::result::ZipError| {
+            Error::input(format!(
+                "{} cannot be opened as a zip ({cause}). Zip the work again, with no password.",
+                origin.display()
+            ))
+        };
+        let ration = Cell::new((1 << 20) + self.room.files * LISTING_BYTES);
+        let opened = zip::ZipArchive::new(Rationed { content, left: &ration });
+        if ration.replace(u64::MAX) == 0 {
+            return Err(self.too_many());
+        }
+        let mut archive = opened.map_err(damaged)?;
+        for index in 0..archive.len() {
+            let entry = archive.by_index(index).map_err(damaged)?;
+            let path = path_in_zip(&entry.name().map_err(damaged)?);
+            // `..` counts as clutter, and `:` would name a drive, so no path leads outside.
+            if entry.is_symlink() {
+                self.link(&path)?;
+            } else if entry.is_file() && !is_clutter(&path) && !path.contains(':') {
+                self.entry(&format!("{prefix}{path}"), || Ok(entry))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn file<R: Read>(&mut self, path: &str, open: impl FnOnce() -> io::Result<R>) -> Result<()> {
+        let name = name_of(path).to_lowercase();
+        let (mut bytes, largest) = (Vec::new(), self.room.file_kib << 10);
+        if !TEXT_ENDINGS.iter().any(|ending| name.ends_with(ending)) || !is_writable(path) {
+            self.found.others.push(words::clipped(path, LONGEST_NAME));
+            if name.ends_with(".zip") {
+                return self.keep_zip(path, open());
+            }
+            if is_writable(path) && !NOT_DATA.split(' ').any(|ending| name.ends_with(ending)) {
+                open().into_iter().for_each(|file| self.keep_data(path, file));
+            }
+            return Ok(());
+        }
+        let unreadable = |cause| Error::cannot_read(Path::new(path), &cause);
+        let mut file = open().map_err(unreadable)?;
+        if name.ends_with(".ipynb") {
+            bytes = notebook::without_outputs(&mut file).unwrap_or_default();
+        } else {
+            (&mut file).take(largest + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+        }
+        if bytes.len() as u64 > largest && name.ends_with(".txt") && !name.contains("answer") {
+            self.found.others.push(path.to_owned());
+            self.keep_data(path, bytes.chain(file));
+            return Ok(());
+        }
+        self.bytes += bytes.len() as u64;
+        if bytes.len() as u64 > largest {
+            return Err(Error::input(format!(
+                "{path} is larger than {}, the limit for one file. Shorten it or leave it out.",
+                words::size(self.room.file_kib)
+            )));
+        }
+        if self.bytes > self.room.text_kib << 10 {
+            return Err(self.too_much(&format!("{} of text", words::size(self.room.text_kib))));
+        }
+        let text = decode(&bytes);
+        if text.as_bytes() != bytes {
+            self.keep_data(path, &*bytes);
+        }
+        self.found.files.insert(path, text);
+        Ok(())
+    }
+
+    /// Data has an allowance of its own. A file that does not fit in what is left is not kept.
+    fn keep_data(&mut self, path: &str, file: impl Read) {
+        let kept: usize = self.found.data.values().map(Vec::len).sum();
+        let (mut bytes, left) = (Vec::new(), (self.room.text_kib << 10) - kept as u64);
+        if file.take(left + 1).read_to_end(&mut bytes).is_ok_and(|count| count as u64 <= left) {
+            self.found.data.insert(path.to_owned(), bytes);
+        }
+    }
+
+    /// Only a zip that was made for the purpose can hold a file and a folder of one name.
+    fn refuse_clashes(&self) -> Result<()> {
+        let files = &self.found.files;
+        let mut folders =
+            files.paths().flat_map(|path| path.match_indices('/').map(|(at, _)| &path[..at]));
+        match folders.find(|folder| files.get(folder).is_some()) {
+            Some(both) => Err(Error::input(format!(
+                "{both} is both a file and a folder. Zip the work again."
+            ))),
+            None => Ok(()),
+        }
+    }
+
+    fn count_entry(&mut self) -> Result<()> {
+        self.entries += 1;
+        if self.entries > self.room.files {
+            return Err(self.too_many());
+        }
+        Ok(())
+    }
+
+    fn too_many(&self) -> Error {
+        self.too_much(&format!("{} files", self.room.files))
+    }
+
+    fn too_much(&self, limit: &str) -> Error {
+        Error::input(format!(
+            "{} holds more than {limit}. Name just the folder that holds the work.",
+            self.origin.display()
+        ))
+    }
+}
+
+/// A reader that runs dry.
+struct Rationed<'a, R> {
+    content: R,
+    left: &'a Cell<u64>,
+}
+
+impl<R: Read> Read for Rationed<'_, R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = (&mut self.content).take(self.left.get()).read(buffer)?;
+        self.left.set(self.left.get() - count as u64);
+        Ok(count)
+    }
+}
+
+impl<R: Seek> Seek for Rationed<'_, R> {
+    fn seek(&mut self, to: io::SeekFrom) -> io::Result<u64> {
+        self.content.seek(to)
+    }
+}
+
+pub fn path_in_zip(name: &str) -> String {
+    let steps = name.split(['/', '\\']).filter(|step| !matches!(*step, "" | "."));
+    steps.collect::<Vec<_>>().join("/")
+}
+
+/// Whether a copy of that name can be made for a compiler.
+fn is_writable(path: &str) -> bool {
+    path.len() <= LONGEST_PATH
+        && !path.contains(char::is_control)
+        && path.split('/').all(|step| step.len() <= LONGEST_NAME)
+}
+
+/// Hidden files, and what build tools and archivers leave behind.
+pub fn is_clutter(path: &str) -> bool {
+    let mut in_sources = false;
+    path.split('/').any(|step| {
+        in_sources |= step == "src";
+        step.starts_with('.') || TOOLS_FOLDERS.contains(&step) || (step == "target" && !in_sources)
+    })
+}

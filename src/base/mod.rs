@@ -1,0 +1,17 @@
+//! Building blocks that know nothing of exercises or marks.
+//!
+//! Each module imports only those above it.
+
+pub mod error;
+
+pub mod text;
+
+pub mod files;
+
+pub mod random;
+
+pub mod notation;
+
+pub mod protocol;
+
+pub mod sandbox;

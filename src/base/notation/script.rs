@@ -1,0 +1,299 @@
+//! Calls in a row, each with the outcome that it should have if that is written down.
+
+use std::collections::BTreeSet;
+use std::fmt;
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use super::generator::Generator;
+use super::syntax::{Expression, Reader};
+use super::value::commas;
+use super::walk::{self, Walk};
+use super::{Interface, Kind, Signature, Type, Value};
+use crate::base::random::Choices;
+
+/// Before a method, this names the object that was made before the last.
+const EARLIER: &str = "earlier";
+
+/// Its methods are called on the object that was made last.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Script(pub Vec<Step>);
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Step {
+    pub function: Arc<Signature>,
+    pub arguments: Vec<Value>,
+    /// Whether it is called on the object that was made before the last.
+    pub is_on_earlier: bool,
+    pub expected: Option<Outcome>,
+    /// Those of the solution's result, where that is known.
+    pub containers: Containers,
+}
+
+/// The kinds of collection in a result, such as `tuple`, each with how deeply it is nested.
+pub type Containers = BTreeSet<(usize, String)>;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Outcome {
+    Value(Value),
+    /// An error that was raised has all its kinds, the narrowest first. One that is expected
+    /// lists the kinds that will do, or none if any will.
+    Error(Vec<String>),
+}
+
+/// A script whose arguments, and some of whose calls, may be left to chance.
+pub struct Pattern {
+    calls: Vec<Call>,
+    /// Where `...` stands among them.
+    gap: Option<usize>,
+    /// What may be called there.
+    steps: Vec<Call>,
+    /// The fewest steps and the most, where the check says.
+    pub length: Option<RangeInclusive<usize>>,
+}
+
+struct Call {
+    function: Arc<Signature>,
+    arguments: Vec<Generator>,
+    is_on_earlier: bool,
+    expected: Option<Outcome>,
+}
+
+impl Script {
+    /// Reads calls that follow on from an object of the class `object`, if there is one.
+    pub fn read(text: &str, interface: &Interface, object: Option<&str>) -> Result<Self, String> {
+        let pattern = Pattern::read(text, interface, object)?;
+        match pattern.is_fixed() {
+            true => Ok(pattern.draw(&mut Choices::recorded(Vec::new()))),
+            false => {
+                Err("this leaves something to chance, as only `generate` may. Give exact values."
+                    .into())
+            }
+        }
+    }
+
+    /// The class of the object in hand when it ends.
+    pub fn object(&self) -> Option<&str> {
+        self.0.iter().rev().find_map(|step| step.function.owner.as_deref())
+    }
+
+    pub fn objects_made(&self) -> usize {
+        self.0.iter().filter(|step| step.function.kind == Kind::Constructor).count()
+    }
+
+    /// The calls alone, without what is expected of them.
+    pub fn calls(&self) -> Vec<String> {
+        self.0.iter().map(Step::call).collect()
+    }
+
+    /// Smaller scripts come first.
+    pub fn size(&self) -> (usize, usize) {
+        (self.0.len(), self.calls().iter().map(String::len).sum())
+    }
+}
+
+impl Step {
+    pub fn new(function: Arc<Signature>, arguments: Vec<Value>) -> Self {
+        Self {
+            function,
+            arguments,
+            is_on_earlier: false,
+            expected: None,
+            containers: Containers::new(),
+        }
+    }
+
+    pub fn call(&self) -> String {
+        let object = if self.is_on_earlier { format!("{EARLIER}.") } else { String::new() };
+        format!("{object}{}({})", self.function.name, commas(&self.arguments))
+    }
+}
+
+impl Pattern {
+    pub fn read(text: &str, interface: &Interface, object: Option<&str>) -> Result<Self, String> {
+        let mut pattern = Self { calls: Vec::new(), gap: None, steps: Vec::new(), length: None };
+        let mut reader = Reader::new(text);
+        while pattern.calls.is_empty() || !reader.is_at_end() {
+            if pattern.gap.is_none() && reader.skip("...") {
+                pattern.gap = Some(pattern.calls.len());
+            } else {
+                let call =
+                    Call::read(&mut reader, interface, pattern.object(usize::MAX).or(object))?;
+                let made =
+                    pattern.calls.iter().filter(|own| own.function.kind == Kind::Constructor);
+                let made: Vec<_> = made.map(|own| &own.function.owner).collect();
+                // With no earlier object of that class, `earlier` is a name like any other.
+                let is_on_earlier =
+                    call.is_on_earlier && made.iter().rev().nth(1) == Some(&&call.function.owner);
+                pattern.calls.push(Call { is_on_earlier, ..call });
+            }
+            reader.skip(";");
+        }
+        Ok(pattern)
+    }
+
+    /// Adds a call that may be made at the `...`, or else at the end.
+    pub fn add_step(&mut self, text: &str, interface: &Interface) -> Result<(), String> {
+        let gap = *self.gap.get_or_insert(self.calls.len());
+        let mut reader = Reader::new(text);
+        let step = Call::read(&mut reader, interface, self.object(gap))?;
+        if step.function.owner.as_deref().is_some_and(|owner| Some(owner) != self.object(gap)) {
+            return Err(
+                "a step cannot make an object of another class. Make it in `generate`.".into()
+            );
+        }
+        self.steps.push(Call { is_on_earlier: false, ..step });
+        reader.end()
+    }
+
+    pub fn lacks_steps(&self) -> bool {
+        self.gap.is_some() && self.steps.is_empty()
+    }
+
+    pub fn has_steps(&self) -> bool {
+        !self.steps.is_empty()
+    }
+
+    pub fn functions(&self) -> impl Iterator<Item = &Arc<Signature>> {
+        self.calls.iter().chain(&self.steps).map(|call| &call.function)
+    }
+
+    /// The function of the last call, unless that is left to chance.
+    pub fn last(&self) -> Option<&Arc<Signature>> {
+        self.calls.last().filter(|_| self.gap != Some(self.calls.len())).map(|call| &call.function)
+    }
+
+    pub fn draw(&self, choices: &mut Choices) -> Script {
+        let (before, after) = self.calls.split_at(self.gap.unwrap_or(0));
+        let mut steps: Vec<Step> = before.iter().map(|call| call.draw(choices)).collect();
+        if self.has_steps() {
+            let lengths = self.length.clone().unwrap_or_else(|| walk::usual_lengths(&steps));
+            // Two objects are kept alive now and then, to show whether they share anything.
+            let has_two = self.makes_one_object() && choices.below(4) == 3;
+            if has_two {
+                steps.extend(choices.sized(&(0..=*lengths.end().min(&3)), |choices| {
+                    self.steps[choices.below(self.steps.len())].draw(choices)
+                }));
+                steps.extend(before.iter().map(|call| call.draw(choices)));
+            }
+            let walk = Walk::plan(choices, self.steps.len(), &lengths);
+            steps.extend(walk.take(choices, (self.steps.len(), &lengths), |index, choices| {
+                let step = self.steps[index].draw(choices);
+                let is_method = step.function.kind == Kind::Method;
+                Step { is_on_earlier: has_two && is_method && choices.below(2) == 1, ..step }
+            }));
+        }
+        steps.extend(after.iter().map(|call| call.draw(choices)));
+        Script(steps)
+    }
+
+    /// Whether just one object is made, before the steps.
+    fn makes_one_object(&self) -> bool {
+        let is_constructor = |call: &&Call| call.function.kind == Kind::Constructor;
+        self.calls[..self.gap.unwrap_or(0)].iter().any(|call| is_constructor(&call))
+            && self.calls.iter().chain(&self.steps).filter(is_constructor).count() == 1
+    }
+
+    fn is_fixed(&self) -> bool {
+        let mut arguments = self.calls.iter().flat_map(|call| &call.arguments);
+        self.gap.is_none() && arguments.all(Generator::is_fixed)
+    }
+
+    /// The class of the object in hand after `calls` calls.
+    fn object(&self, calls: usize) -> Option<&str> {
+        self.calls.iter().take(calls).rev().find_map(|call| call.function.owner.as_deref())
+    }
+}
+
+impl Call {
+    /// `new Queue(2)`, `Queue::new(2)`, `queue.push(1)` and `Stats.mean([1])` are read too.
+    fn read(
+        reader: &mut Reader,
+        interface: &Interface,
+        object: Option<&str>,
+    ) -> Result<Self, String> {
+        reader.skip_word("new");
+        let mut name = reader.name()?;
+        let mut is_on_earlier = false;
+        if (reader.skip(".") || reader.skip("::")) && !reader.skip_word("new") {
+            is_on_earlier = name == EARLIER;
+            name = reader.name()?;
+        }
+        let function = interface.find(&name, object)?.clone();
+        let arguments = Generator::arguments(&name, &reader.arguments()?, &function.parameters)?;
+        let expected = reader.skip("->").then(|| outcome(&reader.expression()?, &function));
+        Ok(Self { expected: expected.transpose()?, function, arguments, is_on_earlier })
+    }
+
+    fn draw(&self, choices: &mut Choices) -> Step {
+        let arguments = self.arguments.iter().map(|argument| argument.draw(choices)).collect();
+        Step {
+            is_on_earlier: self.is_on_earlier,
+            expected: self.expected.clone(),
+            ..Step::new(self.function.clone(), arguments)
+        }
+    }
+}
+
+fn outcome(written: &Expression, function: &Signature) -> Result<Outcome, String> {
+    let name = &function.name;
+    match (written, &function.result) {
+        (Expression::Call(word, _), _) if word == "error" && !function.may_fail => {
+            Err(match function.kind {
+                Kind::Program => {
+                    "a program is judged by its output. Expect the message that it prints.".into()
+                }
+                _ => {
+                    format!("`{name}` is not declared to fail. End its signature with `or error`.")
+                }
+            })
+        }
+        (Expression::Call(word, kinds), _) if word == "error" => {
+            let kinds = kinds.iter().map(|(_, kind)| match kind {
+                Expression::Call(kind, _) | Expression::Literal(Value::Text(kind)) => {
+                    Ok(kind.clone())
+                }
+                _ => Err("name the kind of error, as in `error(ValueError)`.".to_owned()),
+            });
+            kinds.collect::<Result<_, _>>().map(Outcome::Error)
+        }
+        (Expression::Literal(Value::None), None) => Ok(Outcome::Value(Value::None)),
+        (_, None) => Err(format!("`{name}` has no result. Add `-> TYPE` to its signature.")),
+        (_, Some(kind)) => exact(written, kind).map(Outcome::Value),
+    }
+}
+
+fn exact(written: &Expression, kind: &Type) -> Result<Value, String> {
+    let value = Some(Generator::new(written, kind)?).filter(Generator::is_fixed);
+    let value = value.ok_or("a result must be exact. For a range, use `invariants`.")?;
+    Ok(value.draw(&mut Choices::recorded(Vec::new())))
+}
+
+impl Value {
+    pub fn read(text: &str, kind: &Type) -> Result<Self, String> {
+        exact(&super::expression(text)?, kind)
+    }
+}
+
+/// It reads back as the same script.
+impl fmt::Display for Script {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let steps = self.0.iter().map(|step| match &step.expected {
+            Some(outcome) => format!("{} -> {outcome}", step.call()),
+            None => step.call(),
+        });
+        f.write_str(&steps.collect::<Vec<_>>().join("; "))
+    }
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Value(value) => value.fmt(f),
+            Self::Error(kinds) if kinds.is_empty() => f.write_str("error"),
+            Self::Error(kinds) => {
+                write!(f, "error({})", commas(kinds.iter().map(|kind| format!("{kind:?}"))))
+            }
+        }
+    }
+}

@@ -1,0 +1,247 @@
+//! Every child process that handles a student's code is started, confined and ended here.
+//!
+//! A child answers lines on its standard input and output. What it prints goes to a scratch
+//! file on its standard error, so that printing can neither block it nor reach the protocol.
+
+mod data;
+mod guards;
+mod platform;
+mod watchdog;
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
+use std::path::PathBuf;
+use std::process::{ChildStdin, ChildStdout, Command, Stdio};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use tempfile::TempDir;
+
+pub use data::DataFiles;
+pub use guards::{Guards, Promise};
+use platform::Plan;
+use watchdog::Watchdog;
+
+const MOST_SCRATCH_FILES: u64 = 1_000;
+const FLOOD_BYTES: u64 = 64 << 10;
+/// A runtime's last words are at the end of what was printed.
+const END_KEPT: u64 = 4 << 10;
+const MOST_STACK_BYTES: u64 = 256 << 10;
+
+/// A request up to this size goes in one write. A larger one goes without being copied.
+const MOST_BYTES_COPIED: usize = 16 << 10;
+
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+/// While this is set, every child is stopped. It is for Ctrl-C.
+pub fn set_interrupted(interrupted: bool) {
+    INTERRUPTED.store(interrupted, Ordering::Relaxed);
+}
+
+pub fn is_interrupted() -> bool {
+    INTERRUPTED.load(Ordering::Relaxed)
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    /// For one exchange, both of processor time and of time spent blocked.
+    pub time: Duration,
+    /// For one exchange.
+    pub output_bytes: u64,
+    pub reply_bytes: u64,
+    pub memory_bytes: u64,
+    pub scratch_bytes: u64,
+    pub threads: u64,
+}
+
+/// What a child may touch, beyond its own program and the system's libraries.
+#[derive(Clone, Default)]
+#[cfg_attr(not(target_os = "linux"), allow(dead_code, reason = "only Linux can enforce it"))]
+pub struct Access {
+    /// Files and folders to read or run.
+    pub reads: Vec<PathBuf>,
+    /// A folder to work in and leave results in. With none, it gets one that is thrown away.
+    pub folder: Option<PathBuf>,
+    /// Only a compiler may start other programs.
+    pub may_fork: bool,
+}
+
+impl Limits {
+    pub const COMPILER: Self = Self {
+        time: Duration::from_secs(30),
+        output_bytes: 256 << 20,
+        reply_bytes: 8 << 20,
+        memory_bytes: 4 << 30,
+        scratch_bytes: 512 << 20,
+        threads: 1_000,
+    };
+}
+
+/// Why a child stopped.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Ending {
+    Exited(i32),
+    #[cfg_attr(not(unix), allow(dead_code, reason = "only Unix has signals"))]
+    Signalled(i32),
+    TooSlow,
+    Stuck,
+    TooMuchOutput,
+    ReplyTooLong,
+    OutOfMemory,
+    TooManyThreads,
+    ScratchFull,
+    /// It was ready to run, but the machine gave it almost no time.
+    Starved,
+    Interrupted,
+}
+
+/// Dropping it ends the child.
+pub struct Process {
+    /// It is closed to tell the child that no more will come.
+    requests: Option<ChildStdin>,
+    replies: BufReader<ChildStdout>,
+    printed: File,
+    limits: Limits,
+    watchdog: Watchdog,
+    /// It is last, so that it is removed once the child has ended.
+    _scratch: Option<TempDir>,
+}
+
+impl Process {
+    pub fn start(mut command: Command, access: &Access, limits: Limits) -> io::Result<Self> {
+        let guards = Guards::here().map_err(|error| io::Error::other(error.to_string()))?;
+        let thrown_away = access.folder.is_none().then(tempfile::tempdir).transpose()?;
+        let scratch = thrown_away.as_ref().map(|folder| folder.path().to_owned());
+        let scratch = scratch.or(access.folder.clone()).unwrap_or_default();
+        let printed = tempfile::tempfile()?;
+        let watched = printed.try_clone()?;
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(printed.try_clone()?);
+        command.current_dir(&scratch);
+        let mut held =
+            platform::spawn(command, &Plan { limits, access, scratch: &scratch, guards })?;
+        Ok(Self {
+            requests: held.child().stdin.take(),
+            replies: BufReader::new(held.child().stdout.take().expect("stdout is piped")),
+            printed,
+            limits,
+            watchdog: Watchdog::start(held, watched, scratch, limits)?,
+            _scratch: thrown_away,
+        })
+    }
+
+    /// Call this before any of the student's code has run, which could have put links in the way.
+    pub fn add_files(&self, files: &DataFiles) -> io::Result<()> {
+        files.write_into(&self.watchdog.working_folder())
+    }
+
+    /// What the runtime said of its stack, when it was stopped for taking too long.
+    pub fn take_stack(&mut self) -> String {
+        let (mut stack, start) = (Vec::new(), self.watchdog.printed_when_stopped());
+        if let Some(start) = start {
+            let _ = (self.printed.seek(SeekFrom::Start(start)))
+                .and_then(|_| (&self.printed).take(MOST_STACK_BYTES).read_to_end(&mut stack))
+                .and_then(|_| self.printed.set_len(start));
+        }
+        String::from_utf8_lossy(&stack).into_owned()
+    }
+
+    /// The last exchange does not count towards the limit for all of them together.
+    pub fn discount_last_exchange(&self) {
+        self.watchdog.discount();
+    }
+
+    /// An exchange that sets a driver up. It has time for a slow start,
+    /// and the limit for all exchanges together counts from its end.
+    pub fn greet(&mut self, request: &str) -> Result<Vec<u8>, Ending> {
+        self.watchdog.renew(true);
+        let reply = self.exchange(request);
+        self.watchdog.renew(false);
+        reply
+    }
+
+    /// Sends one line and waits for one. After an `Ending` the process is of no more use.
+    pub fn exchange(&mut self, request: &str) -> Result<Vec<u8>, Ending> {
+        self.send(request);
+        self.receive()
+    }
+
+    pub fn send(&mut self, lines: &str) {
+        self.watchdog.begin_exchange();
+        // A broken pipe means that the child has ended, and `receive` will say why.
+        let _ = self.requests.as_mut().map(|pipe| {
+            let mut pipe = BufWriter::with_capacity(MOST_BYTES_COPIED, pipe);
+            writeln!(pipe, "{lines}").and_then(|()| pipe.flush())
+        });
+    }
+
+    /// The limits count afresh for each line.
+    pub fn receive(&mut self) -> Result<Vec<u8>, Ending> {
+        self.watchdog.begin_exchange();
+        let mut reply = Vec::new();
+        let _ = (&mut self.replies).take(self.limits.reply_bytes).read_until(b'\n', &mut reply);
+        if reply.len() as u64 == self.limits.reply_bytes {
+            return Err(Ending::ReplyTooLong);
+        }
+        if !reply.ends_with(b"\n") {
+            return Err(self.wait());
+        }
+        self.watchdog.end_exchange();
+        // A runtime may turn the refusal of a write into an exception, or swallow it.
+        match size(&self.printed) >= self.limits.output_bytes {
+            true => Err(Ending::TooMuchOutput),
+            false => Ok(reply),
+        }
+    }
+
+    /// Earlier exchanges no longer count towards the limit for all of them together.
+    pub fn renew_time(&self) {
+        self.watchdog.renew(false);
+    }
+
+    /// Why a runtime that should have gone on has ended, in its own words if it left any.
+    pub fn last_words(&mut self, ending: Ending) -> String {
+        let printed = self.take_printed(0).unwrap_or_default();
+        let mut said = printed.lines().rev().filter(|line| line.starts_with(char::is_alphanumeric));
+        said.next()
+            .map_or(format!("{ending:?}"), |line| crate::base::text::words::clipped(line, 200))
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.watchdog.is_running()
+    }
+
+    /// Lets a child that has had all its requests, or takes none, run to its end.
+    pub fn finish(&mut self) -> Ending {
+        self.requests = None;
+        self.watchdog.begin_exchange();
+        let _ = io::copy(&mut self.replies, &mut io::sink());
+        self.wait()
+    }
+
+    /// What the child has printed since this was last called: the first `most` bytes, and the end.
+    pub fn take_printed(&mut self, most: u64) -> io::Result<String> {
+        let (mut bytes, length) = (Vec::new(), size(&self.printed));
+        // The child shares this file's position, and is idle or has ended.
+        if length > 0 {
+            self.printed.rewind()?;
+            (&self.printed).take(most).read_to_end(&mut bytes)?;
+            self.printed.seek(SeekFrom::Start(most.max(length.saturating_sub(END_KEPT))))?;
+            (&self.printed).take(END_KEPT).read_to_end(&mut bytes)?;
+            self.printed.set_len(0)?;
+            self.printed.rewind()?;
+        }
+        Ok(String::from_utf8_lossy(&bytes).into_owned())
+    }
+
+    fn wait(&mut self) -> Ending {
+        let ending = self.watchdog.wait();
+        // A loop of tiny prints runs out of time before it fills the file.
+        let printed = self.watchdog.printed_when_stopped().unwrap_or(size(&self.printed));
+        let is_flood = ending == Ending::TooSlow && printed > FLOOD_BYTES;
+        if is_flood || printed >= self.limits.output_bytes { Ending::TooMuchOutput } else { ending }
+    }
+}
+
+fn size(file: &File) -> u64 {
+    file.metadata().map_or(0, |file| file.len())
+}

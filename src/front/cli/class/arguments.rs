@@ -1,0 +1,131 @@
+//! The commands and flags for a class.
+
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum};
+
+use crate::services::class::download::Kind;
+use crate::services::class::lateness::Penalty;
+
+#[derive(Args)]
+pub struct Grade {
+    /// A bundled name or an exercise folder
+    pub exercise: String,
+    /// An LMS's download, zipped or not, or a folder of submissions
+    pub source: PathBuf,
+    /// The folder for the gradebook. Name it again to carry on, or to mark what has changed
+    #[arg(long, value_name = "DIR")]
+    pub out: PathBuf,
+    /// A roster, Canvas's gradebook or Moodle's grading worksheet, as CSV
+    #[arg(long, value_name = "FILE")]
+    pub sheet: Option<PathBuf>,
+    /// How many to mark at once [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
+    pub jobs: Option<u16>,
+    /// What SOURCE is [default: it is recognised]
+    #[arg(long, value_enum, value_name = "KIND")]
+    pub from: Option<Kind>,
+    /// The seed for the random trials [default: a private one, kept in the gradebook]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// Mark even what has not changed
+    #[arg(long)]
+    pub regrade: bool,
+    /// Leave out students whose work is no longer in SOURCE
+    #[arg(long)]
+    pub prune: bool,
+    /// Say whose row a hand-in belongs to, or none. It may be repeated, and is kept
+    #[arg(long, value_name = "HANDIN=STUDENT")]
+    pub link: Vec<String>,
+    /// Mark SOURCE even if it looks like another assignment's work, or is older than what is marked
+    #[arg(long)]
+    pub force: bool,
+    /// Run the students' code even where it cannot be confined
+    #[arg(long)]
+    pub allow_unconfined: bool,
+    /// Such as "2026-03-27 17:00 Europe/London", or none
+    #[arg(long, value_name = "TIME", help_heading = "Lateness (kept in the gradebook)")]
+    pub deadline: Option<String>,
+    /// What each day or part of one costs: 10% of the maximum, or 0.5 marks
+    #[arg(long, value_name = "COST", help_heading = "Lateness (kept in the gradebook)")]
+    pub late_penalty: Option<Penalty>,
+    /// WHEN is 3d, 12h, a time or none. It may be repeated
+    #[arg(long, value_name = "STUDENT=WHEN", help_heading = "Lateness (kept in the gradebook)")]
+    pub extension: Vec<String>,
+}
+
+#[derive(Args)]
+pub struct Review {
+    /// The gradebook's folder
+    pub dir: PathBuf,
+    /// Give a mark by hand. PART may be a check, total, penalty, late or draft; MARK may be auto or accept
+    #[arg(long, num_args = 2, value_names = ["STUDENT", "PART=MARK"], requires = "reason")]
+    pub set: Vec<String>,
+    /// Why. The student's feedback shows it
+    #[arg(long, value_name = "TEXT", requires = "set")]
+    pub reason: Option<String>,
+    /// Walk through one part
+    #[arg(long, value_name = "PART", conflicts_with = "set")]
+    pub only: Option<String>,
+    /// Who is marking, for the history [default: the system's user]
+    #[arg(long = "as", value_name = "NAME")]
+    pub marker: Option<String>,
+}
+
+#[derive(Args)]
+pub struct Show {
+    /// The gradebook's folder
+    pub dir: PathBuf,
+    /// As in grades.csv, or a name, an id or an email address
+    pub student: String,
+    /// Mark the kept files again, on the same exercise and seed, and compare. Nothing is recorded
+    #[arg(long)]
+    pub rerun: bool,
+    /// Run the student's code even where it cannot be confined
+    #[arg(long, requires = "rerun")]
+    pub allow_unconfined: bool,
+    /// Write the files that were marked into this new folder, in place of showing them
+    #[arg(long, value_name = "PATH")]
+    pub files: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Export {
+    /// The gradebook's folder
+    pub dir: PathBuf,
+    #[arg(long, value_enum, value_name = "FORMAT")]
+    pub to: Destination,
+    /// The LMS's own sheet, to fill in [default: the one given to `grade`]
+    #[arg(long, value_name = "FILE")]
+    pub sheet: Option<PathBuf>,
+    /// The assignment in Canvas's sheet [default: the one with the exercise's title]
+    #[arg(long, value_name = "TITLE")]
+    pub column: Option<String>,
+    /// Where to write it; - is standard output [default: in DIR]
+    #[arg(long, value_name = "PATH")]
+    pub out: Option<PathBuf>,
+    /// Export marks that no one has confirmed
+    #[arg(long)]
+    pub accept_provisional: bool,
+    /// In the LMS's sheet, give 0 to those who handed in nothing
+    #[arg(long)]
+    pub zero_missing: bool,
+    /// In the LMS's sheet, replace marks that did not come from this gradebook
+    #[arg(long)]
+    pub replace_marks: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Destination {
+    Csv,
+    Canvas,
+    Moodle,
+    Json,
+    /// A page for each student
+    Feedback,
+    /// Everyone's code and the starter, for Dolos and JPlag
+    Sources,
+    /// The class report
+    #[value(alias = "html")]
+    Report,
+}

@@ -1,0 +1,199 @@
+//! What `grader grade` tells the instructor when it has finished.
+
+use super::arguments::Grade;
+use super::{as_word, list, note};
+use crate::base::text::{Tag, Text, words};
+use crate::model::exercise::Marks;
+use crate::services::class::decision::Target;
+use crate::services::class::download::{Download, Kind};
+use crate::services::class::export::overview;
+use crate::services::class::gradebook::Scores;
+use crate::services::class::gradebook::outputs::{FILES, GRADES, OVERVIEW};
+use crate::services::class::grading::Run;
+use crate::services::class::lateness::Lateness;
+use crate::services::class::sheet::Sheet;
+use crate::services::class::standing::Standing;
+use crate::services::class::student::Outcome;
+use crate::services::class::{Class, time};
+
+const MOST_FILES_NAMED: usize = 4;
+
+pub fn of(run: &Run, download: &Download, arguments: &Grade) -> Text {
+    let class = &run.class;
+    headline(run, download)
+        + terms(class)
+        + lists(run, download)
+        + ending(class, download, arguments)
+}
+
+fn headline(run: &Run, download: &Download) -> Text {
+    let (standings, max) = (&run.class.standings, run.class.scheme.max());
+    let handed_in = standings.iter().filter(|own| own.student.outcome != Outcome::Missing).count();
+    let marked = standings.iter().filter(|own| own.marking.is_some()).count();
+    let mut text =
+        Tag::Strong.of(format!("Marked {marked} of {}", words::count(handed_in, "hand-in")));
+    text += format!(", from {}.", download.kind.noun());
+    if run.unchanged > 0 {
+        text += format!(" Unchanged: {}.", run.unchanged);
+    }
+    let scores: Vec<Marks> = standings.iter().filter_map(Standing::score).collect();
+    (text
+        + overview::mean(&scores, max)
+            .map_or(String::new(), |mean| format!(" Mean: {mean}/{max}.")))
+    .wrapped()
+}
+
+/// The deadline as it was understood.
+fn terms(class: &Class) -> Text {
+    let policy = &class.settings.lateness;
+    let Some(deadline) = &policy.deadline else { return Text::default() };
+    let zone = deadline.time_zone().iana_name().filter(|name| name.contains('/'));
+    let zone = zone.map_or(String::new(), |name| format!(" ({name})"));
+    let cost = policy.penalty.map_or("nothing".into(), |penalty| penalty.to_string());
+    Text::from(format!("Due {}{zone}. Each day late costs {cost}.", time::in_full(deadline)))
+        .wrapped()
+}
+
+fn removal(standing: &Standing) -> (String, String) {
+    let by_hand = if standing.in_force().next().is_some() { ", marked by hand" } else { "" };
+    (standing.student.label(), format!("had {}{by_hand}", super::shown(standing.score())))
+}
+
+fn lists(run: &Run, download: &Download) -> Text {
+    let (class, policy) = (&run.class, &run.class.settings.lateness);
+    let those = |heading: &str, remark: &dyn Fn(&Standing) -> Option<String>| {
+        list(
+            heading,
+            class.standings.iter().filter_map(|own| Some((own.student.label(), remark(own)?))),
+        )
+    };
+    let strays = download
+        .strays
+        .iter()
+        .map(|file| (file.path.clone(), file.reason.clone().unwrap_or_default()));
+    those("Marks that moved", &|own| movement(*run.before.get(&own.student.key)?, own.scores()))
+        + those("Not marked", &|own| {
+            own.why_unmarked().filter(|_| own.student.outcome != Outcome::Missing)
+        })
+        + those("Handed in nothing", &|own| {
+            (own.student.outcome == Outcome::Missing && own.unsettled.is_none()).then(String::new)
+        })
+        + those("Unsettled", &|own| own.unsettled.clone().filter(|_| own.score().is_none()))
+        + those("Not on the sheet", &|own| (!own.is_listed).then(String::new))
+        + those("Kept from another download, as this has no work of theirs as new", &|own| {
+            own.student.is_absent.then(String::new)
+        })
+        + list("Removed from the class", run.removed.iter().map(removal))
+        + those("Extensions", &|own| {
+            let due = policy.due(&own.student).filter(|due| Some(due) != policy.deadline.as_ref());
+            Some(format!("until {}", time::in_full(&due?)))
+        })
+        + those("Late", &|own| lateness(own, class))
+        + those("Drafts that were never submitted", &|own| own.student.is_draft.then(String::new))
+        + those("Like the exercise's own solution", &|own| {
+            own.marking.as_ref()?.summary.copy.clone()
+        })
+        + those("Marked by hand before the work or the exercise changed", &|own| {
+            let targets: Vec<_> =
+                own.doubtful().chain(own.orphaned()).map(|decision| &decision.target).collect();
+            (!targets.is_empty()).then(|| words::list(targets, "and"))
+        })
+        + those("Worth a look", &|own| {
+            Some(own.doubts().join(" ")).filter(|doubts| !doubts.is_empty())
+        })
+        + those("Marked without some of their files", &unread)
+        + list("Nobody's hand-in", strays)
+}
+
+/// A manual mark must not hide that the automatic one has moved.
+fn movement(before: Scores, now: Scores) -> Option<String> {
+    let [old, new] = [before.overall, now.overall].map(super::shown);
+    match before.overall == now.overall {
+        _ if before == now => None,
+        true => Some(format!(
+            "still {new}; the automatic mark {} → {}",
+            super::shown(before.automatic),
+            super::shown(now.automatic)
+        )),
+        false => Some(format!("{old} → {new}")),
+    }
+}
+
+fn lateness(standing: &Standing, class: &Class) -> Option<String> {
+    let late = standing.lateness.described(standing.student.handed_in, &class.zone())?;
+    Some(match standing.penalty().min(standing.late_penalty()) {
+        _ if standing.undecided().any(|own| own == Target::Penalty) => {
+            format!("{late} Say how late in `grader review`.")
+        }
+        Marks::ZERO => format!("{late} Nothing is deducted."),
+        penalty => format!("{late} Deducted: {penalty}."),
+    })
+}
+
+/// Only files that may hold work are named here.
+fn unread(standing: &Standing) -> Option<String> {
+    let files = standing.student.files.iter().filter(|_| standing.marking.is_some());
+    let paths: Vec<&str> =
+        files.filter(|file| file.may_hide_work()).map(|file| &*file.path).collect();
+    let more = paths.len().saturating_sub(MOST_FILES_NAMED);
+    let named = paths
+        .iter()
+        .take(MOST_FILES_NAMED)
+        .map(|path| path.to_string())
+        .chain((more > 0).then(|| format!("{more} more")));
+    (!paths.is_empty()).then(|| words::list(named, "and"))
+}
+
+fn ending(class: &Class, download: &Download, arguments: &Grade) -> Text {
+    let (dir, mut text) = (as_word(&arguments.out), Text::from("\n"));
+    // Canvas flags whatever was late, so the rest was in time.
+    let untimed = class
+        .standings
+        .iter()
+        .filter(|own| own.lateness == Lateness::Untimed && own.student.source != Some(Kind::Canvas))
+        .count();
+    let automatic: Vec<Marks> = class.standings.iter().filter_map(Standing::automatic).collect();
+    if automatic.len() > 1 && automatic.iter().all(Marks::is_zero) {
+        text += note(&format!("Everyone has 0. Is this the work for {}?", class.scheme.name));
+    }
+    if class.standings.iter().any(|own| own.unsettled.is_some() && own.score().is_none()) {
+        text += note(
+            "Those who are unsettled get no mark, even from `--zero-missing`. `--link HANDIN=none` \
+             says that work is nobody's on the sheet. Link all of a group's members to say that it has \
+             no others, or give the sheet a `group` column.",
+        );
+    }
+    if class.standings.iter().any(|own| own.student.is_absent) {
+        text += note(
+            "`--force` would take this download's work even where it is older, and `--prune` would also remove those who are not in it.",
+        );
+    }
+    if untimed > 0 {
+        text += note(&format!(
+            "Nothing says when {} came, so they lose nothing for lateness. A `submitted` column in the sheet can say.",
+            words::count(untimed, "hand-in")
+        ));
+    }
+    if class.settings.lateness.deadline.is_some()
+        && arguments.sheet.is_none()
+        && class.sheet.as_ref().is_some_and(Sheet::has_times)
+    {
+        text += note(
+            "The times of hand-ins are from the sheet given before. If any is new, give a new `--sheet`.",
+        );
+    }
+    text += Text::from(format!("Wrote {GRADES}, {OVERVIEW} and {FILES} in {dir}.")).wrapped();
+    let lms = class.sheet.as_ref().and_then(Sheet::lms).unwrap_or(download.kind);
+    let sheet =
+        if class.sheet.as_ref().and_then(Sheet::lms).is_some() { "" } else { " --sheet FILE" };
+    let next = match (class.unconfirmed(), lms) {
+        (Some(unconfirmed), _) => {
+            text.line(format!("{unconfirmed}."));
+            format!("review {dir}")
+        }
+        (None, Kind::Canvas) => format!("export {dir} --to canvas{sheet}"),
+        (None, Kind::Moodle) => format!("export {dir} --to moodle{sheet}"),
+        (None, _) => format!("export {dir} --to feedback"),
+    };
+    text + Tag::Faint.of("next: ") + Tag::Command.of(format!("grader {next}\n"))
+}

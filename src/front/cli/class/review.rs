@@ -1,0 +1,67 @@
+//! `grader review`.
+
+use super::arguments::Review;
+use super::{note, shown, walk};
+use crate::base::error::{Error, Result};
+use crate::base::text::Text;
+use crate::front::terminal;
+use crate::services::class::deciding::Deciding;
+use crate::services::class::decision::Decision;
+use crate::services::class::gradebook::Gradebook;
+use crate::services::class::{Class, export};
+
+pub fn run(arguments: &Review) -> Result<()> {
+    let book = Gradebook::open(&arguments.dir)?;
+    Gradebook::refuse_others_files(&arguments.dir)?;
+    let marker = arguments.marker.clone().or_else(|| whoami::username().ok()).unwrap_or_default();
+    let outcome = match &arguments.reason {
+        Some(reason) => book
+            .change(|| set(&book, &arguments.set, reason, &marker))
+            .and_then(|said| terminal::print(&said)),
+        None => walk::through(&book, arguments.only.as_deref(), &marker),
+    };
+    outcome.and(export::refresh(&book))
+}
+
+/// Either every mark is set, or none is.
+fn set(book: &Gradebook, words: &[String], reason: &str, marker: &str) -> Result<Text> {
+    if reason.trim().is_empty() {
+        return Err(Error::input(
+            "the reason is empty. Say why the mark changes; the student will read it.",
+        ));
+    }
+    let mut said = Text::default();
+    let mut class = Class::load(book)?;
+    for [student, assignment] in words.as_chunks().0 {
+        let index = class.position(student)?;
+        let standing = &mut class.standings[index];
+        let (name, value) = assignment.rsplit_once('=').ok_or_else(|| {
+            Error::input(format!(
+                "`{assignment}` does not say which mark. Write PART=MARK, or total=MARK."
+            ))
+        })?;
+        for decision in (Deciding { standing, marker }).set(name.trim(), value.trim(), reason)? {
+            book.add_decision(&standing.student.key, &decision)?;
+            let before = shown(standing.score());
+            let others = standing.in_force().filter(|old| ![marker, ""].contains(&&*old.by));
+            let replaced = others.filter(|old| old.target == decision.target);
+            let replaced: Vec<Text> = replaced
+                .map(|old| note(&format!("That replaces {}'s decision. {old}", old.by)))
+                .collect();
+            standing.decisions.push(decision.clone());
+            let what = Decision { comment: String::new(), ..decision };
+            said.line(format!(
+                "{}: {what}. In all: {before} → {}.",
+                standing.student.label(),
+                shown(standing.score())
+            ));
+            said += Text::join(replaced, "");
+            if standing.is_overruled(&what.target) {
+                said += note(
+                    "A manual mark on its part or on the total overrules it. Set that to `auto`.",
+                );
+            }
+        }
+    }
+    Ok(said)
+}

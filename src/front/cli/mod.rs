@@ -1,0 +1,119 @@
+//! The command line.
+
+mod arguments;
+mod audit;
+mod autograde;
+mod check;
+mod class;
+mod doctor;
+mod list;
+mod new;
+mod pack;
+mod package;
+mod start;
+mod target;
+mod update;
+mod watch;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+
+use crate::base::error::{Error, Result};
+use crate::front::{repl, terminal, web};
+use crate::services::catalog;
+use crate::services::study::Homework;
+use arguments::{Arguments, Command};
+use target::Target;
+
+#[derive(Clone, Copy)]
+enum Exit {
+    Success = 0,
+    /// A check failed, or the audit found a fault.
+    Failed = 1,
+    /// A wrong call or unusable input.
+    Input = 2,
+    /// A fault of the grader or its machine.
+    Machine = 3,
+}
+
+/// Runs `grader` with this process's arguments.
+pub fn main() -> ExitCode {
+    let mut words: Vec<_> = std::env::args_os().collect();
+    if words.get(1).and_then(|word| catalog::module_named(word.to_str()?)).is_some() {
+        words.insert(1, "repl".into());
+    }
+    let command = Arguments::parse_from(words).command;
+    let outcome = std::panic::catch_unwind(|| run(command)).unwrap_or_else(|_| {
+        Err(Error::Machine(
+            "the grader has a bug, and stopped. Please report the text above.".into(),
+        ))
+    });
+    let exit = outcome.unwrap_or_else(|error| {
+        terminal::end_progress();
+        terminal::print_error(&error);
+        match error {
+            Error::Input(_) | Error::Interrupted => Exit::Input,
+            Error::Machine(_) => Exit::Machine,
+        }
+    });
+    ExitCode::from(exit as u8)
+}
+
+fn run(command: Option<Command>) -> Result<Exit> {
+    match command.unwrap_or(Command::Repl(Default::default())) {
+        Command::Check(arguments) => return check::run(&arguments),
+        Command::Pack(arguments) => return pack::run(&arguments),
+        Command::Package(arguments) => return package::run(&arguments),
+        Command::Grade(arguments) => return class::grade::run(&arguments),
+        Command::Show(arguments) => return class::show::run(&arguments),
+        Command::Review(arguments) => class::review::run(&arguments)?,
+        Command::Export(arguments) => class::export::run(&arguments)?,
+        Command::Autograde(arguments) => autograde::run(&arguments)?,
+        Command::New(arguments) => new::run(&arguments)?,
+        Command::Update { package } => update::run(&package)?,
+        Command::Watch(arguments) => watch::run(&arguments)?,
+        Command::List { format } => list::run(format)?,
+        Command::Doctor { format } => doctor::run(format)?,
+        Command::Completions { shell } => completions(shell)?,
+        Command::Start(arguments) => start::run(&arguments)?,
+        Command::Repl(arguments) => {
+            let target = Target::find(arguments.exercise.as_deref(), arguments.submission)?;
+            repl::run(target.map(|target| (target.exercise, target.submission)), arguments.seed)?;
+        }
+        Command::Serve { opening, port } => {
+            let target = Target::find(opening.exercise.as_deref(), opening.submission)?;
+            web::run(
+                target.map(|target| Homework::new(target.exercise, target.submission)),
+                port,
+                opening.seed,
+            )?;
+        }
+        Command::ServeReference { module } => {
+            let module =
+                catalog::module_named(&module).ok_or(Error::input("there is no such module."))?;
+            module.serve_reference();
+        }
+    }
+    Ok(Exit::Success)
+}
+
+/// The generator would offer the hidden commands too.
+fn completions(shell: clap_complete::Shell) -> Result<()> {
+    let (all, mut script) = (Arguments::command(), Vec::new());
+    let shown = all.get_subcommands().filter(|command| !command.is_hide_set()).cloned();
+    let mut command =
+        clap::Command::new("grader").version(env!("CARGO_PKG_VERSION")).subcommands(shown);
+    clap_complete::generate(shell, &mut command, "grader", &mut script);
+    terminal::print_data(String::from_utf8_lossy(&script).trim_end())
+}
+
+impl Exit {
+    fn from_success(success: bool) -> Self {
+        if success { Self::Success } else { Self::Failed }
+    }
+}
+
+fn print_json(data: &impl serde::Serialize) -> Result<()> {
+    terminal::print_data(&serde_json::to_string_pretty(data).expect("reports are plain data"))
+}

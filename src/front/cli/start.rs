@@ -1,0 +1,53 @@
+//! `grader start`.
+
+use super::arguments::Start;
+use crate::base::error::Result;
+use crate::base::text::{Tag, Text, words};
+use crate::front::terminal;
+use crate::language;
+use crate::model::exercise::Exercise;
+use crate::services::catalog;
+use crate::services::workspace::Workspace;
+
+pub fn run(arguments: &Start) -> Result<()> {
+    let exercise = catalog::open(&arguments.exercise)?;
+    let language = language::chosen(&exercise, arguments.lang.as_deref())?;
+    let folder = arguments.dir.clone().unwrap_or_else(|| exercise.name().into());
+    Workspace::create(&folder, &exercise, language)?;
+
+    let folder = words::shell_word(&folder.to_string_lossy());
+    let stub = exercise.files.under(&format!("{}/stub", language.id()));
+    let is_task = |(path, text): &(&str, &str)| {
+        !language.owns(path)
+            || ["todo!", "TODO", "NotImplementedError"].iter().any(|sign| text.contains(sign))
+    };
+    let mut tasks: Vec<&str> = stub.iter().filter(is_task).map(|(path, _)| path).collect();
+    if tasks.is_empty() && exercise.manifest.takes_writing() {
+        tasks.push("answers.md");
+    }
+    let mut text = Text::from("Started ") + Tag::Strong.of(&exercise.manifest.title) + ".\n\n";
+    text.line(Text::from("  ") + Tag::Command.of(format!("cd {folder}")));
+    text += Text::from(format!("read README.md, then edit {}", words::list(tasks, "and")))
+        .wrapped_beside("  ");
+    let repl =
+        if exercise.is_declared() { "tries your code, a call at a time" } else { "plays the game" };
+    for (command, does) in [("grader check", "marks your work"), ("grader", repl)] {
+        text.line(Text::from("  ") + Tag::Command.of(command).padded(15) + Tag::Faint.of(does));
+    }
+    terminal::print(&text)?;
+    if let Err(lack) = language.installed() {
+        let note = format!("{lack}{}", other_starters(&exercise));
+        terminal::print_aside(&Text::from(note).wrapped_beside("note: "));
+    }
+    Ok(())
+}
+
+/// Offers the starters that this machine can run, if there are any.
+fn other_starters(exercise: &Exercise) -> String {
+    let usable = language::offered_by(exercise).into_iter().filter(|own| own.installed().is_ok());
+    let flags: Vec<String> = usable.map(|own| format!("`--lang {}`", own.id())).collect();
+    match flags.is_empty() {
+        true => String::new(),
+        false => format!(" Or start again in another folder, with {}.", words::list(flags, "or")),
+    }
+}

@@ -1,0 +1,124 @@
+//! `hint`: from a nudge to more detail.
+
+use super::desk::Desk;
+use super::reply::Reply;
+use crate::base::error::Result;
+use crate::base::text::{Tag, Text};
+use crate::model::exercise::{Check, Wording};
+use crate::model::report::{CheckReport, PointReport};
+
+/// The hints for one mistake, and how many have been given.
+#[derive(Clone)]
+pub struct Hints {
+    /// The check that they are for, unless they are for a move in the game.
+    check: Option<String>,
+    all: Vec<String>,
+    given: usize,
+}
+
+impl Hints {
+    /// The first has been shown with the mistake itself.
+    pub fn after_first(hints: &[String]) -> Self {
+        Self { check: None, all: hints.to_vec(), given: hints.len().min(1) }
+    }
+
+    /// For a check whose report has been shown, with its first hint if it had failed.
+    pub fn after_report(desk: &Desk, report: &CheckReport) -> Self {
+        let hints = Self::for_report(desk, report);
+        let was_given =
+            report.failure.as_ref().is_some_and(|failure| !failure.explanation.hints.is_empty());
+        Self { given: usize::from(was_given), ..hints }
+    }
+
+    pub fn has_more(&self) -> bool {
+        self.given < self.all.len()
+    }
+
+    /// The mistake's own hints, and then the check's.
+    fn for_report(desk: &Desk, report: &CheckReport) -> Self {
+        let mut all: Vec<String> =
+            report.failure.iter().flat_map(|failure| failure.explanation.hints.clone()).collect();
+        let prompts = report.points.iter().filter_map(|point| match point {
+            PointReport::Missed { prompt } => Some(prompt.clone()),
+            PointReport::Earned { .. } => None,
+        });
+        let wording = desk.wording();
+        let declared = desk
+            .exercise
+            .manifest
+            .checks()
+            .filter(|(_, check)| check.id() == report.id && report.points.is_empty());
+        for hint in
+            prompts.chain(declared.flat_map(|(_, check)| Self::for_check(check, &wording).all))
+        {
+            if !all.contains(&hint) {
+                all.push(hint);
+            }
+        }
+        Self { check: Some(report.id.clone()), all, given: 0 }
+    }
+
+    pub fn for_check(check: &Check, wording: &Wording) -> Self {
+        let prompts = check.points.iter().map(|point| point.prompt.clone());
+        Self {
+            check: Some(check.id().to_owned()),
+            all: wording.hints(&check.hints).into_iter().chain(prompts).collect(),
+            given: 0,
+        }
+    }
+}
+
+pub fn hint(desk: &mut Desk, arguments: &[&str]) -> Result<Reply> {
+    let id = desk.id(arguments)?;
+    let goes_on = |hints: &Hints| match (&id, &hints.check) {
+        (Some(id), Some(check)) => {
+            desk.exercise.manifest.select(Some(id)).is_ok_and(|ids| ids.contains(&&**check))
+        }
+        (id, _) => id.is_none(),
+    };
+    let found = match desk.hints.clone().filter(goes_on) {
+        None => fresh(desk, id.as_deref())?,
+        hints => hints,
+    };
+    let Some(mut hints) = found else {
+        return Ok(Reply::saying("That has full marks already, so you need no hint."));
+    };
+    let part = hints
+        .check
+        .as_ref()
+        .and_then(|check| desk.part(&[check]).ok()?)
+        .map(|part| part.id().to_owned());
+    // When they run out, they start again.
+    hints.given = if hints.has_more() { hints.given + 1 } else { 1 };
+    let about = hints.check.as_ref().map_or(String::new(), |check| format!(" for {check}"));
+    let reply = match hints.all.get(hints.given - 1) {
+        Some(hint) => {
+            let heading =
+                Tag::Strong.of(format!("Hint {} of {}{about}: ", hints.given, hints.all.len()));
+            Reply::new((heading + Text::with_commands(hint)).wrapped())
+        }
+        None => Reply::saying(&format!(
+            "There is no hint{about}. Read the brief again, and follow your code by hand."
+        )),
+    };
+    let next = match (hints.has_more(), part) {
+        (true, _) => vec!["hint".to_owned()],
+        (false, Some(part)) => vec![format!("brief {part}"), format!("answer {part}")],
+        (false, None) => vec!["brief".to_owned()],
+    };
+    desk.hints = Some(hints);
+    Ok(reply.offering(next).offering(["check"]))
+}
+
+/// The hints for the first thing to mend; or, with no work to mark, for the first check.
+fn fresh(desk: &Desk, only: Option<&str>) -> Result<Option<Hints>> {
+    let exercise = &desk.exercise;
+    if let Some(report) = desk.mark(only)? {
+        return Ok(report.first_to_mend().map(|check| Hints::for_report(desk, check)));
+    }
+    let selected = exercise.manifest.select(only)?;
+    let mut checks = exercise.manifest.checks().map(|(_, check)| check);
+    Ok(checks
+        .find(|check| selected.contains(&check.id()))
+        .map(|check| Hints::for_check(check, &desk.wording())))
+}

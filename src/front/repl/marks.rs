@@ -1,0 +1,70 @@
+//! `check` and `brief`.
+
+use super::desk::Desk;
+use super::hints::Hints;
+use super::reply::Reply;
+use crate::base::error::Result;
+use crate::base::text::{Tag, Text, markdown};
+use crate::model::report::Report;
+use crate::render::{summary, text};
+use crate::services::progress::Progress;
+
+pub fn check(desk: &mut Desk, arguments: &[&str]) -> Result<Reply> {
+    let only = desk.id(arguments)?;
+    let Some(report) = desk.mark(only.as_deref())? else {
+        if desk.exercise.is_handout() {
+            return Err(desk.no_work());
+        }
+        let warning = Tag::Caution
+            .of("You have no work open. These are the reference solution's marks, not yours.\n");
+        let report = desk.mark_reference(only.as_deref())?;
+        return Ok(Reply::new(warning + summary::parts(&report) + text::total(&report))
+            .offering(["begin", "brief", "scheme"]));
+    };
+    if only.is_some() {
+        return Ok(follow_up(desk, &report, text::body(&report)));
+    }
+    // An earlier run's marks are worth a word only if they differ.
+    let stored = desk.work.as_ref().and_then(|work| Progress::record(work, &report));
+    let previous = desk
+        .last_report
+        .replace(report.clone())
+        .or(stored.filter(|stored| !stored.has_same_marks(&report)));
+    Ok(follow_up(desk, &report, summary::render(&report, previous.as_ref())))
+}
+
+/// Points `hint` at the first thing to mend, and offers the commands that help with it.
+fn follow_up(desk: &mut Desk, report: &Report, text: Text) -> Reply {
+    let check = report.first_to_mend();
+    desk.hints = check.map(|check| Hints::after_report(desk, check));
+    let Some(check) = check else {
+        return Reply::new(text).offering(["scheme", "status", "show"]);
+    };
+    let is_written = desk
+        .part(&[&check.part])
+        .ok()
+        .flatten()
+        .is_some_and(|part| part.checks.iter().any(|check| check.is_written()));
+    let first = match &check.failure {
+        _ if is_written => format!("quiz {}", check.part),
+        Some(failure) if !failure.moves.is_empty() => format!("replay {}", check.id),
+        _ => format!("brief {}", check.part),
+    };
+    Reply::new(text)
+        .offering([first])
+        .offering(desk.hints.as_ref().filter(|hints| hints.has_more()).map(|_| "hint"))
+        .offering(["scheme", "check"])
+}
+
+pub fn brief(desk: &Desk, arguments: &[&str]) -> Result<Reply> {
+    if let Some(part) = desk.part(arguments)?
+        && let Some(section) = desk.brief(Some(part))?
+    {
+        return Ok(Reply::new(markdown::render(&section)));
+    }
+    let parts =
+        desk.exercise.manifest.parts.iter().take(3).map(|part| format!("brief {}", part.id()));
+    Ok(Reply::new(markdown::render(&desk.brief(None)?.unwrap_or_default()))
+        .offering(parts)
+        .offering(["show"]))
+}

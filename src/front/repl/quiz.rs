@@ -1,0 +1,138 @@
+//! `quiz`: ask a question, take the answer, save it and mark it.
+
+use super::desk::Desk;
+use super::hints::Hints;
+use super::reply::Reply;
+use crate::base::error::{Error, Result};
+use crate::base::text::{Tag, Text, markdown};
+use crate::front::terminal;
+use crate::marking::written::{self, label};
+use crate::model::exercise::Part;
+use crate::render::text;
+use crate::services::study::{Homework, Saved};
+
+/// An answer that is being typed.
+pub struct Draft {
+    /// The index of its part.
+    question: usize,
+    text: String,
+    /// An essay has paragraphs, so one empty line does not end it.
+    is_essay: bool,
+}
+
+/// Asks the question named, or else the next one.
+pub fn ask(desk: &mut Desk, arguments: &[&str]) -> Result<(Reply, Draft)> {
+    let exercise = desk.exercise.clone();
+    let parts = &exercise.manifest.parts;
+    let by_count =
+        arguments.concat().parse::<usize>().ok().filter(|n| (1..=parts.len()).contains(n));
+    let named = match by_count {
+        Some(count) => Some(count - 1),
+        None => desk
+            .part(arguments)?
+            .and_then(|named| parts.iter().position(|part| part.id() == named.id())),
+    };
+    let question = named.unwrap_or(desk.last_question.map_or(0, |last| (last + 1) % parts.len()));
+    let part = &parts[question];
+    desk.answers_path()?;
+    let saved = desk.answers()?.to(part).map(str::to_owned);
+    desk.last_question = Some(question);
+    desk.hints = part.checks.first().map(|check| Hints::for_check(check, &desk.wording()));
+
+    let heading = format!(
+        "Question {} of {}: {} {}",
+        question + 1,
+        parts.len(),
+        label(part.id()),
+        part.title
+    );
+    let mut text = Tag::Strong.of(heading)
+        + "\n"
+        + markdown::render(&desk.brief(Some(part))?.unwrap_or_default());
+    if let Some(saved) = &saved {
+        text += Tag::Faint.of(saved).wrapped_beside(Tag::Faint.of("so far: "));
+    }
+    let is_essay = part.checks.iter().any(|check| !check.bands.is_empty());
+    let ending = if is_essay { "two empty lines" } else { "an empty line" };
+    let how = match (part.takes_writing(), part.functions.is_empty(), saved.is_some()) {
+        (false, ..) => {
+            "Write this in your code and save it. Then press Enter to have it marked.".into()
+        }
+        (true, false, _) => {
+            format!("Press Enter to have your code marked, or type pseudocode and {ending}.")
+        }
+        (true, true, false) => {
+            format!("Type your answer, and then {ending}. Or type `skip` or `hint`.")
+        }
+        (true, true, true) => {
+            format!("Type a new answer, and then {ending}. Or press Enter to keep this one.")
+        }
+    };
+    let draft = Draft { question, text: String::new(), is_essay };
+    Ok((Reply::new(text + Text::with_commands(&how).wrapped()), draft))
+}
+
+impl Draft {
+    pub fn label(&self, desk: &Desk) -> String {
+        label(desk.exercise.manifest.parts[self.question].id())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.text.is_empty()
+    }
+
+    /// Whether an empty line would end it.
+    pub fn may_end(&self) -> bool {
+        !self.is_essay || self.is_at_a_pause()
+    }
+
+    /// Whether a command could be meant now: before the first line, or after a paragraph.
+    pub fn is_at_a_pause(&self) -> bool {
+        self.is_empty() || self.text.ends_with("\n\n")
+    }
+
+    pub fn add(&mut self, line: &str) -> Result<()> {
+        if self.text.len() + line.len() > Homework::LONGEST_ANSWER {
+            return Err(Error::input(
+                "an answer may be at most 64 KiB. Finish this one with an empty line.",
+            ));
+        }
+        self.text += &format!("{}\n", line.trim_end());
+        Ok(())
+    }
+
+    /// Saves the answer, if one was typed, and marks the question.
+    pub fn hand_in(&self, desk: &mut Desk) -> Result<Reply> {
+        let exercise = desk.exercise.clone();
+        let part = &exercise.manifest.parts[self.question];
+        let notice = match (self.is_empty(), part.takes_writing()) {
+            (true, _) => Text::default(),
+            (false, false) => {
+                Tag::Caution.of("This question is marked from your code, so that was not saved.\n")
+            }
+            (false, true) => self.save(desk, part)?,
+        };
+        let next = [
+            "quiz".to_owned(),
+            format!("quiz {}", part.id()),
+            format!("answer {}", part.id()),
+            "hint".into(),
+        ];
+        let Some(report) = desk.mark(Some(part.id()))? else {
+            return Ok(Reply::saying("There is nothing to mark yet.")
+                .offering(["quiz", "begin"])
+                .after(notice));
+        };
+        desk.hints = report.first_to_mend().map(|check| Hints::after_report(desk, check));
+        Ok(Reply::new(notice + text::body(&report)).offering(next))
+    }
+
+    fn save(&self, desk: &Desk, part: &Part) -> Result<Text> {
+        let Saved { path, kept } = desk
+            .save_answer(part, |old| Ok(written::amended(&desk.exercise, part, old, &self.text)))?;
+        let kept = kept.map_or(String::new(), |kept| {
+            format!(" The old answer is kept in {}.", terminal::nearby(&kept))
+        });
+        Ok(Tag::Faint.of(format!("Saved in {}.{kept}", terminal::nearby(&path))).wrapped())
+    }
+}

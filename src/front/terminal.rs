@@ -1,0 +1,141 @@
+//! The one place where text is coloured and printed. `NO_COLOR` and pipes turn colour off.
+
+use std::io::{self, IsTerminal, Write};
+use std::path::Path;
+use std::time::Duration;
+
+use anstyle::{AnsiColor, Style};
+
+use crate::base::error::{Error, Result};
+use crate::base::sandbox;
+use crate::base::text::{Tag, Text};
+
+const FRAME: Duration = Duration::from_millis(40);
+
+/// Prints to standard output. A reader that has gone away, as `head` does, is no error.
+pub fn print(text: &Text) -> Result<()> {
+    written(anstream::stdout().write_all(coloured(text).as_bytes()))
+}
+
+/// Prints a document for another program to read.
+pub fn print_data(data: &str) -> Result<()> {
+    written(writeln!(io::stdout(), "{data}"))
+}
+
+pub fn print_error(error: &Error) {
+    print_aside(&error_text(error));
+}
+
+/// Always one line.
+pub fn error_text(error: &Error) -> Text {
+    Tag::Bad.of("error") + ": " + Text::with_commands(&error.to_string().replace('\n', " ")) + "\n"
+}
+
+pub fn has_colour() -> bool {
+    anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never
+}
+
+/// Where there is no screen to clear, a blank line parts the old from the new.
+pub fn clear_screen() {
+    let _ =
+        write!(io::stdout(), "{}", if has_cursor(&io::stdout()) { "\x1b[H\x1b[2J" } else { "\n" });
+}
+
+/// Frames that replace one another, and are gone when it is dropped. A pipe is shown none.
+#[derive(Default)]
+pub struct Animation {
+    lines: usize,
+}
+
+impl Animation {
+    pub fn show(&mut self, frame: &Text) {
+        if !has_cursor(&io::stdout()) || sandbox::is_interrupted() {
+            return;
+        }
+        self.erase();
+        // With wrapping off, each line takes exactly one row.
+        let _ = write!(io::stdout(), "\x1b[?7l");
+        let _ = print(frame);
+        let _ = write!(io::stdout(), "\x1b[?7h");
+        self.lines = frame.lines().len();
+        std::thread::sleep(FRAME);
+    }
+
+    fn erase(&mut self) {
+        if self.lines > 0 {
+            let _ = write!(io::stdout(), "\r\x1b[{}A\x1b[J", std::mem::take(&mut self.lines));
+        }
+    }
+}
+
+impl Drop for Animation {
+    fn drop(&mut self) {
+        self.erase();
+    }
+}
+
+/// A path as short as it can be from the current folder.
+pub fn nearby(path: &Path) -> String {
+    let here = std::env::current_dir().unwrap_or_default();
+    match path.strip_prefix(&here).unwrap_or(path) {
+        inside if inside.as_os_str().is_empty() => "this folder".to_owned(),
+        inside => inside.display().to_string(),
+    }
+}
+
+fn has_cursor(stream: &impl IsTerminal) -> bool {
+    stream.is_terminal() && std::env::var_os("TERM").is_none_or(|term| term != "dumb")
+}
+
+/// Says what is happening on standard error, where a person is watching it.
+pub fn progress(doing: &str) {
+    if has_cursor(&io::stderr()) {
+        let _ = write!(io::stderr(), "\r\x1b[K");
+        print_aside(&Tag::Faint.of(doing));
+    }
+}
+
+pub fn end_progress() {
+    progress("");
+}
+
+/// Prints to standard error.
+pub fn print_aside(text: &Text) {
+    // With standard error gone there is nowhere left to complain.
+    let _ = anstream::stderr().write_all(coloured(text).as_bytes());
+}
+
+fn written(outcome: io::Result<()>) -> Result<()> {
+    match outcome.and_then(|()| io::stdout().flush()) {
+        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => Err(Error::Machine(format!(
+            "cannot write to standard output: {cause}. Send it somewhere else."
+        ))),
+        _ => Ok(()),
+    }
+}
+
+pub fn coloured(text: &Text) -> String {
+    let spans = text.spans().iter().map(|span| {
+        let style = style(span.tag);
+        format!("{style}{}{style:#}", span.text)
+    });
+    spans.collect()
+}
+
+fn style(tag: Tag) -> Style {
+    match tag {
+        Tag::Plain => Style::new(),
+        Tag::Strong => Style::new().bold(),
+        Tag::Faint => Style::new().dimmed(),
+        Tag::Good => AnsiColor::Green.on_default(),
+        Tag::Bad => AnsiColor::Red.on_default().bold(),
+        Tag::Caution => AnsiColor::Yellow.on_default(),
+        Tag::Command => AnsiColor::Cyan.on_default(),
+        Tag::Red => AnsiColor::BrightRed.on_default(),
+        Tag::Blue => AnsiColor::BrightBlue.on_default(),
+        // Black ink would vanish on a dark terminal.
+        Tag::Black => AnsiColor::Black.on(AnsiColor::White),
+        Tag::Purple => AnsiColor::BrightMagenta.on_default(),
+        Tag::Green => AnsiColor::BrightGreen.on_default().bold(),
+    }
+}

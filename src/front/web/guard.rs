@@ -1,0 +1,74 @@
+//! Keeping other web sites out. They can make a browser send a request here, but cannot forge its
+//! Host or Origin, or know the token.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use axum::extract::{Query, Request, State};
+use axum::http::StatusCode;
+use axum::http::header::{self, HeaderMap, HeaderValue};
+use axum::middleware::Next;
+use axum::response::{IntoResponse, Response};
+
+use super::Site;
+use crate::base::files::fingerprint;
+
+const HEADERS: [(&str, &str); 5] = [
+    (
+        "content-security-policy",
+        "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self'; \
+         connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+    ),
+    ("x-content-type-options", "nosniff"),
+    ("referrer-policy", "same-origin"),
+    ("cross-origin-resource-policy", "same-origin"),
+    ("cache-control", "no-store"),
+];
+
+pub fn new_token() -> String {
+    format!("{:032x}", rand::random::<u128>())
+}
+
+/// For every request.
+pub async fn local_only(request: Request, next: Next) -> Response {
+    let mut response = match is_local(request.headers()) {
+        true => next.run(request).await,
+        false => {
+            (StatusCode::FORBIDDEN, "This answers only its own pages, at 127.0.0.1 or localhost.")
+                .into_response()
+        }
+    };
+    for (name, value) in HEADERS {
+        response.headers_mut().insert(name, HeaderValue::from_static(value));
+    }
+    response
+}
+
+/// For whatever shows, runs or writes a student's work.
+pub async fn with_token(State(site): State<Arc<Site>>, request: Request, next: Next) -> Response {
+    let query = Query::<HashMap<String, String>>::try_from_uri(request.uri()).unwrap_or_default();
+    // Hashes are compared, so that the time it takes says nothing of the token.
+    match query
+        .get("token")
+        .is_some_and(|token| fingerprint([&**token]) == fingerprint([&*site.token]))
+    {
+        true => next.run(request).await,
+        false => (
+            StatusCode::FORBIDDEN,
+            "Open the whole address that `grader serve` printed. Its token is new each time.",
+        )
+            .into_response(),
+    }
+}
+
+/// The port is free, since a tunnel may change it.
+fn is_local(headers: &HeaderMap) -> bool {
+    let Some(host) = headers.get(header::HOST).and_then(|host| host.to_str().ok()) else {
+        return false;
+    };
+    let (name, port) = host.split_once(':').unwrap_or((host, "80"));
+    let is_loopback = ["127.0.0.1", "localhost"].iter().any(|own| name.eq_ignore_ascii_case(own));
+    is_loopback
+        && port.parse::<u16>().is_ok()
+        && headers.get(header::ORIGIN).is_none_or(|origin| *origin == format!("http://{host}"))
+}

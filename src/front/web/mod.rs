@@ -1,0 +1,90 @@
+//! `grader serve`: the games and the self-check in a browser, on this machine alone.
+//!
+//! Pages are made here whole. The script only sends what was pressed, and shows what comes back.
+
+mod actions;
+mod guard;
+mod markdown;
+mod marks;
+mod pages;
+mod playing;
+mod questions;
+mod reply;
+mod room;
+mod routes;
+
+use std::io;
+use std::net::{Ipv4Addr, TcpListener};
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::base::error::{Error, Result};
+use crate::base::text::Tag;
+use crate::front::terminal;
+use crate::services::catalog;
+use crate::services::study::Homework;
+use room::Room;
+
+const USUAL_PORT: u16 = 7878;
+const A_YEAR: Duration = Duration::from_secs(365 * 24 * 60 * 60);
+
+struct Site {
+    token: String,
+    /// The one that was asked for comes first.
+    rooms: Vec<Room>,
+}
+
+/// Runs until it is interrupted.
+pub fn run(opening: Option<Homework>, port: Option<u16>, seed: Option<u64>) -> Result<()> {
+    opening.as_ref().map(Homework::sources).transpose()?;
+    let first = opening.as_ref().map(|homework| homework.exercise.name().to_owned());
+    // A workspace that is broken must not keep the others from being served.
+    let others =
+        catalog::names().into_iter().filter(|name| Some(*name) != first.as_deref()).map(|name| {
+            Homework::find(name).or_else(|_| Ok(Homework::new(catalog::bundled(name)?, None)))
+        });
+    let rooms =
+        opening.map(Ok).into_iter().chain(others).map(|homework| Ok(Room::new(homework?, seed)));
+    let site = Arc::new(Site { token: guard::new_token(), rooms: rooms.collect::<Result<_>>()? });
+
+    let listener = listen(port)?;
+    let address = listener.local_addr().map_err(broken)?;
+    let path = first.map_or(String::new(), |name| format!("{name}/play"));
+    let link = Tag::Command.of(format!("http://{address}/{path}?token={}", site.token));
+    terminal::print(
+        &(Tag::Strong.of("Open ") + link + "\nOnly this machine can reach it. Ctrl-C stops.\n"),
+    )?;
+
+    // A warm compiler dies with the thread that started it, so threads are kept.
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_all()
+        .thread_keep_alive(A_YEAR)
+        .build();
+    let serving = async {
+        listener.set_nonblocking(true)?;
+        axum::serve(tokio::net::TcpListener::from_std(listener)?, routes::all(site)).await
+    };
+    runtime.and_then(|runtime| runtime.block_on(serving)).map_err(broken)
+}
+
+fn listen(port: Option<u16>) -> Result<TcpListener> {
+    let on = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
+    match port {
+        Some(port) => on(port).map_err(|cause| {
+            Error::input(format!(
+                "cannot listen on port {port}: {cause}. Choose another, or leave out `--port`."
+            ))
+        }),
+        None => on(USUAL_PORT).or_else(|_| on(0)).map_err(broken),
+    }
+}
+
+fn broken(cause: io::Error) -> Error {
+    Error::Machine(format!("cannot serve on this machine: {cause}. Check its network settings."))
+}
+
+impl Site {
+    fn room(&self, name: &str) -> Option<&Room> {
+        self.rooms.iter().find(|room| room.homework.exercise.name() == name)
+    }
+}

@@ -1,0 +1,134 @@
+//! The frame of each page. What takes time to work out is asked for by the script afterwards.
+
+use maud::{Markup, PreEscaped, html};
+
+use super::reply::problem;
+use super::room::Room;
+use super::{Site, markdown, questions};
+use crate::base::text::words;
+use crate::language;
+use crate::render::html::document;
+use crate::services::catalog;
+use crate::services::progress::Progress;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Tab {
+    Play,
+    Brief,
+    Questions,
+    Marks,
+}
+
+impl Tab {
+    pub fn named(name: &str, room: &Room) -> Option<Self> {
+        Self::all(room).find(|tab| tab.path() == name)
+    }
+
+    fn all(room: &Room) -> impl Iterator<Item = Self> {
+        let has_questions = room.homework.exercise.manifest.takes_writing();
+        [Self::Play, Self::Brief, Self::Questions, Self::Marks]
+            .into_iter()
+            .filter(move |tab| has_questions || *tab != Self::Questions)
+    }
+
+    fn title(self) -> &'static str {
+        ["Play", "Brief", "Questions", "Marks"][self as usize]
+    }
+
+    fn path(self) -> String {
+        self.title().to_lowercase()
+    }
+}
+
+pub fn lobby(site: &Site) -> String {
+    let body = html! {
+        main {
+            h1 { "Exercises" }
+            div.cards {
+                @for homework in site.rooms.iter().map(|room| &room.homework) {
+                    @let (exercise, manifest) = (&homework.exercise, &homework.exercise.manifest);
+                    @let last = Progress::load(exercise.name()).filter(|_| homework.work.is_some());
+                    a href=(link(site, exercise.name(), Tab::Play)) {
+                        h2 { (manifest.title) }
+                        p { (manifest.max()) " marks · " (words::list(language::offered_by(exercise).iter().map(|own| own.name()), "or")) }
+                        p.faint {
+                            @match last {
+                                Some(last) => { "Last time you had " (last.report.score) "/" (last.report.max) "." }
+                                None if homework.work.is_some() => "Your work is open.",
+                                None => "Play it on a correct program.",
+                            }
+                        }
+                    }
+                }
+            }
+        }
+    };
+    frame("grader", "", &body)
+}
+
+pub fn exercise(site: &Site, room: &Room, tab: Tab) -> String {
+    let (homework, exercise) = (&room.homework, &room.homework.exercise);
+    let body = html! {
+        nav aria-label="Pages" {
+            a.home href={ "/?token=" (site.token) } { "Exercises" }
+            h1 { (exercise.manifest.title) }
+            @for own in Tab::all(room) {
+                a href=(link(site, exercise.name(), own)) aria-current=[(own == tab).then_some("page")] {
+                    (own.title())
+                    @if own == Tab::Marks { " " span #score aria-live="polite" {} }
+                }
+            }
+        }
+        p #trouble .note.problem role="alert" hidden {}
+        main.wide[tab == Tab::Play] data-exercise=(exercise.name()) {
+            @match tab {
+                Tab::Play => (play(room)),
+                Tab::Brief => section.prose { (homework.brief(None).map_or_else(|error| problem(&error), |brief| markdown::render(&brief.unwrap_or_default()))) },
+                Tab::Questions => (questions::paper(homework)),
+                Tab::Marks => div #marks { p.faint { "Marking…" } },
+            }
+        }
+    };
+    frame(
+        &format!("{} · {}", exercise.manifest.title, tab.title()),
+        catalog::module_of(exercise).style(),
+        &body,
+    )
+}
+
+fn play(room: &Room) -> Markup {
+    let is_declared = room.homework.exercise.is_declared();
+    let typing = html! {
+        form.typing {
+            label for="typed" { @if is_declared { "Call a function" } @else { "Or type a move, as in the REPL" } }
+            input #typed name="" autocomplete="off" autocapitalize="off" spellcheck="false";
+            button { "Go" }
+        }
+    };
+    html! {
+        div #game {
+            section {
+                form #board { p.faint { "Getting ready…" } }
+                @if is_declared { (typing) }
+            }
+            div {
+                section { form #controls {} div #happened aria-live="polite" {} @if !is_declared { (typing) } }
+                section { h2 { "Marks" } div #summary { p.faint { "Marking…" } } }
+            }
+        }
+    }
+}
+
+fn link(site: &Site, exercise: &str, tab: Tab) -> String {
+    format!("/{exercise}/{}?token={}", tab.path(), site.token)
+}
+
+fn frame(title: &str, style: &'static str, body: &Markup) -> String {
+    let head = html! {
+        link rel="icon" href="/icon.svg";
+        link rel="stylesheet" href="/site.css";
+        style { (PreEscaped(style)) }
+        script type="module" src="/site.js" {}
+    };
+    document(title, &head, body)
+}

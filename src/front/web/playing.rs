@@ -1,0 +1,150 @@
+//! The game's page: its own board, the controls that every game has, and what just happened.
+
+use maud::{Markup, html};
+
+use super::reply::{Reply, problem};
+use crate::base::error::{Error, Result};
+use crate::base::text::words;
+use crate::marking::play::{View, button};
+use crate::model::report::Diagnostic;
+use crate::render::html::{explained, prose, sentence, tagged};
+use crate::render::text::{diagnostics, printed_lines};
+use crate::services::study::{Homework, Player};
+
+const MOST_MOVES: usize = 8;
+
+pub struct Table {
+    player: Player,
+    /// Those of the student's code, while the game runs on it.
+    errors: Vec<Diagnostic>,
+    /// What is being replayed.
+    heading: Markup,
+}
+
+impl Table {
+    pub fn new(homework: Homework, seed: Option<u64>) -> Result<Self> {
+        Ok(Self { player: Player::new(homework, seed)?, errors: Vec::new(), heading: html! {} })
+    }
+
+    /// It stops at the first move that is refused.
+    pub fn play(&mut self, lines: &[String]) -> Reply {
+        let mut notice = html! {};
+        let outcome = (|| {
+            if self.player.plays_own_code()
+                && lines.first().is_none_or(|line| line != "use reference")
+            {
+                notice = self.reload()?;
+            }
+            let before = self.player.session.view().moves.len();
+            lines.iter().take(MOST_MOVES).try_for_each(|line| self.make(line.trim()))?;
+            Ok(self.player.session.view().moves.len() > before)
+        })();
+        let view = self.player.session.view();
+        let happened = outcome.as_ref().map_or_else(problem, |_| happened(&view));
+        let story = html! { (self.heading) (notice) (self.compile_errors()) (happened) };
+        let mut reply = Reply::default()
+            .with("board", self.player.session.page())
+            .with("controls", self.controls(&view))
+            .with("happened", story);
+        reply.moved = outcome == Ok(true);
+        reply
+    }
+
+    pub fn replay(&mut self, check: &str) -> Result<Reply> {
+        self.reload()?;
+        let (check, failure) = self.player.replay(Some(check))?;
+        self.heading = html! {
+            p.note.teacher { b { "Replaying: " } (sentence(&check.claim)) }
+            @if failure.input.is_empty() {
+                (explained(&failure.explanation, &failure.input, ""))
+                p { "That takes many runs to see. Here is one of them." }
+            }
+        };
+        Ok(Reply::default())
+    }
+
+    fn make(&mut self, line: &str) -> Result<()> {
+        let session = &mut self.player.session;
+        let view = session.view();
+        let is_known = |name: &str| session.commands().iter().any(|command| command.name == name);
+        if !line.starts_with("step") && line != "undo" && !line.starts_with("use ") {
+            self.heading = html! {};
+        }
+        match line {
+            "undo" => session.undo().map(drop),
+            "reset" => {
+                session.reset(view.seed, &[]);
+                Ok(())
+            }
+            "step" => session.steps(1, &mut |_| ()).map(drop),
+            "step all" => session.steps(view.queued.len().max(1), &mut |_| ()).map(drop),
+            "use mine" => self.reload().map(drop),
+            "use reference" => self.player.use_reference().map(|()| self.errors.clear()),
+            _ if is_known(line.split(' ').next().unwrap_or_default()) => {
+                session.play(line, &mut |_| ()).map(drop)
+            }
+            _ if is_known("call") => session.play(&format!("call {line}"), &mut |_| ()).map(drop),
+            _ => {
+                let usages =
+                    session.commands().iter().map(|command| format!("`{}`", command.usage()));
+                Err(Error::input(format!("that is no move. Type {}.", words::list(usages, "or"))))
+            }
+        }
+    }
+
+    /// Says so if it picked up an edit.
+    fn reload(&mut self) -> Result<Markup> {
+        let Some(reloaded) = self.player.use_own_code()? else { return Ok(html! {}) };
+        self.errors = reloaded.diagnostics;
+        let breach = self.player.session.view().first_breach;
+        Ok(html! {
+            @if reloaded.is_edit {
+                p.note { "Picked up your edit, and played the moves so far on it. " (sentence(&breach.unwrap_or_default())) }
+            }
+        })
+    }
+
+    fn compile_errors(&self) -> Markup {
+        html! { @if !self.errors.is_empty() { pre { (tagged(&diagnostics(&self.errors, 1))) } } }
+    }
+
+    fn controls(&self, view: &View) -> Markup {
+        let is_own = self.player.plays_own_code();
+        html! {
+            @if self.player.work.is_some() {
+                p.switch role="group" aria-label="What the game runs on" {
+                    button type="button" data-move="use mine" aria-pressed=(is_own) { "My code" }
+                    button type="button" data-move="use reference" aria-pressed=(!is_own) { "A correct program" }
+                }
+            } @else {
+                p.faint { "This runs on a correct program." }
+            }
+            p.buttons {
+                (button("Step", "step", !view.queued.is_empty()))
+                @if !view.queued.is_empty() { (button("Step to the end", "step all", false)) }
+                button type="button" data-move="undo" aria-disabled=(view.moves.is_empty()) { "Undo" }
+                (button("Restart", "reset", false))
+            }
+            @if let Some(next) = view.queued.first() {
+                p.faint { (words::count(view.queued.len(), "move")) " to go. The next is " code { (words::clipped(next, 60)) } "." }
+            }
+        }
+    }
+}
+
+fn happened(view: &View) -> Markup {
+    let (happened, printed) = (&view.happened, printed_lines(&view.happened.printed));
+    html! {
+        @if happened.said.is_empty() && happened.breaches.is_empty() {
+            p.faint { @if view.moves.is_empty() { "Make a move." } @else { (words::count(view.moves.len(), "move")) " so far." } }
+        }
+        div.said { p { (prose(&happened.said)) } }
+        @if !printed.is_empty() { p.faint { "The code printed:" } pre { (tagged(&printed)) } }
+        @for breach in &happened.breaches {
+            div.breach {
+                p.bad { b { "✗ Your code goes wrong here." } @if happened.is_corrected { " The game goes on as a correct program does." } }
+                (explained(breach, &Default::default(), ""))
+            }
+        }
+    }
+}

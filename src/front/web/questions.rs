@@ -1,0 +1,195 @@
+//! The paper: each question with its answer box, its feedback and, on request, its scheme.
+
+use maud::{Markup, html};
+
+use super::reply::{Reply, problem};
+use super::room::Room;
+use super::{markdown, marks};
+use crate::base::error::{Error, Result};
+use crate::base::files::{self, Files};
+use crate::language::Sources;
+use crate::marking::written;
+use crate::model::exercise::{Check, Exercise, Marks, Part};
+use crate::model::report::Report;
+use crate::render::html::{self as page, sentence, tagged};
+use crate::services::reveal;
+use crate::services::study::Homework;
+
+/// Each with its index among the parts. In a paper, the questions of code have boxes too.
+fn questions(exercise: &Exercise) -> impl Iterator<Item = (usize, &Part)> {
+    let parts = exercise.manifest.parts.iter().enumerate();
+    parts.filter(|(_, part)| {
+        part.takes_writing() || (!exercise.is_declared() && !part.functions.is_empty())
+    })
+}
+
+pub fn paper(homework: &Homework) -> Markup {
+    html! { @for (index, part) in questions(&homework.exercise) { (question(homework, index, part)) } }
+}
+
+fn question(homework: &Homework, index: usize, part: &Part) -> Markup {
+    let (label, asked) = (written::label(part.id()), homework.brief(Some(part)).ok().flatten());
+    let is_prose = part.checks.iter().any(|check| !check.points.is_empty());
+    let rows = if part.checks.iter().any(|check| !check.bands.is_empty()) { 12 } else { 6 };
+    let (prompt, press) = match (part.takes_writing(), part.functions.is_empty()) {
+        (true, true) => ("Your answer", "Save and mark"),
+        (true, false) => ("Your pseudocode, if you do not answer in your code", "Save and mark"),
+        (false, _) => ("Your code. This box only tries it: your file is what counts", "Try it"),
+    };
+    let max: Marks = part.checks.iter().map(|check| check.marks).chain([part.withheld.marks]).sum();
+    html! {
+        section {
+            h2 { span { (label) " " (part.title) } span.marks id={ "mark-" (index) } { "–/" (max) } }
+            div.prose {
+                @match asked {
+                    Some(asked) => (markdown::render(&asked)),
+                    None => @for check in &part.checks { p { (sentence(&check.claim)) } },
+                }
+            }
+            form data-part=(index) {
+                label.faint for={ "box-" (index) } { (prompt) span.unseen { ", for " (label) } }
+                textarea.code[!is_prose] id={ "box-" (index) } rows=(rows) spellcheck=(is_prose) {}
+                p.buttons {
+                    button.main { (press) }
+                    button type="button" data-reveal { "Mark scheme and model answer" }
+                }
+                div id={ "notice-" (index) } aria-live="polite" {}
+            }
+            div id={ "feedback-" (index) } aria-live="polite" {}
+            div id={ "scheme-" (index) } aria-live="polite" {}
+        }
+    }
+}
+
+pub fn boxes(homework: &Homework) -> Result<Reply> {
+    let (answers, mut reply) = (homework.answers()?, Reply::default());
+    for (index, part) in questions(&homework.exercise) {
+        let text = match part.takes_writing() {
+            true => answers.to(part).unwrap_or_default().to_owned(),
+            false => homework.snippet(part)?.text,
+        };
+        reply.boxes.insert(format!("box-{index}"), text);
+    }
+    Ok(reply)
+}
+
+pub fn answer(room: &Room, index: usize, text: &str, base: &str) -> Result<Reply> {
+    let (homework, notice) = (&room.homework, format!("notice-{index}"));
+    let (part, text) = (part_at(homework, index)?, files::decode(text.as_bytes()));
+    let outcome = match () {
+        () if text.trim().is_empty() => {
+            Err(Error::input("the box is empty. Type your answer first."))
+        }
+        () if text.len() > Homework::LONGEST_ANSWER => {
+            Err(Error::input("an answer may be at most 64 KiB. Shorten it."))
+        }
+        () if part.takes_writing() => save(room, index, &text, base),
+        () => tried(homework, part, &text).map(|tried| Reply::default().with(&notice, tried)),
+    };
+    Ok(outcome.unwrap_or_else(|error| Reply::default().with(notice, problem(&error))))
+}
+
+/// An answer that has changed in the file since the student saw it is shown, and not replaced.
+fn save(room: &Room, index: usize, text: &str, base: &str) -> Result<Reply> {
+    let (homework, notice) = (&room.homework, format!("notice-{index}"));
+    let (part, mut newer) = (part_at(homework, index)?, None);
+    let saved = {
+        let _alone = room.saving();
+        homework.save_answer(part, |old| {
+            newer = (old != base && old != text.trim()).then(|| old.to_owned());
+            newer.as_ref().map_or(Ok(text.to_owned()), |_| Err(Error::Interrupted))
+        })
+    };
+    if let Some(newer) = newer {
+        return Ok(Reply::default().with(notice, conflict(&newer)));
+    }
+    let name = saved?.path.file_name().unwrap_or_default().display().to_string();
+    let mut reply = Reply::default().with(&notice, html! { p.faint { "Saved in " (name) "." } });
+    reply.boxes.insert(
+        format!("box-{index}"),
+        homework.answers()?.to(part).unwrap_or_default().to_owned(),
+    );
+    reply.is_saved = true;
+    Ok(match report_on(homework, part, text) {
+        Ok(Some(report)) => marks::with_feedback(reply, &report, &homework.exercise),
+        Ok(None) => reply,
+        Err(error) => reply.with(
+            notice,
+            html! { p.faint { "Saved in " (name) ", but not marked." } (problem(&error)) },
+        ),
+    })
+}
+
+fn conflict(newer: &str) -> Markup {
+    html! {
+        div.note.problem role="alert" {
+            p { "Not saved: this answer has been edited in the file since it was shown here. The file now has:" }
+            pre { @if newer.is_empty() { "(nothing)" } @else { (newer) } }
+            p.buttons {
+                button type="button" data-take=(newer) { "Use the file's" }
+                button type="button" data-replace=(newer) { "Replace it with mine" }
+            }
+        }
+    }
+}
+
+fn tried(homework: &Homework, part: &Part, code: &str) -> Result<Markup> {
+    let file = homework.snippet(part)?.file;
+    let report = report_on(homework, part, code)?.ok_or_else(|| homework.no_work())?;
+    Ok(html! {
+        @for marked in &report.parts {
+            p.note.teacher { "This would earn " b { (marked.score) "/" (marked.max) } ". To keep it, write it in " code { (file) } "." }
+            (page::notes(&Report { notes: Vec::new(), ..report.clone() }))
+            (marks::checks(&report, marked, false))
+        }
+    })
+}
+
+/// A written answer is marked as it is saved, and without waiting for the code if it needs none.
+fn report_on(homework: &Homework, part: &Part, code: &str) -> Result<Option<Report>> {
+    let stands_alone = |check: &Check| check.is_written() && check.needs.is_empty();
+    let sources = match homework.sources()? {
+        _ if !part.takes_writing() => Some(homework.snippet(part)?.replaced_by(code)),
+        Some(all) if part.checks.iter().all(stands_alone) => {
+            Some(Sources::from(all.answers(&homework.exercise)?.into_iter().collect::<Files>()))
+        }
+        all => all,
+    };
+    let report = sources.map(|sources| homework.mark_sources(&sources, Some(part.id())));
+    Ok(report.transpose()?.map(marks::without_commands))
+}
+
+pub fn reveal(homework: &Homework, index: usize, code: &str) -> Result<Reply> {
+    let (exercise, part) = (&*homework.exercise, part_at(homework, index)?);
+    let report = report_on(homework, part, code)?;
+    let marked = |check: &Check| {
+        report.iter().flat_map(|report| &report.checks).find(|own| own.id == check.id())
+    };
+    let (wording, model) =
+        (homework.wording(), reveal::model_answer(exercise, part, homework.language()?)?);
+    let shown = html! {
+        @if let Some(refusal) = reveal::refusal(exercise, part, report.as_ref()) {
+            p.note { "The mark scheme and the model answer are " (refusal) "." }
+        } @else {
+            div.scheme {
+                h3 { "Mark scheme" }
+                ul {
+                    @for check in &part.checks {
+                        @if check.points.is_empty() { li { (sentence(&wording.sentence(&check.claim))) } }
+                        @for point in &check.points {
+                            li { (sentence(&point.says)) @if marked(check).is_some_and(|own| own.has_point(&point.says)) { span.good { " ✓ You made this point." } } }
+                        }
+                    }
+                }
+                h3 { "A model answer" }
+                pre { (tagged(&model)) }
+            }
+        }
+    };
+    Ok(Reply::default().with(format!("scheme-{index}"), shown))
+}
+
+fn part_at(homework: &Homework, index: usize) -> Result<&Part> {
+    let found = questions(&homework.exercise).find(|(own, _)| *own == index);
+    found.map(|(_, part)| part).ok_or(Error::input("there is no such question. Reload the page."))
+}

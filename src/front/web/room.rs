@@ -1,0 +1,95 @@
+//! What is kept for one exercise while it is served: its game, and its latest marks.
+
+use std::sync::mpsc::{self, Sender};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::thread;
+
+use super::playing::Table;
+use crate::base::error::{Error, Result};
+use crate::base::files::fingerprint;
+use crate::language::Sources;
+use crate::model::report::Report;
+use crate::services::progress::Progress;
+use crate::services::study::Homework;
+
+type Errand = Box<dyn FnOnce(&mut Option<Table>) + Send>;
+
+pub struct Room {
+    pub homework: Homework,
+    seed: Option<u64>,
+    /// The game lives on a thread of its own, which is started when it is first played.
+    game: OnceLock<Sender<Errand>>,
+    /// A report, and the revision of the work that it is for.
+    marked: Mutex<Option<(String, Report)>>,
+    saving: Mutex<()>,
+}
+
+impl Room {
+    pub fn new(homework: Homework, seed: Option<u64>) -> Self {
+        Self {
+            homework,
+            seed,
+            game: OnceLock::new(),
+            marked: Mutex::default(),
+            saving: Mutex::default(),
+        }
+    }
+
+    /// It changes whenever the work does.
+    pub fn revision(&self) -> String {
+        revision_of(&self.homework.sources())
+    }
+
+    /// The marks of the work as it is now, if there is any.
+    pub fn report(&self) -> Result<Option<Report>> {
+        let mut marked = self.marked.lock().unwrap_or_else(PoisonError::into_inner);
+        let sources = self.homework.sources();
+        let revision = revision_of(&sources);
+        let Some(sources) = sources? else { return Ok(None) };
+        if marked.as_ref().is_none_or(|(old, _)| *old != revision) {
+            let report = self.homework.mark_sources(&sources, None)?;
+            self.homework.work.as_ref().map(|work| Progress::record(work, &report));
+            *marked = Some((revision, report));
+        }
+        Ok(marked.as_ref().map(|(_, report)| report.clone()))
+    }
+
+    pub fn at_the_table<T: Send + 'static>(
+        &self,
+        act: impl FnOnce(&mut Table) -> T + Send + 'static,
+    ) -> Result<T> {
+        let game = self.game.get_or_init(|| {
+            let (sender, errands) = mpsc::channel::<Errand>();
+            thread::spawn(move || {
+                let mut table = None;
+                errands.into_iter().for_each(|errand| errand(&mut table));
+            });
+            sender
+        });
+        let (homework, seed, (sender, outcome)) =
+            (self.homework.clone(), self.seed, mpsc::channel());
+        let _ = game.send(Box::new(move |table| {
+            let laid = table.take().map_or_else(|| Table::new(homework, seed), Ok);
+            let _ = sender.send(laid.map(|laid| act(table.insert(laid))));
+        }));
+        outcome.recv().map_err(|_| {
+            Error::Machine(
+                "the game has stopped, through a bug. Start `grader serve` again.".into(),
+            )
+        })?
+    }
+
+    /// One answer is saved at a time, so that none is lost between another's reading and writing.
+    pub fn saving(&self) -> MutexGuard<'_, ()> {
+        self.saving.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+fn revision_of(sources: &Result<Option<Sources>>) -> String {
+    match sources {
+        Ok(sources) => {
+            sources.as_ref().map(|sources| sources.files.fingerprint()).unwrap_or_default()
+        }
+        Err(error) => fingerprint([&*error.to_string()]),
+    }
+}

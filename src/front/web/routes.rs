@@ -1,0 +1,120 @@
+//! Every address, and the status that each kind of failure gets.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use axum::body::Bytes;
+use axum::extract::rejection::BytesRejection;
+use axum::extract::{DefaultBodyLimit, Path, Query, State};
+use axum::http::StatusCode;
+use axum::http::header::CONTENT_TYPE;
+use axum::response::{Html, IntoResponse, Response};
+use axum::routing::{MethodRouter, get, post};
+use axum::{Json, Router, middleware};
+
+use super::actions::{self, Action};
+use super::pages::{self, Tab};
+use super::{Site, guard};
+use crate::base::error::{Error, Result};
+use crate::base::text::words;
+use crate::marking::module::Route;
+use crate::render::html;
+use crate::services::catalog;
+
+const LARGEST_ACTION: usize = 512 << 10;
+
+pub fn all(site: Arc<Site>) -> Router {
+    let style = [html::STYLE, include_str!("assets/site.css")].concat();
+    let mut router = Router::new()
+        .route("/", get(lobby))
+        .route("/{exercise}", post(act).layer(DefaultBodyLimit::max(LARGEST_ACTION)))
+        .route("/{exercise}/{tab}", get(page))
+        .route_layer(middleware::from_fn_with_state(site.clone(), guard::with_token))
+        .route("/site.css", get(([(CONTENT_TYPE, "text/css; charset=utf-8")], style)))
+        .route(
+            "/site.js",
+            get((
+                [(CONTENT_TYPE, "text/javascript; charset=utf-8")],
+                include_str!("assets/site.js"),
+            )),
+        )
+        .route(
+            "/icon.svg",
+            get(([(CONTENT_TYPE, "image/svg+xml")], include_str!("assets/icon.svg"))),
+        );
+    for route in
+        catalog::names().into_iter().filter_map(|name| catalog::module_named(name)?.route())
+    {
+        router = router.route(route.path, public(route));
+    }
+    router
+        .fallback(async || not_found())
+        .layer(middleware::from_fn(guard::local_only))
+        .with_state(site)
+}
+
+async fn lobby(State(site): State<Arc<Site>>) -> Response {
+    aside(move || Ok(Html(pages::lobby(&site)))).await
+}
+
+async fn page(
+    State(site): State<Arc<Site>>,
+    Path((exercise, tab)): Path<(String, String)>,
+) -> Response {
+    aside(move || {
+        let found = site.room(&exercise).and_then(|room| Some((room, Tab::named(&tab, room)?)));
+        Ok(found.map_or_else(not_found, |(room, tab)| {
+            Html(pages::exercise(&site, room, tab)).into_response()
+        }))
+    })
+    .await
+}
+
+async fn act(
+    State(site): State<Arc<Site>>,
+    Path(exercise): Path<String>,
+    Json(action): Json<Action>,
+) -> Response {
+    aside(move || {
+        let reply = site.room(&exercise).map(|room| actions::obey(room, action)).transpose()?;
+        Ok(reply.map_or_else(not_found, |reply| Json(reply).into_response()))
+    })
+    .await
+}
+
+fn public(route: Route) -> MethodRouter<Arc<Site>> {
+    let answer = async move |Query(query): Query<HashMap<String, String>>,
+                             body: Result<Bytes, BytesRejection>| match body {
+        Ok(body) => {
+            aside(move || {
+                Ok(([(CONTENT_TYPE, "application/json")], (route.answer)(&query, &body)?))
+            })
+            .await
+        }
+        Err(refusal) => {
+            let limit = words::size(route.largest_body as u64 >> 10);
+            (refusal.status(), format!("The body must arrive whole, and be at most {limit}."))
+                .into_response()
+        }
+    };
+    post(answer).layer(DefaultBodyLimit::max(route.largest_body))
+}
+
+/// Work that may take time has a thread of its own, so that it holds up no other request.
+async fn aside<R: IntoResponse + Send + 'static>(
+    work: impl FnOnce() -> Result<R> + Send + 'static,
+) -> Response {
+    let bug = |_| {
+        Err(Error::Machine("the grader has a bug. Please report what its terminal shows.".into()))
+    };
+    match tokio::task::spawn_blocking(work).await.unwrap_or_else(bug) {
+        Ok(response) => response.into_response(),
+        Err(Error::Input(why)) => (StatusCode::BAD_REQUEST, why).into_response(),
+        Err(error) => (StatusCode::INTERNAL_SERVER_ERROR, error.to_string()).into_response(),
+    }
+}
+
+fn not_found() -> Response {
+    (StatusCode::NOT_FOUND, "There is no such page. Open the address that `grader serve` printed.")
+        .into_response()
+}

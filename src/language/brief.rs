@@ -1,0 +1,53 @@
+//! An exercise's brief, as a student of one language reads it.
+
+use super::Language;
+use crate::base::error::Result;
+use crate::model::exercise::{Exercise, Wording};
+
+pub fn brief(exercise: &Exercise, language: &dyn Language) -> Result<String> {
+    let id = language.id();
+    Ok(match (exercise.is_declared(), exercise.files.get("README.md")) {
+        (false, _) => {
+            let brief = for_language(exercise.file("README.md")?, id);
+            Wording::new(&exercise.manifest, id).sentence(&brief)
+        }
+        (true, Some(brief)) => for_language(brief, id),
+        (true, None) => from_claims(exercise),
+    })
+}
+
+/// Leaves out what stands between `<!-- ID … -->` and `<!-- end -->` for other languages.
+fn for_language(brief: &str, id: &str) -> String {
+    let mut is_shown = true;
+    let lines = brief.lines().filter(|line| {
+        let marker = line.trim().strip_prefix("<!--").and_then(|line| line.strip_suffix("-->"));
+        let ids: Vec<&str> = marker.unwrap_or_default().split_whitespace().collect();
+        let is_marker = ids.first().is_some_and(|id| *id == "end" || super::by_id(id).is_some());
+        if is_marker {
+            is_shown = ids.contains(&"end") || ids.contains(&id);
+        }
+        is_shown && !is_marker
+    });
+    lines.map(|line| format!("{line}\n")).collect()
+}
+
+fn from_claims(exercise: &Exercise) -> String {
+    let signatures =
+        exercise.interface.functions.iter().map(|function| format!("    {function}\n"));
+    let mut brief = format!("# {}\n\n{}", exercise.manifest.title, signatures.collect::<String>());
+    for part in &exercise.manifest.parts {
+        brief += &format!("\n## {}\n\n", part.id());
+        let public = part.checks.iter().filter(|check| !check.hidden);
+        brief.extend(public.map(|check| format!("- {}\n", check.claim)));
+    }
+    brief
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_brief_keeps_the_blocks_of_one_language() {
+        let brief = "a\n<!-- rust -->\nb\n<!-- python java -->\nc\n<!-- end -->\n<!-- note -->\n";
+        assert_eq!(super::for_language(brief, "java"), "a\nc\n<!-- note -->\n");
+    }
+}

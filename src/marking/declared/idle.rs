@@ -1,0 +1,124 @@
+//! What the audit says of keys that have no effect. The exercise still opens, and marks.
+
+use super::plan::Plan;
+use crate::base::notation::{Kind, Signature, Type};
+use crate::language;
+use crate::model::exercise::{Check, Exercise, Ignored};
+
+/// A sentence for each key that would change no mark and no message.
+pub fn idle_keys(exercise: &Exercise) -> Vec<String> {
+    let (plans, manifest) = (Plan::all(exercise).unwrap_or_default(), &exercise.manifest);
+    let has_java = language::offered_by(exercise).iter().any(|own| own.id() == "java");
+    let mut found = Vec::new();
+    for (_, check) in manifest.checks() {
+        let plan = plans.iter().find(|plan| plan.id == check.id());
+        let mut idle = plan.map(|plan| of_calls(check, plan)).unwrap_or_default();
+        if plan.is_none()
+            && exercise.is_declared()
+            && check.limits.over(manifest.limits) != manifest.limits
+        {
+            idle.push(("`limits`", "it makes no calls"));
+        }
+        if plan.is_none() && check.stop_at_error {
+            idle.push(("`stop-at-error`", "it makes no calls"));
+        }
+        if check.access.is_some() && exercise.is_declared() && !has_java {
+            idle.push(("`access`", "there is no Java starter"));
+        }
+        if check.keywords.is_some() && check.points.is_empty() {
+            idle.push(("`keywords`", "it has no points"));
+        }
+        found.extend(idle.iter().map(|(key, why)| {
+            format!("{key} does nothing in {}, since {why}. Take it out.", check.id())
+        }));
+    }
+    for (id, binding) in manifest.bindings.iter().filter(|_| exercise.is_declared()) {
+        let keys = [
+            ("intercept", !binding.intercept.is_empty()),
+            ("watch", binding.watch),
+            (
+                "main-holds",
+                !binding.main_holds.is_empty()
+                    && (id.get_ref() != "java" || exercise.interface.program().is_none()),
+            ),
+        ];
+        let idle = keys.into_iter().filter(|(_, is_idle)| *is_idle);
+        found.extend(idle.map(|(key, _)| {
+            format!("`{key}` does nothing in [language.{id}] of this exercise. Take it out.")
+        }));
+    }
+    found
+}
+
+/// Each key, and why it does nothing.
+fn of_calls(check: &Check, plan: &Plan) -> Vec<(&'static str, &'static str)> {
+    let compared = |function: &&Signature| {
+        plan.compares_last() || plan.functions().any(|own| **own != **function)
+    };
+    let functions = || plan.functions().map(|own| &**own);
+    let gives = |fits: &dyn Fn(&Signature, &Type) -> bool| {
+        functions()
+            .filter(compared)
+            .any(|own| own.result.as_ref().is_some_and(|kind| fits(own, kind)))
+    };
+    let ignores = |what| check.ignore.contains(&what);
+    let has_text = gives(&|_, kind| has(kind, &Type::Text));
+    let is_list = |kind: &Type| match kind {
+        Type::Option(inner) => matches!(**inner, Type::List(_)),
+        kind => matches!(kind, Type::List(_)),
+    };
+    let keys = [
+        (
+            "`tolerance`",
+            check.tolerance.is_some() && !gives(&|own, kind| own.prints || has(kind, &Type::Float)),
+            "no float or output is compared",
+        ),
+        (
+            "`any-order`",
+            check.any_order && !gives(&|own, kind| own.prints || is_list(kind)),
+            "no list or output is compared",
+        ),
+        ("Ignoring `case`", ignores(Ignored::Case) && !has_text, "no text is compared"),
+        ("Ignoring `spaces`", ignores(Ignored::Spaces) && !has_text, "no text is compared"),
+        (
+            "Ignoring `prompts`",
+            ignores(Ignored::Prompts) && functions().all(|own| own.kind != Kind::Program),
+            "it does not run `main`",
+        ),
+        (
+            "`stop-at-error`",
+            check.stop_at_error && functions().all(|own| !own.may_fail),
+            "no call can give an error",
+        ),
+    ];
+    keys.into_iter().filter(|(_, is_idle, _)| *is_idle).map(|(key, _, why)| (key, why)).collect()
+}
+
+fn has(kind: &Type, wanted: &Type) -> bool {
+    match kind {
+        Type::List(item) | Type::Set(item) | Type::Option(item) => has(item, wanted),
+        Type::Map(key, to) => has(key, wanted) || has(to, wanted),
+        Type::Tuple(types) => types.iter().any(|own| has(own, wanted)),
+        Type::Record(record) => record.fields.iter().any(|(_, own)| has(own, wanted)),
+        _ => kind == wanted,
+    }
+}
+
+/// What the audit cannot find out from the solution alone.
+pub fn advice(exercise: &Exercise) -> Option<String> {
+    let plans = Plan::all(exercise).unwrap_or_default();
+    let goes_on = |plan: &&Plan| {
+        !plan.stops_at_error
+            && plan.patterns.iter().any(|own| {
+                own.has_steps() && own.functions().any(|f| f.may_fail && f.kind == Kind::Method)
+            })
+    };
+    let has_second = exercise.files.paths().any(|path| path.starts_with("samples/right/"));
+    plans.iter().find(goes_on).filter(|_| !has_second).map(|plan| {
+        format!(
+            "{} goes on after a call is refused, so students must match whatever the solution does then. \
+             Put a second right answer in samples/right to test that, or set `stop-at-error = true`.",
+            plan.id
+        )
+    })
+}

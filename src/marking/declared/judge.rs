@@ -1,0 +1,209 @@
+//! Running one script on a student's program, and judging each outcome as it comes.
+
+use super::invariant::Invariant;
+use super::likeness::{Likeness, shown};
+use super::plan::Plan;
+use super::prompts;
+use super::reference::{self, Reference, unsound};
+use super::wire::{self, Answer, Manner};
+use crate::base::notation::{Outcome, Script, Step, Value};
+use crate::base::protocol::Halt;
+use crate::base::text::{Tag, Text, words};
+use crate::language::Language;
+use crate::marking::runner::{Conversation, Fault, Trouble};
+
+/// One check's rules, and the programs of its custom invariants.
+pub struct Judge<'a> {
+    plan: &'a Plan,
+    customs: Vec<Conversation<'a>>,
+}
+
+/// The index of the step that went wrong, and how.
+pub type Lapse = (usize, Trouble);
+
+impl<'a> Judge<'a> {
+    pub fn new(
+        plan: &'a Plan,
+        reference: &Reference,
+        language: &'static dyn Language,
+    ) -> Result<Self, Halt> {
+        let customs = plan.customs().map(|custom| reference.invariant(custom, language));
+        Ok(Self { plan, customs: customs.collect::<Result<_, _>>()? })
+    }
+
+    /// Gives the result of the last call.
+    pub fn run(
+        &mut self,
+        program: &mut Conversation,
+        script: &Script,
+        seed: u32,
+    ) -> Result<Value, Lapse> {
+        wire::begin(program, script).map_err(|halt| (0, Trouble::Halt(halt)))?;
+        program.take_transcript();
+        let mut result = Value::None;
+        for (index, step) in script.0.iter().enumerate() {
+            let manner = Manner {
+                catches: matches!(step.expected, Some(Outcome::Error(_))),
+                ignores_prompts: self.plan.ignores_prompts,
+                // Each call has a seed of its own, and none has the reference's.
+                seed: seed.wrapping_add(index as u32).max(reference::SEED + 1),
+            };
+            let answer = call(program, step, manner, &self.plan.likeness)
+                .map_err(|halt| (index, Trouble::Halt(halt)))?;
+            let compared = compare(step, &answer, &self.plan.likeness, program.printed());
+            result = compared.map_err(|fault| (index, Trouble::Fault(fault)))?;
+            if index + 1 == script.0.len() && matches!(answer.outcome, Outcome::Value(_)) {
+                self.invariants(step, &result).map_err(|trouble| (index, trouble))?;
+            }
+        }
+        Ok(result)
+    }
+
+    pub fn invariants(&mut self, step: &Step, result: &Value) -> Result<(), Trouble> {
+        let mut customs = self.customs.iter_mut();
+        // A script is cut short where its object cannot be made.
+        for invariant in self.plan.invariants.iter().filter(|_| step.function.result.is_some()) {
+            invariant.judge(&step.arguments, result).map_err(Trouble::Fault)?;
+            if let Invariant::Custom(custom) = invariant {
+                let arguments = step.arguments.iter().chain([result]).cloned().collect();
+                let asked = Step::new(custom.signature.clone(), arguments);
+                let program = customs.next().expect("each has a program");
+                let complaint = ask(program, &asked).map_err(Trouble::Halt)?;
+                if let Some(summary) = complaint {
+                    return Err(Trouble::Fault(
+                        Fault::new(summary).showing((Text::default(), shown(result))),
+                    ));
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// What a custom invariant has against a result. One that it cannot even examine is wrong.
+fn ask(program: &mut Conversation, step: &Step) -> Result<Option<String>, Halt> {
+    let answer = wire::call(program, step, Manner::default()).map(|answer| answer.outcome);
+    program.take_transcript();
+    let name = &step.function.name;
+    match answer {
+        Ok(Outcome::Value(Value::Bool(true) | Value::None)) => Ok(None),
+        Ok(Outcome::Value(Value::Text(why))) => {
+            Ok(Some(words::clipped(&why, 400)).filter(|why| !why.is_empty()))
+        }
+        Ok(Outcome::Value(Value::Bool(false))) => {
+            Ok(Some(format!("The result breaks the rule `{name}`.")))
+        }
+        Ok(other) => Err(unsound(format!(
+            "The invariant `{name}` gives {}. Return true or false, or a sentence for a wrong result.",
+            shown(&other)
+        ))),
+        Err(halt) if !halt.is_the_programs() => Err(halt),
+        Err(halt) if !halt.depends_on_input() => Err(unsound(halt.summary(name))),
+        Err(halt) => Ok(Some(format!("The result cannot be examined: {}", halt.summary(name)))),
+    }
+}
+
+/// Calls a student's code. Its prompts are left out of the answer.
+pub fn call(
+    program: &mut Conversation,
+    step: &Step,
+    manner: Manner,
+    likeness: &Likeness,
+) -> Result<Answer, Halt> {
+    let mut answer = wire::call(program, step, manner)?;
+    if let (Outcome::Value(Value::Text(output)), [_, ..]) = (&mut answer.outcome, &answer.reads[..])
+    {
+        let expected = match &step.expected {
+            Some(Outcome::Value(Value::Text(expected))) => Some(&**expected),
+            _ => None,
+        };
+        *output = prompts::fitted(output, &answer.reads, expected, likeness);
+    }
+    Ok(answer)
+}
+
+/// The first kind of collection in the answer that the solution's result does not have in its
+/// place, and one that it has.
+fn other_container<'a>(step: &'a Step, answer: &'a Answer) -> Option<[&'a str; 2]> {
+    answer.containers.difference(&step.containers).find_map(|(depth, own)| {
+        let (_, wanted) = step.containers.iter().find(|(other, _)| other == depth)?;
+        Some([own, wanted].map(|kind| match &**kind {
+            "iterable" => "a generator or another iterable",
+            "tuple" => "a tuple",
+            "set" => "a set",
+            _ => "a list",
+        }))
+    })
+}
+
+/// The result in its declared type, if the outcome is the one expected.
+pub fn compare(
+    step: &Step,
+    answer: &Answer,
+    likeness: &Likeness,
+    printed: &str,
+) -> Result<Value, Fault> {
+    let (name, is_output, outcome) = (step.function.key(), step.function.prints, &answer.outcome);
+    let fault = |summary: String| {
+        let expected = step.expected.as_ref().map(|expected| Tag::Good.of(described(expected)));
+        Fault::new(summary).showing((expected.unwrap_or_default(), Tag::Bad.of(described(outcome))))
+    };
+    let value = match (&step.expected, outcome) {
+        (Some(Outcome::Error(wanted)), Outcome::Error(kinds)) => {
+            return match wanted.is_empty() || kinds.iter().any(|kind| wanted.contains(kind)) {
+                true => Ok(Value::None),
+                false => Err(fault(format!("`{name}` gives the wrong kind of error."))
+                    .mistake("wrong-error")),
+            };
+        }
+        (Some(Outcome::Error(_)), _) => {
+            return Err(fault(format!("`{name}` should give an error here.")).mistake("no-error"));
+        }
+        (_, Outcome::Error(_)) => {
+            return Err(
+                fault(format!("`{name}` should give no error here.")).mistake("needless-error")
+            );
+        }
+        (_, Outcome::Value(value)) => value,
+    };
+    let Some(kind) = &step.function.result else {
+        return Ok(Value::None);
+    };
+    let result = kind.conform(value).ok_or_else(|| {
+        let summary = match value {
+            Value::None if !printed.is_empty() => {
+                format!("`{name}` returns nothing. Printing a result does not return it.")
+            }
+            Value::None => format!("`{name}` returns nothing. Does every path end in a `return`?"),
+            _ => format!("The result of `{name}` should be of the type {kind}."),
+        };
+        fault(summary).mistake("wrong-type")
+    })?;
+    if let Some([own, wanted]) = other_container(step, answer) {
+        let summary = format!("`{name}` gives {own} where it should give {wanted}.");
+        return Err(Fault::new(summary).mistake("wrong-type").showing((wanted, own)));
+    }
+    match &step.expected {
+        Some(Outcome::Value(expected)) if !likeness.holds(expected, &result, is_output) => {
+            let summary = match step.function.changes {
+                Some(index) => format!(
+                    "`{name}` does not leave `{}` as it should.",
+                    step.function.parameters[index].0
+                ),
+                None if is_output => "The output is not as it should be.".to_owned(),
+                None => format!("`{name}` gives the wrong result."),
+            };
+            Err(Fault::new(summary).showing(likeness.difference(expected, &result, is_output)))
+        }
+        _ => Ok(result),
+    }
+}
+
+pub fn described(outcome: &Outcome) -> String {
+    match outcome {
+        Outcome::Value(value) => shown(value),
+        Outcome::Error(kinds) => {
+            kinds.first().map_or("an error".into(), |kind| format!("an error: {}", shown(kind)))
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! The checks and the REPL of an exercise that declares them in its manifest, and has no module.
+
+mod chance;
+mod idle;
+mod invariant;
+mod judge;
+mod likeness;
+mod names;
+mod plan;
+mod prompts;
+pub mod recording;
+mod reference;
+mod row;
+mod scenario;
+mod wire;
+mod workbench;
+
+use std::sync::Arc;
+
+pub use idle::{advice, idle_keys};
+pub use names::{bind, mismatches};
+
+use crate::base::error::Result;
+use crate::base::notation::{Outcome, Script};
+use crate::base::random::Choices;
+use crate::marking::module::{Module, Snapshot};
+use crate::marking::play::Game;
+use crate::marking::runner::{Scenario, Scenarios};
+use crate::model::exercise::Exercise;
+use plan::Plan;
+use reference::Reference;
+use scenario::Declared;
+
+/// The module of every exercise whose manifest names none.
+pub struct DeclaredChecks;
+
+impl Module for DeclaredChecks {
+    fn scenarios(&self, exercise: &Exercise) -> Result<Scenarios> {
+        let boxed = |check: Declared| -> Box<dyn Scenario> { Box::new(check) };
+        Ok(checks(exercise)?.into_iter().map(boxed).collect())
+    }
+
+    fn snapshots(&self, exercise: &Exercise) -> Vec<Snapshot> {
+        snapshots(exercise)
+    }
+
+    fn game(&self, exercise: &Exercise, _: &mut Choices) -> Box<dyn Game> {
+        Box::new(workbench::Workbench::new(exercise))
+    }
+}
+
+/// Finds any mistake in the declared checks.
+pub fn validate(exercise: &Exercise) -> Result<()> {
+    Plan::all(exercise).map(drop)
+}
+
+fn checks(exercise: &Exercise) -> Result<Vec<Declared>> {
+    let reference = Arc::new(Reference::new(exercise));
+    Plan::all(exercise)?.into_iter().map(|plan| Declared::new(plan, reference.clone())).collect()
+}
+
+fn snapshots(exercise: &Exercise) -> Vec<Snapshot> {
+    let mut snapshots = Vec::new();
+    for plan in Plan::all(exercise).unwrap_or_default() {
+        let manner = wire::Manner { ignores_prompts: plan.ignores_prompts, ..Default::default() };
+        snapshots.extend(plan.runs.into_iter().map(|(name, Script(steps))| {
+            Snapshot::new(&name, move |program| {
+                let answer = wire::call(program, &steps[0], manner)?;
+                Ok(match answer.outcome {
+                    Outcome::Value(output) => {
+                        prompts::without_questions(&output.bare(), &answer.reads)
+                    }
+                    error => error.to_string(),
+                })
+            })
+        }));
+    }
+    snapshots
+}

@@ -1,0 +1,207 @@
+//! One check's declarations, read and found to make sense.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use toml::Spanned;
+
+use super::invariant::{Custom, Invariant};
+use super::likeness::Likeness;
+use crate::base::error::Result;
+use crate::base::notation::{Pattern, Script, Signature, Step, Value};
+use crate::base::random::Choices;
+use crate::model::exercise::{Check, Exercise, Ignored};
+
+/// Each makes about 500 to 1,500 calls, or is a whole program.
+const TRIALS_OF_A_FUNCTION: usize = 500;
+const TRIALS_OF_STEPS: usize = 150;
+const TRIALS_OF_A_PROGRAM: usize = 100;
+/// Large inputs end the trials early, since all are held in memory.
+const MOST_CHOICES: usize = 400_000;
+const MOST_STEPS: usize = 1_000;
+
+pub struct Plan {
+    pub id: String,
+    pub is_hidden: bool,
+    pub cases: Vec<Script>,
+    /// Each run of the program, and the name of its snapshot.
+    pub runs: Vec<(String, Script)>,
+    pub patterns: Vec<Pattern>,
+    trials: usize,
+    /// They judge the last call of each script.
+    pub invariants: Vec<Invariant>,
+    pub likeness: Likeness,
+    pub ignores_prompts: bool,
+    pub stops_at_error: bool,
+}
+
+/// The index of a pattern, and the choices that it was given.
+pub type Origin = (usize, Vec<u64>);
+
+impl Plan {
+    pub fn all(exercise: &Exercise) -> Result<Vec<Self>> {
+        let checks = exercise.manifest.checks().map(|(_, check)| check);
+        let plans =
+            checks.filter(|check| check.makes_calls()).map(|check| Self::new(exercise, check));
+        plans.collect()
+    }
+
+    fn new(exercise: &Exercise, check: &Check) -> Result<Self> {
+        let interface = &exercise.interface;
+        let case = |case: &Spanned<String>| {
+            Script::read(case.get_ref(), interface, None)
+                .map_err(|why| exercise.error_at(case, &why))
+        };
+        let patterns = patterns(exercise, check)?;
+        let usual = match patterns.first() {
+            Some(first) if first.has_steps() => TRIALS_OF_STEPS,
+            Some(first) if first.last() == interface.program() => TRIALS_OF_A_PROGRAM,
+            _ => TRIALS_OF_A_FUNCTION,
+        };
+        let mut plan = Self {
+            id: check.id().to_owned(),
+            is_hidden: check.hidden,
+            cases: check.cases.iter().map(case).collect::<Result<_>>()?,
+            runs: runs(exercise, check)?,
+            trials: check.trials.map_or(usual, |trials| trials.get().into()),
+            patterns,
+            invariants: Vec::new(),
+            likeness: Likeness::of(check),
+            ignores_prompts: check.ignore.contains(&Ignored::Prompts),
+            stops_at_error: check.stop_at_error,
+        };
+        for text in &check.invariants {
+            let invariant =
+                plan.last().and_then(|last| Invariant::read(text.get_ref(), last, exercise));
+            plan.invariants.push(invariant.map_err(|why| exercise.error_at(text, &why))?);
+        }
+        let is_silent = |function: &Arc<Signature>| function.result.is_none() && !function.may_fail;
+        if let Some(last) = plan.functions().last().filter(|_| plan.functions().all(is_silent)) {
+            let why = format!(
+                "no call in {} has a result, so any code would pass. End with one that has, or \
+                 give the signature of `{}` a `-> TYPE`, a `mut` parameter or `prints`.",
+                plan.id, last.name
+            );
+            return Err(exercise.error_at(&check.id, &why));
+        }
+        Ok(plan)
+    }
+
+    /// In the order that they are first named.
+    pub fn functions(&self) -> impl Iterator<Item = &Arc<Signature>> {
+        let scripts = self.cases.iter().chain(self.runs.iter().map(|(_, run)| run));
+        let written = scripts.flat_map(|script| &script.0).map(|step| &step.function);
+        written.chain(self.patterns.iter().flat_map(Pattern::functions))
+    }
+
+    /// Whether the last call of a script must give what the reference's does.
+    pub fn compares_last(&self) -> bool {
+        self.invariants.is_empty()
+            || self.invariants.iter().any(|own| matches!(own, Invariant::Reference))
+    }
+
+    pub fn customs(&self) -> impl Iterator<Item = &Custom> {
+        self.invariants.iter().filter_map(|invariant| match invariant {
+            Invariant::Custom(custom) => Some(&**custom),
+            _ => None,
+        })
+    }
+
+    /// How many runs show whether it is random, if it must be.
+    pub fn random_runs(&self) -> Option<usize> {
+        self.invariants.iter().find_map(|invariant| match invariant {
+            Invariant::Random(runs) => Some(*runs),
+            _ => None,
+        })
+    }
+
+    /// A script is repeated only where its result may vary.
+    pub fn generate(&self, seed: u64) -> Vec<(Script, Origin)> {
+        let (mut choices, mut seen) = (Choices::seeded(seed, &self.id), HashSet::new());
+        let (mut scripts, mut made) = (Vec::new(), 0);
+        for (index, pattern) in self.patterns.iter().enumerate().cycle().take(self.trials) {
+            let (script, record) = (pattern.draw(&mut choices), choices.take_record());
+            made += record.len();
+            if !self.compares_last() || seen.insert(script.to_string()) {
+                scripts.push((script, (index, record)));
+            }
+            if made > MOST_CHOICES && index + 1 == self.patterns.len() {
+                break;
+            }
+        }
+        scripts
+    }
+
+    /// The one function that every script ends with.
+    pub fn last(&self) -> Result<&Signature, String> {
+        let scripts = self.cases.iter().chain(self.runs.iter().map(|(_, run)| run));
+        let written = scripts.map(|script| script.0.last().map(|step| &step.function));
+        let mut lasts: Vec<_> = written.chain(self.patterns.iter().map(Pattern::last)).collect();
+        lasts.dedup();
+        match lasts[..] {
+            [Some(only)] => Ok(only),
+            _ => Err("invariants judge the last call. End every case with the same function, \
+                      after any `...`."
+                .into()),
+        }
+    }
+}
+
+fn patterns(exercise: &Exercise, check: &Check) -> Result<Vec<Pattern>> {
+    let (interface, mut patterns) = (&exercise.interface, Vec::new());
+    let Some(generate) = &check.generate else {
+        return Ok(patterns);
+    };
+    let refuse = |why: &str| exercise.error_at(generate, why);
+    for text in generate.get_ref().all() {
+        let mut pattern = Pattern::read(text, interface, None).map_err(|why| refuse(&why))?;
+        for step in &check.steps {
+            pattern
+                .add_step(step.get_ref(), interface)
+                .map_err(|why| exercise.error_at(step, &why))?;
+        }
+        if pattern.lacks_steps() {
+            return Err(refuse("`...` stands for calls that are chosen from `steps`. List some."));
+        }
+        if let Some([least, most]) = check.length {
+            if least > most || most > MOST_STEPS {
+                let why = format!(
+                    "`length` is the fewest steps and the most, up to {MOST_STEPS}. Correct it."
+                );
+                return Err(exercise.error_at(&check.id, &why));
+            }
+            pattern.length = Some(least..=most);
+        }
+        patterns.push(pattern);
+    }
+    if patterns.is_empty() {
+        Err(refuse("`generate` is empty. Write a call in it."))
+    } else {
+        Ok(patterns)
+    }
+}
+
+fn runs(exercise: &Exercise, check: &Check) -> Result<Vec<(String, Script)>> {
+    let mut runs: Vec<_> = check.runs.iter().collect();
+    runs.sort_by_key(|(name, _)| name.span().start);
+    let run = |(name, input): (&Spanned<String>, &String)| {
+        let refuse = |why| exercise.error_at(name, why);
+        let function = exercise.interface.program().cloned();
+        let function = function
+            .ok_or_else(|| refuse("`runs` need a program. Add \"main\" to `signatures`."))?;
+        let is_plain = |c: char| c.is_ascii_alphanumeric() || c == '-' || c == '_';
+        if name.get_ref().is_empty() || !name.get_ref().chars().all(is_plain) {
+            return Err(refuse(
+                "a run's name is its snapshot's too. Use letters, digits, - and _.",
+            ));
+        }
+        let others =
+            exercise.manifest.checks().filter_map(|(_, other)| other.runs.get(&**name.get_ref()));
+        if others.into_iter().any(|other| other != input) {
+            return Err(refuse("another check has a different run of this name. Rename one."));
+        }
+        let step = Step::new(function, vec![Value::Text(input.clone())]);
+        Ok((name.get_ref().clone(), Script(vec![step])))
+    };
+    runs.into_iter().map(run).collect()
+}

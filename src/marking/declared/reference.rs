@@ -1,0 +1,217 @@
+//! The instructor's own code: the solution that says what to expect, and custom invariants.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use super::invariant::Custom;
+use super::likeness::shown;
+use super::plan::Plan;
+use super::prompts::Prompts;
+use super::wire;
+use crate::base::error::Error;
+use crate::base::notation::{Kind, Outcome, Script, Step, Value};
+use crate::base::protocol::Halt;
+use crate::language::{self, Language, Profile, Program, Sources};
+use crate::marking::runner::Conversation;
+use crate::model::exercise::{Exercise, Limits};
+
+/// No student is given it, so a check that leans on how random numbers are used fails its audit.
+pub const SEED: u32 = 0;
+/// How many generated runs show which of the solution's lines are prompts.
+const RUNS_TO_LEARN_FROM: usize = 24;
+
+pub struct Reference {
+    pub exercise: Exercise,
+    solutions: Builds,
+    /// By language and check.
+    prompts: Mutex<HashMap<(&'static str, String), Arc<Prompts>>>,
+}
+
+/// A program for each language, built when it is first needed.
+#[derive(Default)]
+pub struct Builds {
+    programs: [OnceLock<Program>; language::ALL.len()],
+    building: Mutex<()>,
+}
+
+/// A solution that is running for one check.
+pub struct Solution<'a> {
+    program: Conversation<'a>,
+    /// There are none unless they are ignored.
+    prompts: Option<Arc<Prompts>>,
+    stops_at_error: bool,
+}
+
+impl Builds {
+    fn get(
+        &self,
+        language: &'static dyn Language,
+        what: &str,
+        input: impl FnOnce() -> (Exercise, Sources),
+    ) -> Result<&Program, Halt> {
+        let index = language::ALL.iter().position(|other| other.id() == language.id());
+        let (program, _alone) = (&self.programs[index.unwrap_or_default()], self.building.lock());
+        if let Some(program) = program.get() {
+            return Ok(program);
+        }
+        let (exercise, sources) = input();
+        let built = language::build(language, &exercise, &sources, Profile::Quick);
+        let built = built.map_err(|error| match error {
+            Error::Input(why) => unsound(format!("{what} cannot be built: {why}")),
+            Error::Machine(cause) => Halt::Machine { cause },
+            Error::Interrupted => Halt::Interrupted,
+        })?;
+        match built.diagnostics.first() {
+            Some(error) => Err(unsound(format!("{what} does not compile: {}.", error.headline()))),
+            None => Ok(program.get_or_init(|| built)),
+        }
+    }
+}
+
+impl Reference {
+    pub fn new(exercise: &Exercise) -> Self {
+        Self { exercise: exercise.clone(), solutions: Builds::default(), prompts: Mutex::default() }
+    }
+
+    pub fn solution(
+        &self,
+        language: &'static dyn Language,
+        limits: Limits,
+        plan: Option<&Plan>,
+    ) -> Result<Solution<'_>, Halt> {
+        let input = || (self.exercise.clone(), Sources::solution(&self.exercise, language));
+        let program =
+            self.solutions.get(language, &format!("{}/solution", language.id()), input)?;
+        let mut program = Conversation::new(program, limits);
+        let prompts = plan.filter(|plan| plan.ignores_prompts).map(|plan| {
+            let mut known = self.prompts.lock().unwrap_or_else(PoisonError::into_inner);
+            let known = known.entry((language.id(), plan.id.clone()));
+            known.or_insert_with(|| Arc::new(learn_prompts(&mut program, plan))).clone()
+        });
+        Ok(Solution {
+            program,
+            prompts,
+            stops_at_error: plan.is_some_and(|plan| plan.stops_at_error),
+        })
+    }
+
+    /// A custom invariant is built as the only function of an exercise of its own.
+    pub fn invariant<'a>(
+        &self,
+        custom: &'a Custom,
+        preferred: &'static dyn Language,
+    ) -> Result<Conversation<'a>, Halt> {
+        let (language, files) =
+            custom.source(&self.exercise, preferred).expect("it was found on loading");
+        let program = custom.builds.get(language, &custom.path(language), || {
+            let mut exercise = self.exercise.clone();
+            let stub =
+                files.iter().map(|(name, text)| (format!("{}/stub/{name}", language.id()), text));
+            let api = self.exercise.files.iter().filter(|(path, _)| *path == "rust/api.rs");
+            exercise.files = stub.chain(api.map(|(path, text)| (path.to_owned(), text))).collect();
+            exercise.interface.functions = vec![custom.signature.clone()];
+            let parameters = &custom.signature.parameters;
+            let records = &mut exercise.interface.records;
+            records.retain(|record| parameters.iter().any(|(_, kind)| kind.holds(record)));
+            exercise.manifest.bindings.values_mut().for_each(|binding| binding.names.clear());
+            super::bind(&mut exercise);
+            (exercise, files.clone().into())
+        })?;
+        Ok(Conversation::new(program, self.exercise.manifest.limits))
+    }
+}
+
+impl Solution<'_> {
+    /// The script with each outcome that was not written down, as the solution gives it.
+    /// Methods of an object that could not be made are left out.
+    pub fn complete(&mut self, script: &Script, seed: u32) -> Result<Script, Halt> {
+        // Whether the last object was made, and the one before it.
+        let (mut done, mut were_made) = (Script::default(), [false; 2]);
+        wire::begin(&mut self.program, script).map_err(|halt| blame(halt, script))?;
+        for step in &script.0 {
+            if step.function.kind == Kind::Method && !were_made[usize::from(step.is_on_earlier)] {
+                continue;
+            }
+            done.0.push(step.clone());
+            let (catches, ignores_prompts) = (step.function.may_fail, self.prompts.is_some());
+            let given = wire::call(
+                &mut self.program,
+                step,
+                wire::Manner { catches, ignores_prompts, seed },
+            );
+            self.program.take_transcript();
+            let given = given.map_err(|halt| blame(halt, &done))?;
+            let outcome = fitted(step, given.outcome)?;
+            if step.function.kind == Kind::Constructor {
+                were_made = [outcome.is_none(), were_made[0]];
+            }
+            let last = done.0.last_mut().expect("one was just added");
+            last.expected = last.expected.take().or(outcome.clone());
+            last.containers = given.containers;
+            if let (Some(prompts), Some(Outcome::Value(output))) = (&self.prompts, &outcome)
+                && let Some(Outcome::Value(Value::Text(expected))) = &mut last.expected
+            {
+                *expected = prompts.taken_from(expected, &(output.bare(), given.reads));
+            }
+            if self.stops_at_error && matches!(outcome, Some(Outcome::Error(_))) {
+                break;
+            }
+        }
+        Ok(done)
+    }
+}
+
+/// A run that fails here fails again when it is marked, and is reported there.
+fn learn_prompts(solution: &mut Conversation, plan: &Plan) -> Prompts {
+    let generated = plan.generate(0).into_iter().map(|(script, _)| script).take(RUNS_TO_LEARN_FROM);
+    let runs = plan.runs.iter().map(|(_, run)| run.clone());
+    let steps = plan.cases.iter().cloned().chain(runs).chain(generated).flat_map(|script| script.0);
+    let runs = steps.filter(|step| step.function.kind == Kind::Program).map_while(|step| {
+        let manner = wire::Manner { ignores_prompts: true, ..Default::default() };
+        match wire::call(solution, &step, manner).ok()? {
+            wire::Answer { outcome: Outcome::Value(output), reads, .. } => {
+                Some((output.bare(), reads))
+            }
+            _ => None,
+        }
+    });
+    Prompts::learn(&runs.collect::<Vec<_>>())
+}
+
+/// What to expect of a student, if the solution's outcome fits the signature.
+fn fitted(step: &Step, given: Outcome) -> Result<Option<Outcome>, Halt> {
+    let function = &step.function;
+    let fitted = match (&given, &function.result) {
+        (Outcome::Error(kinds), _) if function.may_fail => {
+            Some(Some(Outcome::Error(kinds.iter().take(1).cloned().collect())))
+        }
+        (Outcome::Value(Value::None), None) => Some(None),
+        (Outcome::Value(value), Some(kind)) => kind.conform(value).map(Outcome::Value).map(Some),
+        _ => None,
+    };
+    fitted.ok_or_else(|| {
+        let (call, given) = (shown(&step.call()), shown(&given));
+        unsound(format!(
+            "The solution gives {given} for {call}, which does not fit the signature `{function}`."
+        ))
+    })
+}
+
+fn blame(halt: Halt, script: &Script) -> Halt {
+    let Some(step) = script.0.last().filter(|_| halt.is_the_programs()) else {
+        return halt;
+    };
+    let (calls, summary) = (shown(&script.calls().join("; ")), halt.summary(&step.function.name));
+    let fix = match halt {
+        Halt::Panicked { .. } if step.function.kind != Kind::Program => {
+            " If it should, end its signature with `or error`; if not, leave that input out."
+        }
+        Halt::TooSlow(_) => " Raise `call-ms`, or lower `trials`.",
+        _ => "",
+    };
+    unsound(format!("The solution fails on {calls}: {}.{fix}", summary.trim_end_matches('.')))
+}
+
+pub fn unsound(why: String) -> Halt {
+    Halt::Unsound { why }
+}

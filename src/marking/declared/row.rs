@@ -1,0 +1,52 @@
+//! One call in the REPL, with the student's result above the reference's.
+
+use super::judge::described;
+use super::likeness::shown;
+use super::scenario::excerpt;
+use crate::base::notation::{Outcome, Step, Value};
+use crate::base::text::{Tag, Text};
+
+#[derive(Clone)]
+pub struct Row {
+    pub step: Step,
+    /// Where the game is on a student's code: what it gave, and whether that is right.
+    pub own: Option<(Option<Outcome>, Option<bool>)>,
+}
+
+impl Row {
+    pub fn lines(&self, is_handout: bool) -> Text {
+        let function = &self.step.function;
+        let told = |outcome: &Outcome| match outcome {
+            Outcome::Value(output) if function.prints => {
+                excerpt(output.bare().lines().map(str::to_owned).collect())
+            }
+            Outcome::Value(_) if function.result.is_none() => Tag::Faint.of("done"),
+            Outcome::Value(value) => shown(
+                &function
+                    .result
+                    .iter()
+                    .find_map(|kind| kind.conform(value))
+                    .unwrap_or(value.clone()),
+            )
+            .into(),
+            error => described(error).into(),
+        };
+        let mut text = Tag::Strong.of(shown(&self.step.call())) + "\n";
+        if let Some((outcome, is_right)) = &self.own {
+            let sign = is_right.map_or(" ".into(), |is_right| {
+                if is_right { Tag::Good.of("✓") } else { Tag::Bad.of("✗") }
+            });
+            text += outcome
+                .as_ref()
+                .map_or(Tag::Bad.of("no result"), told)
+                .beside(sign + Tag::Faint.of(" yours      "));
+        }
+        let expected = match &self.step.expected {
+            None if is_handout && (function.result.is_some() || function.may_fail) => {
+                Tag::Faint.of("not recorded in this handout")
+            }
+            expected => told(expected.as_ref().unwrap_or(&Outcome::Value(Value::None))),
+        };
+        text + expected.beside(Tag::Faint.of("  reference  "))
+    }
+}

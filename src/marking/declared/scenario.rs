@@ -1,0 +1,306 @@
+//! A declared check as a scenario: its trials, and the smallest that fails.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use super::judge::{Judge, Lapse};
+use super::likeness::shown;
+use super::plan::{Origin, Plan};
+use super::reference::{self, Reference, Solution};
+use super::{chance, recording};
+use crate::base::error::Result;
+use crate::base::notation::{Kind, Outcome, Script, Value};
+use crate::base::protocol::{Halt, Transcript};
+use crate::base::random::{Attempt, Choices, shrink};
+use crate::base::text::{Text, words};
+use crate::language::{self, Language};
+use crate::marking::runner::{Conversation, Evidence, Judged, Scenario, Trouble};
+use crate::model::exercise::Limits;
+
+/// How many scripts `random` is tried on.
+const SAMPLED: usize = 3;
+const SEEDS_REMEMBERED: usize = 8;
+/// Shrinking stops once it has tried this many choices in all.
+const SHRINKING_EFFORT: usize = 1_000_000;
+const LINES_SHOWN: usize = 12;
+const LONGEST_MOVE: usize = 5_000;
+
+pub struct Declared {
+    pub plan: Plan,
+    reference: Arc<Reference>,
+    method: String,
+    /// What does not depend on the seed: the cases, and the runs with their snapshots.
+    fixed: Vec<Script>,
+    /// Every student in a class gets the same trials.
+    remembered: Mutex<Vec<Remembered>>,
+}
+
+type Remembered = ((&'static str, u64), Arc<Vec<Trial>>);
+
+/// A script, with all that is expected of it.
+pub struct Trial {
+    pub script: Script,
+    pub origin: Option<Origin>,
+    /// Where it must be random: the reference's results over many runs.
+    pub sample: Vec<Value>,
+}
+
+/// A trial that went wrong, and the seed that it had.
+struct Failure<'a> {
+    trial: &'a Trial,
+    seed: u32,
+    evidence: Evidence,
+}
+
+impl Declared {
+    pub fn new(plan: Plan, reference: Arc<Reference>) -> Result<Self> {
+        let mut fixed = plan.cases.clone();
+        for (name, run) in plan.runs.iter().filter(|_| !reference.exercise.is_handout()) {
+            let mut run = run.clone();
+            run.0[0].expected =
+                Some(Outcome::Value(Value::Text(reference.exercise.snapshot(name)?.into())));
+            fixed.push(run);
+        }
+        let first = plan.functions().next().expect("a plan makes a call");
+        let method = first.owner.clone().unwrap_or(first.name.clone());
+        Ok(Self { plan, reference, method, fixed, remembered: Mutex::default() })
+    }
+
+    pub fn trials(
+        &self,
+        language: &'static dyn Language,
+        seed: u64,
+        limits: Limits,
+    ) -> Result<Arc<Vec<Trial>>, Halt> {
+        let mut remembered = self.remembered.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, trials)) = remembered.iter().find(|(key, _)| *key == (language.id(), seed))
+        {
+            return Ok(trials.clone());
+        }
+        let exercise = &self.reference.exercise;
+        let trials =
+            Arc::new(match exercise.is_handout() {
+                true => recording::read(exercise, language, &self.plan.id)
+                    .map_err(reference::unsound)?,
+                false => self
+                    .ask(&mut self.reference.solution(language, limits, Some(&self.plan))?, seed)?,
+            });
+        remembered.truncate(SEEDS_REMEMBERED - 1);
+        remembered.insert(0, ((language.id(), seed), trials.clone()));
+        Ok(trials)
+    }
+
+    fn ask(&self, solution: &mut Solution, seed: u64) -> Result<Vec<Trial>, Halt> {
+        let fixed = self.fixed.iter().map(|script| (script.clone(), None));
+        let generated =
+            self.plan.generate(seed).into_iter().map(|(script, origin)| (script, Some(origin)));
+        let (mut trials, mut sampled) = (Vec::new(), Vec::new());
+        let mut seeds = Choices::seeded(seed, &format!("{} reference", self.plan.id));
+        for (script, origin) in fixed.chain(generated) {
+            let mut trial =
+                Trial { script: self.expect(solution, &script)?, origin, sample: Vec::new() };
+            let has_result = trial
+                .script
+                .0
+                .last()
+                .is_some_and(|last| !matches!(last.expected, Some(Outcome::Error(_))));
+            if let Some(runs) = self.plan.random_runs()
+                && has_result
+                && sampled.len() < SAMPLED
+                && !sampled.contains(&script)
+            {
+                for _ in 0..runs {
+                    let mut run = solution.complete(&script, seeds.seed())?;
+                    if let Some(Outcome::Value(result)) = run.0.pop().and_then(|last| last.expected)
+                    {
+                        trial.sample.push(result);
+                    }
+                }
+                // A list of one item shuffles in only one way, which says nothing about chance.
+                match trial.sample.iter().any(|result| *result != trial.sample[0]) {
+                    true => sampled.push(script),
+                    false => trial.sample.clear(),
+                }
+            }
+            trials.push(trial);
+        }
+        match self.plan.random_runs().is_some() && sampled.is_empty() {
+            true => Err(reference::unsound(format!(
+                "The solution is never random in {}. Leave `random` out, or give larger inputs.",
+                self.plan.id
+            ))),
+            false => Ok(trials),
+        }
+    }
+
+    /// Invariants take the place of the solution's last result, unless that is an error.
+    fn expect(&self, solution: &mut Solution, script: &Script) -> Result<Script, Halt> {
+        let mut whole = solution.complete(script, reference::SEED)?;
+        if let Some(last) = whole.0.last_mut().filter(|_| !self.plan.compares_last())
+            && matches!(last.expected, Some(Outcome::Value(_)))
+        {
+            last.expected = script.0.last().and_then(|own| own.expected.clone());
+        }
+        Ok(whole)
+    }
+
+    fn judged(&self, program: &mut Conversation, seed: u64) -> Result<Judged, Halt> {
+        let language = language::of(program.wording());
+        let trials = self.trials(language, seed, program.limits())?;
+        let mut judge = Judge::new(&self.plan, &self.reference, language)?;
+        let mut seeds = Choices::seeded(seed, &format!("{} student", self.plan.id));
+        for trial in trials.iter() {
+            let mut results = Vec::new();
+            for _ in 0..trial.sample.len().max(1) {
+                let seed = seeds.seed();
+                match judge.run(program, &trial.script, seed) {
+                    Ok(result) => results.push(result),
+                    Err(lapse) => {
+                        let evidence =
+                            self.evidence(&trial.script, lapse, program.take_transcript());
+                        let evidence =
+                            self.refine(program, &mut judge, Failure { trial, seed, evidence })?;
+                        return Ok(Judged::Failed(Box::new(evidence)));
+                    }
+                }
+            }
+            if let Some(Err(fault)) =
+                (!trial.sample.is_empty()).then(|| chance::judge(&trial.sample, &results))
+            {
+                let lapse = (trial.script.0.len() - 1, Trouble::Fault(fault));
+                return Ok(Judged::Failed(Box::new(self.evidence(
+                    &trial.script,
+                    lapse,
+                    Vec::new(),
+                ))));
+            }
+        }
+        Ok(Judged::Passed { note: None })
+    }
+
+    /// Shrinks a failure, and confirms it in a fresh process.
+    fn refine(
+        &self,
+        program: &mut Conversation,
+        judge: &mut Judge,
+        failure: Failure,
+    ) -> Result<Evidence, Halt> {
+        let Failure { trial, seed, evidence: found } = failure;
+        if let Trouble::Halt(halt) = &found.trouble
+            && (halt.is_costly() || !halt.depends_on_input() || !halt.is_the_programs())
+        {
+            return Ok(found);
+        }
+        let mut smallest = None;
+        if let Some((pattern, choices)) = trial.origin.clone() {
+            let mut solution = self.reference.solution(
+                language::of(program.wording()),
+                program.limits(),
+                Some(&self.plan),
+            )?;
+            let mut effort = 0;
+            shrink(choices, |candidate| {
+                effort += candidate.len();
+                let mut choices = Choices::recorded(candidate);
+                let script =
+                    self.expect(&mut solution, &self.plan.patterns[pattern].draw(&mut choices));
+                let Some(script) = script.ok().filter(|_| effort < SHRINKING_EFFORT) else {
+                    return Attempt::GiveUp;
+                };
+                match judge.run(program, &script, seed) {
+                    Err((_, trouble)) if trouble.is_like(&found.trouble) => {
+                        let used = choices.take_record();
+                        let is_smaller =
+                            |(best, _): &(Vec<u64>, _)| (used.len(), &used) < (best.len(), best);
+                        if smallest.as_ref().is_none_or(is_smaller) {
+                            smallest = Some((used.clone(), script));
+                        }
+                        Attempt::Fails(used)
+                    }
+                    Err((_, Trouble::Halt(halt))) if halt.is_costly() => Attempt::GiveUp,
+                    _ => Attempt::Passes,
+                }
+            });
+        }
+        for script in smallest.iter().map(|(_, script)| script).chain([&trial.script]) {
+            program.restart();
+            if let Some(lapse) = judge
+                .run(program, script, seed)
+                .err()
+                .filter(|(_, again)| again.is_like(&found.trouble))
+            {
+                return Ok(self.evidence(script, lapse, program.take_transcript()));
+            }
+        }
+        Ok(Evidence { repeatable: false, ..found })
+    }
+
+    /// Nothing after the step that went wrong is shown.
+    fn evidence(
+        &self,
+        script: &Script,
+        (index, mut trouble): Lapse,
+        mut transcript: Transcript,
+    ) -> Evidence {
+        let script = Script(script.0[..=index].to_vec());
+        let function = &script.0[index].function;
+        let mut moves: Vec<String> =
+            script.0.iter().map(|step| format!("call {}", Script(vec![step.clone()]))).collect();
+        // In the game, a move that makes an object forgets the earlier one.
+        if script.objects_made() > 1 {
+            moves = vec![format!("call {script}")];
+        }
+        *moves.last_mut().expect("a script has a call") += &format!(" for {}", self.plan.id);
+        if moves.iter().any(|line| line.len() > LONGEST_MOVE) {
+            (moves, transcript) = (Vec::new(), Vec::new());
+        }
+        let input = match (function.kind, &script.0[index].arguments[..]) {
+            (Kind::Program, [input]) if input.bare().is_empty() => "(no input)".into(),
+            (Kind::Program, [input]) => excerpt(input.bare().lines().map(str::to_owned).collect()),
+            _ => excerpt(script.calls()),
+        };
+        if let Trouble::Fault(fault) = &mut trouble
+            && script.objects_made() > 1
+        {
+            fault.summary += " There is more than one object here.";
+        }
+        Evidence {
+            method: Some(function.key()),
+            trouble,
+            input,
+            moves,
+            transcript,
+            repeatable: true,
+        }
+    }
+}
+
+impl Scenario for Declared {
+    fn method(&self) -> &str {
+        &self.method
+    }
+
+    fn methods(&self) -> Vec<String> {
+        self.plan.functions().map(|function| function.key()).collect()
+    }
+
+    fn checks(&self) -> Vec<&str> {
+        vec![&self.plan.id]
+    }
+
+    /// Each check has inputs of its own, on which the code may well end.
+    fn patience(&self) -> usize {
+        4
+    }
+
+    fn run(&self, program: &mut Conversation, seed: u64) -> Vec<Judged> {
+        vec![self.judged(program, seed).unwrap_or_else(Judged::CutShort)]
+    }
+}
+
+/// The first line and the last few.
+pub fn excerpt(mut lines: Vec<String>) -> Text {
+    if let Some(extra @ 2..) = lines.len().checked_sub(LINES_SHOWN) {
+        lines.splice(1..=extra, [format!("… {} …", words::count(extra, "more line"))]);
+    }
+    lines.iter().map(shown).collect::<Vec<_>>().join("\n").into()
+}

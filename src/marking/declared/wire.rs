@@ -1,0 +1,140 @@
+//! One call on the protocol, which every language's general adapter answers.
+//!
+//! What JSON has no word for is an object with one key: `int` (past 64 bits) and `float` hold
+//! text, and `tuple`, `set`, `iterable`, `map`, `record`, `other` and `error` hold what they say.
+
+use serde::Deserialize;
+use serde_json::{Value as Json, json};
+
+use crate::base::notation::{Containers, Outcome, Script, Step, Value};
+use crate::base::protocol::Halt;
+use crate::marking::runner::Conversation;
+
+#[derive(Deserialize)]
+struct Reply {
+    result: Json,
+    /// The process cannot be used again.
+    #[serde(default)]
+    is_spent: bool,
+    #[serde(default)]
+    reads: Vec<usize>,
+}
+
+pub struct Answer {
+    pub outcome: Outcome,
+    pub containers: Containers,
+    /// Where prompts are ignored: how many bytes the program had printed at each read.
+    pub reads: Vec<usize>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Manner {
+    /// Without this, an exception or a panic is a halt.
+    pub catches: bool,
+    pub ignores_prompts: bool,
+    pub seed: u32,
+}
+
+pub fn call(program: &mut Conversation, step: &Step, manner: Manner) -> Result<Answer, Halt> {
+    let (function, key) = (&step.function, step.function.key());
+    let mut request = json!({
+        "kind": function.kind,
+        "name": program.wording().name(&key),
+        "arguments": step.arguments.iter().map(written).collect::<Json>(),
+        "changes": function.changes,
+        "prints": function.prints,
+        "catches": manner.catches,
+        "ignores_prompts": manner.ignores_prompts,
+        "seed": manner.seed,
+    });
+    if step.is_on_earlier {
+        request["is_on_earlier"] = true.into();
+    }
+    let reply: Reply = program.call("call", request).map_err(|halt| match halt {
+        Halt::ScratchFull | Halt::ReplyTooLong if function.prints => Halt::TooMuchOutput,
+        halt => halt,
+    })?;
+    if reply.is_spent {
+        program.restart();
+    }
+    let outcome = match reply.result.get("error") {
+        Some(kinds) => Vec::deserialize(kinds).ok().map(Outcome::Error),
+        None => read(&reply.result).map(Outcome::Value),
+    };
+    let mut containers = Containers::new();
+    if matches!(outcome, Some(Outcome::Value(_))) {
+        find_containers(&reply.result, 0, &mut containers);
+    }
+    Ok(Answer { outcome: outcome.ok_or(Halt::Garbled)?, containers, reads: reply.reads })
+}
+
+fn find_containers(json: &Json, depth: usize, found: &mut Containers) {
+    let tagged = json.as_object().and_then(|tagged| tagged.iter().next());
+    let (kind, held) = tagged.map_or(("list", json), |(tag, held)| (tag, held));
+    // Only what maps and records hold counts, since a dict may stand for a record.
+    let entries = if kind == "record" { &held[1] } else { held };
+    let Some(items) = entries.as_array() else { return };
+    let is_keyed = matches!(kind, "map" | "record");
+    if !is_keyed {
+        found.insert((depth, kind.to_owned()));
+    }
+    for item in items {
+        find_containers(if is_keyed { &item[1] } else { item }, depth + 1, found);
+    }
+}
+
+/// Before a script that makes objects, forgets what earlier ones have left in their classes.
+pub fn begin(program: &mut Conversation, script: &Script) -> Result<(), Halt> {
+    if script.object().is_none() {
+        return Ok(());
+    }
+    program.call::<Json>("begin", json!({})).map(|_| program.discount_last_call())
+}
+
+fn written(value: &Value) -> Json {
+    let parts = || value.parts().into_iter().map(written).collect::<Vec<_>>();
+    match value {
+        Value::None => Json::Null,
+        Value::Bool(truth) => json!(truth),
+        Value::Int(n) => {
+            i64::try_from(n).map_or_else(|_| json!({"int": n.to_string()}), Json::from)
+        }
+        Value::Float(n) => json!({"float": format!("{n:?}").replace("inf", "Infinity")}),
+        Value::Text(text) | Value::Other(text) => json!(text),
+        Value::List(_) => parts().into(),
+        Value::Tuple(_) => json!({"tuple": parts()}),
+        Value::Set(_) => json!({"set": parts()}),
+        Value::Map(_) => json!({"map": parts().chunks(2).collect::<Vec<_>>()}),
+        Value::Record(name, fields) => {
+            let fields: Json = fields.iter().map(|(name, to)| json!([name, written(to)])).collect();
+            json!({"record": [name, fields]})
+        }
+    }
+}
+
+fn read(json: &Json) -> Option<Value> {
+    let items = |json: &Json| json.as_array()?.iter().map(read).collect::<Option<Vec<_>>>();
+    let pairs = |json: &Json| -> Option<Vec<(Value, Value)>> {
+        json.as_array()?.iter().map(|pair| read(pair.get(0)?).zip(read(pair.get(1)?))).collect()
+    };
+    Some(match json {
+        Json::Null => Value::None,
+        Json::Bool(truth) => Value::Bool(*truth),
+        Json::Number(number) => Value::int(number.as_i128()?),
+        Json::String(text) => Value::Text(text.clone()),
+        Json::Array(_) => Value::List(items(json)?),
+        Json::Object(tagged) => match tagged.iter().next().map(|(tag, held)| (&**tag, held))? {
+            ("int", digits) => Value::Int(digits.as_str()?.parse().ok()?),
+            ("float", digits) => Value::Float(digits.as_str()?.parse().ok()?),
+            ("tuple", held) => Value::Tuple(items(held)?),
+            ("iterable", held) => Value::List(items(held)?),
+            ("set", held) => Value::Set(items(held)?),
+            ("map", held) => Value::Map(pairs(held)?),
+            ("record", held) => {
+                let fields = pairs(held.get(1)?)?.into_iter().map(|(name, to)| (name.bare(), to));
+                Value::Record(held.get(0)?.as_str()?.to_owned(), fields.collect())
+            }
+            (_, shown) => Value::Other(shown.as_str()?.to_owned()),
+        },
+    })
+}

@@ -1,0 +1,159 @@
+//! What a game has to hand during one move.
+
+use std::ops::RangeInclusive;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use super::{Audience, Happened};
+use crate::base::protocol::Halt;
+use crate::base::random::Choices;
+use crate::base::text::{Tag, Text};
+use crate::marking::runner::{Case, Conversation, Fault, Trouble, explain};
+use crate::model::exercise::Exercise;
+use crate::model::report::Explanation;
+
+pub struct Table<'a, 'p> {
+    /// A stream of its own for this move, from the session's seed.
+    pub choices: Choices,
+    pub program: &'a mut Conversation<'p>,
+    /// The move as it was typed, with its spaces.
+    pub line: &'a str,
+    pub exercise: &'a Exercise,
+    pub(super) happened: Happened,
+    /// What [`Self::once`] recorded when this move was first made.
+    pub(super) memory: Option<Value>,
+    pub(super) is_move: bool,
+    pub(super) audience: Audience<'a>,
+}
+
+/// Why a move was not made.
+pub enum Stop {
+    /// It is no legal move. The text says why, and what to type.
+    Refused(String),
+    /// The command does not take these arguments.
+    Misused,
+    /// The program halted, which the table has recorded.
+    Halted,
+    Interrupted,
+    Machine(String),
+}
+
+/// The check whose rule a call is held to, and the student's method that it reaches.
+pub type Subject<'a> = (&'a str, &'a str);
+
+impl Table<'_, '_> {
+    pub fn say(&mut self, line: impl Into<Text>) {
+        self.happened.said.line(self.program.wording().text(&line.into()));
+    }
+
+    /// Like [`Self::say`], without putting names into the program's language.
+    pub fn say_as_it_is(&mut self, text: Text) {
+        self.happened.said += text;
+    }
+
+    /// Runs a case just as the checks do.
+    pub fn run<C: Case>(&mut self, subject: Subject, case: &C) -> Result<C::Seen, Stop> {
+        let result = case.run(self.program);
+        self.answer(subject, result)
+    }
+
+    /// Like [`Self::run`], for a game that can go on without a method that is not written yet.
+    pub fn run_if_written<C: Case>(
+        &mut self,
+        subject: Subject,
+        case: &C,
+    ) -> Result<Option<C::Seen>, Stop> {
+        match case.run(self.program) {
+            Err(halt) if halt.is_unwritten() => {
+                let method = subject.1;
+                let note =
+                    format!("`{method}` is not written yet, so a correct program stands in.");
+                let note = Tag::Caution.of(self.program.wording().sentence(&note));
+                if !self.happened.said.to_string().contains(&note.to_string()) {
+                    self.say(note);
+                }
+                Ok(None)
+            }
+            result => self.answer(subject, result).map(Some),
+        }
+    }
+
+    /// Does something that cannot be repeated, such as timing. A replay gets the same result.
+    pub fn once<T: Serialize + DeserializeOwned>(
+        &mut self,
+        act: impl FnOnce(&mut Self) -> Result<T, Stop>,
+    ) -> Result<T, Stop> {
+        if let Some(result) = self.memory.as_ref().and_then(|memory| T::deserialize(memory).ok()) {
+            return Ok(result);
+        }
+        let result = act(self)?;
+        self.memory = serde_json::to_value(&result).ok();
+        Ok(result)
+    }
+
+    /// Shows a board while the move is still going on.
+    pub fn show(&mut self, frame: &Text) {
+        (self.audience)(frame);
+    }
+
+    /// This command only looks at the game, so there is nothing to undo or to draw again.
+    pub fn only_look(&mut self) {
+        self.is_move = false;
+    }
+
+    /// Takes the result of a call to the program.
+    pub fn answer<T>(&mut self, subject: Subject, result: Result<T, Halt>) -> Result<T, Stop> {
+        self.happened.printed += self.program.printed();
+        self.program.take_transcript();
+        result.map_err(|halt| match halt {
+            Halt::Interrupted => Stop::Interrupted,
+            Halt::Machine { cause } => Stop::Machine(cause),
+            halt => {
+                self.record(subject, &Trouble::Halt(halt));
+                Stop::Halted
+            }
+        })
+    }
+
+    /// Points out a broken rule. The game goes on.
+    pub fn breach(&mut self, subject: Subject, fault: Fault) {
+        self.record(subject, &Trouble::Fault(fault));
+    }
+
+    /// Points out the fault in `verdict`, if it has one.
+    pub fn judge(&mut self, subject: Subject, verdict: Result<(), Fault>) {
+        if let Err(fault) = verdict {
+            self.breach(subject, fault);
+        }
+    }
+
+    /// Like [`Self::judge`], where the game then goes on from the right result and not the program's.
+    pub fn correct(&mut self, subject: Subject, verdict: Result<(), Fault>) {
+        self.happened.is_corrected |= verdict.is_err();
+        self.judge(subject, verdict);
+    }
+
+    /// A long move may break one rule many times, which is said once.
+    fn record(&mut self, (check, method): Subject, trouble: &Trouble) {
+        let declared = self.exercise.manifest.checks().find(|(_, declared)| declared.id() == check);
+        let breach = explain(declared, method, trouble, self.program.wording());
+        let is_same = |earlier: &Explanation| {
+            earlier.hints == breach.hints && earlier.mistake == breach.mistake
+        };
+        if !self.happened.breaches.iter().any(is_same) {
+            self.happened.breaches.push(breach);
+        }
+    }
+}
+
+/// Reads an argument, where `what` is its name in a sentence.
+pub fn number(word: &str, what: &str, range: RangeInclusive<usize>) -> Result<usize, Stop> {
+    word.parse().ok().filter(|number| range.contains(number)).ok_or_else(|| {
+        let (least, most) = range.into_inner();
+        Stop::Refused(format!(
+            "`{word}` is not {what}. Give a whole number from {least} to {most}."
+        ))
+    })
+}

@@ -1,0 +1,256 @@
+//! The grader's end of the protocol: typed calls to a running program.
+
+use std::collections::VecDeque;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::value::{RawValue, to_raw_value};
+
+use super::launch::{HeadStart, reset, stack_in_debug_build, start};
+use super::{Case, reply};
+use crate::base::protocol::{Exchange, Halt, Outcome, Transcript};
+use crate::base::sandbox::{self, Ending, Process};
+use crate::base::text::words;
+use crate::language::{Launch, Program};
+use crate::model::exercise::{Limits, Wording};
+
+const MOST_PRINTED_KEPT: usize = 2_000;
+const MOST_VALUE_KEPT: usize = 32 << 10;
+/// Requests that are sent together must fit in any pipe.
+const MOST_BYTES_AHEAD: usize = 12 << 10;
+
+/// The process starts at the first call, and again after any call that halts, except by a panic
+/// or an exception where the driver can reset: it recovers far sooner than it could start.
+pub struct Conversation<'a> {
+    program: &'a Program,
+    limits: Limits,
+    head_start: Option<&'a HeadStart>,
+    running: Option<Process>,
+    /// Whether that process must be reset or replaced before the next call.
+    is_spent: bool,
+    ahead: Ahead,
+    transcript: Transcript,
+}
+
+/// Calls that were made before they were asked for.
+#[derive(Default)]
+struct Ahead {
+    /// While there is a list, a call only adds its request to it.
+    wanted: Option<Vec<String>>,
+    ready: VecDeque<(String, Result<Box<RawValue>, Halt>)>,
+    /// The program prints, or a guess was wrong.
+    is_given_up: bool,
+}
+
+impl<'a> Conversation<'a> {
+    pub fn new(program: &'a Program, limits: Limits) -> Self {
+        Self {
+            program,
+            limits,
+            head_start: None,
+            running: None,
+            is_spent: false,
+            ahead: Ahead::default(),
+            transcript: Transcript::new(),
+        }
+    }
+
+    /// A conversation of its own with the same program.
+    pub fn another(&self) -> Self {
+        self.with_limits(self.limits)
+    }
+
+    pub fn with_limits(&self, limits: Limits) -> Self {
+        Self { head_start: self.head_start, ..Self::new(self.program, limits) }
+    }
+
+    pub(super) fn with_head_start(self, head_start: &'a HeadStart) -> Self {
+        Self { head_start: Some(head_start), ..self }
+    }
+
+    pub fn call<T: DeserializeOwned>(
+        &mut self,
+        name: &str,
+        input: impl Serialize,
+    ) -> Result<T, Halt> {
+        let input = to_raw_value(&input).expect("inputs are plain data");
+        let request = format!("[\"{name}\",{input}]");
+        if let Some(wanted) = &mut self.ahead.wanted {
+            wanted.push(request);
+            return Err(Halt::Interrupted);
+        }
+        let (reply, printed) = match self.ahead.ready.pop_front() {
+            Some((made, reply)) if made == request => (reply, String::new()),
+            guessed => {
+                let exchanged = self.exchange(&request);
+                self.ahead.ready.clear();
+                self.ahead.is_given_up |= guessed.is_some() || !exchanged.1.is_empty();
+                exchanged
+            }
+        };
+        let result = match &reply {
+            Ok(value) => serde_json::from_str(value.get()).map_err(|_| Halt::Garbled),
+            Err(halt) => Err(halt.clone()),
+        };
+        let has_recovered = self.program.can_reset && matches!(result, Err(Halt::Panicked { .. }));
+        if result.is_err() && !has_recovered {
+            self.running = None;
+        }
+        self.transcript.push(Exchange {
+            call: name.to_owned(),
+            input,
+            outcome: reply.map_or_else(Outcome::Halt, kept),
+            printed: words::clipped(&printed, MOST_PRINTED_KEPT),
+        });
+        result
+    }
+
+    /// Makes the first call of each of `cases` now, since waking a process for every call takes
+    /// longer than most calls do. What is printed could not be told apart, so a program that
+    /// prints is called one call at a time. Either way, the results are the same.
+    pub fn call_ahead<'c, C: Case>(&mut self, cases: impl Iterator<Item = &'c C>) {
+        if self.ahead.is_given_up || !self.ahead.ready.is_empty() || self.is_spent {
+            return;
+        }
+        self.ahead.wanted = Some(Vec::new());
+        cases.for_each(|case| drop(case.run(self)));
+        let (mut requests, mut bytes) = (self.ahead.wanted.take().unwrap_or_default(), 0);
+        requests.retain(|request| {
+            bytes += request.len() + 1;
+            bytes <= MOST_BYTES_AHEAD
+        });
+        let Some(mut process) = self.running.take_if(|_| !requests.is_empty()) else {
+            return;
+        };
+        process.send(&requests.join("\n"));
+        let mut is_sound = true;
+        for request in requests {
+            let reply = match process.receive() {
+                Ok(line) if line.len() > MOST_VALUE_KEPT => None,
+                Ok(line) => Some(self.read(&line)),
+                Err(ending) => {
+                    let stack = process.take_stack();
+                    Some(self.explain(ending, String::new(), (&stack, &request)).0)
+                }
+            };
+            is_sound = matches!(reply, Some(Ok(_)));
+            self.ahead.ready.extend(reply.map(|reply| (request, reply)));
+            if !is_sound {
+                break;
+            }
+        }
+        // After a halt the program may still be running, so what it has printed is unknown.
+        let is_costly = matches!(self.ahead.ready.back(), Some((_, Err(halt))) if halt.is_costly());
+        let is_silent = process.take_printed(1).is_ok_and(|printed| printed.is_empty());
+        if is_sound && is_silent {
+            self.running = Some(process);
+        } else {
+            self.ahead.ready.retain(|_| is_costly && is_silent);
+            self.ahead.is_given_up = true;
+        }
+    }
+
+    /// For a call that is the grader's own housekeeping.
+    pub fn discount_last_call(&self) {
+        self.running.iter().for_each(Process::discount_last_exchange);
+    }
+
+    pub fn wording(&self) -> &'a Wording {
+        &self.program.wording
+    }
+
+    pub fn limits(&self) -> Limits {
+        self.limits
+    }
+
+    /// Whether there is a program to call, and not just a place for one.
+    pub fn is_real(&self) -> bool {
+        !matches!(self.program.launch, Launch::Absent)
+    }
+
+    /// Whether it is the reference that is linked into the grader.
+    pub fn is_linked(&self) -> bool {
+        self.program.is_linked()
+    }
+
+    /// What the program printed during the last call.
+    pub fn printed(&self) -> &str {
+        self.transcript.last().map_or("", |exchange| &exchange.printed)
+    }
+
+    /// The exchanges since this was last called.
+    pub fn take_transcript(&mut self) -> Transcript {
+        std::mem::take(&mut self.transcript)
+    }
+
+    /// Makes the next call find the program as it is when it starts.
+    pub fn restart(&mut self) {
+        (self.is_spent, self.ahead) = (true, Ahead::default());
+    }
+
+    fn exchange(&mut self, request: &str) -> (Result<Box<RawValue>, Halt>, String) {
+        let process = match self.process() {
+            Ok(process) => process,
+            Err(halt) => return (Err(halt), String::new()),
+        };
+        let reply = process.exchange(request);
+        let stack = if reply.is_err() { process.take_stack() } else { String::new() };
+        let printed = process.take_printed(4 * MOST_PRINTED_KEPT as u64).unwrap_or_default();
+        match reply {
+            Ok(line) => (self.read(&line), printed),
+            Err(ending) => self.explain(ending, printed, (&stack, request)),
+        }
+    }
+
+    /// Like [`reply::explain`], and says where code that ran out of time was.
+    fn explain(
+        &self,
+        ending: Ending,
+        printed: String,
+        (stack, request): (&str, &str),
+    ) -> (Result<Box<RawValue>, Halt>, String) {
+        let (mut reply, printed) = reply::explain(ending, printed);
+        if let Err(Halt::TooSlow(stall) | Halt::Stuck(stall)) = &mut reply {
+            let earlier =
+                self.transcript.iter().map(|own| format!("[\"{}\",{}]", own.call, own.input));
+            let requests = earlier.chain([request.to_owned()]);
+            let again = stack_in_debug_build(self.program, self.limits, requests);
+            *stall = reply::stall(
+                again.as_deref().unwrap_or(stack),
+                ending == Ending::Stuck,
+                self.program,
+            );
+        }
+        (reply, printed)
+    }
+
+    fn read(&self, line: &[u8]) -> Result<Box<RawValue>, Halt> {
+        match reply::depth(line) > self.limits.reply_depth.get() {
+            true => Err(Halt::ReplyTooLong),
+            false => reply::read(line, self.program),
+        }
+    }
+
+    fn process(&mut self) -> Result<&mut Process, Halt> {
+        if sandbox::is_interrupted() {
+            return Err(Halt::Interrupted);
+        }
+        let mut running = self.running.take();
+        if std::mem::take(&mut self.is_spent) {
+            running = running.filter(|_| self.program.can_reset).and_then(reset);
+        }
+        Ok(self
+            .running
+            .insert(running.map_or_else(|| start(self.program, self.limits, self.head_start), Ok)?))
+    }
+}
+
+/// A transcript is kept for each failure, so a huge value is only described in it.
+fn kept(value: Box<RawValue>) -> Outcome {
+    Outcome::Value(match value.get().len() {
+        ..MOST_VALUE_KEPT => value,
+        length => {
+            to_raw_value(&format!("{length} bytes, not kept")).expect("a string is plain data")
+        }
+    })
+}

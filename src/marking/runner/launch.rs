@@ -1,0 +1,89 @@
+//! Getting a process in which a program is as it is when it starts.
+
+use std::sync::{Mutex, PoisonError};
+
+use super::reply;
+use crate::base::protocol::Halt;
+use crate::base::sandbox::{self, Ending, Process};
+use crate::language::{Executable, Language, Launch, Program};
+use crate::model::exercise::{Exercise, Limits};
+
+const RESET: &str = r#"["reset",{}]"#;
+
+/// Runtimes that start while the code for them is being built. They die with the thread that
+/// makes this.
+#[derive(Default)]
+pub struct HeadStart {
+    made_for: Option<(Executable, Limits)>,
+    waiting: Mutex<Vec<Process>>,
+}
+
+impl HeadStart {
+    /// Whatever fails here fails again in building or marking, and is reported there.
+    pub fn new(exercise: &Exercise, language: Option<&dyn Language>, count: usize) -> Self {
+        let runtime = language.and_then(|own| own.runtime(exercise).ok()?);
+        let Some(runtime) = runtime else { return Self::default() };
+        let limits = exercise.manifest.limits;
+        let waiting = (0..count).filter_map(|_| runtime.start(limits.into()).ok()).collect();
+        Self { made_for: Some((runtime, limits)), waiting: Mutex::new(waiting) }
+    }
+
+    fn take(&self, wanted: &Executable, limits: Limits) -> Option<Process> {
+        self.made_for.as_ref().filter(|(runtime, own)| runtime == wanted && *own == limits)?;
+        let process = self.waiting.lock().unwrap_or_else(PoisonError::into_inner).pop();
+        process.filter(Process::is_running)
+    }
+}
+
+pub fn start(
+    program: &Program,
+    limits: Limits,
+    head_start: Option<&HeadStart>,
+) -> Result<Process, Halt> {
+    let (executable, greeting) = match &program.launch {
+        Launch::Native(executable) => (executable, program.can_reset.then_some(RESET)),
+        Launch::Hosted { runtime, load } => (runtime, Some(load.as_str())),
+        Launch::Absent => return Err(Halt::Unwritten { at: None }),
+        Launch::NotBuilt => return Err(reply::not_built(0, program)),
+        Launch::Unavailable(cause) => return Err(Halt::Machine { cause: cause.clone() }),
+    };
+    let unusable = |cause: &dyn std::fmt::Display| Halt::Machine {
+        cause: format!(
+            "cannot start the program ({cause}). Check that there is free memory and temporary \
+             space, and that programs may run from the build cache (GRADER_CACHE)."
+        ),
+    };
+    let mut process = match head_start.and_then(|own| own.take(executable, limits)) {
+        Some(waiting) => waiting,
+        None => executable.start(limits.into()).map_err(|cause| unusable(&cause))?,
+    };
+    process.add_files(&program.data).map_err(|cause| unusable(&cause))?;
+    // The code is known to load, so a failure here is the machine's, and must cost no marks.
+    match greeting.map(|greeting| process.greet(greeting)) {
+        Some(Err(Ending::Interrupted)) => Err(Halt::Interrupted),
+        Some(Err(ending)) => Err(unusable(&process.last_words(ending))),
+        _ => Ok(process),
+    }
+}
+
+/// Makes the calls again on the program's debug build, if it has one, to see where that is stopped.
+pub fn stack_in_debug_build(
+    program: &Program,
+    limits: Limits,
+    mut requests: impl Iterator<Item = String>,
+) -> Option<String> {
+    let (executable, _shelf) = program.debug_build.as_ref()?()?;
+    let usual = sandbox::Limits::from(limits);
+    let mut process = executable.start(sandbox::Limits { time: usual.time / 4, ..usual }).ok()?;
+    process.add_files(&program.data).ok()?;
+    requests.find(|request| process.exchange(request).is_err())?;
+    Some(process.take_stack())
+}
+
+/// The process, if it is now as good as a new one.
+pub fn reset(mut process: Process) -> Option<Process> {
+    let reply = process.exchange(RESET).ok()?;
+    process.renew_time();
+    process.take_printed(0).ok()?;
+    reply.starts_with(br#"{"value":{"is_fresh":true}}"#).then_some(process)
+}

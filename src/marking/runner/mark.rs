@@ -1,0 +1,374 @@
+//! From a built submission to its report.
+
+use std::collections::HashMap;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::{panic, thread};
+
+use super::launch::HeadStart;
+use super::scenario::{Judged, Scenario, Trouble};
+use super::{Conversation, Scenarios, Work, explain, feedback, near_miss, source_rules};
+use crate::base::error::{Error, Result};
+use crate::base::protocol::Halt;
+use crate::base::sandbox;
+use crate::base::text::words;
+use crate::language::{Language, Sources};
+use crate::marking::written::Examiner;
+use crate::model::exercise::{Check, Exercise, Marks, Part};
+use crate::model::report::{CheckReport, Report, Status};
+
+pub struct Request<'a> {
+    pub seed: u64,
+    /// A part or a check.
+    pub only: Option<&'a str>,
+    /// Gives the command that repeats a check.
+    pub replay: &'a (dyn Fn(&str) -> String + Sync),
+}
+
+pub struct Marker<'a> {
+    exercise: &'a Exercise,
+    scenarios: Scenarios,
+    examiner: Examiner<'a>,
+    takes_turns: bool,
+}
+
+impl<'a> Marker<'a> {
+    pub fn new(exercise: &'a Exercise, scenarios: Scenarios) -> Result<Self> {
+        let known: Vec<&str> = scenarios.iter().flat_map(|scenario| scenario.checks()).collect();
+        for (_, check) in exercise.manifest.checks() {
+            let is_linked = !exercise.is_declared() && !check.is_written() && !check.reads_source();
+            if is_linked && !known.contains(&check.id()) {
+                let (module, id) = (exercise.module_name(), check.id());
+                let fix = words::suggestion(id, &known);
+                let problem = format!("the module `{module}` has no check `{id}`. {fix}");
+                return Err(exercise.error_at(&check.id, &problem));
+            }
+        }
+        let examiner = Examiner::new(exercise)?;
+        Ok(Self { exercise, scenarios, examiner, takes_turns: false })
+    }
+
+    /// For when every core has a student: parts are marked in turn, and so can share a runtime.
+    pub fn for_a_class(self) -> Self {
+        Self { takes_turns: true, ..self }
+    }
+
+    /// A fault of the machine's or the exercise's is an error here, and no part of a report.
+    pub fn build_and_mark(&self, sources: &Sources, request: &Request) -> Result<Report> {
+        let head_start = self.head_start(sources.language(self.exercise));
+        self.mark_with(&head_start, &Work::build(self.exercise, sources)?, request)?.unless_faulty()
+    }
+
+    /// Starts a runtime for each lane that will call the code.
+    pub fn head_start(&self, language: Option<&dyn Language>) -> HeadStart {
+        let parts = self.exercise.manifest.parts.iter();
+        let with_code = parts.filter(|part| self.scenarios_in(part) > 0).count();
+        HeadStart::new(self.exercise, language, self.lanes(true).min(with_code))
+    }
+
+    pub fn mark(&self, work: &Work, request: &Request) -> Result<Report> {
+        self.mark_with(&HeadStart::default(), work, request)
+    }
+
+    pub fn mark_with(
+        &self,
+        head_start: &HeadStart,
+        work: &Work,
+        request: &Request,
+    ) -> Result<Report> {
+        let manifest = &self.exercise.manifest;
+        let listed = manifest.select(request.only)?;
+        let needed = manifest.with_needs(&listed);
+        if self.exercise.is_handout()
+            && self.exercise.is_declared()
+            && request.seed != manifest.seed
+        {
+            return Err(Error::input(format!(
+                "this handout has results for seed {} alone. Leave out `--seed`.",
+                manifest.seed
+            )));
+        }
+        // Every process that ran a public check has ended before a hidden input is sent, so code
+        // has nowhere to keep one for a message that its author will read.
+        let mut ran = Vec::new();
+        for is_hidden in [false, true] {
+            let checks = manifest.checks().map(|(_, check)| check);
+            let checks = checks.filter(|own| own.hidden == is_hidden && needed.contains(&own.id()));
+            ran.extend(self.run_all(&checks.collect::<Vec<_>>(), head_start, work, request));
+        }
+        // Where several scenarios judge one check, the first of the worst verdicts stands.
+        ran.sort_by_key(|report| report.status.leniency());
+        if sandbox::is_interrupted() {
+            return Err(Error::Interrupted);
+        }
+
+        let mut checks: Vec<CheckReport> = Vec::new();
+        for (part, check) in manifest.checks().filter(|(_, own)| needed.contains(&own.id())) {
+            let own = self.judge(part, check, work, &ran);
+            checks.push(unmet_need(part, check, &own, &checks).unwrap_or(own));
+        }
+        checks.retain(|check| listed.contains(&check.id.as_str()));
+        let is_whole =
+            manifest.checks().all(|(_, own)| own.is_written() || listed.contains(&own.id()));
+        if is_whole && work.program.as_ref().is_some_and(|own| !own.diagnostics.is_empty()) {
+            self.hold_back_full_marks(&mut checks);
+        }
+        let wording = work.wording();
+        for check in checks.iter_mut().filter(|check| check.points.is_empty()) {
+            check.claim = wording.sentence(&check.claim);
+            if check.status == Status::NotRun {
+                check.message = wording.sentence(&check.message);
+            }
+            // This comes after the wording, which must leave the student's own name alone.
+            let absent = check.absent_method.take();
+            if let Some(advice) =
+                absent.and_then(|own| near_miss::advice(self.exercise, work, &own))
+            {
+                check.advise(&advice);
+            }
+        }
+        let mut report = super::report::of(manifest, work, request.seed, checks);
+        report.hidden = manifest.withheld(request.only);
+        let respelt = work.program.iter().flat_map(|program| program.respelt.values());
+        for note in respelt.map(taken_for) {
+            if report.checks.iter().any(|own| own.message == note) && !report.notes.contains(&note)
+            {
+                report.notes.push(note);
+            }
+        }
+        let advice = manifest.checks().filter(|(_, check)| {
+            listed.contains(&check.id()) && check.marks == Marks::ZERO && !check.hidden
+        });
+        let breaches = advice.filter_map(|(_, check)| source_rules::breach(check, work));
+        report
+            .notes
+            .extend(breaches.map(|fault| format!("{} That costs no marks.", fault.summary)));
+        Ok(report)
+    }
+
+    /// Code that its own toolchain rejects gets full marks only once a person has looked.
+    fn hold_back_full_marks(&self, checks: &mut [CheckReport]) {
+        let why = "The code cannot run as it was handed in, so a person must confirm this.";
+        let is_on_code = |report: &&mut CheckReport| {
+            let mut all = self.exercise.manifest.checks();
+            report.max > Marks::ZERO
+                && all.any(|(_, own)| own.id() == report.id && !own.is_written())
+        };
+        let on_code: Vec<_> = checks.iter_mut().filter(is_on_code).collect();
+        if on_code.iter().all(|report| report.score == report.max) {
+            for report in on_code.into_iter().filter(|report| report.status == Status::Passed) {
+                *report = report.clone().for_review(report.max, why);
+            }
+        }
+    }
+
+    /// A program that must be started afresh anyway mostly waits, so then each part has a lane,
+    /// however few the cores.
+    fn lanes(&self, can_reset: bool) -> usize {
+        match can_reset {
+            _ if self.takes_turns => 1,
+            true => thread::available_parallelism().map_or(1, usize::from).max(2),
+            false => usize::MAX,
+        }
+    }
+
+    /// The parts that have any of `checks`, by how many scenarios each has.
+    fn longest_first(&self, checks: &[&Check]) -> Vec<&'a Part> {
+        let is_wanted = |check: &Check| checks.iter().any(|own| own.id() == check.id());
+        let parts = self.exercise.manifest.parts.iter();
+        let mut parts: Vec<_> = parts.filter(|part| part.checks.iter().any(is_wanted)).collect();
+        parts.sort_by_cached_key(|part| std::cmp::Reverse(self.scenarios_in(part)));
+        parts
+    }
+
+    fn scenarios_in(&self, part: &Part) -> usize {
+        let ids = self.scenarios.iter().filter_map(|scenario| scenario.checks().first().copied());
+        ids.filter(|id| part.checks.iter().any(|check| check.id() == *id)).count()
+    }
+
+    /// Judges a check on its own, whatever it needs. `ran` is what came of calling the code.
+    fn judge(
+        &self,
+        part: &Part,
+        check: &'a Check,
+        work: &Work,
+        ran: &[CheckReport],
+    ) -> CheckReport {
+        let answer = work.answers.to(part);
+        if check.is_written() {
+            return self.examiner.mark(part, check, answer);
+        }
+        let by_code = match ran.iter().find(|report| report.id == check.id()) {
+            _ if work.program.is_none() => {
+                CheckReport::new(part, check).missing("No code was handed in.")
+            }
+            report => with_source_rule(part, check, work, report.cloned()),
+        };
+        crate::marking::written::or_pseudocode(part, check, answer, by_code)
+    }
+
+    /// Calls the code for `checks`, in processes that end when this does. Each lane takes the
+    /// next part when it is free.
+    fn run_all(
+        &self,
+        checks: &[&Check],
+        head_start: &HeadStart,
+        work: &Work,
+        request: &Request,
+    ) -> Vec<CheckReport> {
+        let Some(program) = &work.program else { return Vec::new() };
+        let (next, order) = (AtomicUsize::new(0), self.longest_first(checks));
+        let lane = || {
+            let mut conversation = Conversation::new(program, self.exercise.manifest.limits)
+                .with_head_start(head_start);
+            std::iter::from_fn(|| order.get(next.fetch_add(1, Ordering::Relaxed)))
+                .flat_map(|part| self.run(part, checks, (work, &mut conversation), request))
+                .collect::<Vec<_>>()
+        };
+        let lanes = self.lanes(program.can_reset).min(order.len());
+        thread::scope(|scope| {
+            let others: Vec<_> = (1..lanes).map(|_| scope.spawn(lane)).collect();
+            let mut ran = lane();
+            for other in others {
+                ran.extend(other.join().unwrap_or_else(|bug| panic::resume_unwind(bug)));
+            }
+            ran
+        })
+    }
+
+    /// Runs the scenarios that judge those of `checks` that are in `part`, in order, each on a fresh program.
+    fn run(
+        &self,
+        part: &Part,
+        checks: &[&Check],
+        (work, conversation): (&Work, &mut Conversation),
+        request: &Request,
+    ) -> Vec<CheckReport> {
+        let mut reports = Vec::new();
+        // For each method, the checks in which it had to be stopped.
+        let mut stopped: HashMap<&str, Vec<&str>> = HashMap::new();
+        for scenario in &self.scenarios {
+            let (method, ids) = (scenario.method(), scenario.checks());
+            let find = |id: &&str| {
+                let own = part.checks.iter().find(|check| check.id() == *id);
+                own.filter(|_| checks.iter().any(|check| check.id() == *id))
+            };
+            let judging: Vec<Option<&Check>> = ids.iter().map(find).collect();
+            if judging.iter().all(Option::is_none) {
+                continue;
+            }
+            if let Some(ids) = stopped.get(method).filter(|ids| ids.len() >= scenario.patience()) {
+                let why = format!("`{method}` had to be stopped in {}.", ids[0]);
+                let checks = judging.into_iter().flatten();
+                reports.extend(checks.map(|check| CheckReport::new(part, check).not_run(&why)));
+                continue;
+            }
+            let own =
+                judging.iter().flatten().map(|check| self.exercise.manifest.limits_of(check.id()));
+            if let Some(limits) =
+                own.max_by_key(|own| own.call_ms).filter(|own| *own != conversation.limits())
+            {
+                *conversation = conversation.with_limits(limits);
+            }
+            conversation.restart();
+            conversation.take_transcript();
+            let results: Vec<Judged> = scenario.run(conversation, request.seed);
+            for ((id, check), judged) in ids.into_iter().zip(judging).zip(results) {
+                if judged.halt().is_some_and(Halt::is_costly) {
+                    stopped.entry(method).or_default().push(id);
+                }
+                let Some(check) = check else { continue };
+                let absent = judged.absent_method(method).map(str::to_owned);
+                let mut report = feedback::report(
+                    part,
+                    check,
+                    method,
+                    judged,
+                    (request, conversation.wording()),
+                );
+                report.absent_method = absent;
+                reports.push(unless_respelt(report, &**scenario, work));
+            }
+        }
+        reports
+    }
+}
+
+/// A mark that rests on taking one name for another is for a person to confirm.
+fn unless_respelt(report: CheckReport, scenario: &dyn Scenario, work: &Work) -> CheckReport {
+    let respelt = work.program.iter().flat_map(|program| &program.respelt);
+    let mut used = respelt.filter(|(method, _)| scenario.methods().contains(method));
+    match used.next().filter(|_| report.status == Status::Passed) {
+        Some((_, names)) => report.clone().for_review(report.max, &taken_for(names)),
+        None => report,
+    }
+}
+
+fn taken_for((own, right): &(String, String)) -> String {
+    format!("`{own}` was taken for `{right}`. Rename `{own}` to `{right}`.")
+}
+
+/// A broken rule is the best explanation of a failure, unless the code crashed or could not run.
+/// One that carries no marks is only advice. `ran` is what came of the check's calls, if it has any.
+fn with_source_rule(
+    part: &Part,
+    check: &Check,
+    work: &Work,
+    ran: Option<CheckReport>,
+) -> CheckReport {
+    let blank = CheckReport::new(part, check);
+    let absent = source_rules::absent(check, work).filter(|_| check.marks > Marks::ZERO);
+    let ran = match (ran, absent) {
+        (None, Some(name)) => {
+            let mut report = blank.missing(format!("No `{name}` was handed in."));
+            report.absent_method = check.source.as_ref().map(|rule| rule.function.clone());
+            return report;
+        }
+        // It runs, so something that the source does not show defines it, such as a macro.
+        (Some(ran), Some(name)) if ran.status == Status::Passed => {
+            let why = format!("It works, but the source of `{name}` could not be found and read.");
+            return blank.for_review(check.marks, &why);
+        }
+        (ran, _) => ran.unwrap_or(blank.passed(None)),
+    };
+    let cannot_run =
+        (ran.failure.as_ref()).is_some_and(|own| own.replay.is_none() || own.is_a_crash());
+    let is_unknown = ran.status == Status::Error || ran.is_unsupported || ran.is_missing;
+    let applies = !cannot_run && !is_unknown && check.marks > Marks::ZERO;
+    let Some(fault) = source_rules::breach(check, work).filter(|_| applies) else {
+        return ran;
+    };
+    let method = check.source.as_ref().map_or("", |rule| &rule.function);
+    let explanation = explain(Some((part, check)), method, &Trouble::Fault(fault), &work.wording());
+    CheckReport::new(part, check).failed(explanation.into())
+}
+
+/// The report for a check that may not earn marks, because of what it needs.
+fn unmet_need(
+    part: &Part,
+    check: &Check,
+    own: &CheckReport,
+    earlier: &[CheckReport],
+) -> Option<CheckReport> {
+    let unmet = check.needs().find_map(|any_of| {
+        let needs: Vec<_> =
+            earlier.iter().filter(|need| any_of.contains(&need.id.as_str())).collect();
+        (!needs.iter().any(|need| need.is_success())).then_some(needs)
+    })?;
+    let blank = CheckReport::new(part, check);
+    if let Some(need) = unmet.iter().find(|need| need.is_unsupported) {
+        return Some(blank.unsupported(&need.message));
+    }
+    Some(match unmet.iter().find(|need| need.status == Status::Error) {
+        Some(need) => CheckReport { is_unsound: need.is_unsound, ..blank.error(&need.message) },
+        // That it has not been written says more than a need does, unless the need has just said so.
+        None if own.is_missing
+            && unmet.iter().all(|need| need.message != own.message || need.failure.is_none()) =>
+        {
+            own.clone()
+        }
+        None => {
+            let ids = words::list(unmet.iter().map(|need| &need.id), "or");
+            blank.not_run(format!("It needs {ids} to pass first."))
+        }
+    })
+}

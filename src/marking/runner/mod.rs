@@ -1,0 +1,20 @@
+//! Running seeded scenarios on a program, and judging its replies.
+
+mod conversation;
+mod feedback;
+mod launch;
+mod mark;
+mod near_miss;
+pub mod reply;
+mod report;
+mod scenario;
+mod source_rules;
+mod trials;
+mod work;
+
+pub use conversation::Conversation;
+pub use feedback::explain;
+pub use mark::{Marker, Request};
+pub use scenario::{Evidence, Fault, Judged, Scenario, Scenarios, Trouble, Verdict};
+pub use trials::{Case, Trials};
+pub use work::Work;

@@ -1,0 +1,166 @@
+//! Making sense of what a program replied, or of how it ended without a reply.
+
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+use crate::base::protocol::{Halt, Stall};
+use crate::base::sandbox::Ending;
+use crate::base::text::words;
+use crate::language::{Program, stall};
+
+const MOST_MESSAGE_KEPT: usize = 400;
+const MOST_FRAMES_KEPT: usize = 5;
+
+/// A file and a line.
+type Frame = (String, usize);
+
+#[derive(Deserialize)]
+#[serde(rename_all = "kebab-case")]
+enum Reply {
+    Value(Box<RawValue>),
+    Panic { message: String, file: Option<String>, line: Option<u32> },
+    Threw { exception: String, message: String, frames: Vec<Frame> },
+    Trap(usize),
+    Unwritten(Vec<Frame>),
+    Needs { what: String, frames: Vec<Frame> },
+    Missing(String),
+    Unreached(String),
+    Exit(i32),
+    Limit(Limit),
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "kebab-case")]
+enum Limit {
+    Stack,
+    Memory,
+    Output,
+    Pauses,
+}
+
+pub fn read(line: &[u8], program: &Program) -> Result<Box<RawValue>, Halt> {
+    let clipped = |text: &str| words::clipped(text, MOST_MESSAGE_KEPT);
+    Err(match serde_json::from_slice(line).map_err(|_| Halt::Garbled)? {
+        Reply::Value(value) => return Ok(value),
+        Reply::Trap(diagnostic) => not_built(diagnostic, program),
+        Reply::Panic { message, file, line } => {
+            let at = file.filter(|file| is_students(file)).zip(line);
+            let at = at.map(|(file, line)| format!("{}:{line}", words::clipped(&file, 200)));
+            match message.starts_with("not yet implemented") {
+                true => Halt::Unwritten { at },
+                false => Halt::Panicked {
+                    message: clipped(&message),
+                    at,
+                    exception: None,
+                    trace: Vec::new(),
+                },
+            }
+        }
+        Reply::Threw { exception, message, frames } => {
+            let (at, trace) = own_lines(&frames, program);
+            Halt::Panicked {
+                message: clipped(&message),
+                at,
+                exception: Some(clipped(&exception)),
+                trace,
+            }
+        }
+        Reply::Unwritten(frames) => Halt::Unwritten { at: own_lines(&frames, program).0 },
+        Reply::Needs { what, frames } => {
+            let place = own_lines(&frames, program).0.unwrap_or("The code".into());
+            Halt::Unsupported { why: format!("{place} needs {}.", clipped(&what)) }
+        }
+        Reply::Missing(what) => Halt::Missing { what: clipped(&what) },
+        Reply::Unreached(why) => Halt::Unreached { why: clipped(&why) },
+        Reply::Exit(code) => Halt::Exited { code },
+        Reply::Limit(Limit::Stack) => Halt::StackOverflow,
+        Reply::Limit(Limit::Memory) => Halt::OutOfMemory,
+        Reply::Limit(Limit::Pauses) => Halt::Stuck(Stall::default()),
+        Reply::Limit(Limit::Output) => Halt::TooMuchOutput,
+    })
+}
+
+/// How deeply the lists and records of a line of JSON are nested.
+pub fn depth(line: &[u8]) -> u32 {
+    let (mut depth, mut deepest, mut in_string) = (0_u32, 0, false);
+    let mut bytes = line.iter();
+    while let Some(byte) = bytes.next() {
+        match (byte, in_string) {
+            (b'"', _) => in_string = !in_string,
+            (b'\\', true) => drop(bytes.next()),
+            (b'[' | b'{', false) => depth += 1,
+            (b']' | b'}', false) => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        deepest = deepest.max(depth);
+    }
+    deepest
+}
+
+pub fn not_built(diagnostic: usize, program: &Program) -> Halt {
+    match program.diagnostics.get(diagnostic) {
+        Some(diagnostic) => match diagnostic.unmet_need() {
+            Some(why) => Halt::Unsupported { why },
+            None => Halt::NotBuilt { error: diagnostic.headline() },
+        },
+        None => Halt::Garbled,
+    }
+}
+
+/// Where a runtime that printed this `stack` was.
+pub fn stall(stack: &str, is_waiting: bool, program: &Program) -> Stall {
+    let frame = stall::place(program, stack, is_waiting);
+    let (at, trace) =
+        own_lines(frame.map(|(file, line)| (file.to_owned(), line)).as_slice(), program);
+    Stall { at, trace }
+}
+
+/// The innermost place in the student's own files, and each such place with its line of code.
+fn own_lines(frames: &[Frame], program: &Program) -> (Option<String>, Vec<String>) {
+    let mut own: Vec<_> =
+        frames.iter().filter_map(|(file, line)| program.own_line(file, *line)).collect();
+    own.dedup();
+    let trace = own.iter().take(MOST_FRAMES_KEPT);
+    let trace = trace.map(|(place, code)| format!("{place}  {}", words::clipped(code, 100)));
+    (own.first().map(|(place, _)| place.clone()), trace.collect())
+}
+
+/// Libraries have absolute paths, and the grader's own files say so in their names.
+fn is_students(file: &str) -> bool {
+    let path = std::path::Path::new(file);
+    !path.has_root() && !file.starts_with("library/") && !file.contains("grader_")
+}
+
+/// The runtime's last words name the cause of an abort, and are not the student's output.
+pub fn explain(ending: Ending, printed: String) -> (Result<Box<RawValue>, Halt>, String) {
+    let last_words = [
+        ("has overflowed its stack", Halt::StackOverflow),
+        ("memory allocation of", Halt::OutOfMemory),
+    ];
+    if matches!(ending, Ending::Signalled(_) | Ending::Exited(..0)) {
+        for (words, halt) in last_words {
+            if let Some(said) = printed.rfind(words) {
+                let own = &printed[..printed[..said].rfind('\n').unwrap_or(0)];
+                return (Err(halt), own.to_owned());
+            }
+        }
+    }
+    let halt = match ending {
+        Ending::Exited(code) => Halt::Exited { code },
+        // The signal for a file that has grown too large.
+        Ending::Signalled(25) => Halt::ScratchFull,
+        Ending::Signalled(signal) => Halt::Crashed { signal },
+        Ending::TooSlow => Halt::TooSlow(Stall::default()),
+        Ending::Stuck => Halt::Stuck(Stall::default()),
+        Ending::TooMuchOutput => Halt::TooMuchOutput,
+        Ending::ReplyTooLong => Halt::ReplyTooLong,
+        Ending::OutOfMemory => Halt::OutOfMemory,
+        Ending::TooManyThreads => Halt::TooManyThreads,
+        Ending::ScratchFull => Halt::ScratchFull,
+        Ending::Interrupted => Halt::Interrupted,
+        Ending::Starved => Halt::Machine {
+            cause: "the machine is too busy to run the program. Mark it again later.".into(),
+        },
+    };
+    (Err(halt), printed)
+}

@@ -1,0 +1,127 @@
+//! What the runner asks of a scenario, and what it gets back.
+
+use super::Conversation;
+use crate::base::protocol::{Halt, Transcript};
+use crate::base::text::Text;
+
+pub type Scenarios = Vec<Box<dyn Scenario>>;
+
+/// Seeded calls to one process, and the checks that judge the replies.
+pub trait Scenario: Sync {
+    /// The student's method that it exercises.
+    fn method(&self) -> &str;
+
+    /// Every method that it calls.
+    fn methods(&self) -> Vec<String> {
+        vec![self.method().to_owned()]
+    }
+
+    fn checks(&self) -> Vec<&str>;
+
+    /// How many scenarios may have to stop the method, before it is not called again.
+    fn patience(&self) -> usize {
+        1
+    }
+
+    /// One result for each of [`Self::checks`], in their order.
+    fn run(&self, program: &mut Conversation, seed: u64) -> Vec<Judged>;
+}
+
+/// How a reply is wrong.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Fault {
+    /// A sentence about this very reply.
+    pub summary: String,
+    /// The name of a mistake in the manifest.
+    pub mistake: Option<String>,
+    pub expected: Text,
+    pub actual: Text,
+}
+
+/// What a check makes of all the replies together.
+pub enum Verdict {
+    Right,
+    /// Right, with something worth knowing.
+    Note(String),
+    /// There is no evidence against it, so the marks stand until a person has looked.
+    Unsure(String),
+    Wrong(Fault),
+}
+
+pub enum Judged {
+    Passed {
+        note: Option<String>,
+    },
+    Unsure(String),
+    Failed(Box<Evidence>),
+    /// The scenario halted, and an earlier check reports that.
+    CutShort(Halt),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Trouble {
+    Fault(Fault),
+    Halt(Halt),
+}
+
+/// A failure, with the smallest input known to cause it.
+pub struct Evidence {
+    /// The method at fault, where the scenario calls several.
+    pub method: Option<String>,
+    pub trouble: Trouble,
+    pub input: Text,
+    /// The moves that bring the failure about in the game.
+    pub moves: Vec<String>,
+    pub transcript: Transcript,
+    /// Whether a fresh process failed in the same way.
+    pub repeatable: bool,
+}
+
+impl Fault {
+    pub fn new(summary: impl Into<String>) -> Self {
+        Self { summary: summary.into(), ..Self::default() }
+    }
+
+    pub fn mistake(self, mistake: impl Into<Option<&'static str>>) -> Self {
+        let mistake = mistake.into().map(str::to_owned);
+        Self { mistake, ..self }
+    }
+
+    pub fn showing(self, (expected, actual): (impl Into<Text>, impl Into<Text>)) -> Self {
+        Self { expected: expected.into(), actual: actual.into(), ..self }
+    }
+}
+
+impl Judged {
+    /// The method that could not be called, if that may be for want of its name.
+    pub fn absent_method<'a>(&'a self, usual: &'a str) -> Option<&'a str> {
+        let Self::Failed(evidence) = self else { return None };
+        let halt =
+            self.halt().filter(|halt| halt.is_unwritten() || matches!(halt, Halt::NotBuilt { .. }));
+        halt.map(|_| evidence.method.as_deref().unwrap_or(usual))
+    }
+
+    pub fn halt(&self) -> Option<&Halt> {
+        match self {
+            Self::Failed(evidence) => match &evidence.trouble {
+                Trouble::Halt(halt) => Some(halt),
+                Trouble::Fault(_) => None,
+            },
+            Self::CutShort(halt) => Some(halt),
+            Self::Passed { .. } | Self::Unsure(_) => None,
+        }
+    }
+}
+
+impl Trouble {
+    /// Shrinking must not drift from one mistake to another.
+    pub fn is_like(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Fault(one), Self::Fault(other)) => one.mistake == other.mistake,
+            (Self::Halt(Halt::Panicked { at: one, .. }), Self::Halt(Halt::Panicked { at, .. })) => {
+                one == at
+            }
+            (one, other) => one == other,
+        }
+    }
+}

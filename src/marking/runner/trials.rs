@@ -1,0 +1,269 @@
+//! A scenario made of typed cases: scripted ones, and generated ones that shrink.
+
+use std::cell::OnceCell;
+
+use super::scenario::{Evidence, Judged, Trouble};
+use super::{Conversation, Fault, Scenario, Verdict};
+use crate::base::protocol::Halt;
+use crate::base::random::{Attempt, Choices, shrink};
+use crate::base::text::Text;
+
+const CASES_AHEAD: usize = 64;
+
+/// One input to try. It must not depend on the cases that ran before it.
+pub trait Case: Clone + Sync + 'static {
+    /// What the program made of it.
+    type Seen;
+
+    fn run(&self, program: &mut Conversation) -> Result<Self::Seen, Halt>;
+
+    /// The input, as a failure shows it.
+    fn input(&self) -> Text;
+
+    /// The moves that play this case in the exercise's game.
+    fn moves(&self) -> Vec<String>;
+}
+
+pub struct Trials<C: Case> {
+    method: String,
+    batches: Vec<Batch<C>>,
+    checks: Vec<(String, Judge<C>)>,
+    controls: Vec<C>,
+}
+
+type Generator<C> = Box<dyn Fn(&mut Choices) -> C + Sync>;
+type EachJudge<C> = Box<dyn Fn(&C, &<C as Case>::Seen) -> Result<(), Fault> + Sync>;
+type OverallJudge<C> = Box<dyn Fn(&[<C as Case>::Seen]) -> Verdict + Sync>;
+
+enum Batch<C> {
+    Scripted(Vec<C>),
+    Generated(usize, Generator<C>),
+}
+
+enum Judge<C: Case> {
+    Each(EachJudge<C>),
+    Overall(OverallJudge<C>),
+}
+
+/// A case, and how to make it again from other choices if it was generated.
+struct Drawn<'a, C> {
+    case: C,
+    origin: Option<(&'a Generator<C>, Vec<u64>)>,
+}
+
+impl<C: Case> Trials<C> {
+    /// Cases run in the order they are added, and a check shows the first that fails it.
+    pub fn of(method: impl Into<String>) -> Self {
+        Self {
+            method: method.into(),
+            batches: Vec::new(),
+            checks: Vec::new(),
+            controls: Vec::new(),
+        }
+    }
+
+    /// Cases to run on every seed. They do not shrink, so list the smallest first.
+    pub fn scripted(mut self, cases: impl IntoIterator<Item = C>) -> Self {
+        self.batches.push(Batch::Scripted(cases.into_iter().collect()));
+        self
+    }
+
+    pub fn generated(
+        mut self,
+        count: usize,
+        generate: impl Fn(&mut Choices) -> C + Sync + 'static,
+    ) -> Self {
+        self.batches.push(Batch::Generated(count, Box::new(generate)));
+        self
+    }
+
+    /// Cases that another check judges. A panic that one of them shows too is that check's to
+    /// charge for, so here its cases are passed over, as long as a tenth of all cases can be run.
+    pub fn excusing(self, controls: Vec<C>) -> Self {
+        Self { controls, ..self }
+    }
+
+    /// A check that every case must pass.
+    pub fn check(
+        mut self,
+        id: impl Into<String>,
+        judge: impl Fn(&C, &C::Seen) -> Result<(), Fault> + Sync + 'static,
+    ) -> Self {
+        self.checks.push((id.into(), Judge::Each(Box::new(judge))));
+        self
+    }
+
+    /// A check on all the results together.
+    pub fn check_overall(
+        mut self,
+        id: impl Into<String>,
+        judge: impl Fn(&[C::Seen]) -> Verdict + Sync + 'static,
+    ) -> Self {
+        self.checks.push((id.into(), Judge::Overall(Box::new(judge))));
+        self
+    }
+
+    pub fn boxed(self) -> Box<dyn Scenario> {
+        Box::new(self)
+    }
+
+    fn is_excused(
+        &self,
+        halt: &Halt,
+        program: &mut Conversation,
+        known: &OnceCell<Vec<Halt>>,
+    ) -> bool {
+        let Halt::Panicked { at: Some(at), .. } = halt else { return false };
+        let known = known.get_or_init(|| {
+            self.controls.iter().filter_map(|case| case.run(program).err()).collect()
+        });
+        program.take_transcript();
+        known.iter().any(|halt| matches!(halt, Halt::Panicked { at: Some(same), .. } if same == at))
+    }
+
+    fn draw(&self, seed: u64) -> Vec<Drawn<'_, C>> {
+        let mut choices = Choices::seeded(seed, &self.checks[0].0);
+        let mut drawn = Vec::new();
+        for batch in &self.batches {
+            match batch {
+                Batch::Scripted(cases) => {
+                    drawn.extend(cases.iter().cloned().map(|case| Drawn { case, origin: None }));
+                }
+                Batch::Generated(count, generate) => drawn.extend((0..*count).map(|_| Drawn {
+                    case: generate(&mut choices),
+                    origin: Some((generate, choices.take_record())),
+                })),
+            }
+        }
+        drawn
+    }
+}
+
+impl<C: Case> Scenario for Trials<C> {
+    fn method(&self) -> &str {
+        &self.method
+    }
+
+    fn checks(&self) -> Vec<&str> {
+        self.checks.iter().map(|(id, _)| id.as_str()).collect()
+    }
+
+    fn run(&self, program: &mut Conversation, seed: u64) -> Vec<Judged> {
+        let cases = self.draw(seed);
+        let mut failures: Vec<Option<(&Drawn<C>, Evidence)>> = Vec::new();
+        failures.resize_with(self.checks.len(), || None);
+        let mut results = Vec::new();
+        let is_judged_overall =
+            self.checks.iter().any(|(_, judge)| matches!(judge, Judge::Overall(_)));
+        let mut halted = None;
+        let (mut excuses, known) = (cases.len() * 9 / 10, OnceCell::new());
+        for (index, drawn) in cases.iter().enumerate() {
+            program.call_ahead(cases[index..].iter().take(CASES_AHEAD).map(|drawn| &drawn.case));
+            let result = drawn.case.run(program);
+            let transcript = program.take_transcript();
+            if excuses > 0
+                && result.as_ref().is_err_and(|halt| self.is_excused(halt, program, &known))
+            {
+                excuses -= 1;
+                continue;
+            }
+            let open =
+                failures.iter_mut().zip(&self.checks).filter(|(failure, _)| failure.is_none());
+            // A halt is reported once, by the first check that is still open.
+            let reporting = if result.is_err() { 1 } else { usize::MAX };
+            for (failure, (_, judge)) in open.take(reporting) {
+                if let Some(trouble) = judge.trouble(&drawn.case, &result) {
+                    *failure = Some((drawn, evidence(&drawn.case, trouble, transcript.clone())));
+                }
+            }
+            match result {
+                Ok(seen) => results.extend(is_judged_overall.then_some(seen)),
+                Err(halt) => halted = Some(halt),
+            }
+            if halted.is_some() || failures.iter().all(Option::is_some) {
+                break;
+            }
+        }
+
+        let judged = self.checks.iter().zip(failures).map(|((_, judge), failure)| {
+            match (failure, &halted) {
+                (Some((drawn, found)), _) => {
+                    Judged::Failed(Box::new(judge.refine(program, drawn, found)))
+                }
+                (None, Some(halt)) => Judged::CutShort(halt.clone()),
+                (None, None) => judge.conclude(&cases[0].case, &results),
+            }
+        });
+        judged.collect()
+    }
+}
+
+impl<C: Case> Judge<C> {
+    fn trouble(&self, case: &C, result: &Result<C::Seen, Halt>) -> Option<Trouble> {
+        match (self, result) {
+            (_, Err(halt)) => Some(Trouble::Halt(halt.clone())),
+            (Self::Each(judge), Ok(seen)) => judge(case, seen).err().map(Trouble::Fault),
+            (Self::Overall(_), Ok(_)) => None,
+        }
+    }
+
+    fn conclude(&self, example: &C, results: &[C::Seen]) -> Judged {
+        let verdict = match self {
+            Self::Each(_) => Verdict::Right,
+            Self::Overall(judge) => judge(results),
+        };
+        match verdict {
+            Verdict::Right => Judged::Passed { note: None },
+            Verdict::Note(note) => Judged::Passed { note: Some(note) },
+            Verdict::Unsure(why) => Judged::Unsure(why),
+            Verdict::Wrong(fault) => Judged::Failed(Box::new(Evidence {
+                input: Text::default(),
+                ..evidence(example, Trouble::Fault(fault), Vec::new())
+            })),
+        }
+    }
+
+    /// Shrinks a failure, and confirms it in a fresh process.
+    fn refine(&self, program: &mut Conversation, drawn: &Drawn<C>, found: Evidence) -> Evidence {
+        if let Trouble::Halt(halt) = &found.trouble
+            && (halt.is_costly() || !halt.depends_on_input())
+        {
+            return found;
+        }
+        let smallest = self.shrunk(program, drawn, &found.trouble);
+        for case in smallest.iter().chain([&drawn.case]) {
+            program.restart();
+            let trouble = self.trouble(case, &case.run(program));
+            let transcript = program.take_transcript();
+            if let Some(trouble) = trouble.filter(|trouble| trouble.is_like(&found.trouble)) {
+                return evidence(case, trouble, transcript);
+            }
+        }
+        Evidence { repeatable: false, ..found }
+    }
+
+    fn shrunk(&self, program: &mut Conversation, drawn: &Drawn<C>, like: &Trouble) -> Option<C> {
+        let (generate, choices) = drawn.origin.as_ref()?;
+        let smallest = shrink(choices.clone(), |candidate| {
+            let mut choices = Choices::recorded(candidate);
+            let case = generate(&mut choices);
+            let trouble = self.trouble(&case, &case.run(program));
+            program.take_transcript();
+            match trouble {
+                Some(trouble) if trouble.is_like(like) => Attempt::Fails(choices.take_record()),
+                Some(Trouble::Halt(halt)) if halt.is_costly() => Attempt::GiveUp,
+                _ => Attempt::Passes,
+            }
+        });
+        Some(generate(&mut Choices::recorded(smallest)))
+    }
+}
+
+fn evidence(
+    case: &impl Case,
+    trouble: Trouble,
+    transcript: crate::base::protocol::Transcript,
+) -> Evidence {
+    let (input, moves) = (case.input(), case.moves());
+    Evidence { method: None, trouble, input, moves, transcript, repeatable: true }
+}

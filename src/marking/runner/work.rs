@@ -1,0 +1,107 @@
+//! A submission that has been built and read, ready to be marked on any seed.
+
+use std::{panic, thread};
+
+use crate::base::error::{Error, Result};
+use crate::base::files::Files;
+use crate::language::rust::Rust;
+use crate::language::{self, Job, Language, Launch, Outline, Profile, Program, Shelf, Sources};
+use crate::marking::written::Answers;
+use crate::model::exercise::{Exercise, Wording};
+
+/// Small work is read while it is built. Two syntax trees of a huge file would take too much memory.
+const MOST_BYTES_READ_BESIDE: usize = 48 << 10;
+
+#[derive(Default)]
+pub struct Work {
+    pub language: Option<&'static dyn Language>,
+    pub program: Option<Program>,
+    pub files: Files,
+    pub outline: Outline,
+    pub answers: Answers,
+    /// What was adjusted or left out in reading it.
+    pub notes: Vec<String>,
+    /// Where the program lies. A throwaway one is removed with this.
+    _shelf: Option<Shelf>,
+}
+
+impl Work {
+    /// A machine that cannot build the code still gets a report, in which the checks say so.
+    pub fn build(exercise: &Exercise, sources: &Sources) -> Result<Self> {
+        Self::build_on(Shelf::of_programs, exercise, sources)
+    }
+
+    /// Like [`Self::build`], but nothing stays in the cache: a class would flood it.
+    pub fn build_once(exercise: &Exercise, sources: &Sources) -> Result<Self> {
+        Self::build_on(Shelf::throwaway, exercise, sources)
+    }
+
+    fn build_on(
+        shelf: fn() -> Result<Shelf>,
+        exercise: &Exercise,
+        sources: &Sources,
+    ) -> Result<Self> {
+        let language = sources.language(exercise);
+        let mut used = None;
+        let (read, built) = thread::scope(|scope| {
+            let read = || Self::read(exercise, sources, language);
+            let bytes: usize = sources.files.iter().map(|(_, text)| text.len()).sum();
+            let beside = (bytes <= MOST_BYTES_READ_BESIDE).then(|| scope.spawn(read));
+            let built = language.map(|language| {
+                let job = Job { profile: Profile::Quick, shelf: used.insert(shelf()?) };
+                language::build_as(language, exercise, sources, job)
+            });
+            let joined =
+                beside.map(|read| read.join().unwrap_or_else(|bug| panic::resume_unwind(bug)));
+            (joined.unwrap_or_else(read), built)
+        });
+        let read = read?;
+        let program = match built {
+            Some(Err(Error::Machine(cause))) => Some(Program::new(Launch::Unavailable(cause))),
+            built => built.transpose()?,
+        };
+        Ok(Self { program, _shelf: used, ..read })
+    }
+
+    /// A module's reference solution is linked into the grader. Any other has to be built.
+    pub fn reference(exercise: &Exercise) -> Result<Self> {
+        if exercise.is_declared() {
+            let language = language::chosen(exercise, None)?;
+            return Self::build(exercise, &Sources::solution(exercise, language));
+        }
+        let linked = exercise.open_original()?;
+        Ok(Self {
+            program: Some(Program::reference(exercise)?),
+            ..Self::read(&linked, &Sources::solution(&linked, &Rust), Some(&Rust))?
+        })
+    }
+
+    pub fn wording(&self) -> Wording {
+        self.program.as_ref().map(|program| program.wording.clone()).unwrap_or_default()
+    }
+
+    fn read(
+        exercise: &Exercise,
+        sources: &Sources,
+        language: Option<&'static dyn Language>,
+    ) -> Result<Self> {
+        let has_rules = exercise.manifest.checks().any(|(_, check)| check.reads_source());
+        let outline = language.filter(|_| has_rules).map(|language| {
+            let stub = exercise.files.under(&format!("{}/stub", language.id()));
+            let starter =
+                || language.survey(&stub.iter().filter(|(path, _)| language.owns(path)).collect());
+            language.outline(exercise, sources).map(|own| own.with_overloads_of(starter))
+        });
+        let answers =
+            sources.answers(exercise)?.map(|(_, text)| Answers::read(text, &exercise.manifest));
+        Ok(Self {
+            language,
+            program: None,
+            files: sources.files.clone(),
+            outline: outline.transpose()?.unwrap_or_default(),
+            answers: answers.unwrap_or_default(),
+            notes: sources.notes.clone(),
+            _shelf: None,
+        })
+    }
+}

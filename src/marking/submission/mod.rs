@@ -1,0 +1,116 @@
+//! A student's work, read into memory. Nothing here writes to their files.
+
+mod recognise;
+mod rename;
+mod unusable;
+mod workspace_file;
+
+use std::path::Path;
+
+pub use rename::{ending_for, is_answers};
+pub use unusable::describe;
+pub use workspace_file::WorkspaceFile;
+
+use crate::base::error::{Error, Result};
+use crate::base::files::{self, Files, Found};
+use crate::language::{self, Language, Sources};
+use crate::model::exercise::Exercise;
+
+impl Sources {
+    /// Reads a file, folder or zip, and refuses one that holds nothing to mark.
+    pub fn read(path: &Path, exercise: &Exercise) -> Result<Self> {
+        Self::among(&files::read(path, exercise.manifest.limits.into())?, path, exercise)
+    }
+
+    /// The work among what was found at `path`.
+    pub fn among(found: &Found, path: &Path, exercise: &Exercise) -> Result<Self> {
+        let mut sources = rename::by_content(&found.files, exercise);
+        unusable::refuse_too_much_code(path, &sources, exercise)?;
+        let doubt = recognise::as_work_on(exercise, &sources, path)?;
+        let answers = sources.answers(exercise)?.filter(|(_, text)| !text.trim().is_empty());
+        if answers.is_none() && sources.language(exercise).is_none() {
+            return Err(unusable::nothing_to_mark(path, &sources.files, &found.others, exercise));
+        }
+        sources.notes.extend(doubt.into_iter().chain(unusable::unread(&found.others)));
+        sources.keep_data(found, exercise);
+        sources.unread = found
+            .others
+            .iter()
+            .filter(|name| unusable::may_hold_work(name))
+            .take(5)
+            .cloned()
+            .collect();
+        Ok(sources)
+    }
+
+    /// It changes with anything that a person or the grader would mark.
+    pub fn fingerprint(&self) -> String {
+        let unread = self.unread.iter().map(String::as_str);
+        let data: Vec<String> = self
+            .data
+            .iter()
+            .flat_map(|(path, bytes)| [path.clone(), bytes.clone().into()])
+            .collect();
+        let files = self.files.iter().flat_map(|(path, text)| [path, text]);
+        files::fingerprint(files.chain(unread).chain(data.iter().map(String::as_str)))
+    }
+
+    /// The exercise's reference solution.
+    pub fn solution(exercise: &Exercise, language: &dyn Language) -> Self {
+        let own = exercise.files.under(&format!("{}/solution", language.id()));
+        // Model answers need no language, so they may be kept outside every language's folder.
+        let shared = exercise.files.get("solution/answers.md").or(exercise.files.get("answers.md"));
+        let mut files: Files = shared.map(|answers| ("answers.md", answers)).into_iter().collect();
+        files.extend(own.iter());
+        files.into()
+    }
+
+    /// The path and text of the written answers: `answers.md` as an upload may have renamed it,
+    /// or else the only other text file.
+    pub fn answers(&self, exercise: &Exercise) -> Result<Option<(&str, &str)>> {
+        match exercise.manifest.takes_writing() {
+            true => self.answers_beside(&exercise.files),
+            false => Ok(None),
+        }
+    }
+
+    /// Like [`Self::answers`], given only the exercise's files.
+    pub fn answers_beside(&self, exercise: &Files) -> Result<Option<(&str, &str)>> {
+        let name = |path: &str| files::name_of(path).to_lowercase();
+        let is_text = |name: &str| {
+            (name.ends_with(".md") || name.ends_with(".txt"))
+                && !name.contains(".rs")
+                && name != "requirements.txt"
+        };
+        let texts = self.files.iter().filter(|(path, _)| is_text(&name(path)));
+        let (mut named, mut others): (Vec<_>, Vec<_>) =
+            texts.partition(|(path, _)| name(path).contains("answer"));
+        let is_starter = |text: &str| {
+            exercise.iter().any(|(path, own)| {
+                (path.contains("/stub/") || path == "README.md") && own.trim() == text.trim()
+            })
+        };
+        let is_work = |(_, text): &(&str, &str)| !is_starter(text) && !text.trim().is_empty();
+        if named.iter().any(is_work) {
+            named.retain(is_work);
+            named.dedup_by_key(|(_, text)| text.trim());
+            if let [(one, _), (other, _), ..] = named[..] {
+                return Err(Error::input(format!(
+                    "{one} and {other} are two rival sets of answers. Remove one."
+                )));
+            }
+        }
+        others.retain(|file| is_work(file) && !name(file.0).starts_with("readme"));
+        Ok(named.first().or(others.first().filter(|_| others.len() == 1)).copied())
+    }
+
+    /// The language of the code, if there is any. Real work comes before a starter or a stray script.
+    pub fn language(&self, exercise: &Exercise) -> Option<&'static dyn Language> {
+        let mut offered = language::offered_by(exercise);
+        offered.retain(|language| self.code(*language).next().is_some());
+        let worked = offered
+            .iter()
+            .find(|language| recognise::work_in(self, **language, exercise).is_some());
+        worked.or(offered.first()).copied()
+    }
+}

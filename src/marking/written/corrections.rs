@@ -1,0 +1,272 @@
+//! Finding the faulty lines of a listing, and correcting them.
+
+use super::gaps::cells;
+use super::tokens::{joined, spellings, tokens, without_remark};
+use crate::base::text::words;
+use crate::model::exercise::{Correction, Part};
+
+/// What stands between a fault and its correction.
+const ARROWS: [&str; 17] = [
+    "->",
+    "=>",
+    "→",
+    "should be",
+    "should read",
+    "should say",
+    "needs to be",
+    "must be",
+    "becomes",
+    "correction",
+    "corrected",
+    "correct",
+    "fixed",
+    "fix",
+    "change to",
+    "change it to",
+    "replace with",
+];
+
+/// One line number, and all that is said about it.
+struct Entry {
+    line: usize,
+    text: String,
+}
+
+/// Only as many entries count as there are faults. An `Err` says what is wrong.
+pub fn judge(
+    part: &Part,
+    listing: &str,
+    correction: &Correction,
+    answer: &str,
+) -> Result<(), String> {
+    let faults = faulty_lines(part);
+    let entries = attempts(listing, answer);
+    let (counted, late) = entries.split_at(entries.len().min(faults.len()));
+    let mut tries = counted.iter().filter(|entry| entry.line == correction.line).peekable();
+    if let Some(first) = tries.peek().copied() {
+        let text = words::clipped(&first.text.replace('\n', " ").replace('`', ""), 60);
+        if tries.clone().any(|entry| corrects(correction, &entry.text))
+            && tries.clone().any(|entry| has_wrong_guess(correction, &entry.text))
+        {
+            return Err(format!(
+                "Line {:02} has more than one correction. Give just one.",
+                first.line
+            ));
+        }
+        // A line may be described and then corrected.
+        let keyword = tokens(&correction.faulty).into_iter().next();
+        let is_guess = |entry: &&Entry| {
+            corrects(correction, &entry.text) || tokens(&entry.text).into_iter().next() == keyword
+        };
+        return match tries.find(is_guess).is_some_and(|entry| corrects(correction, &entry.text)) {
+            true => Ok(()),
+            false => Err(format!(
+                "Line {:02} is faulty, but `{}` does not put it right.",
+                first.line,
+                text.trim()
+            )),
+        };
+    }
+    let sound = counted.iter().find(|entry| !faults.contains(&entry.line));
+    Err(if late.iter().any(|entry| entry.line == correction.line) {
+        format!(
+            "Line {:02} comes too late: only the first {} count.",
+            correction.line,
+            faults.len()
+        )
+    } else if entries.is_empty() {
+        "No line number was found. Start each correction with one, as in `05: …`.".to_owned()
+    } else if let Some(entry) = sound {
+        format!("A faulty line was missed. Line {:02} has no fault.", entry.line)
+    } else {
+        "A faulty line was missed.".to_owned()
+    })
+}
+
+/// `new`, and then the corrections of `old` for the faulty lines that it does not mention.
+pub fn merged(part: &Part, listing: &str, old: &str, new: &str) -> Option<String> {
+    let (faults, fresh) = (faulty_lines(part), attempts(listing, new));
+    let is_kept = |entry: &Entry| {
+        faults.contains(&entry.line) && fresh.iter().all(|new| new.line != entry.line)
+    };
+    let kept = attempts(listing, old).into_iter().filter(is_kept);
+    let kept = kept.map(|entry| format!("\n{:02}: {}", entry.line, entry.text.trim()));
+    (1..faults.len())
+        .contains(&fresh.len())
+        .then(|| new.trim_end().to_owned() + &kept.collect::<String>())
+}
+
+fn faulty_lines(part: &Part) -> Vec<usize> {
+    part.checks.iter().filter_map(|check| Some(check.correction.as_ref()?.line)).collect()
+}
+
+/// A line that is only quoted from the `listing`, as in a copy of the whole, is no attempt.
+fn attempts(listing: &str, answer: &str) -> Vec<Entry> {
+    let original: Vec<(usize, &str)> = listing.lines().filter_map(leading_number).collect();
+    let is_quoted = |entry: &Entry| {
+        original
+            .iter()
+            .any(|(line, text)| *line == entry.line && joined(text) == joined(&entry.text))
+    };
+    entries(answer).into_iter().filter(|entry| !is_quoted(entry)).collect()
+}
+
+fn corrects(correction: &Correction, text: &str) -> bool {
+    let accepted: Vec<String> =
+        correction.accept.iter().flat_map(|a| spellings(a)).map(|a| joined(&a)).collect();
+    let mut readings = readings(text, &correction.faulty).into_iter();
+    readings.any(|reading| accepted.contains(&joined(without_remark(&reading))))
+}
+
+/// Whether a line or a cell of `text` is the faulty line with a small change that does not mend it.
+fn has_wrong_guess(correction: &Correction, text: &str) -> bool {
+    let faulty = tokens(&correction.faulty);
+    let mut cells = text.lines().flat_map(|line| line.split(" | "));
+    cells.any(|cell| {
+        let changes = strsim::generic_levenshtein(&faulty, &tokens(without_remark(cell)));
+        (1..=faulty.len() / 4).contains(&changes) && !corrects(correction, cell)
+    })
+}
+
+/// The scraps of `text` that could be meant as the corrected line.
+fn readings(text: &str, faulty: &str) -> Vec<String> {
+    let text = text.to_lowercase();
+    let mut readings = Vec::new();
+    let cells = text.lines().flat_map(|line| line.split(" | "));
+    for line in cells.map(|line| line.trim_start_matches([' ', '-', '*', '•', '+', '>'])) {
+        readings.push(line.to_owned());
+        readings.extend(
+            line.split('`')
+                .skip(1)
+                .step_by(2)
+                .last()
+                .filter(|_| !line.contains(" or "))
+                .map(str::to_owned),
+        );
+        for arrow in ARROWS.iter().chain(&[":", " - "]) {
+            readings.extend(line.rsplit_once(arrow).map(|(_, after)| trimmed(after).to_owned()));
+        }
+        readings.extend(substitution(line, faulty));
+    }
+    readings
+}
+
+/// The faulty line after "change 60 to 49", "60 should be 49" or "49 not 60".
+fn substitution(line: &str, faulty: &str) -> Vec<String> {
+    let line = without_remark(line);
+    let line = ["change ", "replace ", "should be ", "the "]
+        .iter()
+        .fold(line, |line, verb| line.strip_prefix(verb).unwrap_or(line));
+    let splits = |marks: &'static [&str]| {
+        marks.iter().flat_map(move |mark| {
+            line.match_indices(mark).map(move |(at, _)| (&line[..at], &line[at + mark.len()..]))
+        })
+    };
+    let forwards = splits(&ARROWS).chain(splits(&[" to ", " with "]));
+    let backwards = splits(&[" not ", " instead of "]).map(|(new, old)| (old, new));
+    let faulty = joined(faulty);
+    let changed = forwards.chain(backwards).filter_map(|(old, new)| {
+        let (old, new) = (joined(trimmed(old)), joined(trimmed(new)));
+        let (old, new) = match old.ends_with("()") && new.ends_with("()") || !faulty.contains("()")
+        {
+            true => (&*old, &*new),
+            false => (old.trim_end_matches("()"), new.trim_end_matches("()")),
+        };
+        (!old.is_empty() && faulty.contains(old)).then(|| faulty.replacen(old, new, 1))
+    });
+    changed.collect()
+}
+
+fn trimmed(text: &str) -> &str {
+    text.trim_start_matches([' ', ':', '*', '`']).trim_end_matches([' ', '*', '`'])
+}
+
+/// A line without a number goes on with the entry before it.
+fn entries(answer: &str) -> Vec<Entry> {
+    let mut entries: Vec<Entry> = Vec::new();
+    for row in
+        answer.lines().map(|line| cells(line).map_or(line.to_owned(), |cells| cells.join(" | ")))
+    {
+        for piece in split_run_on(&row) {
+            match (entry(piece), entries.last_mut()) {
+                // "Line 02", and then "02 for x = …".
+                (Some(next), Some(last))
+                    if next.line == last.line && joined(&last.text).is_empty() =>
+                {
+                    *last = next
+                }
+                (Some(next), _) => entries.push(next),
+                (None, Some(last)) => last.text += &format!("\n{piece}"),
+                (None, None) => {}
+            }
+        }
+    }
+    entries
+}
+
+/// Breaks `02: a; 03: b` before each further number.
+fn split_run_on(row: &str) -> Vec<&str> {
+    let is_break = |at: &usize| {
+        leading_number(&row[at + 1..]).is_some_and(|(_, rest)| rest.contains(char::is_alphabetic))
+    };
+    let breaks = row.match_indices([';', ',']).map(|(at, _)| at).filter(is_break);
+    let mut pieces = Vec::new();
+    let mut start = 0;
+    for at in breaks.filter(|at| row[..*at].matches('(').count() == row[..*at].matches(')').count())
+    {
+        pieces.push(&row[start..at]);
+        start = at + 1;
+    }
+    pieces.push(&row[start..]);
+    pieces
+}
+
+fn entry(row: &str) -> Option<Entry> {
+    let entry = |(line, text): (usize, &str)| Entry { line, text: text.to_owned() };
+    let leading = leading_number(row);
+    // In "1. 02: …" and "Error 1, line 02: …" the first number only counts the list.
+    if let Some(inner) = leading.and_then(|(_, rest)| leading_number(rest))
+        && !is_change(inner.1)
+    {
+        return Some(entry(inner));
+    }
+    let is_named = row
+        .trim_start_matches(|c: char| !c.is_alphanumeric())
+        .to_ascii_lowercase()
+        .starts_with(['l', '0']);
+    let named = row
+        .to_ascii_lowercase()
+        .find("line")
+        .and_then(|at| Some((at, leading_number(&row[at..])?)));
+    match (named, leading) {
+        (_, Some(leading)) if is_named => Some(entry(leading)),
+        // "for x = 0 to 49 (line 2)"
+        (Some((at, (line, ""))), _) => {
+            let before = row[..at].trim_end_matches([' ', '(', '-', ',']);
+            Some(entry((line, leading_number(before).map_or(before, |(_, rest)| rest))))
+        }
+        (named, leading) => named.map(|(_, named)| named).or(leading).map(entry),
+    }
+}
+
+/// Whether `text` is the end of "60 should be 49", whose first number is no line.
+fn is_change(text: &str) -> bool {
+    let mut arrows = ARROWS.iter().chain(&["to ", "not ", "instead of"]);
+    let digits = |text: &str| text.trim().trim_end_matches('.').parse::<u32>().is_ok();
+    digits(text) || arrows.any(|arrow| text.strip_prefix(arrow).is_some_and(digits))
+}
+
+/// Reads `02:`, `- **2.**`, `L2` or `Line number: 2 -` off the start of `text`.
+fn leading_number(text: &str) -> Option<(usize, &str)> {
+    let is_filler = |c: char| c.is_whitespace() || "-–—*•#:.`([+>|".contains(c);
+    let mut text = text.trim_start_matches(is_filler);
+    for word in ["line", "ln", "l", "number", "no"] {
+        if text.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word)) {
+            text = text[word.len()..].trim_start_matches(is_filler);
+        }
+    }
+    let (digits, rest) =
+        text.split_at(text.find(|c: char| !c.is_ascii_digit()).unwrap_or(text.len()));
+    let rest = rest.trim_start_matches(|c: char| c.is_whitespace() || "-–—*:.,)]=>→|".contains(c));
+    Some((digits.parse().ok()?, rest))
+}

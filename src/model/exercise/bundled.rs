@@ -1,0 +1,25 @@
+//! The files of an exercise that comes with the grader.
+
+use include_dir::Dir;
+
+use super::Exercise;
+use crate::base::error::Result;
+use crate::base::files::Files;
+
+#[derive(Clone, Copy)]
+pub struct Bundled {
+    /// What `module = "…"` in a manifest selects it by.
+    pub name: &'static str,
+    pub folder: &'static Dir<'static>,
+}
+
+impl Bundled {
+    pub fn files(&self) -> Files {
+        Files::embedded(self.folder)
+    }
+
+    /// `all` is the list that it is in.
+    pub fn open(&self, all: &'static [Self]) -> Result<Exercise> {
+        Exercise::parse(self.files(), None, all)
+    }
+}

@@ -1,0 +1,153 @@
+//! An exercise: its manifest and its files, as plain data.
+
+mod binding;
+mod bundled;
+mod check;
+mod limits;
+mod manifest;
+mod marks;
+mod questions;
+mod upgrade;
+mod validate;
+mod wording;
+
+use std::path::{Path, PathBuf};
+
+pub use binding::{AccessRule, Binding, Lookalike, Names};
+pub use bundled::Bundled;
+pub use check::{Check, Ignored};
+pub use limits::{CheckLimits, Limits};
+pub use manifest::{Manifest, Part, Waiver};
+pub use marks::Marks;
+pub use questions::{Band, Construct, Correction, Gap, Point, Reveal, SourceRule};
+pub use validate::parse_toml;
+pub use wording::{Hint, Wording};
+
+use crate::base::error::{Error, Result};
+use crate::base::files::Files;
+use crate::base::notation::Interface;
+use crate::base::text::words;
+
+pub const MANIFEST: &str = "exercise.toml";
+
+#[derive(Clone)]
+pub struct Exercise {
+    pub manifest: Manifest,
+    pub files: Files,
+    /// The exercises that come with the grader. The manifest's `module` names one of them.
+    pub bundled: &'static [Bundled],
+    /// What the checks of an exercise with no module call.
+    pub interface: Interface,
+    /// Where it was read from. A bundled exercise has no path.
+    pub path: Option<PathBuf>,
+}
+
+impl Exercise {
+    /// Reads the manifest among `files`. `catalog::from_files` goes on to check the exercise
+    /// against its languages and its checks.
+    pub fn parse(files: Files, path: Option<PathBuf>, bundled: &'static [Bundled]) -> Result<Self> {
+        let shown = path.clone().unwrap_or_default().join(MANIFEST);
+        let source = files.get(MANIFEST).unwrap_or_default();
+        let (manifest, interface) = validate::manifest(source, &shown, bundled)?;
+        let mut exercise = Self { manifest, files, bundled, interface, path };
+        if let Some(original) = exercise.original() {
+            exercise.files = upgrade::module_files(exercise.files, original);
+        }
+        Ok(exercise)
+    }
+
+    /// The bundled exercise that this one is, or is a copy of.
+    pub fn original(&self) -> Option<&'static Bundled> {
+        self.bundled.iter().find(|own| own.name == self.module_name())
+    }
+
+    /// The same, as an exercise. One with no module is its own original.
+    pub fn open_original(&self) -> Result<Self> {
+        self.original().map_or_else(|| Ok(self.clone()), |original| original.open(self.bundled))
+    }
+
+    /// It is empty for an exercise with no module.
+    pub fn module_name(&self) -> &str {
+        self.manifest.module.as_ref().map_or("", |name| name.get_ref())
+    }
+
+    /// Whether its checks are all in its manifest.
+    pub fn is_declared(&self) -> bool {
+        self.manifest.module.is_none()
+    }
+
+    pub fn is_handout(&self) -> bool {
+        self.manifest.handout
+    }
+
+    /// The `[output]` lines of these names, each of which must hold its figures.
+    pub fn output<const N: usize>(&self, wanted: [(&str, &[&str]); N]) -> Result<[String; N]> {
+        let names = wanted.map(|(name, _)| name);
+        for (key, line) in &self.manifest.output {
+            let Some((_, figures)) = wanted.iter().find(|(name, _)| name == key.get_ref()) else {
+                let fix = words::suggestion(key.get_ref(), &names);
+                return Err(self.error_at(key, &format!("there is no line `{key}`. {fix}")));
+            };
+            if let Some(figure) = figures.iter().find(|figure| !line.contains(**figure)) {
+                return Err(
+                    self.error_at(key, &format!("this line must show {figure}. Put that in."))
+                );
+            }
+        }
+        let line = |name: &str| self.manifest.output.get(name).cloned();
+        match names.iter().find(|name| line(name).is_none()) {
+            None => Ok(names.map(|name| line(name).unwrap_or_default())),
+            Some(name) => Err(Error::input(format!(
+                "{}: [output] has no `{name}`. Copy it from the original exercise.",
+                self.shown(MANIFEST)
+            ))),
+        }
+    }
+
+    pub fn name(&self) -> &str {
+        &self.manifest.name
+    }
+
+    /// A file that marking cannot do without.
+    pub fn file(&self, path: &str) -> Result<&str> {
+        self.files.get(path).ok_or_else(|| {
+            let path = self.shown(path);
+            Error::input(format!("{path} is missing. Restore it from the original exercise."))
+        })
+    }
+
+    /// The files directly in a language's folder that have this ending.
+    pub fn adapter(&self, language: &str, ending: &str) -> Files {
+        let files = self.files.under(language);
+        files.iter().filter(|(path, _)| !path.contains('/') && path.ends_with(ending)).collect()
+    }
+
+    pub fn snapshot_path(name: &str) -> String {
+        format!("snapshots/{name}.txt")
+    }
+
+    pub fn snapshot(&self, name: &str) -> Result<&str> {
+        let path = Self::snapshot_path(name);
+        self.files.get(&path).ok_or_else(|| {
+            Error::input(format!(
+                "{} is missing. Restore it, or run the audit with `--update-snapshots`.",
+                self.shown(&path)
+            ))
+        })
+    }
+
+    /// A mistake in the manifest, at the line of `value`.
+    pub fn error_at<T>(&self, value: &toml::Spanned<T>, problem: &str) -> Error {
+        let source = self.files.get(MANIFEST).unwrap_or_default();
+        validate::error_at(source, Path::new(&self.shown(MANIFEST)), value, problem)
+    }
+
+    /// One of this exercise's files, as its user would name it.
+    pub fn shown(&self, path: &str) -> String {
+        let folder = self.path.clone().unwrap_or_else(|| self.name().into());
+        folder.join(path).display().to_string()
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,58 @@
+//! Manifests with a mistake in them.
+
+use super::*;
+use crate::services::catalog;
+
+#[test]
+fn a_mistake_in_a_manifest_is_shown_at_its_line_with_the_fix() {
+    let mistakes = [
+        ("capacity: int", "capacity: usize"),
+        ("capacity: int", "int capacity"),
+        ("option<int>", "Option<Item>"),
+        ("\"Ring(capacity: int)\",", ""),
+        (" or error", ""),
+        ("Ring(3); push(1)", "push(1)"),
+        ("Ring(3); push(1)", "Ring(3); psuh(1)"),
+        ("Ring(3); push(1)", "Ring(3); push(1, 2)"),
+        ("Ring(3); push(1)", "Ring(3); push('a')"),
+        ("Ring(3); push(1)", "Ring(3; push(1)"),
+        ("Ring(3); push(1)", "Ring(1..3); push(1)"),
+        ("pop() -> 1;", "push(1) -> 1;"),
+        ("Ring(0..4)", "Ring(4..0)"),
+        ("Ring(0..4)", "Ring(list(0..4))"),
+        ("generate = \"Ring(0..4)\"", ""),
+        ("generate = \"Ring(0..4)\"", "generates = \"Ring(0..4)\""),
+        ("generate = \"Ring(0..4)\"", "generate = \"Ring(0..4)\"\ninvariants = [\"sorted\"]"),
+        (
+            "generate = \"Ring(0..4)\"",
+            "generate = \"Ring(0..4); ...; len()\"\ninvariants = [\"sorted\"]",
+        ),
+        (
+            "generate = \"Ring(0..4)\"",
+            "generate = \"Ring(0..4); ...; len()\"\ninvariants = [\"is_small\"]",
+        ),
+        ("trials = 10", "trials = 0"),
+        ("trials = 10", "ignore = [\"space\"]"),
+        ("trials = 10", "runs = { a = \"\" }"),
+        ("marks = 2\ncases", "marks = 2\nhidden = true\ncases"),
+        ("seed = 3", "language.rust.crates.rand = \"0.8\""),
+        ("trials = 10", "source = { function = 'pop', forbid = ['for'] }"),
+        ("trials = 10", "source = { function = 'pop', forbid = ['Vec::remove()'] }"),
+        ("trials = 10", "source = { function = 'pop', require = ['loop'] }"),
+        ("capacity: int", "capacity: &str"),
+        ("seed = 3", "module = \"wheel\""),
+    ];
+    let messages = mistakes.map(|(from, to)| {
+        let mut files = catalog::read(Path::new("examples/queue")).unwrap().files;
+        let manifest = files.get(MANIFEST).unwrap();
+        assert!(manifest.contains(from), "{from}");
+        files.insert(MANIFEST, manifest.replacen(from, to, 1));
+        match catalog::from_files(files, Some("x".into())) {
+            Err(Error::Input(message)) => format!("error: {message}\n"),
+            _ => panic!("{to} is not refused"),
+        }
+    });
+    insta::with_settings!({snapshot_path => "../../tests/snapshots"}, {
+        insta::assert_snapshot!(messages.concat());
+    });
+}

@@ -1,0 +1,27 @@
+//! Opening a copy of a bundled exercise that an earlier release made.
+//!
+//! A copy holds its module's adapters, and perhaps its checks, which fit only the grader that they
+//! came with. Those that are still as that release had them give way to this grader's.
+
+use super::Bundled;
+use crate::base::files::{Files, fingerprint};
+
+/// A line for each such file of each release: its fingerprint, and its path.
+const RELEASED: &str = include_str!("released.txt");
+
+pub fn module_files(mut files: Files, module: &Bundled) -> Files {
+    let released = RELEASED.lines().filter_map(|line| {
+        let (hash, path) = line.split_once(' ')?;
+        Some((hash, path.strip_prefix(module.name)?.strip_prefix('/')?))
+    });
+    for (hash, path) in released {
+        let linked = module.folder.get_file(path).and_then(|file| file.contents_utf8());
+        if let Some((own, linked)) = files.get(path).zip(linked)
+            && own != linked
+            && fingerprint([own]) == hash
+        {
+            files.insert(path, linked);
+        }
+    }
+    files
+}

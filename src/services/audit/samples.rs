@@ -1,0 +1,128 @@
+//! The submissions that an exercise carries in order to test itself.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use serde::Deserialize;
+
+use super::Kind;
+use crate::base::error::{Error, Result};
+use crate::base::files::Files;
+use crate::base::text::words;
+use crate::language::{self, Sources};
+use crate::model::exercise::{Check, Exercise, parse_toml};
+
+pub const EXPECTED: &str = "samples/expected.toml";
+
+pub struct Sample {
+    pub kind: Kind,
+    pub name: String,
+    pub sources: Sources,
+    pub expected: Option<Expected>,
+}
+
+/// What a wrong sample declares about itself.
+#[derive(Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Expected {
+    pub fails: Vec<String>,
+    /// The mistake whose hint it must get.
+    pub mistake: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Declarations {
+    #[serde(rename = "format")]
+    _format: u32,
+    #[serde(default)]
+    wrong: BTreeMap<String, Expected>,
+}
+
+pub fn all(exercise: &Exercise) -> Result<Vec<Sample>> {
+    let mut samples = Vec::new();
+    let languages = language::offered_by(exercise);
+    for language in languages {
+        for (kind, folder) in [(Kind::Reference, "solution"), (Kind::Stub, "stub")] {
+            let name = format!("{}/{folder}", language.id());
+            let files = match kind {
+                Kind::Reference => Sources::solution(exercise, language).files,
+                _ => exercise.files.under(&name),
+            };
+            samples.push(Sample::new(kind, &name, files));
+        }
+        // A check that makes calls cannot be passed by nothing. One that only reads the code could.
+        let only_reads = |check: &Check| check.reads_source() && !check.makes_calls();
+        if exercise.is_declared() && exercise.manifest.checks().any(|(_, check)| only_reads(check))
+        {
+            let (name, comment) = (format!("empty{}", language.ending()), language.comment());
+            let files = Files::from_iter([(&name, format!("{comment} Nothing.\n"))]);
+            samples.push(Sample::new(Kind::Empty, &name, files));
+        }
+    }
+    samples.extend(in_folder(exercise, Kind::Right, "samples/right"));
+    let mut wrong = in_folder(exercise, Kind::Wrong, "samples/wrong");
+    for (name, expected) in declarations(exercise)? {
+        let problem =
+            |problem: String| Error::input(format!("{}: {problem}", exercise.shown(EXPECTED)));
+        let sample = wrong.iter_mut().find(|sample| sample.name == name).ok_or_else(|| {
+            problem(format!("samples/wrong has no `{name}`. Add it, or remove its entry."))
+        })?;
+        // What else it fails, once that check is gone, is not declared.
+        if expected.fails.iter().any(|id| exercise.manifest.disabled.contains(id)) {
+            wrong.retain(|sample| sample.name != name);
+            continue;
+        }
+        expected.validate(exercise).map_err(|why| problem(format!("`{name}` {why}")))?;
+        sample.expected = Some(expected);
+    }
+    samples.extend(wrong);
+    Ok(samples)
+}
+
+/// Each file or folder in `folder` is one submission.
+fn in_folder(exercise: &Exercise, kind: Kind, folder: &str) -> Vec<Sample> {
+    let mut found: BTreeMap<&str, Files> = BTreeMap::new();
+    let files = exercise.files.under(folder);
+    for (path, text) in files.iter() {
+        let (name, inside) = path.split_once('/').unwrap_or((path, path));
+        found.entry(name).or_default().insert(inside, text);
+    }
+    found.into_iter().map(|(name, files)| Sample::new(kind, name, files)).collect()
+}
+
+fn declarations(exercise: &Exercise) -> Result<BTreeMap<String, Expected>> {
+    let Some(source) = exercise.files.get(EXPECTED) else {
+        return Ok(BTreeMap::new());
+    };
+    let declared: Declarations = parse_toml(source, Path::new(&exercise.shown(EXPECTED)))?;
+    Ok(declared.wrong)
+}
+
+impl Sample {
+    fn new(kind: Kind, name: &str, files: Files) -> Self {
+        Self { kind, name: name.to_owned(), sources: files.into(), expected: None }
+    }
+}
+
+impl Expected {
+    fn validate(&self, exercise: &Exercise) -> Result<(), String> {
+        let manifest = &exercise.manifest;
+        let checks: Vec<&str> = manifest.checks().map(|(_, check)| check.id()).collect();
+        let mistakes = manifest.parts.iter().flat_map(|part| part.mistakes.keys());
+        let mistakes: Vec<&str> = mistakes.map(String::as_str).collect();
+        if self.fails.is_empty() {
+            return Err("fails no check. Name one, or move it to samples/right.".into());
+        }
+        let named = self.fails.iter().map(|id| ("check", id, &checks));
+        for (kind, name, known) in
+            named.chain(self.mistake.iter().map(|m| ("mistake", m, &mistakes)))
+        {
+            if !known.contains(&name.as_str()) {
+                let fix = words::suggestion(name, known);
+                return Err(format!("names a {kind} `{name}` that the manifest lacks. {fix}"));
+            }
+        }
+        Ok(())
+    }
+}

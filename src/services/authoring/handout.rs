@@ -1,0 +1,221 @@
+//! An exercise as students get it. It is built up from what they may see, so that nothing else can slip in.
+
+use pulldown_cmark::{Event, Parser, Tag};
+use toml::{Table, Value};
+
+use crate::base::error::{Error, Result};
+use crate::base::files::{self, Files};
+use crate::language;
+use crate::marking::declared::recording;
+use crate::model::exercise::{Exercise, MANIFEST, Marks, Part};
+use crate::services::catalog;
+
+const PRIVATE_KEYS: [&str; 2] = ["private-seed", "waive"];
+const HEADING: &str =
+    "# A handout, written by `grader package`. Begin with `grader start` and its path.\n";
+
+pub struct Handout {
+    pub exercise: Exercise,
+    /// The written questions that are left out because their answers would show.
+    pub unkeyed: Vec<String>,
+}
+
+pub fn of(exercise: &Exercise) -> Result<Handout> {
+    let mut manifest = table_of(exercise)?;
+    manifest.retain(|key, _| !PRIVATE_KEYS.contains(&key));
+    let reveals = manifest.entry("reveal").or_insert("never".into()).as_str() != Some("never");
+    let linked = (!exercise.is_declared()).then(|| table_of(&exercise.open_original()?));
+    let linked = linked.transpose()?.unwrap_or_default();
+    // The keys of the bundled questions are public already.
+    let may_show = |check: &Table| reveals || checks(&linked).any(|own| has_same_key(own, check));
+
+    let mut unkeyed = Vec::new();
+    let mut parts = tables(&manifest, "part").cloned().collect::<Vec<_>>();
+    let mut shown: Vec<&str> = Vec::new();
+    for (_, check) in exercise.manifest.checks().filter(|(_, check)| !check.hidden) {
+        let own = checks(&manifest).find(|own| id(own) == check.id());
+        let has_key = check.is_written() || !check.pseudocode.is_empty();
+        let can_be_marked = check.needs().flatten().all(|need| {
+            shown.contains(&need) || exercise.manifest.disabled.iter().any(|off| off == need)
+        });
+        match can_be_marked && (!has_key || own.is_some_and(may_show)) {
+            true => shown.push(check.id()),
+            false => unkeyed.push(check.id().to_owned()),
+        }
+    }
+    parts.retain_mut(|table| {
+        let part = exercise.manifest.parts.iter().find(|part| part.id() == id(table));
+        part.inspect(|part| withhold(table, part, &shown)).is_some()
+    });
+    keep_used_words(&mut manifest, &parts);
+    manifest.insert("part".into(), parts.into_iter().map(Value::Table).collect::<Vec<_>>().into());
+
+    let render = |manifest: &Table| format!("{HEADING}{manifest}");
+    let mut files = public_files(exercise);
+    if exercise.is_declared() {
+        let mut public = exercise.files.clone();
+        public.insert(MANIFEST, render(&manifest));
+        files.extend(recording::take(&catalog::from_files(public, exercise.path.clone())?)?.iter());
+    }
+    manifest.insert("handout".into(), true.into());
+    files.insert(MANIFEST, render(&manifest));
+    Ok(Handout { exercise: catalog::from_files(files, exercise.path.clone())?, unkeyed })
+}
+
+/// For an autograder: every check, with the solution's results on `seed` in place of the solution.
+pub fn sealed(exercise: &Exercise, seed: u64) -> Result<Files> {
+    let mut manifest = table_of(exercise)?;
+    manifest.retain(|key, _| !PRIVATE_KEYS.contains(&key));
+    manifest.insert("seed".into(), Value::Integer(seed as i64));
+    let is_needed = |path: &str| !exercise.is_declared() && path.starts_with("snapshots/");
+    let mut files = public_files(exercise);
+    files.extend(exercise.files.iter().filter(|(path, _)| is_needed(path)));
+    if exercise.is_declared() {
+        let mut seeded = exercise.clone();
+        seeded.manifest.seed = seed;
+        files.extend(recording::take(&seeded)?.iter());
+    }
+    manifest.insert("handout".into(), true.into());
+    files.insert(MANIFEST, manifest.to_string());
+    Ok(files)
+}
+
+pub fn refuse_too_large(files: &Files) -> Result<()> {
+    files::Room::FOR_AN_EXERCISE
+        .holds(files)
+        .map_err(|why| Error::input(format!("{why}. Lower `trials`, or shorten the inputs.")))
+}
+
+/// Leaves a part only the checks that are `shown`, and the sum of the others' marks.
+fn withhold(table: &mut Table, part: &Part, shown: &[&str]) {
+    let mut kept: Vec<Table> =
+        tables(table, "check").filter(|check| shown.contains(&id(check))).cloned().collect();
+    for check in &mut kept {
+        let own = part.checks.iter().find(|own| own.id() == id(check));
+        let needs = own.iter().flat_map(|own| own.needs());
+        let needs: Vec<Value> = needs
+            .map(|any_of| {
+                any_of
+                    .into_iter()
+                    .filter(|need| shown.contains(need))
+                    .collect::<Vec<_>>()
+                    .join("|")
+                    .into()
+            })
+            .collect();
+        check.insert("needs".into(), needs.into());
+    }
+    let withheld = || part.checks.iter().filter(|check| !shown.contains(&check.id()));
+    // A mistake that only a withheld rule can make would give that rule away.
+    let mistakes = |is_shown: bool| {
+        let checks =
+            part.checks.iter().filter(move |check| shown.contains(&check.id()) == is_shown);
+        checks.filter_map(|check| check.source.as_ref()?.mistake.as_deref()).collect::<Vec<_>>()
+    };
+    if let Some(Value::Table(own)) = table.get_mut("mistakes") {
+        own.retain(|name, _| {
+            !kept.is_empty() && (mistakes(true).contains(&name) || !mistakes(false).contains(&name))
+        });
+    }
+    table.insert("check".into(), kept.into_iter().map(Value::Table).collect::<Vec<_>>().into());
+    if withheld().next().is_some() {
+        let marks: Marks = withheld().map(|check| check.marks).sum();
+        let marks = Value::try_from(marks).expect("marks are a number");
+        let written = withheld().any(|check| check.is_written() || !check.pseudocode.is_empty());
+        table.insert(
+            "withheld".into(),
+            Table::from_iter([("marks".into(), marks), ("written".into(), written.into())]).into(),
+        );
+    }
+}
+
+/// Takes out the groups of words that no pattern in `parts` uses.
+fn keep_used_words(manifest: &mut Table, parts: &[Table]) {
+    let Some(Value::Table(words)) = manifest.get_mut("words") else { return };
+    let points = checks_in(parts).filter_map(|check| check.get("point"));
+    let mut texts: Vec<String> = points.map(Value::to_string).collect();
+    let mut unused = std::mem::take(words);
+    while let Some(text) = texts.pop() {
+        for rest in text.split('@').skip(1) {
+            let name = rest
+                .split(|c: char| !c.is_alphanumeric() && !"-_".contains(c))
+                .next()
+                .unwrap_or_default();
+            if let Some(group) = unused.remove(name) {
+                texts.push(group.to_string());
+                words.insert(name.to_owned(), group);
+            }
+        }
+    }
+    if words.is_empty() {
+        manifest.remove("words");
+    }
+}
+
+fn public_files(exercise: &Exercise) -> Files {
+    let mut files: Files =
+        exercise.files.iter().filter(|(path, _)| is_public(exercise, path)).collect();
+    files.extend(
+        exercise.files.get("README.md").map(|brief| ("README.md", without_comments(brief))),
+    );
+    files
+}
+
+/// A comment in the brief is the instructor's own, unless it marks the lines for a language.
+fn without_comments(brief: &str) -> String {
+    let (mut kept, mut done) = (String::new(), 0);
+    for (event, range) in Parser::new(brief).into_offset_iter() {
+        let mut from = range.start.max(done);
+        while matches!(event, Event::Start(Tag::HtmlBlock) | Event::InlineHtml(_))
+            && let Some(start) =
+                brief.get(from..range.end).and_then(|html| html.find("<!--")).map(|at| from + at)
+        {
+            let (inside, _) =
+                brief[start + 4..].split_once("-->").unwrap_or((&brief[start + 4..], ""));
+            from = (start + inside.len() + 7).min(brief.len());
+            if inside.trim() != "end" && language::by_id(inside.trim()).is_none() {
+                kept += &brief[done..start];
+                done = from;
+            }
+        }
+    }
+    kept + &brief[done..]
+}
+
+/// The brief, the stubs and what they are built with. A module's adapters and snapshots are public.
+fn is_public(exercise: &Exercise, path: &str) -> bool {
+    let linked = exercise.original().is_some_and(|original| original.folder.contains(path));
+    match path.split_once('/') {
+        None => path == "README.md",
+        Some(("snapshots", _)) => linked,
+        Some((folder, rest)) if language::by_id(folder).is_some() => {
+            let is_supplied = linked || ["rust/api.rs", "rust/main.rs"].contains(&path);
+            rest.starts_with("stub/") || (files::folder_of(rest).is_empty() && is_supplied)
+        }
+        Some(_) => false,
+    }
+}
+
+fn has_same_key(one: &Table, other: &Table) -> bool {
+    ["gap", "correction", "point", "pseudocode"].iter().all(|key| one.get(*key) == other.get(*key))
+}
+
+fn table_of(exercise: &Exercise) -> Result<Table> {
+    exercise.file(MANIFEST)?.parse().map_err(|cause: toml::de::Error| Error::input(cause.message()))
+}
+
+fn tables<'a>(table: &'a Table, key: &str) -> impl Iterator<Item = &'a Table> + use<'a> {
+    table.get(key).and_then(Value::as_array).into_iter().flatten().filter_map(Value::as_table)
+}
+
+fn checks(manifest: &Table) -> impl Iterator<Item = &Table> {
+    tables(manifest, "part").flat_map(|part| tables(part, "check"))
+}
+
+fn checks_in(parts: &[Table]) -> impl Iterator<Item = &Table> {
+    parts.iter().flat_map(|part| tables(part, "check"))
+}
+
+fn id(table: &Table) -> &str {
+    table.get("id").and_then(Value::as_str).unwrap_or_default()
+}

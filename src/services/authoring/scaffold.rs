@@ -1,0 +1,51 @@
+//! The files of a new exercise.
+
+use include_dir::{Dir, include_dir};
+
+use crate::base::error::Result;
+use crate::base::files::Files;
+use crate::language::{self, Language};
+use crate::model::exercise::{Exercise, MANIFEST};
+
+static TEMPLATE: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/services/authoring/template");
+
+/// A small exercise that passes its audit.
+pub fn fresh(name: &str, language: &dyn Language) -> Files {
+    renamed(&Files::embedded(&TEMPLATE), name, Some(language))
+}
+
+/// A module's checks stay in the grader, and so do the samples that test them.
+pub fn copy(original: &Exercise, name: &str, language: Option<&str>) -> Result<Files> {
+    let language = language.map(|id| language::chosen(original, Some(id))).transpose()?;
+    let keeps_samples = original.is_declared() && language.is_none();
+    let is_kept = |(path, _): &(&str, &str)| {
+        let is_module = !path.contains('/') && (path.ends_with(".rs") || path.ends_with(".css"));
+        !is_module && (keeps_samples || !path.starts_with("samples/"))
+    };
+    Ok(renamed(&original.files.iter().filter(is_kept).collect(), name, language))
+}
+
+/// The nearest thing to `folder` that an exercise can be called.
+pub fn name_for(folder: &str) -> String {
+    let words = folder.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
+    let name = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-");
+    match name.starts_with(|c: char| c.is_ascii_alphabetic()) {
+        true => name,
+        false => format!("exercise-{name}").trim_end_matches('-').to_owned(),
+    }
+}
+
+fn renamed(files: &Files, name: &str, only: Option<&dyn Language>) -> Files {
+    let is_wanted = |(path, _): &(&str, &str)| {
+        let own = path.split_once('/').and_then(|(folder, _)| language::by_id(folder));
+        own.zip(only).is_none_or(|(own, only)| own.id() == only.id())
+    };
+    let mut files: Files = files.iter().filter(is_wanted).collect();
+    let mut manifest = files.get(MANIFEST).unwrap_or_default().to_owned();
+    let table = toml::de::DeTable::parse(&manifest).ok();
+    if let Some(old) = table.and_then(|table| Some(table.get_ref().get("name")?.span())) {
+        manifest.replace_range(old, &format!("\"{name}\""));
+    }
+    files.insert(MANIFEST, manifest);
+    files
+}

@@ -1,0 +1,139 @@
+//! Opening an exercise, and finding the code that marks it.
+
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use crate::base::error::{Error, Result};
+use crate::base::files::{self, Files};
+use crate::base::text::words;
+use crate::marking::declared::{self, DeclaredChecks};
+use crate::marking::module::Module;
+use crate::marking::runner::Marker;
+use crate::model::exercise::{Bundled, Exercise, MANIFEST};
+use crate::{exercises, language};
+
+pub static BUNDLED: LazyLock<Vec<Bundled>> =
+    LazyLock::new(|| exercises::ALL.iter().map(|(files, _)| *files).collect());
+
+/// Of the bundled exercises.
+pub fn names() -> Vec<&'static str> {
+    BUNDLED.iter().map(|own| own.name).collect()
+}
+
+pub fn module_named(name: &str) -> Option<&'static dyn Module> {
+    exercises::ALL.iter().find(|(files, _)| files.name == name).map(|(_, module)| *module)
+}
+
+pub fn module_of(exercise: &Exercise) -> &'static dyn Module {
+    module_named(exercise.module_name()).unwrap_or(&DeclaredChecks)
+}
+
+pub fn marker_for(exercise: &Exercise) -> Result<Marker<'_>> {
+    Marker::new(exercise, module_of(exercise).scenarios(exercise)?)
+}
+
+/// Opens a folder, a zip or a bundled name.
+pub fn open(name: &str) -> Result<Exercise> {
+    let path = Path::new(name);
+    let is_zip = path.is_file() && files::is_zip(path);
+    if path.join(MANIFEST).is_file() || is_zip {
+        return read(path);
+    }
+    // Unpacking a zip often adds a folder around what it holds.
+    let inside = std::fs::read_dir(path).into_iter().flatten().flatten().map(|entry| entry.path());
+    let inside: Vec<PathBuf> = inside
+        .filter(|own| !files::is_clutter(&own.file_name().unwrap_or_default().to_string_lossy()))
+        .collect();
+    if let [only] = &inside[..]
+        && only.join(MANIFEST).is_file()
+    {
+        return read(only);
+    }
+    if names().contains(&name) {
+        return bundled(name);
+    }
+    if path.exists() {
+        return Err(Error::input(format!(
+            "{name} is not an exercise: it has no {MANIFEST}. \
+                 To mark it, name the exercise first: `grader check EXERCISE {}`.",
+            words::shell_word(name)
+        )));
+    }
+    Err(unknown(name))
+}
+
+/// Like [`open`], for an instructor, who needs the solution and every check.
+pub fn open_whole(name: &str) -> Result<Exercise> {
+    Some(open(name)?).filter(|exercise| !exercise.is_handout()).ok_or_else(|| {
+            Error::input(format!(
+                "{name} is a students' handout, with no solution or hidden check. Name the exercise that it was made from."
+            ))
+        })
+}
+
+pub fn bundled(name: &str) -> Result<Exercise> {
+    let own = BUNDLED.iter().find(|own| own.name == name).ok_or_else(|| unknown(name))?;
+    from_files(own.files(), None)
+}
+
+pub fn all_bundled() -> Result<Vec<Exercise>> {
+    names().into_iter().map(bundled).collect()
+}
+
+pub fn read(path: &Path) -> Result<Exercise> {
+    let files::Found { mut files, data, .. } = files::read(path, files::Room::FOR_AN_EXERCISE)?;
+    for (path, bytes) in data {
+        let is_beside_code = path.contains("/stub/") || path.contains("/solution/");
+        if is_beside_code && files.get(&path).is_none() && !bytes.contains(&0) {
+            files.insert(path, files::decode(&bytes));
+        }
+    }
+    let manifests = files.paths().filter(|path| files::name_of(path) == MANIFEST);
+    let Some(manifest) = manifests.min_by_key(|path| path.len()) else {
+        return Err(Error::input(format!(
+            "{} is not an exercise: it has no {MANIFEST}. `grader list` shows the exercises.",
+            path.display()
+        )));
+    };
+    let files = match files::folder_of(manifest).strip_suffix('/') {
+        Some(wrapper) => files.under(wrapper),
+        None => files,
+    };
+    let exercise = from_files(files, Some(path.to_owned()))?;
+    refuse_edited_checks(&exercise)?;
+    Ok(exercise)
+}
+
+/// `path` is where the files were read from, for messages.
+pub fn from_files(files: Files, path: Option<PathBuf>) -> Result<Exercise> {
+    let mut exercise = Exercise::parse(files, path, &BUNDLED)?;
+    language::validate(&exercise)?;
+    if exercise.is_declared() {
+        declared::validate(&exercise)?;
+        declared::bind(&mut exercise);
+    }
+    Ok(exercise)
+}
+
+/// Checks are linked into the binary, so an edit on disk would silently do nothing.
+fn refuse_edited_checks(exercise: &Exercise) -> Result<()> {
+    let linked = exercise.original().map(Bundled::files).unwrap_or_default();
+    let edited = exercise.files.iter().find(|(path, text)| {
+        !path.contains('/')
+            && linked.get(path).is_some_and(|own| path.ends_with(".rs") && own != *text)
+    });
+    match edited {
+        None => Ok(()),
+        Some((path, _)) => Err(Error::input(format!(
+            "{} differs from the checks built into this grader. \
+                 Undo the edit, or rebuild the grader with it (`cargo run -- check …`).",
+            exercise.shown(path)
+        ))),
+    }
+}
+
+fn unknown(name: &str) -> Error {
+    let last = Path::new(name).file_name().unwrap_or_default();
+    let suggestion = words::suggestion(&last.to_string_lossy(), &names());
+    Error::input(format!("there is no exercise `{name}`. {suggestion}"))
+}

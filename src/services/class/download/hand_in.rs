@@ -1,0 +1,145 @@
+//! One student's or one team's files in a download.
+
+use std::path::Path;
+
+use super::listing::{Form, Item};
+use super::repository::Commit;
+use super::{Download, pasted};
+use crate::base::error::{Error, Result};
+use crate::base::files::{Found, Reader};
+use crate::base::text::words;
+use crate::language::{self, Sources};
+use crate::marking::submission;
+use crate::model::exercise::Exercise;
+use crate::services::class::student::{Fate, Student};
+
+const LARGEST_PAGE_MIB: u64 = 4;
+const MOST_FILES_LISTED: usize = 200;
+
+pub struct HandIn {
+    /// A group has several.
+    pub students: Vec<Student>,
+    pub(super) pieces: Vec<(Item, Role)>,
+    /// Their files that newer ones replace.
+    pub(super) replaced: Vec<Fate>,
+    /// For a repository, what is marked in place of the files in its folder.
+    pub(super) commit: Option<Commit>,
+}
+
+pub(super) enum Role {
+    /// A file or a folder, with the name that the student gave it.
+    Upload(String),
+    /// A page with what was typed into a text box.
+    Text,
+    /// A page with a web address.
+    Address,
+}
+
+impl HandIn {
+    pub(super) fn of(student: Student) -> Self {
+        Self { students: vec![student], pieces: Vec::new(), replaced: Vec::new(), commit: None }
+    }
+
+    /// The work in it, and what became of each file. An `Error::Input` is the student's doing.
+    pub fn read(&self, download: &Download, exercise: &Exercise) -> (Result<Sources>, Vec<Fate>) {
+        let shown = match &self.pieces[..] {
+            [(only, _)] => only.name(),
+            _ => &self.students[0].handle,
+        };
+        let (mut fates, mut notes) = (Vec::new(), Vec::new());
+        let mut found = self.uploads(download, exercise, shown);
+        let mut is_uncommitted = false;
+        if let Some(commit) = &self.commit {
+            let mut reader = Reader::new(Path::new(shown), exercise.manifest.limits.into());
+            let committed = commit.feed(&mut reader).and_then(|()| reader.finish());
+            let [now, then] =
+                [&found, &committed].map(|own| own.as_ref().ok().map(|own| &own.files));
+            (is_uncommitted, found) = (now != then, committed);
+        }
+        let sources = found.and_then(|mut found| {
+            for (page, role) in &self.pieces {
+                let reason = match role {
+                    Role::Upload(_) => continue,
+                    Role::Text => pasted::add(
+                        &download.listing.text(page, LARGEST_PAGE_MIB)?,
+                        &mut found,
+                        exercise,
+                    ),
+                    Role::Address => Some("it holds a web address, which is not followed"),
+                };
+                if let Some(why) = reason.filter(|_| self.pieces.len() == 1) {
+                    return Err(Error::input(format!(
+                        "nothing to mark in {shown}: {why}. Ask for the files."
+                    )));
+                }
+                notes.push(reason.map_or("The work in the text box was marked.".into(), |why| {
+                    format!("The text box was not marked: {why}.")
+                }));
+                fates.push(Fate { path: page.path.clone(), reason: reason.map(str::to_owned) });
+            }
+            let mut sources = Sources::among(&found, Path::new(shown), exercise)?;
+            sources.notes.append(&mut notes);
+            sources.is_pasted = fates.iter().any(|page| page.reason.is_none());
+            fates.extend(fates_of(&sources, &found, exercise));
+            Ok(sources)
+        });
+        if let Err(error) = &sources {
+            fates = self
+                .pieces
+                .iter()
+                .map(|(item, _)| Fate::skipped(&item.path, error.to_string()))
+                .collect();
+        }
+        if is_uncommitted {
+            fates.push(Fate::skipped(
+                "changes that were not committed",
+                "the last commit is marked",
+            ));
+        }
+        fates.extend(self.replaced.iter().cloned());
+        (sources, fates)
+    }
+
+    fn uploads(&self, download: &Download, exercise: &Exercise, shown: &str) -> Result<Found> {
+        let mut reader = Reader::new(Path::new(shown), exercise.manifest.limits.into());
+        let uploads = self.pieces.iter().filter_map(|(item, role)| match role {
+            Role::Upload(name) => Some((item, name)),
+            _ => None,
+        });
+        let is_alone = uploads.clone().count() == 1;
+        for (item, name) in uploads {
+            // The name becomes a path for a compiler, so it must not lead anywhere.
+            let name = name.trim_start_matches('.').replace([':', '\\'], "_");
+            let name = match item.form {
+                Form::Folder if is_alone || name.is_empty() => String::new(),
+                Form::Folder => format!("{name}/"),
+                _ => name,
+            };
+            download.listing.feed(item, &name, &mut reader)?;
+        }
+        reader.finish()
+    }
+}
+
+fn fates_of(sources: &Sources, found: &Found, exercise: &Exercise) -> Vec<Fate> {
+    let language = sources.language(exercise);
+    let answers = sources.answers(exercise).ok().flatten().map(|(path, _)| path);
+    let read = sources.files.paths().map(|path| {
+        let reason = match language::ALL.iter().find(|own| own.owns(path)) {
+            _ if Some(path) == answers || language.is_some_and(|own| own.owns(path)) => None,
+            Some(other) => Some(format!("it is {} code, and the work is not", other.name())),
+            None => Some("it is neither code nor the written answers".into()),
+        };
+        Fate { path: path.to_owned(), reason }
+    });
+    let unread = found.others.iter().map(|path| match sources.data.contains_key(path) {
+        true => Fate { path: path.clone(), reason: None },
+        false => Fate::skipped(path, format!("it is {}", submission::describe(path))),
+    });
+    let mut fates: Vec<Fate> = read.chain(unread).collect();
+    if let Some(more @ 1..) = fates.len().checked_sub(MOST_FILES_LISTED) {
+        fates.truncate(MOST_FILES_LISTED);
+        fates.push(Fate::skipped(words::count(more, "more file"), "there are too many to list"));
+    }
+    fates
+}

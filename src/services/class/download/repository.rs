@@ -1,0 +1,62 @@
+//! A repository's last commit. The repository may be a student's own making, so git is confined as
+//! their code is.
+
+use std::fs::File;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use jiff::Timestamp;
+
+use crate::base::error::{Error, Result};
+use crate::base::files::Reader;
+use crate::base::sandbox::{Access, Ending, Limits, Process};
+use crate::language;
+
+pub struct Commit {
+    repository: PathBuf,
+    hash: String,
+    pub time: Timestamp,
+}
+
+impl Commit {
+    /// There is none if `folder` is no clone, or has no commit, or git is not installed.
+    pub fn last(folder: &Path) -> Option<Self> {
+        let repository = folder.join(".git").canonicalize().ok().filter(|own| own.is_dir())?;
+        let arguments = ["rev-list", "--max-count=1", "--timestamp", "HEAD"];
+        let line = git(&repository, &arguments, None).ok()?.receive().ok()?;
+        let (time, hash) = str::from_utf8(&line).ok()?.trim().split_once(' ')?;
+        let time = Timestamp::from_second(time.parse().ok()?).ok()?;
+        Some(Self { repository, hash: hash.to_owned(), time })
+    }
+
+    /// Gives `reader` the files as they were committed.
+    pub fn feed(&self, reader: &mut Reader) -> Result<()> {
+        let (name, unusable) =
+            ("commit.zip", |cause| Error::Machine(format!("cannot run git: {cause}.")));
+        let folder = tempfile::tempdir().map_err(unusable)?;
+        // Attributes are taken from that empty folder, so the commit's own cannot change a file.
+        let arguments = ["archive", "--worktree-attributes", "-0", "-o", name, &self.hash];
+        let mut process =
+            git(&self.repository, &arguments, Some(folder.path())).map_err(unusable)?;
+        match process.finish() {
+            Ending::Exited(0) => reader.zip(
+                io::BufReader::new(File::open(folder.path().join(name)).map_err(unusable)?),
+                "",
+            ),
+            ending => Err(Error::input(format!(
+                "git cannot read the last commit ({}). Clone it again.",
+                process.last_words(ending)
+            ))),
+        }
+    }
+}
+
+fn git(repository: &Path, arguments: &[&str], folder: Option<&Path>) -> io::Result<Process> {
+    let mut git =
+        language::bare_command(language::on_path("git").first().ok_or(io::ErrorKind::NotFound)?);
+    git.env("GIT_CONFIG_NOSYSTEM", "1").env("GIT_NO_LAZY_FETCH", "1").env("GIT_DIR", repository);
+    git.env("GIT_ATTR_NOSYSTEM", "1").env("GIT_WORK_TREE", ".");
+    git.args(["-c", "protocol.allow=never"]).args(arguments);
+    let (reads, folder) = (vec![repository.to_owned()], folder.map(Path::to_owned));
+    Process::start(git, &Access { reads, folder, may_fork: false }, Limits::COMPILER)
+}

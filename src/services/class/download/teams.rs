@@ -1,0 +1,34 @@
+//! A student's folder from Microsoft Teams, which has every assignment: `<assignment>/Version <n>`.
+
+use super::{Item, Listing};
+use crate::base::text::words;
+use crate::model::exercise::Exercise;
+
+/// The newest version of this exercise in `folder`, if it is laid out so and has one. An assignment
+/// is known by the exercise's name or title, or by a file with the name of a starter file.
+pub fn newest_version(listing: &Listing, folder: &Item, exercise: &Exercise) -> Option<Item> {
+    let newest = |assignment: &Item| {
+        let number = |item: &Item| item.name().strip_prefix("Version ")?.parse::<u32>().ok();
+        let versions = listing.children(assignment).ok()?.into_iter();
+        versions.filter(|version| number(version).is_some()).max_by_key(number)
+    };
+    let assignments = listing.children(folder).ok()?;
+    let versions: Vec<(&Item, Item)> =
+        assignments.iter().filter_map(|own| Some((own, newest(own)?))).collect();
+    let names = [exercise.name(), &exercise.manifest.title].map(words::plain);
+    let is_starter = |file: &Item| {
+        let ending = format!("/{}", file.name());
+        exercise.files.paths().any(|path| path.contains("/stub/") && path.ends_with(&ending))
+    };
+    let only = |is_it: &dyn Fn(&&(&Item, Item)) -> bool| match versions
+        .iter()
+        .filter(is_it)
+        .collect::<Vec<_>>()[..]
+    {
+        [(_, version)] => Some(version.clone()),
+        _ => None,
+    };
+    only(&|(assignment, _)| names.contains(&words::plain(assignment.name()))).or_else(|| {
+        only(&|(_, version)| listing.children(version).is_ok_and(|own| own.iter().any(is_starter)))
+    })
+}

@@ -1,0 +1,59 @@
+//! What is made from a gradebook. Each can be made again at any time.
+
+pub mod feedback;
+pub mod folder;
+pub mod lms;
+mod mistakes;
+pub mod overview;
+pub mod sources;
+pub mod tables;
+
+use std::collections::HashSet;
+
+use super::Class;
+use super::gradebook::Gradebook;
+use super::gradebook::outputs::{Author, GRADES, OVERVIEW, Output};
+use crate::base::error::Result;
+use crate::base::files::fingerprint;
+use crate::base::text::words;
+
+const LONGEST_NAME: usize = 50;
+
+/// Rewrites `grades.csv` and the class report.
+pub fn refresh(book: &Gradebook) -> Result<()> {
+    refresh_grades(book)?;
+    let page = overview::page(book, &Class::load(book)?)?;
+    book.save_output(&Output::at(book.folder.join(OVERVIEW)), page.as_bytes())
+}
+
+/// The file is written while no other grader can change a mark, so it agrees with the gradebook.
+/// Its hash must be committed before that, which takes a turn of the loop.
+pub fn refresh_grades(book: &Gradebook) -> Result<()> {
+    let output = Output::at(book.folder.join(GRADES));
+    let attempt = || {
+        let content = tables::grades(&Class::load(book)?);
+        let hash = fingerprint([&content]);
+        match book.author_by_hash(GRADES, &hash)? {
+            Author::Gradebook => book.save_output(&output, &content).map(|()| true),
+            _ => book.remember_output(GRADES, &hash).map(|()| false),
+        }
+    };
+    while !book.is_archived() && !book.write(attempt)? {}
+    Ok(())
+}
+
+/// A name for each student that any file system takes, and tells from the others.
+fn file_names(class: &Class) -> Vec<String> {
+    let mut taken: HashSet<String> = ["con", "prn", "aux", "nul"].map(str::to_owned).into();
+    let names = class.standings.iter().map(|standing| {
+        let safe = standing
+            .student
+            .handle
+            .replace(|c: char| !c.is_alphanumeric() && !"-_.@".contains(c), "_");
+        let safe: String = safe.trim_matches(['.', '-']).chars().take(LONGEST_NAME).collect();
+        words::unused(if safe.is_empty() { "_" } else { &safe }, |name| {
+            taken.insert(name.to_lowercase())
+        })
+    });
+    names.collect()
+}

@@ -1,0 +1,127 @@
+//! Recording who is in the class, before anyone is marked.
+
+use std::collections::{HashMap, HashSet};
+
+use super::workers::{Bench, Job, Origin};
+use super::{Options, links};
+use crate::base::error::{Error, Result};
+use crate::services::class::download::Download;
+use crate::services::class::gradebook::{Gradebook, Settings};
+use crate::services::class::marking::Inputs;
+use crate::services::class::sheet::Sheet;
+use crate::services::class::standing::Standing;
+use crate::services::class::student::{Outcome, Student};
+
+/// Returns what is to be marked: every hand-in, and the kept work of those who are no longer in
+/// the download, which a new exercise or seed must reach too.
+pub fn enrol<'a>(
+    book: &Gradebook,
+    bench: &Bench<'a>,
+    (old, settings): (&[Standing], &mut Settings),
+    options: &Options,
+) -> Result<Vec<Job<'a>>> {
+    let download = bench.download;
+    // These have what the earlier sheet said of them, which a new one may not say.
+    let earlier = old.iter().map(|standing| standing.student.clone());
+    let mut earlier: HashMap<String, Student> = earlier.map(|own| (own.key.clone(), own)).collect();
+    let superseded = superseded(download, &earlier);
+    let mut jobs = Vec::new();
+    for hand_in in &download.hand_ins {
+        let mut students = Vec::new();
+        for student in &hand_in.students {
+            if !options.prunes
+                && !options.is_forced
+                && superseded.is_none()
+                && earlier
+                    .get(&student.key)
+                    .is_some_and(|old| old.is_marked() && student.is_older_than(old))
+            {
+                continue;
+            }
+            let old = earlier.remove(&student.key).unwrap_or_default();
+            let student = Student { outcome: old.outcome, files: old.files, ..student.clone() };
+            book.save_student(&student)?;
+            students.push((inputs_of(book, &student)?, student));
+        }
+        if !students.is_empty() {
+            jobs.push(Job { origin: Origin::Download(hand_in), students });
+        }
+    }
+    for mut student in earlier.into_values().filter(|student| student.source.is_some()) {
+        student.is_absent = true;
+        let is_superseded = superseded.as_ref().is_some_and(|own| own.contains(&student.download));
+        student.is_dropped = options.prunes || is_superseded || student.outcome == Outcome::Waiting;
+        book.save_student(&student)?;
+    }
+    match book.sheet()? {
+        Some(sheet) => {
+            links::update(book, &sheet, bench, options.links, &mut settings.links)?;
+            match_with(&sheet, book, settings)?;
+        }
+        None if options.links.is_empty() => {}
+        None => return Err(Error::input("there is no sheet to link to. Add `--sheet`.")),
+    }
+    for student in
+        book.students()?.into_iter().filter(|student| student.is_absent && !student.is_dropped)
+    {
+        if let Some(inputs) = inputs_of(book, &student)? {
+            jobs.push(Job {
+                origin: Origin::Kept(book.work(&inputs.work)?),
+                students: vec![(Some(inputs), student)],
+            });
+        }
+    }
+    Ok(jobs)
+}
+
+fn inputs_of(book: &Gradebook, student: &Student) -> Result<Option<Inputs>> {
+    Ok(book.marking_of(student)?.map(|marking| marking.inputs))
+}
+
+/// A few students hand in again. If most of a download is older than what the gradebook has, the
+/// gradebook's came from a later assignment, and this one replaces it. Returns those downloads.
+fn superseded(download: &Download, earlier: &HashMap<String, Student>) -> Option<HashSet<String>> {
+    let students = || download.hand_ins.iter().flat_map(|hand_in| &hand_in.students);
+    let known = || students().filter_map(|new| Some((new, earlier.get(&new.key)?)));
+    let newer: Vec<&Student> =
+        known().filter(|(new, old)| new.is_older_than(old)).map(|(_, old)| old).collect();
+    let downloads = newer.iter().map(|old| old.download.clone()).filter(|own| !own.is_empty());
+    (newer.len() > 1 && newer.len() * 2 > known().count()).then(|| downloads.collect())
+}
+
+/// Each row of the sheet is one student. Where it has no hand-in, they can still be given a mark by
+/// hand. Where it has new work and old under two names, the new takes over the old one's history.
+fn match_with(sheet: &Sheet, book: &Gradebook, settings: &mut Settings) -> Result<()> {
+    let all = book.students()?;
+    let those =
+        |is_one: fn(&Student) -> bool| all.iter().filter(|own| is_one(own)).collect::<Vec<_>>();
+    let groups = [
+        those(|own| own.source.is_some() && !own.is_absent),
+        those(|own| own.is_absent && !own.is_dropped),
+        those(|own| own.source.is_none()),
+    ];
+    let links = groups.each_ref().map(|group| sheet.link(group, &settings.links).students);
+    let mut still_listed = HashSet::new();
+    for (index, row) in sheet.rows.iter().enumerate() {
+        let [new, old, listed] =
+            [0, 1, 2].map(|group| links[group][index].map(|own| &groups[group][own].key));
+        let missing = row.as_missing();
+        let key = new.or(old).unwrap_or(&missing.key);
+        if new.or(old).is_none() && row.is_real() {
+            book.save_student(&missing)?;
+        }
+        still_listed.extend(listed);
+        for other in [old, listed].into_iter().flatten().filter(|other| *other != key) {
+            book.merge_student(other, key)?;
+            let (extensions, before) =
+                (&mut settings.lateness.extensions, settings.unfinished.get_or_insert_default());
+            extensions.remove(other).map(|given| *extensions.entry(key.clone()).or_insert(given));
+            before.remove(other).map(|marks| *before.entry(key.clone()).or_insert(marks));
+        }
+    }
+    for student in groups[2].iter().filter(|student| !still_listed.contains(&student.key)) {
+        let is_dropped = book.decisions(&student.key)?.is_empty();
+        book.save_student(&Student { is_dropped, ..(*student).clone() })?;
+    }
+    Ok(())
+}

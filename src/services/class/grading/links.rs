@@ -1,0 +1,113 @@
+//! Keeping what the instructor has said of whose work is whose, as downloads come and go.
+
+use std::collections::BTreeSet;
+
+use super::workers::Bench;
+use crate::base::error::{Error, Result};
+use crate::base::text::words;
+use crate::services::class::download::Kind;
+use crate::services::class::gradebook::Gradebook;
+use crate::services::class::sheet::{Choices, Links, Row, Sheet};
+use crate::services::class::student::{self, Student};
+
+/// Each of `typed` is `HANDIN=STUDENT`.
+pub fn update(
+    book: &Gradebook,
+    sheet: &Sheet,
+    bench: &Bench,
+    typed: &[String],
+    choices: &mut Choices,
+) -> Result<()> {
+    let mut all = book.students()?;
+    all.retain(|own| !own.is_dropped);
+    student::tell_apart(&mut all);
+    let hand_ins: Vec<&Student> = all.iter().filter(|own| own.source.is_some()).collect();
+    let unaided = sheet.link(&hand_ins, &Choices::new());
+    follow_teams(&hand_ins, &unaided, choices);
+    for student in unaided.namesakes.iter().map(|at| hand_ins[*at]) {
+        // New work in a folder that is named for two students may be the other one's.
+        if student.source == Some(Kind::Folders)
+            && choices.contains_key(&student.key)
+            && has_changed(student, book, bench)?
+        {
+            choices.remove(&student.key);
+        }
+    }
+    choose(sheet, &hand_ins, &unaided, typed, choices)
+}
+
+/// When another member of a Canvas group hands in again, the work comes under their number.
+fn follow_teams(hand_ins: &[&Student], unaided: &Links, choices: &mut Choices) {
+    let teams = unaided.teams.iter().map(|at| hand_ins[*at]);
+    let (absent, present): (Vec<_>, Vec<_>) =
+        teams.filter(|own| own.source == Some(Kind::Canvas)).partition(|own| own.is_absent);
+    for old in absent {
+        let Some(new) = present.iter().find(|new| new.name == old.name && old.is_older_than(new))
+        else {
+            continue;
+        };
+        let mut members = choices.remove(&old.key).unwrap_or_default();
+        // A Canvas student's key is their row's. See `Linker::follow` for when a list is complete.
+        if members.insert(old.key.clone()) {
+            members.remove(&new.key);
+        }
+        choices.insert(new.key.clone(), members);
+    }
+}
+
+fn has_changed(student: &Student, book: &Gradebook, bench: &Bench) -> Result<bool> {
+    let hand_in = bench.download.hand_ins.iter().find(|own| own.students[0].key == student.key);
+    let new = hand_in.and_then(|own| own.read(bench.download, bench.exercise).0.ok());
+    Ok(new
+        .zip(book.marking_of(student)?)
+        .is_some_and(|(new, old)| new.fingerprint() != old.inputs.work))
+}
+
+/// A team gains members. Any other hand-in keeps its links until they are taken away with `none`.
+fn choose(
+    sheet: &Sheet,
+    hand_ins: &[&Student],
+    unaided: &Links,
+    typed: &[String],
+    choices: &mut Choices,
+) -> Result<()> {
+    let mut listed: Vec<Student> = sheet.rows.iter().map(Row::as_missing).collect();
+    student::tell_apart(&mut listed);
+    let listed: Vec<&Student> = listed.iter().collect();
+    let (mut named, mut given) = (BTreeSet::new(), BTreeSet::new());
+    for link in typed {
+        let refusal = |why: String| Error::input(format!("in `--link {link}`, {why}"));
+        let (hand_in, row) = link.rsplit_once('=').ok_or_else(|| {
+            refusal("there is no `=`. Write HANDIN=STUDENT, or HANDIN=none.".into())
+        })?;
+        let at = student::find(hand_ins, hand_in).map_err(refusal)?;
+        let key = &hand_ins[at].key;
+        named.insert(at);
+        if super::is_none(row) {
+            choices.insert(key.clone(), BTreeSet::new());
+            continue;
+        }
+        let row = &sheet.rows[student::find(&listed, row).map_err(refusal)?].key;
+        if given.iter().any(|(other, own)| *other != at && *own == row) {
+            return Err(refusal("that student is given two hand-ins. Link one to `none`.".into()));
+        }
+        given.insert((at, row));
+        choices.retain(|_, rows| !rows.remove(row) || !rows.is_empty());
+        choices.entry(key.clone()).or_default().insert(row.clone());
+    }
+    for at in named.into_iter().filter(|at| !unaided.teams.contains(at)) {
+        let is_kept = |row: &&Row| {
+            choices.get(&hand_ins[at].key).is_some_and(|rows| rows.contains(&row.key))
+                && !given.contains(&(at, &row.key))
+        };
+        if let Some(row) = sheet.rows.iter().find(is_kept) {
+            let handle = &hand_ins[at].handle;
+            return Err(Error::input(format!(
+                "{handle} is linked to {} already. Name both if they share it, or put `--link {}` first to move it.",
+                row.as_missing().label(),
+                words::shell_word(&format!("{handle}=none"))
+            )));
+        }
+    }
+    Ok(())
+}

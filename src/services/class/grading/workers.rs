@@ -1,0 +1,158 @@
+//! Marking on all cores, while one thread records each result as it comes.
+
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{RwLock, mpsc};
+use std::thread;
+
+use super::Options;
+use crate::base::error::{Error, Result};
+use crate::language::Sources;
+use crate::model::exercise::Exercise;
+use crate::services::class::download::{Download, HandIn};
+use crate::services::class::gradebook::Gradebook;
+use crate::services::class::marking::{Examination, Inputs, Marked};
+use crate::services::class::student::{Fate, Outcome, Student};
+
+/// How many results may wait to be recorded.
+const WAITING: usize = 64;
+
+pub struct Job<'a> {
+    pub origin: Origin<'a>,
+    /// Each with what their present marks were made from.
+    pub students: Vec<(Option<Inputs>, Student)>,
+}
+
+pub enum Origin<'a> {
+    Download(&'a HandIn),
+    Kept(Sources),
+}
+
+pub struct Bench<'a> {
+    pub examination: Examination<'a>,
+    pub exercise: &'a Exercise,
+    pub download: &'a Download,
+}
+
+struct Done<'a> {
+    job: &'a Job<'a>,
+    files: Option<Vec<Fate>>,
+    /// There is none if the present marks hold.
+    marked: Result<Option<(Sources, Marked)>>,
+}
+
+/// Returns how many students' marks held.
+pub fn mark_all(book: &Gradebook, jobs: &[Job], bench: &Bench, options: &Options) -> Result<usize> {
+    let (next, regrades, in_use) = (AtomicUsize::new(0), options.regrades, RwLock::new(()));
+    thread::scope(|scope| {
+        let (sender, results) = mpsc::sync_channel(WAITING);
+        for _ in 0..options.jobs.min(jobs.len()) {
+            let (sender, next, in_use) = (sender.clone(), &next, &in_use);
+            scope.spawn(move || {
+                let working = in_use.read();
+                let mut waiting =
+                    std::iter::from_fn(|| jobs.get(next.fetch_add(1, Ordering::Relaxed)));
+                let _ = waiting
+                    .try_for_each(|job| sender.send(bench.mark(job, regrades)).map_err(drop));
+                // A warm compiler dies with the thread that started it, and another may be using it.
+                drop((sender, working));
+                drop(in_use.write());
+            });
+        }
+        drop(sender);
+        let (mut count, mut unchanged) = (0, 0);
+        (options.progress)(count, jobs.len());
+        while let Ok(first) = results.recv() {
+            let batch: Vec<Done> =
+                [first].into_iter().chain(results.try_iter().take(WAITING)).collect();
+            book.change(|| batch.iter().try_for_each(|done| record(book, done)))?;
+            count += batch.len();
+            unchanged += batch
+                .iter()
+                .filter(|done| matches!(done.marked, Ok(None)))
+                .map(|done| done.job.students.len())
+                .sum::<usize>();
+            (options.progress)(count, jobs.len());
+        }
+        Ok(unchanged)
+    })
+}
+
+impl Bench<'_> {
+    /// A bug that one hand-in brings out must not stop the class.
+    fn mark<'a>(&self, job: &'a Job, regrades: bool) -> Done<'a> {
+        let mut files = None;
+        let marked = panic::catch_unwind(AssertUnwindSafe(|| {
+            let sources = match &job.origin {
+                Origin::Kept(sources) => sources.clone(),
+                Origin::Download(hand_in) => {
+                    let (sources, fates) = hand_in.read(self.download, self.exercise);
+                    files = Some(fates);
+                    sources?
+                }
+            };
+            let inputs = self.examination.inputs_for(sources.fingerprint());
+            if !regrades && job.students.iter().all(|(old, _)| old.as_ref() == Some(&inputs)) {
+                return Ok(None);
+            }
+            let marked = self.examination.mark(&sources)?;
+            Ok(Some((sources, marked)))
+        }));
+        let bug = |_| {
+            Err(Error::Machine("the grader has a bug. Please report it, with this hand-in.".into()))
+        };
+        Done { job, files, marked: marked.unwrap_or_else(bug) }
+    }
+}
+
+fn record(book: &Gradebook, done: &Done) -> Result<()> {
+    for (old, before) in &done.job.students {
+        let mut student = before.clone();
+        if let Some(files) = &done.files {
+            student.files = files.iter().cloned().chain(gone(&before.files, files)).collect();
+        }
+        match &done.marked {
+            Ok(None) => {}
+            Ok(Some((sources, Marked { marking, report, answers }))) => {
+                book.save_content(&marking.inputs.work, sources)?;
+                let id = book.add_marking(&student.key, marking, report)?;
+                answers.iter().try_for_each(|answers| book.save_answers(id, answers))?;
+                student.outcome = Outcome::Marked { marking: id };
+            }
+            Err(error) => {
+                // Kept work is found only through its marks, so they stay until it can be marked.
+                if old.is_some() && done.files.is_none() && !matches!(error, Error::Input(_)) {
+                    return Err(error.clone());
+                }
+                let reason = error.to_string();
+                student
+                    .files
+                    .iter_mut()
+                    .filter(|file| file.reason.is_none())
+                    .for_each(|file| file.reason = Some(reason.clone()));
+                student.outcome = match error {
+                    Error::Input(_) => Outcome::Unusable { reason },
+                    Error::Machine(_) | Error::Interrupted => Outcome::Fault { reason },
+                };
+            }
+        }
+        if student != *before {
+            book.save_student(&student)?;
+        }
+    }
+    Ok(())
+}
+
+/// A new hand-in replaces the old one whole, so a file that it lacks is worth a word.
+fn gone<'a>(old: &'a [Fate], new: &'a [Fate]) -> impl Iterator<Item = Fate> {
+    let ending = |file: &Fate| file.path.rsplit('.').next().map(str::to_owned);
+    let lacking = old.iter().filter(move |old| {
+        old.reason.is_none() && new.iter().all(|new| ending(new) != ending(old))
+    });
+    lacking.map(|file| {
+        Fate::skipped(
+            format!("{} (handed in before)", file.path),
+            "the new hand-in has nothing like it",
+        )
+    })
+}

@@ -1,0 +1,230 @@
+//! One automatic marking of one student's work, as the gradebook keeps it.
+
+use std::collections::BTreeMap;
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use super::decision::Target;
+use super::likeness::Models;
+use super::scheme::Part;
+use crate::base::error::{Error, Result};
+use crate::base::files::fingerprint;
+use crate::base::text::words;
+use crate::language::Sources;
+use crate::marking::runner::{Marker, Request, Work};
+use crate::marking::written::Answers;
+use crate::model::exercise::{Check, Exercise, Marks};
+use crate::model::report::{CheckReport, Report, Status};
+use crate::services::catalog;
+
+#[derive(Clone)]
+pub struct Marking {
+    pub id: i64,
+    pub at: Timestamp,
+    pub inputs: Inputs,
+    pub summary: Summary,
+}
+
+/// All that decides a report. Each but the seed is a hash.
+#[derive(Clone, PartialEq)]
+pub struct Inputs {
+    pub exercise: String,
+    pub work: String,
+    pub seed: u64,
+    pub grader: String,
+}
+
+/// Enough of a report to add up a class's marks without reading the reports.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Summary {
+    pub language: String,
+    pub parts: Vec<PartSummary>,
+    /// What looks copied from the exercise's own solution.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub copy: Option<String>,
+    /// Why a person may want to look at the work, a sentence each.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub doubts: Vec<String>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct PartSummary {
+    pub id: String,
+    /// The hash of what a person would read to mark it: its written answer, or else all the work.
+    pub basis: String,
+    pub checks: Vec<CheckSummary>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct CheckSummary {
+    pub id: String,
+    pub status: Status,
+    pub score: Marks,
+    pub max: Marks,
+}
+
+/// The written answers that a marking judged.
+#[derive(Serialize, Deserialize)]
+pub struct MarkedAnswers {
+    /// Which of the student's files held them.
+    pub file: String,
+    pub by_part: BTreeMap<String, String>,
+}
+
+/// All that is stored of one marking, apart from the work itself.
+pub struct Marked {
+    pub marking: Marking,
+    pub report: Report,
+    pub answers: Option<MarkedAnswers>,
+}
+
+/// Marks any number of students alike.
+pub struct Examination<'a> {
+    exercise: &'a Exercise,
+    marker: Marker<'a>,
+    models: Models,
+    /// With no work yet.
+    inputs: Inputs,
+}
+
+impl<'a> Examination<'a> {
+    pub fn new(exercise: &'a Exercise, seed: u64) -> Result<Self> {
+        let grader = format!(
+            "{} {}",
+            env!("CARGO_PKG_VERSION"),
+            crate::services::authoring::own_source::files().fingerprint()
+        );
+        let inputs =
+            Inputs { exercise: exercise.files.fingerprint(), work: String::new(), seed, grader };
+        Ok(Self {
+            exercise,
+            marker: catalog::marker_for(exercise)?.for_a_class(),
+            models: Models::new(exercise),
+            inputs,
+        })
+    }
+
+    pub fn inputs_for(&self, work: String) -> Inputs {
+        Inputs { work, ..self.inputs.clone() }
+    }
+
+    /// For the exercise's own solution, whose build is worth keeping.
+    pub fn report_on(&self, solution: &Sources) -> Result<Report> {
+        self.report(&Work::build(self.exercise, solution)?)
+    }
+
+    fn report(&self, work: &Work) -> Result<Report> {
+        let seed = self.inputs.seed;
+        let replay = &|id: &str| {
+            format!("grader check EXERCISE FILES --only {} --seed {seed}", words::shell_word(id))
+        };
+        self.marker.mark(work, &Request { seed, only: None, replay })?.unless_faulty()
+    }
+
+    /// A fault of the grader is an error here, so that it can never be kept as a mark.
+    pub fn mark(&self, sources: &Sources) -> Result<Marked> {
+        let inputs = self.inputs_for(sources.fingerprint());
+        let work = Work::build_once(self.exercise, sources)?;
+        let report = self.report(&work)?;
+        if report.score.is_zero() && sources.seems_unrelated_to(self.exercise) {
+            return Err(Error::input(format!(
+                "it has nothing of {}, so it may be another assignment's work. Ask for the right \
+                 files, or give a mark with `grader review --set`.",
+                self.exercise.name()
+            )));
+        }
+        let parts = self.exercise.manifest.parts.iter().map(|part| {
+            let basis = match part.checks.iter().all(Check::is_written) {
+                true => fingerprint(work.answers.to(part)),
+                false => inputs.work.clone(),
+            };
+            let checks = report.checks.iter().filter(|check| check.part == part.id());
+            let mut checks: Vec<CheckSummary> = checks.map(CheckSummary::of).collect();
+            // What is not here at all may be in a document, which only a person can read.
+            let has_code = work.program.is_some() && !part.checks.iter().all(Check::is_written);
+            let is_absent = !has_code && work.answers.to(part).is_none();
+            if is_absent && !sources.unread.is_empty() {
+                checks.iter_mut().for_each(|check| check.status = Status::Review);
+            }
+            PartSummary { id: part.id().to_owned(), basis, checks }
+        });
+        let copy = self.models.copied_in(sources, self.exercise);
+        let summary = Summary {
+            language: report.language.clone(),
+            parts: parts.collect(),
+            copy,
+            doubts: doubts(sources, &report),
+        };
+        let file = sources.answers(self.exercise)?;
+        Ok(Marked {
+            marking: Marking { id: 0, at: Timestamp::now(), inputs, summary },
+            report,
+            answers: file.map(|(file, _)| MarkedAnswers::new(file, &work.answers)),
+        })
+    }
+}
+
+fn doubts(sources: &Sources, report: &Report) -> Vec<String> {
+    let is_short = report.score < report.max;
+    let doubts = [
+        report.diagnostics.first().map(|error| {
+            format!("Some of it does not compile: {}.", words::clipped(&error.headline(), 120))
+        }),
+        (is_short && sources.is_pasted)
+            .then(|| "It was picked out of a text box, which may have changed it.".into()),
+        (is_short && !sources.unread.is_empty())
+            .then(|| format!("{} could not be read.", words::list(&sources.unread, "and"))),
+    ];
+    doubts.into_iter().flatten().collect()
+}
+
+impl MarkedAnswers {
+    pub fn new(file: &str, answers: &Answers) -> Self {
+        Self { file: file.to_owned(), by_part: answers.by_part.clone() }
+    }
+}
+
+impl Summary {
+    /// Only a check, a part and the total have a mark.
+    pub fn score_of(&self, target: &Target) -> Option<Marks> {
+        let mut checks = self.parts.iter().flat_map(|part| &part.checks);
+        match target {
+            Target::Check(id) => checks.find(|check| check.id == *id).map(|check| check.score),
+            Target::Part(id) => self.parts.iter().find(|own| own.id == *id).map(PartSummary::score),
+            Target::Total => Some(self.score()),
+            Target::Penalty | Target::Deduction | Target::Draft => None,
+        }
+    }
+
+    pub fn score(&self) -> Marks {
+        self.parts.iter().map(PartSummary::score).sum()
+    }
+}
+
+impl PartSummary {
+    /// For a student whose work could not be marked.
+    pub fn blank(part: &Part, basis: &str) -> Self {
+        let checks = part.checks.iter().map(|check| CheckSummary {
+            id: check.id.clone(),
+            status: Status::NotRun,
+            score: Marks::ZERO,
+            max: check.marks,
+        });
+        Self { id: part.id.clone(), basis: basis.to_owned(), checks: checks.collect() }
+    }
+
+    pub fn score(&self) -> Marks {
+        self.checks.iter().map(|check| check.score).sum()
+    }
+
+    pub fn max(&self) -> Marks {
+        self.checks.iter().map(|check| check.max).sum()
+    }
+}
+
+impl CheckSummary {
+    fn of(check: &CheckReport) -> Self {
+        Self { id: check.id.clone(), status: check.status, score: check.score, max: check.max }
+    }
+}

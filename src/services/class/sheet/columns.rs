@@ -1,0 +1,231 @@
+//! Finding the header of a sheet, and what each of its columns holds.
+
+use super::table::{Line, Table};
+use crate::base::text::words;
+use crate::services::class::download::Kind;
+use crate::services::class::time;
+
+// Headings, as `plain` has them.
+const NAME: &[&str] = &[
+    "fullname",
+    "name",
+    "studentname",
+    "student",
+    "displayname",
+    "vollstandigername",
+    "nomcomplet",
+    "nombrecompleto",
+    "nom",
+    "nombre",
+];
+const FIRST_NAME: &[&str] = &["firstname", "givenname", "forename", "first", "vorname", "prenom"];
+const LAST_NAME: &[&str] =
+    &["lastname", "surname", "familyname", "last", "nachname", "nom", "apellidos"];
+const ID: &[&str] = &[
+    "student",
+    "id",
+    "studentid",
+    "sid",
+    "idnumber",
+    "studentnumber",
+    "number",
+    "userid",
+    "sisuserid",
+    "sisloginid",
+    "integrationid",
+    "username",
+    "user",
+    "login",
+    "loginid",
+    "netid",
+    "github",
+    "githubusername",
+    "identifier",
+    "folder",
+    "matrikelnummer",
+];
+const HANDED_IN: &[&str] = &[
+    "lastmodifiedsubmission",
+    "submitted",
+    "submittedat",
+    "submissiontime",
+    "handedin",
+    "handedinat",
+    "timestamp",
+];
+const EXTENSION: &[&str] = &["extension", "extensionduedate", "extensiondays"];
+const GROUP: &[&str] =
+    &["group", "groupname", "team", "teamname", "gruppe", "groupe", "grupo", "gruppo", "groep"];
+const STATUS: &[&str] = &["status", "statut", "estado", "stato"];
+/// What Canvas's import knows a student by.
+const CANVAS_IDENTITY: &[&str] = &[
+    "student",
+    "lastname",
+    "firstname",
+    "id",
+    "sisuserid",
+    "sisloginid",
+    "integrationid",
+    "rootaccount",
+    "section",
+];
+/// How far down the header may be, below a title.
+const DEEPEST_HEADER: usize = 12;
+
+#[derive(Clone, Default)]
+pub struct Columns {
+    /// Canvas's or Moodle's. A roster has none.
+    pub lms: Option<Kind>,
+    /// The LMS's own number for a student.
+    pub number: Option<usize>,
+    pub name: Vec<usize>,
+    pub ids: Vec<usize>,
+    pub handed_in: Option<usize>,
+    pub extension: Option<usize>,
+    pub group: Option<usize>,
+    /// In Canvas's sheet, those that go back with the marks.
+    pub identity: Vec<usize>,
+    pub moodle: Option<Moodle>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Moodle {
+    pub grade: usize,
+    pub max: usize,
+    pub is_changeable: usize,
+    pub status: Option<usize>,
+    /// It is there only if someone has an override.
+    pub due: Option<usize>,
+}
+
+/// A heading in small letters, without accents, spaces or signs.
+pub fn plain(heading: &str) -> String {
+    deunicode::deunicode(heading).to_lowercase().replace(|c: char| !c.is_ascii_alphanumeric(), "")
+}
+
+/// Takes out what stands above the header. A bare list of students is given one.
+pub fn find(table: &mut Table) -> Result<Columns, String> {
+    let widest = table.lines.iter().map(Line::filled).max().ok_or("is empty. Download it again")?;
+    let found = (0..table.lines.len().min(DEEPEST_HEADER)).find_map(|at| {
+        let (header, body) = (&table.lines[at], &table.lines[at + 1..]);
+        let headings: Vec<String> = header.cells.iter().map(|cell| plain(cell)).collect();
+        let columns = canvas(header, &headings)
+            .or_else(|| moodle(&headings, body))
+            .or_else(|| roster(&headings));
+        Some((at, columns.filter(|_| header.filled() * 2 >= widest)?))
+    });
+    if let Some((at, columns)) = found {
+        table.lines.drain(..at);
+        return Ok(columns);
+    }
+    if widest > 1 {
+        let found = words::clipped(&table.lines[0].cells.join(", "), 80);
+        return Err(format!(
+            "has no column of students: its first line is `{found}`. Head a column `name`, `id`, `email` or `username`"
+        ));
+    }
+    table.lines.insert(0, Line { number: 0, cells: vec!["student".into()] });
+    Ok(Columns { name: vec![0], ids: vec![0], ..Columns::default() })
+}
+
+fn position(headings: &[String], names: &[&str]) -> Option<usize> {
+    names.iter().find_map(|name| headings.iter().position(|heading| heading == name))
+}
+
+fn roster(headings: &[String]) -> Option<Columns> {
+    let is_id =
+        |heading: &str| ID.contains(&heading) || heading.contains("email") || heading == "mail";
+    let ids: Vec<usize> = (0..headings.len()).filter(|at| is_id(&headings[*at])).collect();
+    let name = match (
+        position(headings, FIRST_NAME),
+        position(headings, LAST_NAME).or(position(headings, NAME)),
+    ) {
+        (Some(first), Some(last)) if headings[last] != "fullname" => vec![first, last],
+        _ => position(headings, NAME).or(position(headings, LAST_NAME)).into_iter().collect(),
+    };
+    let (handed_in, extension) = (position(headings, HANDED_IN), position(headings, EXTENSION));
+    (!ids.is_empty() || !name.is_empty()).then(|| Columns {
+        name,
+        ids,
+        handed_in,
+        extension,
+        group: position(headings, GROUP),
+        ..Columns::default()
+    })
+}
+
+fn canvas(header: &Line, headings: &[String]) -> Option<Columns> {
+    let number = position(headings, &["id"])?;
+    let is_canvas = position(headings, &["sisuserid", "sisloginid"]).is_some()
+        || position(headings, &["student", "lastname"]).is_some()
+            && (header.cell(number) == "ID" && position(headings, &["section"]).is_some()
+                || header.cells.iter().any(|cell| assignment(cell).is_some()));
+    let mut columns = roster(headings).filter(|_| is_canvas)?;
+    columns.ids.retain(|id| {
+        *id != number && !columns.name.contains(id) && assignment(header.cell(*id)).is_none()
+    });
+    if columns.name.is_empty() {
+        columns.name = vec![0];
+    }
+    let is_identity =
+        |at: &usize| columns.name.contains(at) || CANVAS_IDENTITY.contains(&&*headings[*at]);
+    columns.identity = (0..headings.len()).filter(is_identity).collect();
+    Some(Columns { lms: Some(Kind::Canvas), number: Some(number), ..columns })
+}
+
+/// The title in Canvas's `Title (1234)`.
+pub fn assignment(heading: &str) -> Option<&str> {
+    let (title, number) = heading.trim().strip_suffix(')')?.rsplit_once('(')?;
+    number.parse::<u64>().is_ok().then_some(title.trim())
+}
+
+/// A site in another language has other headings, but the same order. There the maximum is the
+/// last column that is one number all the way down.
+fn moodle(headings: &[String], body: &[Line]) -> Option<Columns> {
+    let body: Vec<&Line> = body.iter().filter(|line| line.filled() > 2).collect();
+    let first = body.first()?;
+    let mut columns = roster(headings).unwrap_or_default();
+    let (number, grade, max) = match position(headings, &["identifier"])
+        .zip(position(headings, &["maximumgrade", "scale"]))
+    {
+        Some((number, max)) => {
+            let is_grade =
+                |heading: &String| heading.starts_with("grade") && !heading.starts_with("gradecan");
+            (number, position(headings, &["grade"]).or(headings.iter().position(is_grade))?, max)
+        }
+        None => {
+            let word = |line: &Line| {
+                line.cell(0).trim_end_matches(|c: char| c.is_ascii_digit()).to_owned()
+            };
+            let is_numbered =
+                |line: &&Line| word(line) == word(first) && word(line) != line.cell(0);
+            let is_max = |at: &usize| {
+                super::number(first.cell(*at)).is_some()
+                    && body.iter().all(|line| line.cell(*at) == first.cell(*at))
+            };
+            let is_moodle = word(first).len() >= 6
+                && body.iter().all(is_numbered)
+                && !headings[0].ends_with(char::is_numeric);
+            let max = (3..headings.len().saturating_sub(2)).rfind(is_max).filter(|_| is_moodle)?;
+            columns.handed_in = (headings.len() > max + 3).then_some(max + 2);
+            (0, max - 1, max)
+        }
+    };
+    // Under blind marking, only the status lies between the number and the grade.
+    if columns.name.is_empty() && number + 2 < grade {
+        columns.name = vec![number + 1];
+    }
+    columns.ids.retain(|id| *id != number);
+    let is_changeable = position(headings, &["gradecanbechanged"]).unwrap_or(max + 1);
+    let status = position(headings, STATUS);
+    // The dates of an override are the three before the grade: opening, due and cut-off.
+    let is_dates = |at: &usize| {
+        !headings.iter().any(|heading| heading == "identifier")
+            && Some(*at) != status
+            && body.iter().any(|line| time::has_clock(line.cell(*at)))
+    };
+    let due = position(headings, &["duedate"]).or(grade.checked_sub(2).filter(is_dates));
+    let moodle = Moodle { grade, max, is_changeable, status, due };
+    columns.group = position(headings, GROUP);
+    Some(Columns { lms: Some(Kind::Moodle), number: Some(number), moodle: Some(moodle), ..columns })
+}

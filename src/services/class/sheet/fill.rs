@@ -1,0 +1,183 @@
+//! Putting marks into the LMS's own sheet.
+
+use super::columns::{assignment, plain};
+use super::table::{Line, as_text};
+use super::{Row, Sheet, number};
+use crate::base::error::{Error, Result};
+use crate::base::text::words;
+use crate::model::exercise::Marks;
+use crate::services::class::scheme::Scheme;
+
+/// The column that takes the marks.
+pub struct Column {
+    index: usize,
+    pub title: String,
+    /// What the LMS marks it out of.
+    pub max: Marks,
+    has_decimal_comma: bool,
+}
+
+impl Sheet {
+    /// For Canvas, the assignment that is `chosen`, or else the one that has the exercise's title.
+    pub fn column(&self, scheme: &Scheme, chosen: Option<&str>) -> Result<Column> {
+        let (index, max) = match self.columns.moodle {
+            Some(moodle) => {
+                (moodle.grade, Some((&self.table.lines[self.rows[0].line], moodle.max)))
+            }
+            None => {
+                let index = self.assignment(scheme, chosen)?;
+                (index, self.points_possible().map(|line| (line, index)))
+            }
+        };
+        let title = self.table.lines[0].cell(index).to_owned();
+        let Some((line, cell)) = max.map(|(line, column)| (line, line.cell(column))) else {
+            return Err(Error::input(format!(
+                "{} has no `Points Possible` line to say what {title} is out of. Export the gradebook again.",
+                self.name
+            )));
+        };
+        let max = number(cell).filter(|max| !max.is_zero()).ok_or_else(|| {
+            let cell = if cell.is_empty() { "nothing".into() } else { format!("`{}`", words::clipped(cell, 40)) };
+            self.error_at(line, &format!("the maximum mark is given as {cell}. Grade the assignment in points, and write them like 100 or 12.5."))
+        })?;
+        let point = cell.chars().rfind(|c| ['.', ','].contains(c));
+        let has_decimal_comma = point.map_or(self.table.delimiter == b';', |point| point == ',');
+        Ok(Column { index, title, max, has_decimal_comma })
+    }
+
+    /// Why the LMS would not want this row's mark changed.
+    pub fn protection(&self, row: &Row, column: &Column) -> Option<&'static str> {
+        let line = &self.table.lines[row.line];
+        match self.columns.moodle {
+            Some(moodle) => ["no", "nein", "non", "nee", "nao", "nej", "nie"]
+                .contains(&&*plain(line.cell(moodle.is_changeable)))
+                .then_some("Moodle says that the grade cannot be changed"),
+            None => match &*plain(line.cell(column.index)) {
+                "ex" | "excused" => Some("they are excused"),
+                "na" => Some("the sheet has N/A, so it is not assigned to them"),
+                _ => None,
+            },
+        }
+    }
+
+    /// What the row's cell has already. Moodle may show no grade as a dash.
+    pub fn held(&self, row: &Row, column: &Column) -> &str {
+        Some(self.table.lines[row.line].cell(column.index)).filter(|own| *own != "-").unwrap_or("")
+    }
+
+    /// The same, if it is a mark.
+    pub fn mark(&self, row: &Row, column: &Column) -> Option<Marks> {
+        number(self.table.lines[row.line].cell(column.index))
+    }
+
+    /// The file, and its separator. Canvas takes only commas and semicolons.
+    pub fn filled(&self, column: &Column, marks: &[(&Row, Marks)]) -> (Vec<u8>, char) {
+        let mut table = self.table.clone();
+        for (row, mark) in marks {
+            let point = if column.has_decimal_comma { "," } else { "." };
+            table.lines[row.line].set(column.index, mark.to_string().replace('.', point));
+        }
+        for line in &mut table.lines {
+            if self.columns.moodle.is_none() {
+                // Canvas takes any cell that differs from today's grade for a change.
+                let kept = self.columns.identity.iter().chain([&column.index]);
+                line.cells =
+                    kept.map(|at| line.cells.get(*at).cloned().unwrap_or_default()).collect();
+            }
+            line.cells.iter_mut().for_each(|cell| *cell = defused(cell));
+        }
+        if table.delimiter != b';' {
+            table.delimiter = b',';
+        }
+        (table.written(), table.delimiter.into())
+    }
+
+    fn points_possible(&self) -> Option<&Line> {
+        let others = (1..self.table.lines.len())
+            .filter(|index| self.rows.binary_search_by_key(index, |row| row.line).is_err());
+        let mut others = others.map(|index| &self.table.lines[index]);
+        let is_named = |line: &&Line| line.cells.iter().any(|cell| plain(cell) == "pointspossible");
+        others
+            .clone()
+            .find(is_named)
+            .or_else(|| others.find(|line| line.cells.iter().any(|cell| number(cell).is_some())))
+    }
+
+    fn assignment(&self, scheme: &Scheme, chosen: Option<&str>) -> Result<usize> {
+        let header = &self.table.lines[0];
+        let title =
+            |index: usize| plain(assignment(header.cell(index)).unwrap_or(header.cell(index)));
+        let has_points = |index: usize| {
+            self.points_possible().is_some_and(|line| number(line.cell(index)).is_some())
+        };
+        let all: Vec<usize> = (0..header.cells.len())
+            .filter(|index| assignment(header.cell(*index)).is_some() || has_points(*index))
+            .collect();
+        let only = |is_wanted: &dyn Fn(usize) -> bool| match all
+            .iter()
+            .filter(|index| is_wanted(**index))
+            .collect::<Vec<_>>()[..]
+        {
+            [only] => Some(*only),
+            _ => None,
+        };
+        let [name, own] = [plain(&scheme.name), plain(&scheme.title)];
+        let has_word = |index: usize| {
+            header.cell(index).split(|c: char| !c.is_alphanumeric()).any(|word| plain(word) == name)
+        };
+        let is_blank = |index: usize| {
+            self.rows.iter().all(|row| number(self.table.lines[row.line].cell(index)).is_none())
+        };
+        let found = match chosen {
+            Some(chosen) => only(&|index| header.cell(index) == chosen.trim()).or_else(|| {
+                only(&|index| {
+                    title(index) == plain(chosen)
+                        || header.cell(index).ends_with(&format!("({chosen})"))
+                })
+            }),
+            None => only(&|index| title(index) == own || title(index) == name)
+                .or_else(|| {
+                    only(&|index| {
+                        has_word(index) || (!own.is_empty() && title(index).contains(&own))
+                    })
+                })
+                .or_else(|| only(&|index| all.len() == 1 && is_blank(index))),
+        };
+        found.ok_or_else(|| {
+            let titles = words::list(
+                all.iter().take(30).map(|index| format!("\"{}\"", header.cell(*index))),
+                "or",
+            );
+            Error::input(match (all.is_empty(), chosen) {
+                (true, _) => format!(
+                    "{} has no assignment. Make one in Canvas, and export the gradebook again.",
+                    self.name
+                ),
+                (_, Some(chosen)) => {
+                    format!("{} has no one assignment `{chosen}`. Choose from {titles}.", self.name)
+                }
+                (_, None) => format!(
+                    "which assignment in {} takes these marks? Add `--column` with {titles}.",
+                    self.name
+                ),
+            })
+        })
+    }
+}
+
+/// A cell of the instructor's sheet, changed only if a spreadsheet would take it for a formula.
+fn defused(cell: &str) -> String {
+    let is_number = cell.trim().replace(',', ".").parse::<f64>().is_ok();
+    let is_formula = |piece: &str| {
+        let piece = piece.trim_start_matches(|c: char| c.is_whitespace() || c == '"');
+        let is_dash =
+            piece.trim() == "-" || (piece.starts_with("- ") && !piece.contains(['(', '|', '!']));
+        piece.starts_with(['=', '+', '-', '@']) && !is_dash
+    };
+    match cell.strip_prefix("=\"").and_then(|id| id.strip_suffix('"')) {
+        // This is how a spreadsheet is made to keep the zeros before an id.
+        Some(id) if id.chars().all(char::is_alphanumeric) => id.to_owned(),
+        _ if !is_number && cell.split(';').any(is_formula) => as_text(cell),
+        _ => cell.to_owned(),
+    }
+}

@@ -1,0 +1,159 @@
+//! Reading one student from a line of the sheet.
+
+use super::Sheet;
+use super::columns::plain;
+use crate::base::error::Result;
+use crate::services::class::download::Kind;
+use crate::services::class::student::{Outcome, Student};
+use crate::services::class::time;
+
+/// Before the key of a row, it makes the key of a student who is only on the sheet.
+pub const LISTED: &str = "listed:";
+
+/// How Moodle's status starts for work that was not submitted, in several languages.
+const DRAFT: [&str; 9] = [
+    "draft",
+    "reopened",
+    "entwurf",
+    "brouillon",
+    "borrador",
+    "bozza",
+    "rascunho",
+    "concept",
+    "utkast",
+];
+
+/// One student on the sheet.
+pub struct Row {
+    /// The index of its line in the table.
+    pub line: usize,
+    pub key: String,
+    pub name: String,
+    pub email: String,
+    /// The LMS's own number for them.
+    pub(super) number: String,
+    pub(super) ids: Vec<String>,
+    /// The word before that number, which is their name when Moodle marks blind.
+    pub(super) alias: String,
+    /// The cells that could name their team.
+    pub(super) groups: Vec<String>,
+    /// These three are what Moodle says.
+    pub(super) has_handed_in: bool,
+    pub is_flagged_late: bool,
+    pub is_draft: bool,
+}
+
+impl Sheet {
+    /// There is none for a line such as Canvas's `Points Possible`, or a header that is repeated.
+    pub(super) fn row(&self, index: usize) -> Result<Option<Row>> {
+        let (line, columns) = (&self.table.lines[index], &self.columns);
+        let cells = |columns: &[usize]| -> Vec<String> {
+            let cells =
+                columns.iter().map(|column| line.cell(*column)).filter(|cell| !cell.is_empty());
+            cells
+                .map(|cell| {
+                    cell.strip_prefix("=\"")
+                        .and_then(|cell| cell.strip_suffix('"'))
+                        .unwrap_or(cell)
+                        .to_owned()
+                })
+                .collect()
+        };
+        let (name, ids) = (cells(&columns.name).join(" "), cells(&columns.ids));
+        let email = line
+            .cells
+            .iter()
+            .map(|cell| cell.trim())
+            .find(|cell| cell.contains('@') && !cell.contains(' ') && !cell.starts_with('@'));
+        let email = email.unwrap_or_default().to_owned();
+        let written = cells(columns.number.as_slice()).concat();
+        if let Some(mangled) =
+            ids.iter().filter(|_| columns.lms.is_none()).chain([&written]).find(|id| is_mangled(id))
+        {
+            let why = format!(
+                "a spreadsheet has turned this id into {mangled}. Download the sheet again, and do not save it from there."
+            );
+            return Err(self.error_at(line, &why));
+        }
+        let number: String = written
+            .strip_suffix(".0")
+            .or(written.strip_suffix(".00"))
+            .or(written.strip_suffix(",00"))
+            .unwrap_or(&written)
+            .matches(|c: char| c.is_ascii_digit())
+            .collect();
+        let number = number.trim_start_matches('0').to_owned();
+        let key = match (columns.lms, ids.iter().chain([&name]).next()) {
+            _ if line.cells == self.table.lines[0].cells => return Ok(None),
+            (Some(_), _) if number.is_empty() || line.filled() < 2 => return Ok(None),
+            (Some(Kind::Canvas), _) => format!("canvas:{number}"),
+            (Some(_), _) => format!("moodle:{number}"),
+            (None, Some(id)) if !id.is_empty() => {
+                format!("roster:{}", if ids.len() > 1 { ids.join(" ") } else { id.clone() })
+            }
+            (None, _) => return Ok(None),
+        };
+        let alias = written.trim_end_matches(|c: char| c.is_ascii_digit()).to_owned();
+        let before_grade = columns.moodle.map_or(0..0, |moodle| 0..moodle.grade);
+        let may_be_group: Vec<usize> =
+            before_grade.filter(|column| !columns.name.contains(column)).collect();
+        let groups = cells(columns.group.as_ref().map_or(&may_be_group, std::slice::from_ref));
+        let status =
+            columns.moodle.and_then(|moodle| moodle.status).map_or("", |status| line.cell(status));
+        let is_flagged_late = status.split(|c: char| !c.is_alphabetic()).any(|word| word == "late");
+        let is_draft = DRAFT.iter().any(|word| plain(status).starts_with(word));
+        let is_dated = columns.handed_in.is_some_and(|own| time::has_clock(line.cell(own)));
+        // Opening the form is enough to give a date, and an English status tells that apart.
+        let has_handed_in = status.starts_with("Submitted")
+            || (columns.moodle.is_some() && is_dated && !status.starts_with("No submission"));
+        Ok(Some(Row {
+            line: index,
+            key,
+            name,
+            email,
+            number,
+            ids,
+            alias,
+            groups,
+            has_handed_in,
+            is_flagged_late,
+            is_draft,
+        }))
+    }
+}
+
+impl Row {
+    /// Canvas lists the account that teachers try things with.
+    pub fn is_real(&self) -> bool {
+        !["Student, Test", "Test Student"].contains(&&*self.name)
+    }
+
+    /// A bare list's one column may hold usernames.
+    pub(super) fn has_name(&self) -> bool {
+        !self.name.is_empty() && (self.name.contains(' ') || !self.ids.contains(&self.name))
+    }
+
+    pub fn as_missing(&self) -> Student {
+        let own = self.ids.iter().find(|id| **id != self.email && **id != self.name);
+        let id = [&self.number]
+            .into_iter()
+            .chain(own)
+            .find(|id| !id.is_empty())
+            .cloned()
+            .unwrap_or_default();
+        let handle = match self.number.is_empty() {
+            true => self.ids.first().unwrap_or(&self.name).clone(),
+            false => format!("{}_{}", self.name, self.number),
+        };
+        let (key, name, email) =
+            (format!("{LISTED}{}", self.key), self.name.clone(), self.email.clone());
+        Student { key, handle, name, id, email, outcome: Outcome::Missing, ..Student::default() }
+    }
+}
+
+/// `1.23E+11`.
+fn is_mangled(id: &str) -> bool {
+    id.to_lowercase().split_once("e+").is_some_and(|(digits, power)| {
+        digits.replace(',', ".").parse::<f64>().is_ok() && power.parse::<u8>().is_ok()
+    })
+}

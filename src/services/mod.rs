@@ -1,0 +1,19 @@
+//! What students and instructors do: each is a whole task, with no printing in it.
+//!
+//! Each module imports only those above it.
+
+pub mod catalog;
+
+pub mod workspace;
+
+pub mod progress;
+
+pub mod reveal;
+
+pub mod study;
+
+pub mod audit;
+
+pub mod authoring;
+
+pub mod class;

@@ -1,0 +1,74 @@
+//! The model answers, and when a student may see them. Every front end asks here.
+
+use crate::base::error::Result;
+use crate::base::text::{Text, markdown};
+use crate::language::{Language, Sources};
+use crate::marking::written::Answers;
+use crate::model::exercise::{Exercise, Part, Reveal, Wording};
+use crate::model::report::Report;
+
+/// Whether [`refusal`] needs a report in order to decide.
+pub fn depends_on_work(exercise: &Exercise) -> bool {
+    exercise.manifest.reveal == Reveal::AfterAttempt
+}
+
+/// Why the part's points and model answer may not be shown, in words that follow "It is".
+pub fn refusal(exercise: &Exercise, part: &Part, report: Option<&Report>) -> Option<String> {
+    let mut checks = report.iter().flat_map(|report| &report.checks);
+    match exercise.manifest.reveal {
+        Reveal::Always => None,
+        Reveal::AfterAttempt
+            if checks.any(|check| check.part == part.id() && check.is_attempted()) =>
+        {
+            None
+        }
+        Reveal::AfterAttempt => Some(format!("shown once you have had a go at {}", part.id())),
+        Reveal::Never => Some("not shown for this exercise".to_owned()),
+    }
+}
+
+/// The part's section of the solution's `answers.md`, or its functions and their helpers.
+pub fn model_answer(exercise: &Exercise, part: &Part, language: &dyn Language) -> Result<Text> {
+    if exercise.is_handout() {
+        return Ok("It is not in this handout. Ask your teacher for it.\n".into());
+    }
+    let solution = Sources::solution(exercise, language);
+    let answers =
+        solution.answers(exercise)?.map(|(_, text)| Answers::read(text, &exercise.manifest));
+    if let Some(answer) = answers.as_ref().and_then(|answers| answers.to(part)) {
+        return Ok(markdown::render(answer));
+    }
+    if exercise.interface.program().is_some_and(|main| part.functions.contains(&main.key())) {
+        let code = solution.files.iter().filter(|(path, _)| language.owns(path));
+        return Ok(Text::join(code.map(|(_, text)| text.into()), "\n"));
+    }
+    let outline = language.outline(exercise, &solution)?;
+    // What the starter has is supplied, or else is another part's answer.
+    let starter = language
+        .outline(exercise, &exercise.files.under(&format!("{}/stub", language.id())).into())?;
+    let wording = Wording::new(&exercise.manifest, language.id());
+    let comment = language.comment();
+    let mut shown: Vec<String> = Vec::new();
+    for name in part.functions.iter().map(|name| wording.name(name)) {
+        let functions = outline.reachable_outside(name, &starter).into_iter().map(|function| {
+            let owner = function
+                .owner
+                .as_ref()
+                .map_or(String::new(), |owner| format!("{comment} {owner}\n"));
+            format!("{owner}{}\n", function.text)
+        });
+        // An answer that is no function is the top-level lines that begin with that name.
+        let lines = solution
+            .files
+            .iter()
+            .filter(|(path, _)| language.owns(path))
+            .flat_map(|(_, text)| text.lines());
+        let lines = lines.filter(|line| line.starts_with(name)).map(|line| format!("{line}\n"));
+        for code in functions.chain(lines) {
+            if !shown.contains(&code) {
+                shown.push(code);
+            }
+        }
+    }
+    Ok(if shown.is_empty() { "This exercise has none.\n".into() } else { shown.join("\n").into() })
+}
