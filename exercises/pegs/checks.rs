@@ -5,12 +5,12 @@ use super::rules::{Click, Kind, Position, State};
 use super::{draw, solver};
 use crate::base::protocol::Halt;
 use crate::marking::module::Snapshot;
-use crate::marking::runner::{Case, Conversation, Fault, Scenarios, Trials};
+use crate::marking::runner::{Case, Conversation, Scenarios, Trials, Violation};
 
 /// Each part has at least 1,000 generated clicks.
 const CLICKS: usize = 200;
 
-type Judge = fn(&Clicks, &Position) -> Result<(), Fault>;
+type Judge = fn(&Clicks, &Position) -> Result<(), Violation>;
 
 /// Stray clicks come last in each state, since a state that hangs is not called again.
 const CHECKS: [(&str, &[Kind], Judge); 16] = [
@@ -52,17 +52,17 @@ pub fn check_for(kind: Kind) -> &'static str {
     CHECKS.iter().find(|(_, kinds, _)| kinds.contains(&kind)).map_or("", |(id, ..)| id)
 }
 
-pub fn right_result(clicks: &Clicks, result: &Position) -> Result<(), Fault> {
+pub fn right_result(clicks: &Clicks, result: &Position) -> Result<(), Violation> {
     if clicks.position.allows(clicks.last, *result) {
         return Ok(());
     }
     let expected = clicks.position.after(clicks.last);
     let (summary, mistake) = diagnose(clicks.position, clicks.last, expected, *result);
     let boards = (draw::small(expected, *result), draw::small(*result, expected));
-    Err(Fault::new(summary).mistake(mistake).showing(boards))
+    Err(Violation::new(summary).mistake(mistake).showing(boards))
 }
 
-fn right_board(clicks: &Clicks, result: &Position) -> Result<(), Fault> {
+fn right_board(clicks: &Clicks, result: &Position) -> Result<(), Violation> {
     match result.board == clicks.position.after(clicks.last).board {
         true => Ok(()),
         false => right_result(clicks, result),
@@ -70,7 +70,7 @@ fn right_board(clicks: &Clicks, result: &Position) -> Result<(), Fault> {
 }
 
 /// The selected peg makes one of its jumps, even if it is not the one asked for.
-fn takes_a_jump(clicks: &Clicks, result: &Position) -> Result<(), Fault> {
+fn takes_a_jump(clicks: &Clicks, result: &Position) -> Result<(), Violation> {
     let board = clicks.position.board;
     let mut jumps = clicks
         .position
@@ -84,12 +84,12 @@ fn takes_a_jump(clicks: &Clicks, result: &Position) -> Result<(), Fault> {
     }
 }
 
-fn refills_the_board(clicks: &Clicks, result: &Position) -> Result<(), Fault> {
+fn refills_the_board(clicks: &Clicks, result: &Position) -> Result<(), Violation> {
     if result.board.pegs() == 14 { Ok(()) } else { right_result(clicks, result) }
 }
 
 /// The state fits the new board. Whether that is the right board is another check's business.
-fn right_state(clicks: &Clicks, result: &Position) -> Result<(), Fault> {
+fn right_state(clicks: &Clicks, result: &Position) -> Result<(), Violation> {
     let fitting = if result.board.is_over() { State::GameOver } else { State::FirstClick };
     if result.state == fitting || result.board == clicks.position.board {
         Ok(())

@@ -8,7 +8,7 @@ use super::rules::{Click, Kind, Position, State};
 use super::wiring::{self, FORWARDS, Forward, NewGame, START};
 use super::{checks, draw, page, solver};
 use crate::base::text::{Tag, Text, words};
-use crate::marking::play::{Command, Game, Stop, Table, number};
+use crate::marking::play::{Command, Game, MoveContext, MoveError, number};
 
 const COMMANDS: &[Command] = &[
     Command {
@@ -38,31 +38,36 @@ impl Game for PegsGame {
         COMMANDS
     }
 
-    fn play(&mut self, command: &str, arguments: &[&str], table: &mut Table) -> Result<(), Stop> {
+    fn play(
+        &mut self,
+        command: &str,
+        arguments: &[&str],
+        context: &mut MoveContext,
+    ) -> Result<(), MoveError> {
         let hole = |word| number(word, "a hole", HOLES);
         let pixel = |word: &str| {
             word.trim_matches(['(', ',', ')']).parse().map_err(|_| {
-                Stop::Refused(format!(
+                MoveError::Refused(format!(
                     "`{word}` is no number of pixels. Hole 1 is at `click 266 86`."
                 ))
             })
         };
         match (command, arguments) {
-            ("start", []) => self.start(self.open, table),
-            ("start", [open]) => self.start(hole(open)?, table),
-            ("click", [target]) => self.narrated_click(Click::on(hole(target)?), table),
+            ("start", []) => self.start(self.open, context),
+            ("start", [open]) => self.start(hole(open)?, context),
+            ("click", [target]) => self.narrated_click(Click::on(hole(target)?), context),
             ("click", [x, y]) => {
-                self.narrated_click(Click { x: pixel(x)?, y: pixel(y)? }, table)?;
+                self.narrated_click(Click { x: pixel(x)?, y: pixel(y)? }, context)?;
                 if hole(x).is_ok() && hole(y).is_ok() {
-                    table.say(Text::with_commands(&format!(
+                    context.say(Text::with_commands(&format!(
                         "Two numbers are pixels. To jump, click just the peg: `click {x}`."
                     )));
                 }
                 Ok(())
             }
-            ("hint", []) => self.hint(table),
-            ("solve", []) => self.solve(table),
-            _ => Err(Stop::Misused),
+            ("hint", []) => self.hint(context),
+            ("solve", []) => self.solve(context),
+            _ => Err(MoveError::Misused),
         }
     }
 
@@ -92,34 +97,36 @@ impl Game for PegsGame {
 }
 
 impl PegsGame {
-    fn start(&mut self, open: usize, table: &mut Table) -> Result<(), Stop> {
+    fn start(&mut self, open: usize, context: &mut MoveContext) -> Result<(), MoveError> {
         *self = Self { open, position: Position::new(open) };
-        table.say(format!("A new game, with hole {open} open."));
-        if let Some(started) = table.run_if_written(START, &NewGame(open))? {
-            table.correct(START, wiring::starts_right(&NewGame(open), &started));
+        context.say(format!("A new game, with hole {open} open."));
+        if let Some(started) = context.run_if_written(START, &NewGame(open))? {
+            context.correct(START, wiring::starts_right(&NewGame(open), &started));
         }
         Ok(())
     }
 
     /// Says whether the program was right. If not, the game goes on from the right position.
-    fn click(&mut self, click: Click, table: &mut Table) -> Result<bool, Stop> {
+    fn click(&mut self, click: Click, context: &mut MoveContext) -> Result<bool, MoveError> {
         let before = self.position;
         let clicks = Clicks::at(self.open, before, click);
         let forward = Forward(clicks.clone());
-        let forwarded = table.run_if_written(FORWARDS, &forward)?;
+        let forwarded = context.run_if_written(FORWARDS, &forward)?;
         let subject = (checks::check_for(before.kind(click)), before.state.name());
-        let result = table.run_if_written(subject, &clicks)?.unwrap_or(before.after(click));
+        let result = context.run_if_written(subject, &clicks)?.unwrap_or(before.after(click));
 
         let wiring = forwarded.and_then(|seen| wiring::only_forwards(&forward, &seen).err());
         let state = checks::right_result(&clicks, &result).err();
         self.position = if state.is_none() { result } else { before.after(click) };
-        let breach = state.map(|fault| (subject, fault)).or(wiring.map(|fault| (FORWARDS, fault)));
-        Ok(breach.map(|(subject, fault)| table.breach(subject, fault)).is_none())
+        let breach = state
+            .map(|violation| (subject, violation))
+            .or(wiring.map(|violation| (FORWARDS, violation)));
+        Ok(breach.map(|(subject, violation)| context.breach(subject, violation)).is_none())
     }
 
-    fn narrated_click(&mut self, click: Click, table: &mut Table) -> Result<(), Stop> {
+    fn narrated_click(&mut self, click: Click, context: &mut MoveContext) -> Result<(), MoveError> {
         let before = self.position;
-        let is_right = self.click(click, table)?;
+        let is_right = self.click(click, context)?;
         let outcome = match (before.jump(click), self.position.state) {
             (Some(jump), _) => {
                 format!("it jumps from {} over {} to {}", jump.from, jump.over, jump.to)
@@ -133,15 +140,15 @@ impl PegsGame {
             _ => "the selection is cancelled".to_owned(),
         };
         let who = if is_right { "Clicked" } else { "In a correct program, a click on" };
-        table.say(format!("{who} {click}: {outcome}."));
+        context.say(format!("{who} {click}: {outcome}."));
         if before.jump(click).is_some() {
-            self.announce_end(table);
+            self.announce_end(context);
         }
         Ok(())
     }
 
-    fn hint(&self, table: &mut Table) -> Result<(), Stop> {
-        table.only_look();
+    fn hint(&self, context: &mut MoveContext) -> Result<(), MoveError> {
+        context.only_look();
         let click = solver::best_click(self.position).ok_or_else(game_is_over)?;
         let fewest = solver::fewest_pegs(self.position.after(click).board);
         let advice = format!(
@@ -149,30 +156,30 @@ impl PegsGame {
             click.typed(),
             words::count(fewest, "peg")
         );
-        table.say(Text::with_commands(&advice));
+        context.say(Text::with_commands(&advice));
         Ok(())
     }
 
-    fn solve(&mut self, table: &mut Table) -> Result<(), Stop> {
+    fn solve(&mut self, context: &mut MoveContext) -> Result<(), MoveError> {
         solver::best_click(self.position).ok_or_else(game_is_over)?;
         let mut jumps = Vec::new();
         while let Some(click) = solver::best_click(self.position) {
             jumps
                 .extend(self.position.jump(click).map(|jump| format!("{}→{}", jump.from, jump.to)));
-            if !self.click(click, table)? {
+            if !self.click(click, context)? {
                 break;
             }
         }
-        table.say(format!("The solver's jumps: {}", jumps.join(" ")));
-        self.announce_end(table);
+        context.say(format!("The solver's jumps: {}", jumps.join(" ")));
+        self.announce_end(context);
         Ok(())
     }
 
-    fn announce_end(&self, table: &mut Table) {
+    fn announce_end(&self, context: &mut MoveContext) {
         match (self.position.state, self.position.board.pegs()) {
-            (State::GameOver, 1) => table.say(Tag::Good.of("One peg is left. That is a win!")),
+            (State::GameOver, 1) => context.say(Tag::Good.of("One peg is left. That is a win!")),
             (State::GameOver, pegs) => {
-                table.say(format!("No jump is left, and {pegs} pegs remain."))
+                context.say(format!("No jump is left, and {pegs} pegs remain."))
             }
             _ => {}
         }
@@ -187,6 +194,6 @@ fn why_nothing(kind: Kind) -> &'static str {
     }
 }
 
-fn game_is_over() -> Stop {
-    Stop::Refused("the game is over. Type `start` for a new one, or `undo`.".into())
+fn game_is_over() -> MoveError {
+    MoveError::Refused("the game is over. Type `start` for a new one, or `undo`.".into())
 }

@@ -9,7 +9,7 @@ use super::draw;
 use super::rules::{Kind, Position, State};
 use crate::base::protocol::Halt;
 use crate::base::text::{Text, words};
-use crate::marking::runner::{Case, Conversation, Fault, Scenario, Trials};
+use crate::marking::runner::{Case, Conversation, Scenario, Trials, Violation};
 
 pub const START: (&str, &str) = ("first-click.start", "Pegs::new");
 pub const FORWARDS: (&str, &str) = ("first-click.forwards", "Pegs::mouse_clicked");
@@ -44,20 +44,20 @@ pub struct Forwarded {
     position: Position,
 }
 
-pub fn starts_right(&NewGame(open): &NewGame, actual: &Position) -> Result<(), Fault> {
+pub fn starts_right(&NewGame(open): &NewGame, actual: &Position) -> Result<(), Violation> {
     let expected = Position::new(open);
     if *actual == expected {
         return Ok(());
     }
     let boards = (draw::small(expected, *actual), draw::small(*actual, expected));
-    Err(Fault::new(format!("`Pegs::new({open})` does not give a new game.")).showing(boards))
+    Err(Violation::new(format!("`Pegs::new({open})` does not give a new game.")).showing(boards))
 }
 
-pub fn only_forwards(Forward(clicks): &Forward, seen: &Forwarded) -> Result<(), Fault> {
+pub fn only_forwards(Forward(clicks): &Forward, seen: &Forwarded) -> Result<(), Violation> {
     let (x, y) = (clicks.last.x, clicks.last.y);
     if seen.position.board != clicks.position.board || seen.position.state != State::Other {
         let summary = "`Pegs` changed the game itself, when its current state did nothing.";
-        return Err(Fault::new(summary).mistake("logic-in-pegs"));
+        return Err(Violation::new(summary).mistake("logic-in-pegs"));
     }
     if seen.heard == [x, y] {
         return Ok(());
@@ -69,7 +69,7 @@ pub fn only_forwards(Forward(clicks): &Forward, seen: &Forwarded) -> Result<(), 
         .map(|click| format!("({})", words::spaced(click).replace(' ', ", ")));
     let heard =
         if seen.heard.is_empty() { "no click".to_owned() } else { words::list(heard, "and") };
-    Err(Fault::new("The current state should get the click, once and unchanged.")
+    Err(Violation::new("The current state should get the click, once and unchanged.")
         .mistake(seen.heard.is_empty().then_some("logic-in-pegs"))
         .showing((format!("({x}, {y})"), heard)))
 }

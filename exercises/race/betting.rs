@@ -8,7 +8,7 @@ use serde_json::json;
 use crate::base::protocol::Halt;
 use crate::base::random::Choices;
 use crate::base::text::Text;
-use crate::marking::runner::{Case, Conversation, Fault, Scenarios, Trials};
+use crate::marking::runner::{Case, Conversation, Scenarios, Trials, Violation};
 
 pub const START: i64 = 500;
 const EXAMPLE: i64 = 150;
@@ -144,7 +144,7 @@ impl Bets {
 }
 
 /// Apart from the brief's own example, refusing a bet is for `keeps_the_limits` to judge.
-fn pays_right(bets: &Bets, settled: &Settled) -> Result<(), Fault> {
+fn pays_right(bets: &Bets, settled: &Settled) -> Result<(), Violation> {
     let is_example = bets.earlier.is_empty() && bets.last.amount == EXAMPLE;
     let is_refused = !settled.accepted && settled.points == bets.points();
     match settled.points == bets.last.settle(bets.points()).points || (is_refused && !is_example) {
@@ -154,7 +154,7 @@ fn pays_right(bets: &Bets, settled: &Settled) -> Result<(), Fault> {
 }
 
 /// What an accepted bet pays is for `pays_right` to judge.
-fn keeps_the_limits(bets: &Bets, settled: &Settled) -> Result<(), Fault> {
+fn keeps_the_limits(bets: &Bets, settled: &Settled) -> Result<(), Violation> {
     match bets.last.settle(bets.points()).accepted && settled.accepted {
         true => Ok(()),
         false => bets.wager().judge(settled),
@@ -186,7 +186,7 @@ pub struct Wager {
 }
 
 impl Wager {
-    pub fn judge(&self, actual: &Settled) -> Result<(), Fault> {
+    pub fn judge(&self, actual: &Settled) -> Result<(), Violation> {
         let expected = self.bet.settle(self.points);
         let change = actual.points.saturating_sub(self.points);
         let (summary, mistake) = match (expected.accepted, actual.accepted) {
@@ -209,7 +209,7 @@ impl Wager {
             let verdict = if settled.accepted { "accepted" } else { "refused" };
             format!("{verdict}, with {} points", settled.points)
         };
-        Err(Fault::new(summary).mistake(mistake).showing((shown(expected), shown(*actual))))
+        Err(Violation::new(summary).mistake(mistake).showing((shown(expected), shown(*actual))))
     }
 }
 
@@ -265,10 +265,10 @@ impl Case for NewWallet {
     }
 }
 
-pub fn starts_at_500(_: &NewWallet, points: &i64) -> Result<(), Fault> {
+pub fn starts_at_500(_: &NewWallet, points: &i64) -> Result<(), Violation> {
     match *points {
         START => Ok(()),
-        _ => Err(Fault::new("A new wallet has the wrong points.")
+        _ => Err(Violation::new("A new wallet has the wrong points.")
             .showing((START.to_string(), points.to_string()))),
     }
 }
@@ -297,7 +297,7 @@ impl Case for Holding {
     }
 }
 
-pub fn is_over_at_zero(&Holding(points): &Holding, is_over: &bool) -> Result<(), Fault> {
+pub fn is_over_at_zero(&Holding(points): &Holding, is_over: &bool) -> Result<(), Violation> {
     if *is_over == (points == 0) {
         return Ok(());
     }
@@ -305,7 +305,7 @@ pub fn is_over_at_zero(&Holding(points): &Holding, is_over: &bool) -> Result<(),
         "With {points} points the game is {}.",
         if points == 0 { "over" } else { "not over" }
     );
-    Err(Fault::new(summary).showing(if *is_over {
+    Err(Violation::new(summary).showing(if *is_over {
         ("not over", "over")
     } else {
         ("over", "not over")

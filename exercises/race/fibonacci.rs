@@ -8,7 +8,7 @@ use super::racers::{FIBONACCIS, Racer};
 use crate::base::protocol::Halt;
 use crate::base::text::{Text, diff, words};
 use crate::marking::module::Snapshot;
-use crate::marking::runner::{Case, Conversation, Fault, Scenarios, Trials};
+use crate::marking::runner::{Case, Conversation, Scenarios, Trials, Violation};
 
 /// F(46) is the last to fit in 32 signed bits.
 const LAST_SMALL: usize = 46;
@@ -88,7 +88,7 @@ impl Case for Calculation {
     }
 }
 
-pub fn is_right(case: &Calculation, result: &Calculated) -> Result<(), Fault> {
+pub fn is_right(case: &Calculation, result: &Calculated) -> Result<(), Violation> {
     let (n, expected) = (case.n, fibonacci(case.n));
     if result.value == expected {
         return Ok(());
@@ -107,14 +107,14 @@ pub fn is_right(case: &Calculation, result: &Calculated) -> Result<(), Fault> {
         (n > LAST_SMALL && values().zip(n..).all(|(own, n)| *own != fibonacci(n)))
             .then_some("overflow")
     };
-    Err(Fault::new(format!("F({n}) is wrong."))
+    Err(Violation::new(format!("F({n}) is wrong."))
         .mistake(mistake)
         .showing(diff::outputs(&expected, &result.value)))
 }
 
 /// Squaring takes one or two products for each binary digit of n, and its wasteful forms take
 /// several. The limit of 150 for n = 1,000 is still far below the 1,000 of no squaring.
-pub fn squares_repeatedly(case: &Calculation, result: &Calculated) -> Result<(), Fault> {
+pub fn squares_repeatedly(case: &Calculation, result: &Calculated) -> Result<(), Violation> {
     let digits = case.n.max(1).ilog2() as usize + 1;
     let (summary, mistake) = match result.products {
         products if products > 15 * digits.max(10) => {
@@ -126,7 +126,7 @@ pub fn squares_repeatedly(case: &Calculation, result: &Calculated) -> Result<(),
         _ => return Ok(()),
     };
     let expected = format!("about {} to {} products of matrices", digits - 1, 2 * digits);
-    Err(Fault::new(summary)
+    Err(Violation::new(summary)
         .mistake(mistake)
         .showing((expected, words::count(result.products, "product"))))
 }

@@ -8,7 +8,7 @@ use super::racers::{Mode, Racer};
 use super::sorting::{self, Sorting};
 use crate::base::protocol::Halt;
 use crate::base::random::Choices;
-use crate::marking::runner::{Case, Conversation, Fault};
+use crate::marking::runner::{Case, Conversation, Violation};
 
 /// A short run is repeated until it lasts this long, in nanoseconds.
 const SHORTEST_TIMING: f64 = 2e6;
@@ -48,7 +48,7 @@ pub struct Heat {
 pub struct Results {
     pub lanes: Vec<Lane>,
     /// What is wrong with each wrong result.
-    pub faults: Vec<(Racer, Fault)>,
+    pub faults: Vec<(Racer, Violation)>,
 }
 
 #[derive(Deserialize)]
@@ -80,8 +80,8 @@ impl Heat {
             program.restart();
             lanes[index] = match self.qualify(racer, program) {
                 Ok(Ok(operations)) => Lane::Finished { operations, nanoseconds: Vec::new() },
-                Ok(Err(fault)) => {
-                    faults.push((racer, fault));
+                Ok(Err(violation)) => {
+                    faults.push((racer, violation));
                     Lane::Disqualified("wrong result".into())
                 }
                 Err(halt) => stopped(halt)?,
@@ -99,7 +99,7 @@ impl Heat {
         &self,
         racer: Racer,
         program: &mut Conversation,
-    ) -> Result<Result<Option<u64>, Fault>, Halt> {
+    ) -> Result<Result<Option<u64>, Violation>, Halt> {
         // The budget, unlike a time limit, stops a racer at the same point on every machine.
         let count = |program: &mut Conversation| match self.mode {
             Mode::Sorting => {

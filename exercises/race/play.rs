@@ -7,7 +7,7 @@ use super::heat::{self, Heat, Judge, Lane, Results};
 use super::racers::{FIBONACCIS, Mode, Racer, SORTS};
 use super::{lanes, page, try_out};
 use crate::base::text::{Tag, Text, words};
-use crate::marking::play::{Command, Game, Stop, Table, number};
+use crate::marking::play::{Command, Game, MoveContext, MoveError, number};
 
 const COMMANDS: &[Command] = &[
     Command { name: "race", arguments: "", help: "run the race, and settle the bet" },
@@ -62,16 +62,21 @@ impl Game for RaceGame {
         COMMANDS
     }
 
-    fn play(&mut self, command: &str, arguments: &[&str], table: &mut Table) -> Result<(), Stop> {
+    fn play(
+        &mut self,
+        command: &str,
+        arguments: &[&str],
+        context: &mut MoveContext,
+    ) -> Result<(), MoveError> {
         self.lanes.fill(Lane::Waiting);
         let is = |word: &str, name: &str| name.starts_with(&word.to_lowercase());
         match (command, arguments) {
             ("race" | "bet", _) if self.points == 0 => {
-                return Err(Stop::Refused(
+                return Err(MoveError::Refused(
                     "you have no points left. Type `reset` to play again.".into(),
                 ));
             }
-            ("race", []) => self.race(table)?,
+            ("race", []) => self.race(context)?,
             ("pick", [name]) => self.choose(racer_named(name)?),
             ("bet", ["all"]) => self.bet = self.points,
             ("bet", [bet]) => {
@@ -87,9 +92,9 @@ impl Game for RaceGame {
                 self.judge = Judge::Operations
             }
             ("try", [what, rest @ ..]) => {
-                self.points = try_out::call(what, rest, self.points, table)?
+                self.points = try_out::call(what, rest, self.points, context)?
             }
-            _ => return Err(Stop::Misused),
+            _ => return Err(MoveError::Misused),
         }
         if self.points > 0 {
             self.bet = self.bet.min(self.points);
@@ -149,39 +154,40 @@ impl RaceGame {
             + lanes::draw(self.pick.mode(), self.pick, lanes, progress)
     }
 
-    fn race(&mut self, table: &mut Table) -> Result<(), Stop> {
-        let heat = Heat::new(self.pick.mode(), self.size, self.judge, &mut table.choices);
+    fn race(&mut self, context: &mut MoveContext) -> Result<(), MoveError> {
+        let heat = Heat::new(self.pick.mode(), self.size, self.judge, &mut context.choices);
         self.lanes = match self.judge {
-            Judge::Time => table.once(|table| self.run(&heat, table))?,
-            Judge::Operations => self.run(&heat, table)?,
+            Judge::Time => context.once(|context| self.run(&heat, context))?,
+            Judge::Operations => self.run(&heat, context)?,
         };
         let racers = self.pick.mode().racers();
         let leaders: Vec<Racer> =
             heat::leaders(&self.lanes, self.judge).into_iter().map(|lane| racers[lane]).collect();
         let names = words::list(leaders.iter().map(|racer| racer.name), "and");
-        table.say(match leaders.len() {
+        context.say(match leaders.len() {
             0 => "Nobody finished.".to_owned(),
             1 => format!("The winner is {names}."),
             _ => format!("A dead heat between {names}."),
         });
         let is_right = leaders.contains(&self.pick);
         if leaders.is_empty() || (is_right && leaders.len() > 1) {
-            table.say("Your bet is returned.");
+            context.say("Your bet is returned.");
         } else {
-            self.points = try_out::settle(self.points, Bet { amount: self.bet, is_right }, table)?;
+            self.points =
+                try_out::settle(self.points, Bet { amount: self.bet, is_right }, context)?;
         }
         Ok(())
     }
 
-    fn run(&self, heat: &Heat, table: &mut Table) -> Result<Vec<Lane>, Stop> {
-        let program = table.program.another();
-        let result = heat.run(program, &mut |lanes| table.show(&self.frame(lanes, 0.0)));
-        let Results { lanes, faults } = table.answer(("", "race"), result)?;
-        for (racer, fault) in faults {
-            table.breach((&racer.check(), racer.method), fault);
+    fn run(&self, heat: &Heat, context: &mut MoveContext) -> Result<Vec<Lane>, MoveError> {
+        let program = context.program.another();
+        let result = heat.run(program, &mut |lanes| context.show(&self.frame(lanes, 0.0)));
+        let Results { lanes, faults } = context.answer(("", "race"), result)?;
+        for (racer, violation) in faults {
+            context.breach((&racer.check(), racer.method), violation);
         }
         for frame in 1..FRAMES {
-            table.show(&self.frame(&lanes, f64::from(frame) / f64::from(FRAMES)));
+            context.show(&self.frame(&lanes, f64::from(frame) / f64::from(FRAMES)));
         }
         Ok(lanes)
     }
@@ -194,10 +200,13 @@ fn usual_size(mode: Mode) -> usize {
     }
 }
 
-pub fn racer_named(name: &str) -> Result<Racer, Stop> {
+pub fn racer_named(name: &str) -> Result<Racer, MoveError> {
     let racers = [SORTS, FIBONACCIS].concat();
     racers.iter().copied().find(|racer| racer.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
         let names: Vec<&str> = racers.iter().map(|racer| racer.name).collect();
-        Stop::Refused(format!("there is no racer `{name}`. {}", words::suggestion(name, &names)))
+        MoveError::Refused(format!(
+            "there is no racer `{name}`. {}",
+            words::suggestion(name, &names)
+        ))
     })
 }

@@ -8,7 +8,7 @@ use super::racers::{Racer, SORTS};
 use crate::base::protocol::Halt;
 use crate::base::random::Choices;
 use crate::base::text::{Text, diff, words};
-use crate::marking::runner::{Case, Conversation, Fault, Scenarios, Trials, Verdict};
+use crate::marking::runner::{Case, Conversation, Scenarios, Trials, Verdict, Violation};
 
 /// For each sort, both of different numbers and of any numbers.
 const LISTS: usize = 150;
@@ -106,7 +106,7 @@ impl Case for Sorting {
     }
 }
 
-pub fn is_sorted(case: &Sorting, result: &Vec<i64>) -> Result<(), Fault> {
+pub fn is_sorted(case: &Sorting, result: &Vec<i64>) -> Result<(), Violation> {
     let mut expected = case.items.clone();
     expected.sort();
     if *result == expected {
@@ -124,7 +124,7 @@ pub fn is_sorted(case: &Sorting, result: &Vec<i64>) -> Result<(), Fault> {
     } else {
         ("The result is not in order.", (result.len() == 2).then_some("two-unsorted"))
     };
-    Err(Fault::new(summary).mistake(mistake).showing(diff::lists(&expected, result)))
+    Err(Violation::new(summary).mistake(mistake).showing(diff::lists(&expected, result)))
 }
 
 /// A list that shows a limit on the number of passes. A sort that recurses or prints at every step
@@ -219,5 +219,5 @@ pub fn is_what_it_claims(racer: Racer, found: &Option<Algorithm>) -> Verdict {
     );
     let mistake = if *found == Algorithm::Library { "library-sort" } else { "another-algorithm" };
     let shown = (claimed.map_or("", Algorithm::habit), found.habit());
-    Verdict::Wrong(Fault::new(summary).mistake(mistake).showing(shown))
+    Verdict::Wrong(Violation::new(summary).mistake(mistake).showing(shown))
 }

@@ -6,9 +6,9 @@ use serde_json::{Value, json};
 use super::prizes::any_name;
 use crate::base::protocol::Halt;
 use crate::base::text::{Text, words};
-use crate::marking::runner::{Case, Conversation, Fault, Scenarios, Trials};
+use crate::marking::runner::{Case, Conversation, Scenarios, Trials, Violation};
 
-type Judge = fn(&NewCharacter, &Made) -> Result<(), Fault>;
+type Judge = fn(&NewCharacter, &Made) -> Result<(), Violation>;
 
 pub const ATTRIBUTES: [(&str, Judge); 4] = [
     ("1c-i.name", takes_just_the_name),
@@ -110,35 +110,35 @@ impl Case for NewCharacter {
 }
 
 /// Zeros come for free, so they earn marks only beside the name or the money.
-fn sets_something(case: &NewCharacter, made: &Made) -> Result<(), Fault> {
+fn sets_something(case: &NewCharacter, made: &Made) -> Result<(), Violation> {
     let Attributes { name, money, .. } = &made.attributes;
     if *name == *case.name || *money == 5 {
         return Ok(());
     }
     let expected = format!("name {:?}, money 5", case.name);
-    Err(Fault::new("Neither the name nor the money is set.")
+    Err(Violation::new("Neither the name nor the money is set.")
         .showing((expected, format!("name {}, money {}", shown(name), shown(money)))))
 }
 
-fn takes_just_the_name(case: &NewCharacter, made: &Made) -> Result<(), Fault> {
+fn takes_just_the_name(case: &NewCharacter, made: &Made) -> Result<(), Violation> {
     if made.extra_parameters.is_empty() {
         return starts_as("name", &*case.name, &made.attributes.name);
     }
     let extras = words::list(made.extra_parameters.iter().map(|name| format!("`{name}`")), "and");
     let summary = format!("The constructor should take just the name, but it needs {extras} too.");
-    Err(Fault::new(summary).mistake("extra-parameters"))
+    Err(Violation::new(summary).mistake("extra-parameters"))
 }
 
-fn starts_as(attribute: &str, expected: impl Into<Value>, actual: &Value) -> Result<(), Fault> {
+fn starts_as(attribute: &str, expected: impl Into<Value>, actual: &Value) -> Result<(), Violation> {
     let expected = expected.into();
     if expected == *actual {
         return Ok(());
     }
-    let fault = match actual.is_null() {
-        true => Fault::new(format!("`{attribute}` is never set.")).mistake("never-set"),
-        false => Fault::new(format!("`{attribute}` starts with the wrong value.")),
+    let violation = match actual.is_null() {
+        true => Violation::new(format!("`{attribute}` is never set.")).mistake("never-set"),
+        false => Violation::new(format!("`{attribute}` starts with the wrong value.")),
     };
-    Err(fault.showing((shown(&expected), shown(actual))))
+    Err(violation.showing((shown(&expected), shown(actual))))
 }
 
 fn shown(value: &Value) -> String {

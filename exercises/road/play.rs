@@ -10,7 +10,7 @@ use super::storing::{self, Storing};
 use super::updates::{self, Updates};
 use crate::base::random::Choices;
 use crate::base::text::{Tag, Text, words};
-use crate::marking::play::{Command, Game, Stop, Table, number};
+use crate::marking::play::{Command, Game, MoveContext, MoveError, number};
 
 const COMMANDS: &[Command] = &[
     Command { name: "roll", arguments: "[1-4]", help: "move along the road" },
@@ -43,30 +43,35 @@ impl Game for RoadGame {
         COMMANDS
     }
 
-    fn play(&mut self, command: &str, arguments: &[&str], table: &mut Table) -> Result<(), Stop> {
+    fn play(
+        &mut self,
+        command: &str,
+        arguments: &[&str],
+        context: &mut MoveContext,
+    ) -> Result<(), MoveError> {
         match (command, arguments) {
-            ("roll" | "play", _) if self.is_over() => Err(Stop::Refused(
+            ("roll" | "play", _) if self.is_over() => Err(MoveError::Refused(
                 "this is the end of the road. Type `new` to walk it again.".into(),
             )),
-            ("roll", []) => self.roll(table.choices.between(1..=4), table),
-            ("roll", [moves]) => self.roll(number(moves, "a roll", 1..=4)?, table),
-            ("play", []) => self.roll_to_the_end(table),
-            ("display", []) => self.display(table),
-            ("new", []) => self.construct("Jamal", table),
-            ("new", name) => self.construct(&words::clipped(&name.join(" "), 30), table),
+            ("roll", []) => self.roll(context.choices.between(1..=4), context),
+            ("roll", [moves]) => self.roll(number(moves, "a roll", 1..=4)?, context),
+            ("play", []) => self.roll_to_the_end(context),
+            ("display", []) => self.display(context),
+            ("new", []) => self.construct("Jamal", context),
+            ("new", name) => self.construct(&words::clipped(&name.join(" "), 30), context),
             ("prize", [kind, value]) => {
-                self.apply(kind, number(value, "a prize's value", 0..=100_000)? as i64, table)?;
-                table.say(self.amounts());
+                self.apply(kind, number(value, "a prize's value", 0..=100_000)? as i64, context)?;
+                context.say(self.amounts());
                 Ok(())
             }
             ("name", [_, ..]) => {
                 let prize = Prize::new(&arguments.join(" "), "money", 25);
-                let name = name_of(&prize, table)?;
-                table.say(format!("get_name() on {prize} gives {name:?}."));
+                let name = name_of(&prize, context)?;
+                context.say(format!("get_name() on {prize} gives {name:?}."));
                 Ok(())
             }
-            ("store", [] | ["full"]) => store(!arguments.is_empty(), true, table),
-            _ => Err(Stop::Misused),
+            ("store", [] | ["full"]) => store(!arguments.is_empty(), true, context),
+            _ => Err(MoveError::Misused),
         }
     }
 
@@ -108,74 +113,79 @@ impl RoadGame {
         self.character.position >= SPACES as u64
     }
 
-    fn construct(&mut self, name: &str, table: &mut Table) -> Result<(), Stop> {
+    fn construct(&mut self, name: &str, context: &mut MoveContext) -> Result<(), MoveError> {
         (self.character, self.is_set_up) = (Character::new(name), true);
         let case = NewCharacter { name: name.to_owned() };
-        let Some(made) = table.run_if_written(("1c-i.builds", "Character::new"), &case)? else {
+        let Some(made) = context.run_if_written(("1c-i.builds", "Character::new"), &case)? else {
             return Ok(());
         };
         for (check, judge) in ATTRIBUTES {
-            table.correct((check, "Character::new"), judge(&case, &made));
+            context.correct((check, "Character::new"), judge(&case, &made));
         }
         Ok(())
     }
 
     /// The game's first move makes the character and the prizes.
-    fn set_up(&mut self, table: &mut Table) -> Result<(), Stop> {
+    fn set_up(&mut self, context: &mut MoveContext) -> Result<(), MoveError> {
         if !self.is_set_up {
             let character = self.character.clone();
-            self.construct(&character.name, table)?;
-            store(false, false, table)?;
+            self.construct(&character.name, context)?;
+            store(false, false, context)?;
             self.character = character;
         }
         Ok(())
     }
 
-    fn roll(&mut self, moves: usize, table: &mut Table) -> Result<(), Stop> {
-        self.set_up(table)?;
+    fn roll(&mut self, moves: usize, context: &mut MoveContext) -> Result<(), MoveError> {
+        self.set_up(context)?;
         self.character.position += moves as u64;
         let Character { name, position, .. } = &self.character;
-        table.say(format!("{name} rolls {moves}, and moves to position {position}."));
-        self.arrive(table)
+        context.say(format!("{name} rolls {moves}, and moves to position {position}."));
+        self.arrive(context)
     }
 
     /// Positions with nothing on them share a line.
-    fn roll_to_the_end(&mut self, table: &mut Table) -> Result<(), Stop> {
-        self.set_up(table)?;
+    fn roll_to_the_end(&mut self, context: &mut MoveContext) -> Result<(), MoveError> {
+        self.set_up(context)?;
         let mut passed = Vec::new();
         while !self.is_over() {
-            self.character.position += table.choices.between(1..=4) as u64;
+            self.character.position += context.choices.between(1..=4) as u64;
             passed.push(self.character.position);
             if self.is_over() || self.road.prize_at(self.character.position as usize).is_some() {
-                table.say(format!(
+                context.say(format!(
                     "{} moves to {}.",
                     self.character.name,
                     words::list(passed.drain(..), "and")
                 ));
-                self.arrive(table)?;
+                self.arrive(context)?;
             }
         }
         Ok(())
     }
 
-    fn arrive(&mut self, table: &mut Table) -> Result<(), Stop> {
+    fn arrive(&mut self, context: &mut MoveContext) -> Result<(), MoveError> {
         let position = self.character.position;
         if let Some(prize) = self.road.prize_at(position as usize).cloned() {
-            self.apply(&prize.kind, prize.value, table)?;
-            let name = name_of(&prize, table)?;
-            table
+            self.apply(&prize.kind, prize.value, context)?;
+            let name = name_of(&prize, context)?;
+            context
                 .say(Tag::Good.of(format!(
                     "Congratulations you are in position {position} and found {name}"
                 )));
-            table.say(self.amounts());
+            context.say(self.amounts());
         }
         if self.is_over() {
-            table.say(Tag::Strong.of("You reached the end of the road"));
+            context.say(Tag::Strong.of("You reached the end of the road"));
         }
         Ok(())
     }
 
-    fn apply(&mut self, kind: &str, value: i64, table: &mut Table) -> Result<(), Stop> {
+    fn apply(
+        &mut self,
+        kind: &str,
+        value: i64,
+        context: &mut MoveContext,
+    ) -> Result<(), MoveError> {
         let case =
             Updates { start: self.character.clone(), prizes: vec![(kind.to_owned(), value)] };
         let check = format!(
@@ -183,9 +193,9 @@ impl RoadGame {
             if ["money", "experience"].contains(&kind) { kind } else { "other" }
         );
         let subject = (&*check, "update_values");
-        let seen = table.run_if_written(subject, &case)?.unwrap_or_default();
+        let seen = context.run_if_written(subject, &case)?.unwrap_or_default();
         for step in case.steps(&seen) {
-            table.correct(
+            context.correct(
                 subject,
                 updates::adds_its_value(&step).and_then(|()| updates::leaves_the_rest(&step)),
             );
@@ -199,41 +209,41 @@ impl RoadGame {
     }
 
     /// In four columns, so that it fits on one screen.
-    fn display(&self, table: &mut Table) -> Result<(), Stop> {
-        table.only_look();
+    fn display(&self, context: &mut MoveContext) -> Result<(), MoveError> {
+        context.only_look();
         let mut columns = vec![Text::default(); 4];
         for space in 0..SPACES {
             let content = match self.road.prize_at(space) {
-                Some(prize) => Tag::Good.of(words::clipped(&name_of(prize, table)?, 9)),
+                Some(prize) => Tag::Good.of(words::clipped(&name_of(prize, context)?, 9)),
                 None => Tag::Faint.of("empty"),
             };
             columns[space / 13].line(Text::from(format!("Space {space:<3}")) + content);
         }
         let joined = (1..4)
             .fold(columns[0].clone(), |left, index| left.next_to(&columns[index], 20 * index));
-        table.say(Text::join(joined.lines(), "\n"));
+        context.say(Text::join(joined.lines(), "\n"));
         Ok(())
     }
 }
 
-fn name_of(prize: &Prize, table: &mut Table) -> Result<String, Stop> {
+fn name_of(prize: &Prize, context: &mut MoveContext) -> Result<String, MoveError> {
     let subject = ("1b-i.name", "get_name");
-    let Some(seen) = table.run_if_written(subject, prize)? else {
+    let Some(seen) = context.run_if_written(subject, prize)? else {
         return Ok(prize.name.clone());
     };
-    table.judge(subject, prizes::returns_the_name(prize, &seen));
+    context.judge(subject, prizes::returns_the_name(prize, &seen));
     Ok(words::clipped(&seen.name, 60))
 }
 
-fn store(is_full: bool, tells: bool, table: &mut Table) -> Result<(), Stop> {
+fn store(is_full: bool, tells: bool, context: &mut MoveContext) -> Result<(), MoveError> {
     let case = Storing { is_full };
-    let Some(changes) = table.run_if_written(("1b-ii.stored", "store_prize"), &case)? else {
+    let Some(changes) = context.run_if_written(("1b-ii.stored", "store_prize"), &case)? else {
         return Ok(());
     };
     for (index, prize) in changes.iter().filter(|_| tells) {
-        table.say(format!("all_prizes[{index}] is now {}.", prize.as_deref().unwrap_or("empty")));
+        context.say(format!("all_prizes[{index}] is now {}.", prize.as_deref().unwrap_or("empty")));
     }
-    table.judge(("1b-ii.values", "store_prize"), storing::stores_the_box(&case, &changes));
-    table.judge(("1b-ii.index", "store_prize"), storing::stores_only_at_3(&case, &changes));
+    context.judge(("1b-ii.values", "store_prize"), storing::stores_the_box(&case, &changes));
+    context.judge(("1b-ii.index", "store_prize"), storing::stores_only_at_3(&case, &changes));
     Ok(())
 }

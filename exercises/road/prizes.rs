@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::base::protocol::Halt;
 use crate::base::random::Choices;
 use crate::base::text::{Text, diff};
-use crate::marking::runner::{Case, Conversation, Fault, Scenarios, Trials};
+use crate::marking::runner::{Case, Conversation, Scenarios, Trials, Violation};
 
 pub fn scenarios() -> Scenarios {
     vec![
@@ -81,13 +81,13 @@ impl Case for Prize {
 }
 
 /// The examiner's first point: something of this very prize comes back, even if it is not the name.
-fn returns_an_attribute(prize: &Prize, seen: &Name) -> Result<(), Fault> {
+fn returns_an_attribute(prize: &Prize, seen: &Name) -> Result<(), Violation> {
     let returned = seen.name.to_lowercase();
     let is_attribute = returned.contains(&prize.name.to_lowercase()) || returned == prize.kind;
     if is_attribute { Ok(()) } else { returns_the_name(prize, seen) }
 }
 
-pub fn returns_the_name(prize: &Prize, seen: &Name) -> Result<(), Fault> {
+pub fn returns_the_name(prize: &Prize, seen: &Name) -> Result<(), Violation> {
     let mistake = match () {
         () if seen.name == prize.name => return Ok(()),
         () if seen.was_printed => Some("prints"),
@@ -95,5 +95,7 @@ pub fn returns_the_name(prize: &Prize, seen: &Name) -> Result<(), Fault> {
     };
     let actual = if seen.is_code { seen.name.clone() } else { format!("{:?}", seen.name) };
     let shown = diff::outputs(&format!("{:?}", prize.name), &actual);
-    Err(Fault::new("`get_name` does not return the prize's name.").mistake(mistake).showing(shown))
+    Err(Violation::new("`get_name` does not return the prize's name.")
+        .mistake(mistake)
+        .showing(shown))
 }

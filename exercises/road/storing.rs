@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::prizes::Prize;
 use crate::base::protocol::Halt;
 use crate::base::text::{Text, diff};
-use crate::marking::runner::{Case, Conversation, Fault, Scenarios, Trials};
+use crate::marking::runner::{Case, Conversation, Scenarios, Trials, Violation};
 
 pub const BOX_INDEX: usize = 3;
 
@@ -81,32 +81,32 @@ impl Case for Storing {
     }
 }
 
-fn stores_a_prize(storing: &Storing, changes: &Changes) -> Result<(), Fault> {
+fn stores_a_prize(storing: &Storing, changes: &Changes) -> Result<(), Violation> {
     match storing.is_full || changes.iter().any(|(_, prize)| prize.is_some()) {
         true => Ok(()),
-        false => Err(Fault::new("Nothing has been stored in `all_prizes`.")),
+        false => Err(Violation::new("Nothing has been stored in `all_prizes`.")),
     }
 }
 
-pub fn stores_only_at_3(_: &Storing, changes: &Changes) -> Result<(), Fault> {
+pub fn stores_only_at_3(_: &Storing, changes: &Changes) -> Result<(), Violation> {
     let indexes: Vec<usize> = changes.iter().map(|(index, _)| *index).collect();
     if indexes == [BOX_INDEX] {
         return Ok(());
     }
     let mistake = matches!(indexes[..], [2] | [4]).then_some("off-by-one");
-    Err(Fault::new("These are the indexes that changed.")
+    Err(Violation::new("These are the indexes that changed.")
         .mistake(mistake)
         .showing(diff::lists(&[BOX_INDEX], &indexes)))
 }
 
-pub fn stores_the_box(storing: &Storing, changes: &Changes) -> Result<(), Fault> {
+pub fn stores_the_box(storing: &Storing, changes: &Changes) -> Result<(), Violation> {
     let expected = Prize::the_box().to_string();
     let stored: Vec<&String> = changes.iter().filter_map(|(_, prize)| prize.as_ref()).collect();
     let Some(prize) = stored.first().filter(|_| !stored.contains(&&expected)) else {
         return stores_a_prize(storing, changes);
     };
     let mistake = prize.starts_with("Prize(\"money\"").then_some("swapped");
-    Err(Fault::new("This is not the prize that the question describes.")
+    Err(Violation::new("This is not the prize that the question describes.")
         .mistake(mistake)
         .showing(diff::outputs(&expected, prize)))
 }

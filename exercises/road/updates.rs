@@ -7,7 +7,7 @@ use crate::base::protocol::Halt;
 use crate::base::random::Choices;
 use crate::base::text::Text;
 use crate::marking::module::Snapshot;
-use crate::marking::runner::{Case, Conversation, Fault, Scenarios, Trials};
+use crate::marking::runner::{Case, Conversation, Scenarios, Trials, Violation};
 
 const SEQUENCES: usize = 250;
 const MONEY: &str = "money";
@@ -22,7 +22,7 @@ pub fn scenarios() -> Scenarios {
     let sequences = |id: &str,
                      kinds: &'static [&'static str],
                      example: i64,
-                     judge: fn(&Step) -> Result<(), Fault>| {
+                     judge: fn(&Step) -> Result<(), Violation>| {
         Trials::of("update_values")
             .scripted(kinds.iter().map(|kind| Updates::of(&[(kind, example)])))
             .generated(SEQUENCES, move |choices| Updates::random(kinds, choices))
@@ -118,14 +118,14 @@ impl Step<'_> {
         }
     }
 
-    fn fault(&self, summary: String, mistake: Option<&'static str>) -> Fault {
-        Fault::new(summary)
+    fn violation(&self, summary: String, mistake: Option<&'static str>) -> Violation {
+        Violation::new(summary)
             .mistake(mistake)
             .showing((amounts(&self.expected()), amounts(self.after)))
     }
 }
 
-pub fn adds_its_value(step: &Step) -> Result<(), Fault> {
+pub fn adds_its_value(step: &Step) -> Result<(), Violation> {
     let actual = step.own(step.after);
     if actual == step.own(&step.expected()) {
         return Ok(());
@@ -136,10 +136,10 @@ pub fn adds_its_value(step: &Step) -> Result<(), Fault> {
         _ if actual == step.own(step.before) => Some("wrong-amount"),
         _ => (actual == Some(step.value)).then_some("assigns"),
     };
-    Err(step.fault(summary, mistake))
+    Err(step.violation(summary, mistake))
 }
 
-pub fn leaves_the_rest(step: &Step) -> Result<(), Fault> {
+pub fn leaves_the_rest(step: &Step) -> Result<(), Violation> {
     let mut allowed = step.before.clone();
     match step.kind {
         MONEY => allowed.money = step.after.money,
@@ -153,17 +153,17 @@ pub fn leaves_the_rest(step: &Step) -> Result<(), Fault> {
             (format!("A prize of type {:?} should change nothing.", step.kind), Some("catch-all"))
         }
     };
-    Err(step.fault(summary, mistake))
+    Err(step.violation(summary, mistake))
 }
 
 /// The examiner's point for the selection itself: the two types do not have the same effect.
-fn tells_the_types_apart(updates: &Updates, seen: &[Character]) -> Result<(), Fault> {
+fn tells_the_types_apart(updates: &Updates, seen: &[Character]) -> Result<(), Violation> {
     let changed = |step: Step| {
         (step.before.money != step.after.money, step.before.experience != step.after.experience)
     };
     let effects: Vec<_> = updates.steps(seen).map(changed).collect();
     match effects[0] == effects[1] {
-        true => Err(Fault::new("A money prize and an experience prize have the same effect.")),
+        true => Err(Violation::new("A money prize and an experience prize have the same effect.")),
         false => Ok(()),
     }
 }

@@ -3,31 +3,31 @@
 use super::round::{Played, Round};
 use super::script::{HAND, Script, different};
 use crate::base::text::{diff, words};
-use crate::marking::runner::Fault;
+use crate::marking::runner::Violation;
 
-pub fn fault(script: &Round, played: &Played, expected: &str) -> Fault {
+pub fn violation(script: &Round, played: &Played, expected: &str) -> Violation {
     let output = &played.output;
     let shown = script.lines.ids_in(output);
-    let fault = if played.spins == Some(0) {
-        Fault::new("`play` never spins the wheel.").mistake("no-spins")
+    let violation = if played.spins == Some(0) {
+        Violation::new("`play` never spins the wheel.").mistake("no-spins")
     } else if output.trim().is_empty() && played.spins.is_some() {
-        Fault::new("`play` prints nothing to standard output.")
+        Violation::new("`play` prints nothing to standard output.")
     } else if output.trim().is_empty() {
-        Fault::new("`play` returned no text.")
+        Violation::new("`play` returned no text.")
             .mistake(played.printed.then_some("printed-not-returned"))
     } else if shown.is_empty() {
-        Fault::new("The report lists no cards in the expected form.").mistake("wording")
+        Violation::new("The report lists no cards in the expected form.").mistake("wording")
     } else if !script.hands_are_listed_in(output) {
         return wrong_hands(script, &shown);
     } else if shown != script.lines.ids_in(expected) {
         let summary = "The cards are not listed in the order they were won.";
-        return Fault::new(summary)
+        return Violation::new(summary)
             .mistake("card-order")
             .showing(diff::lists(&script.lines.ids_in(expected), &shown));
     } else {
         wrong_text(script, output)
     };
-    fault.showing(diff::outputs(expected, output))
+    violation.showing(diff::outputs(expected, output))
 }
 
 /// Every whole number in `text`, with its sign and without commas between its digits.
@@ -37,7 +37,7 @@ pub fn figures(text: &str) -> Vec<i64> {
     pieces.filter_map(|piece| piece.parse().ok()).collect()
 }
 
-fn wrong_text(script: &Round, output: &str) -> Fault {
+fn wrong_text(script: &Round, output: &str) -> Violation {
     let [first, second] = script.totals();
     let shown = figures(output);
     let is_shown = |total: &usize| shown.contains(&(*total as i64));
@@ -45,7 +45,7 @@ fn wrong_text(script: &Round, output: &str) -> Fault {
         let has_repeats = script.turns[player].len() > HAND;
         let summary =
             format!("Player {}'s cards add up to ${}.", player + 1, [first, second][player]);
-        return Fault::new(summary).mistake(if has_repeats {
+        return Violation::new(summary).mistake(if has_repeats {
             "repeat-in-total"
         } else {
             "wrong-total"
@@ -56,25 +56,26 @@ fn wrong_text(script: &Round, output: &str) -> Fault {
         && !script.lines.tells_of_a_tie(output)
     {
         let mistake = if first == second { "no-tie" } else { "no-result" };
-        return Fault::new("The last line, which gives the result, is missing.").mistake(mistake);
+        return Violation::new("The last line, which gives the result, is missing.")
+            .mistake(mistake);
     }
     if first == second
         && (!script.lines.tells_of_a_tie(output) || script.lines.tells_of_a_win(output))
     {
         let summary = format!("Both players have ${first}, but the game does not end as a tie.");
-        return Fault::new(summary).mistake("no-tie");
+        return Violation::new(summary).mistake("no-tie");
     }
     if !shown.ends_with(&figures(&script.last_line())) {
         let is_negative = shown.last() == Some(&-(first.abs_diff(second) as i64));
-        return Fault::new(format!(
+        return Violation::new(format!(
             "The totals are ${first} and ${second}, but the last line is wrong."
         ))
         .mistake(if is_negative { "negative-margin" } else { "wrong-winner" });
     }
-    Fault::new("The cards and figures are right, but the text differs.").mistake("wording")
+    Violation::new("The cards and figures are right, but the text differs.").mistake("wording")
 }
 
-fn wrong_hands(script: &Script, shown: &[usize]) -> Fault {
+fn wrong_hands(script: &Script, shown: &[usize]) -> Violation {
     let hands = script.hands();
     let (first, second) = shown.split_at(shown.len().min(HAND));
     let player = usize::from(first.len() == HAND && hands[0].iter().all(|id| first.contains(id)));
@@ -83,7 +84,7 @@ fn wrong_hands(script: &Script, shown: &[usize]) -> Fault {
     let twice = (0..own.len()).find(|&index| own[..index].contains(&own[index]));
     let player_name = format!("Player {}", player + 1);
 
-    let fault = if shown.len() != 2 * HAND {
+    let violation = if shown.len() != 2 * HAND {
         let summary = format!("The report lists {}, not 10.", words::count(shown.len(), "card"));
         let has_repeats = script.turns.iter().any(|turn| turn.len() > HAND);
         let mistake = match (has_repeats, shown.len() < 2 * HAND) {
@@ -92,20 +93,24 @@ fn wrong_hands(script: &Script, shown: &[usize]) -> Fault {
             (false, true) if shared.is_some() => "shared-card-refused",
             (false, _) => "hand-size",
         };
-        return Fault::new(summary).mistake(mistake).showing(diff::lists(&hands.concat(), shown));
+        return Violation::new(summary)
+            .mistake(mistake)
+            .showing(diff::lists(&hands.concat(), shown));
     } else if let Some(index) = twice {
-        Fault::new(format!("{player_name} holds card {} twice.", own[index]))
+        Violation::new(format!("{player_name} holds card {} twice.", own[index]))
             .mistake(why_repeat_was_kept(turn, own))
     } else if let (1, Some(id)) = (player, shared) {
-        Fault::new(format!("Player 2 spun card {id}, which player 1 holds, and did not keep it."))
-            .mistake("shared-card-refused")
+        Violation::new(format!(
+            "Player 2 spun card {id}, which player 1 holds, and did not keep it."
+        ))
+        .mistake("shared-card-refused")
     } else {
         let spins = script.turns.concat();
         let alternates = first.iter().eq(spins.iter().step_by(2));
-        Fault::new(format!("{player_name} does not hold the cards that they spun."))
+        Violation::new(format!("{player_name} does not hold the cards that they spun."))
             .mistake(alternates.then_some("turns-alternate"))
     };
-    fault.showing(diff::lists(&hands[player], own))
+    violation.showing(diff::lists(&hands[player], own))
 }
 
 /// The scripts try a repeat of the last card, then of an earlier one, then runs of repeats.

@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use super::diagnose::{fault, figures};
+use super::diagnose::{figures, violation};
 use super::games::{
     close_and_lopsided_games, every_card, every_shared_card, game_with_repeats,
     game_with_shared_cards, plain_game, repeats_of_every_held_card, simplest_tie, tied_game,
@@ -16,7 +16,7 @@ use super::script::{SAMPLE_RUNS, Script};
 use crate::base::error::Result;
 use crate::base::random::Choices;
 use crate::marking::module::Snapshot;
-use crate::marking::runner::{Case, Fault, Scenarios, Trials};
+use crate::marking::runner::{Case, Scenarios, Trials, Violation};
 use crate::model::exercise::Exercise;
 
 /// Together the five checks play 1,000 generated games.
@@ -81,19 +81,19 @@ pub fn scenarios(exercise: &Exercise) -> Result<Scenarios> {
     Ok(scenarios.map(Trials::boxed).into())
 }
 
-pub fn exact(round: &Round, played: &Played) -> Result<(), Fault> {
+pub fn exact(round: &Round, played: &Played) -> Result<(), Violation> {
     same_text(&round.expected(&played.output), round, played)
 }
 
-fn same_text(expected: &str, round: &Round, played: &Played) -> Result<(), Fault> {
+fn same_text(expected: &str, round: &Round, played: &Played) -> Result<(), Violation> {
     if is_same_text(expected, &played.output) {
         return Ok(());
     }
-    Err(fault(round, played, expected))
+    Err(violation(round, played, expected))
 }
 
 /// Wants the exact output; or, if the wording is at fault, the right hands and the check's `facts`.
-fn judge(facts: fn(&Round, &str) -> bool) -> impl Fn(&Round, &Played) -> Result<(), Fault> {
+fn judge(facts: fn(&Round, &str) -> bool) -> impl Fn(&Round, &Played) -> Result<(), Violation> {
     move |round, played| {
         let output = &played.output;
         if played.fails_sample_runs && round.hands_are_listed_in(output) && facts(round, output) {

@@ -9,8 +9,8 @@ use super::scramble::{NewWheel, right_colours, same_cards};
 use super::script::{Script, different};
 use super::{board, game, page};
 use crate::base::text::{Tag, Text, words};
-use crate::marking::play::{Command, Game, Stop, Table, number};
-use crate::marking::runner::Fault;
+use crate::marking::play::{Command, Game, MoveContext, MoveError, number};
+use crate::marking::runner::Violation;
 
 const COMMANDS: &[Command] = &[
     Command { name: "scramble", arguments: "[SEED]", help: "build a new wheel and scramble it" },
@@ -43,7 +43,7 @@ struct Contest {
     script: Round,
     played: Played,
     /// What is wrong with the program's game, until a spin has been blamed for it.
-    fault: Option<Fault>,
+    violation: Option<Violation>,
     /// Each player's spins so far.
     shown: [Vec<usize>; 2],
 }
@@ -65,31 +65,36 @@ impl Game for WheelGame {
         COMMANDS
     }
 
-    fn play(&mut self, command: &str, arguments: &[&str], table: &mut Table) -> Result<(), Stop> {
+    fn play(
+        &mut self,
+        command: &str,
+        arguments: &[&str],
+        context: &mut MoveContext,
+    ) -> Result<(), MoveError> {
         self.spun_from = ["spin", "play"].contains(&command).then_some(self.pointer);
         match (command, arguments) {
-            ("scramble", []) => self.scramble(table.choices.seed(), table)?,
+            ("scramble", []) => self.scramble(context.choices.seed(), context)?,
             ("scramble", [seed]) => {
-                self.scramble(number(seed, "a seed", 0..=i32::MAX as usize)? as u32, table)?
+                self.scramble(number(seed, "a seed", 0..=i32::MAX as usize)? as u32, context)?
             }
-            ("spin", []) if self.is_in_game() => self.next_spin(table),
-            ("spin", []) => self.free_spin(table.choices.between(1..=100), table),
+            ("spin", []) if self.is_in_game() => self.next_spin(context),
+            ("spin", []) => self.free_spin(context.choices.between(1..=100), context),
             ("spin", [power]) if !self.is_in_game() => {
-                self.free_spin(number(power, "a power", 1..=100)?, table)
+                self.free_spin(number(power, "a power", 1..=100)?, context)
             }
             ("spin", [_]) => {
-                return Err(Stop::Refused("a game's spins are set. Type just `spin`.".into()));
+                return Err(MoveError::Refused("a game's spins are set. Type just `spin`.".into()));
             }
-            ("game", ids) => self.start_game(ids, table)?,
+            ("game", ids) => self.start_game(ids, context)?,
             ("play", []) => {
                 if !self.is_in_game() {
-                    self.start_game(&[], table)?;
+                    self.start_game(&[], context)?;
                 }
                 while self.is_in_game() {
-                    self.next_spin(table);
+                    self.next_spin(context);
                 }
             }
-            _ => return Err(Stop::Misused),
+            _ => return Err(MoveError::Misused),
         }
         Ok(())
     }
@@ -133,54 +138,55 @@ impl WheelGame {
         self.contest.as_ref().is_some_and(|contest| contest.next().is_some())
     }
 
-    fn scramble(&mut self, seed: u32, table: &mut Table) -> Result<(), Stop> {
-        let cards = table.run(("scramble.moves", "scramble"), &NewWheel { seed })?.cards;
+    fn scramble(&mut self, seed: u32, context: &mut MoveContext) -> Result<(), MoveError> {
+        let cards = context.run(("scramble.moves", "scramble"), &NewWheel { seed })?.cards;
         let moved = (1..).zip(&cards).filter(|(place, card)| card.id != *place).count();
-        table.say(format!("Scrambled: {moved} of the 40 cards moved."));
-        if let Err(fault) = same_cards(&cards) {
-            table.breach(("scramble.cards", "scramble"), fault);
-        } else if let Err(fault) = right_colours(&cards) {
-            table.breach(("scramble.colours", "scramble"), fault);
+        context.say(format!("Scrambled: {moved} of the 40 cards moved."));
+        if let Err(violation) = same_cards(&cards) {
+            context.breach(("scramble.cards", "scramble"), violation);
+        } else if let Err(violation) = right_colours(&cards) {
+            context.breach(("scramble.colours", "scramble"), violation);
         } else if moved == 0 {
-            let fault = Fault::new("The cards are still in id order.").mistake("unchanged");
-            table.breach(
+            let violation = Violation::new("The cards are still in id order.").mistake("unchanged");
+            context.breach(
                 ("scramble.moves", "scramble"),
-                fault.showing(("a new order", "1 2 3 4 …")),
+                violation.showing(("a new order", "1 2 3 4 …")),
             );
         }
         *self = Self { cards, scrambled: true, ..Self::default() };
         Ok(())
     }
 
-    fn free_spin(&mut self, power: usize, table: &mut Table) {
+    fn free_spin(&mut self, power: usize, context: &mut MoveContext) {
         self.contest = None;
         self.pointer = (self.pointer + power) % CARDS;
         let card = self.cards.get(self.pointer);
         let card = card.map_or(Tag::Bad.of("no card!"), |card| card.tinted(card));
-        table
+        context
             .say(Text::from(format!("Power {power} stops at place {}: ", self.pointer + 1)) + card);
     }
 
-    fn start_game(&mut self, ids: &[&str], table: &mut Table) -> Result<(), Stop> {
+    fn start_game(&mut self, ids: &[&str], context: &mut MoveContext) -> Result<(), MoveError> {
         if same_cards(&self.cards).is_err() {
-            table.say("The scrambled wheel is faulty, so this game uses one in id order.");
+            context.say("The scrambled wheel is faulty, so this game uses one in id order.");
             *self = Self::default();
         }
         let ids = ids.iter().map(|id| number(id, "a card's id", 1..=CARDS));
         let given: Vec<usize> = ids.collect::<Result<_, _>>()?;
         let mut position = self.pointer;
         let spun = std::iter::repeat_with(|| {
-            position = (position + table.choices.between(1..=100)) % CARDS;
+            position = (position + context.choices.between(1..=100)) % CARDS;
             self.cards[position].known_id().unwrap_or(1)
         });
         let script =
             Script::from_spins(given.into_iter().chain(spun)).expect("the spins never run out");
-        let lines = Lines::of(table.exercise).map_err(|error| Stop::Refused(error.to_string()))?;
+        let lines =
+            Lines::of(context.exercise).map_err(|error| MoveError::Refused(error.to_string()))?;
         let script = Round { script, lines: lines.into() };
-        let played = table.run(("game.output", "play"), &script)?;
-        table.say("A new game. Player 1 spins first.");
+        let played = context.run(("game.output", "play"), &script)?;
+        context.say("A new game. Player 1 spins first.");
         self.contest = Some(Contest {
-            fault: game::exact(&script, &played).err(),
+            violation: game::exact(&script, &played).err(),
             script,
             played,
             shown: Default::default(),
@@ -188,7 +194,7 @@ impl WheelGame {
         Ok(())
     }
 
-    fn next_spin(&mut self, table: &mut Table) {
+    fn next_spin(&mut self, context: &mut MoveContext) {
         let Some(contest) = &mut self.contest else {
             return;
         };
@@ -199,19 +205,19 @@ impl WheelGame {
         self.pointer = self.cards.iter().position(|other| *other == card).unwrap_or(0);
         let is_repeat = contest.shown[player].contains(&id);
         let spins = Text::from(format!("Player {} spins ", player + 1)) + card.tinted(card);
-        table.say(if is_repeat {
+        context.say(if is_repeat {
             spins + Tag::Caution.of(": a repeat, so spin again")
         } else {
             spins
         });
-        if let Some(fault) = contest.blame(id, is_repeat) {
-            table.correct(("game.repeats", "play"), Err(fault));
+        if let Some(violation) = contest.blame(id, is_repeat) {
+            context.correct(("game.repeats", "play"), Err(violation));
         }
         contest.shown[player].push(id);
         if contest.next().is_none() {
-            table.say(Text::from("\n") + contest.report());
-            if let Some(fault) = contest.fault.take() {
-                table.breach(("game.output", "play"), fault);
+            context.say(Text::from("\n") + contest.report());
+            if let Some(violation) = contest.violation.take() {
+                context.breach(("game.output", "play"), violation);
             }
         }
     }
@@ -226,7 +232,7 @@ impl Contest {
     }
 
     /// The fault, if the program's report shows that it went wrong at this very spin.
-    fn blame(&mut self, id: usize, is_repeat: bool) -> Option<Fault> {
+    fn blame(&mut self, id: usize, is_repeat: bool) -> Option<Violation> {
         let listed = self.script.lines.ids_in(&self.played.output);
         let held: usize = self.shown.iter().map(|spins| different(spins).len()).sum();
         let was_kept = listed.get(held) == Some(&id);
@@ -239,7 +245,7 @@ impl Contest {
         }
         let (keeps, ignores) = (format!("keeps card {id}"), format!("does not keep card {id}"));
         let shown = if is_repeat { (ignores, keeps) } else { (keeps, ignores) };
-        Some(self.fault.take()?.showing(shown))
+        Some(self.violation.take()?.showing(shown))
     }
 
     /// Whether the repeat of `id` that the program kept is a later spin than this one. One that skips

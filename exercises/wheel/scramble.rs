@@ -8,7 +8,7 @@ use serde_json::json;
 use super::cards::{CARDS, Card, Colour, colour_of};
 use crate::base::protocol::Halt;
 use crate::base::text::{Tag, Text, diff, words};
-use crate::marking::runner::{Case, Conversation, Fault, Scenario, Trials, Verdict};
+use crate::marking::runner::{Case, Conversation, Scenario, Trials, Verdict, Violation};
 
 const SCRAMBLES: usize = 1_000;
 
@@ -76,16 +76,16 @@ fn order_changes(made: &[Wheel]) -> Verdict {
         return Verdict::Right;
     };
     let shown = ("a different order each time", start_of(&wheels[0]));
-    Verdict::Wrong(Fault::new(summary).mistake(mistake).showing(shown))
+    Verdict::Wrong(Violation::new(summary).mistake(mistake).showing(shown))
 }
 
-pub fn same_cards(wheel: &[Card]) -> Result<(), Fault> {
+pub fn same_cards(wheel: &[Card]) -> Result<(), Violation> {
     for (index, card) in wheel.iter().enumerate() {
         let place = index + 1;
         if !card.is_real() {
             let expected = card.known_id().map(|id| Card::real(id).to_string());
             let from_index = wheel.iter().any(|card| card.id == 0);
-            return Err(Fault::new(format!(
+            return Err(Violation::new(format!(
                 "Place {place} holds a card that is not one of the 40."
             ))
             .mistake(if from_index { "index-for-id" } else { "new-cards" })
@@ -101,7 +101,7 @@ pub fn same_cards(wheel: &[Card]) -> Result<(), Fault> {
                 summary.insert_str(0, &format!("Only {} of the 40 cards came back. ", wheel.len()));
             }
             let shown = (format!("another card in place {place}"), marked(wheel, index));
-            return Err(Fault::new(summary).mistake("repeated-cards").showing(shown));
+            return Err(Violation::new(summary).mistake("repeated-cards").showing(shown));
         }
     }
     let missing: Vec<usize> =
@@ -111,16 +111,16 @@ pub fn same_cards(wheel: &[Card]) -> Result<(), Fault> {
     }
     let some =
         words::spaced(missing.iter().take(10)) + if missing.len() > 10 { " …" } else { "" };
-    Err(Fault::new(format!("Only {} of the 40 cards came back. Missing: {some}", wheel.len()))
+    Err(Violation::new(format!("Only {} of the 40 cards came back. Missing: {some}", wheel.len()))
         .mistake("lost-cards")
         .showing((format!("a card in place {}", wheel.len() + 1), marked(wheel, wheel.len()))))
 }
 
 /// Missing cards are `same_cards`' business, unless too few are left to show any pattern.
-pub fn right_colours(wheel: &[Card]) -> Result<(), Fault> {
+pub fn right_colours(wheel: &[Card]) -> Result<(), Violation> {
     if wheel.len() < CARDS / 2 {
         let summary = format!("Only {} of the 40 places hold a card.", wheel.len());
-        return Err(Fault::new(summary).mistake("lost-cards"));
+        return Err(Violation::new(summary).mistake("lost-cards"));
     }
     let is_wrong = |index: &usize| wheel[*index].colour != colour_of(index + 1);
     let wrong: Vec<usize> = (0..wheel.len().min(CARDS)).filter(is_wrong).collect();
@@ -141,7 +141,7 @@ pub fn right_colours(wheel: &[Card]) -> Result<(), Fault> {
     let summary =
         format!("Place {place} must be {colour}, but card {} is {}.", card.id, card.colour);
     let shown = (format!("a {colour} card in place {place}"), marked(wheel, index));
-    Err(Fault::new(summary).mistake(mistake).showing(shown))
+    Err(Violation::new(summary).mistake(mistake).showing(shown))
 }
 
 /// A shuffle that moves each card at least 1 time in 40, and gives a new order at least
@@ -157,18 +157,18 @@ fn really_mixes(wheels: &[Vec<Card>]) -> Verdict {
     let longest = wheels.iter().map(Vec::len).max().unwrap_or(0);
     if !stuck.is_empty() && longest < CARDS {
         let summary = format!("No scramble gave more than {longest} of the 40 cards.");
-        Verdict::Wrong(Fault::new(summary).mistake("lost-cards"))
+        Verdict::Wrong(Violation::new(summary).mistake("lost-cards"))
     } else if !stuck.is_empty() {
         let summary = format!("In {all} scrambles, some cards were always in one place.");
         let shown = (
             "every card in at least two places",
             format!("never moved: {}", words::spaced(&stuck)),
         );
-        Verdict::Wrong(Fault::new(summary).mistake(why_stuck(&stuck)).showing(shown))
+        Verdict::Wrong(Violation::new(summary).mistake(why_stuck(&stuck)).showing(shown))
     } else if orders * 2 < all {
         let shown = (format!("at least {} different orders", all / 2), orders.to_string());
         let summary = format!("{all} scrambles gave only {orders} different orders.");
-        Verdict::Wrong(Fault::new(summary).mistake("few-orders").showing(shown))
+        Verdict::Wrong(Violation::new(summary).mistake("few-orders").showing(shown))
     } else {
         unevenness(&times_in_place, all).map_or(Verdict::Right, Verdict::Note)
     }

@@ -13,30 +13,30 @@ use tempfile::TempDir;
 use crate::base::error::{Error, Result};
 
 const DRAFT: &str = "draft-";
-/// How much a shelf keeps. An entry counts as at least a thousandth of it.
+/// How much a cache folder keeps. An entry counts as at least a thousandth of it.
 const KEPT_BYTES: u64 = 256 << 20;
-/// Anything touched more recently may be in use by another grader, so it is spared until the shelf
+/// Anything touched more recently may be in use by another grader, so it is spared until the cache folder
 /// is twice as full.
 const IN_USE: Duration = Duration::from_secs(60 * 60);
-/// A shelf with more entries than this is measured at only one new entry in sixteen.
+/// A cache folder with more entries than this is measured at only one new entry in sixteen.
 const FEW: usize = 16;
 
 /// A folder of entries.
-pub struct Shelf {
+pub struct CacheFolder {
     folder: PathBuf,
     _removal: Option<TempDir>,
 }
 
-impl Shelf {
+impl CacheFolder {
     pub fn open(name: &str) -> Result<Self> {
         let chosen = std::env::var_os("GRADER_CACHE").filter(|path| !path.is_empty());
         let root = chosen.map(PathBuf::from).or_else(|| Some(dirs::cache_dir()?.join("grader")));
         let root = root.ok_or_else(|| {
             Error::Machine("there is no home folder. Set GRADER_CACHE to a folder.".into())
         })?;
-        let shelf = Self::at(std::path::absolute(&root).unwrap_or(root).join(name));
-        fs::create_dir_all(&shelf.folder).map_err(|cause| shelf.unusable(&cause))?;
-        Ok(shelf)
+        let cache = Self::at(std::path::absolute(&root).unwrap_or(root).join(name));
+        fs::create_dir_all(&cache.folder).map_err(|cause| cache.unusable(&cause))?;
+        Ok(cache)
     }
 
     /// Where submissions are built.
@@ -149,12 +149,12 @@ mod tests {
     #[test]
     fn a_failed_build_leaves_no_entry() {
         let root = tempfile::tempdir().unwrap();
-        let shelf = Shelf::at(root.path().to_owned());
+        let cache = CacheFolder::at(root.path().to_owned());
         let half_built = |draft: &Path| {
             fs::write(draft.join("half"), "").unwrap();
             Err(Error::input("stopped"))
         };
-        assert!(shelf.entry("key", Path::exists, half_built).is_err());
+        assert!(cache.entry("key", Path::exists, half_built).is_err());
         assert_eq!(fs::read_dir(root.path()).unwrap().count(), 0);
     }
 
@@ -170,9 +170,9 @@ mod tests {
             File::open(&path).unwrap().set_modified(then).unwrap();
         };
         let left = || {
-            let shelf = Shelf::at(root.path().to_owned());
-            shelf.sweep();
-            let mut names: Vec<_> = shelf.listed().map(|entry| entry.file_name()).collect();
+            let cache = CacheFolder::at(root.path().to_owned());
+            cache.sweep();
+            let mut names: Vec<_> = cache.listed().map(|entry| entry.file_name()).collect();
             names.sort();
             names
         };

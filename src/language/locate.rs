@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use super::Installed;
-use super::cache::Shelf;
+use super::cache::CacheFolder;
 use crate::base::error::Result;
 use crate::base::files::{self, fingerprint};
 
@@ -29,17 +29,17 @@ pub fn resolved(
     arguments: &[&str],
     read: impl Fn(&str) -> Option<Installed>,
 ) -> Result<Option<Installed>> {
-    let shelf = Shelf::open("toolchains")?;
+    let cache = CacheFolder::open("toolchains")?;
     let real = proxy.canonicalize().unwrap_or(proxy.to_owned());
     let key = fingerprint([&*proxy.to_string_lossy(), &stamp(&real), settings]);
-    let memo = shelf.path().join(format!("{key}.json"));
+    let memo = cache.path().join(format!("{key}.json"));
     let remembered = std::fs::read(&memo).ok().and_then(|memo| serde_json::from_slice(&memo).ok());
     let is_current = |(found, then): &(Installed, String)| stamp(&found.path) == *then;
     if let Some((found, _)) = remembered.filter(is_current) {
         return Ok(Some(found));
     }
-    // The shelf holds no toolchain file of a student's.
-    let answer = Command::new(proxy).args(arguments).current_dir(shelf.path()).output();
+    // The cache folder holds no toolchain file of a student's.
+    let answer = Command::new(proxy).args(arguments).current_dir(cache.path()).output();
     let printed = answer.ok().filter(|answer| answer.status.success());
     let printed = printed.map(|answer| [answer.stdout, answer.stderr].concat()).unwrap_or_default();
     let found = read(&String::from_utf8_lossy(&printed)).filter(|found| found.path.is_file());

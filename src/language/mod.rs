@@ -22,7 +22,7 @@ use std::process::Command;
 use serde::{Deserialize, Serialize};
 
 pub use brief::brief;
-pub use cache::Shelf;
+pub use cache::CacheFolder;
 pub use locate::{on_path, version_numbers};
 pub use outline::{Function, Outline};
 pub use program::{Executable, Launch, Program, SERVE_REFERENCE};
@@ -120,7 +120,7 @@ pub enum Profile {
 #[derive(Clone, Copy)]
 pub struct Job<'a> {
     pub profile: Profile,
-    pub shelf: &'a Shelf,
+    pub cache: &'a CacheFolder,
 }
 
 /// Builds `sources`, and goes round their errors if the exercise allows that.
@@ -130,7 +130,7 @@ pub fn build(
     sources: &Sources,
     profile: Profile,
 ) -> Result<Program> {
-    build_as(language, exercise, sources, Job { profile, shelf: &Shelf::of_programs()? })
+    build_as(language, exercise, sources, Job { profile, cache: &CacheFolder::of_programs()? })
 }
 
 pub fn build_as(

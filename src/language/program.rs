@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::{Shelf, bare_command};
+use super::{CacheFolder, bare_command};
 use crate::base::error::{Error, Result};
 use crate::base::files::{self, Files};
 use crate::base::sandbox::{Access, DataFiles, Limits, Process};
@@ -37,8 +37,8 @@ pub struct Program {
     pub debug_build: Option<Arc<DebugBuild>>,
 }
 
-/// The executable lasts as long as the shelf that comes with it.
-pub type DebugBuild = dyn Fn() -> Option<(Executable, Shelf)> + Send + Sync;
+/// The executable lasts as long as the cache folder that comes with it.
+pub type DebugBuild = dyn Fn() -> Option<(Executable, CacheFolder)> + Send + Sync;
 
 #[derive(Clone, Default, PartialEq)]
 pub struct Executable {

@@ -10,7 +10,7 @@ pub mod progress;
 
 pub mod reveal;
 
-pub mod study;
+pub mod student;
 
 pub mod audit;
 

@@ -1,10 +1,10 @@
 //! A tree of decoded text files in memory, read from a file, a folder or a zip.
 
 mod decode;
+mod limits;
 mod notebook;
 mod original;
 mod read;
-mod room;
 mod write;
 
 use std::collections::BTreeMap;
@@ -16,9 +16,9 @@ use sha2::{Digest, Sha256};
 
 use crate::base::error::Result;
 pub use decode::decode;
+pub use limits::ReadLimits;
 pub use original::Original;
 pub use read::{Found, Reader, is_clutter, path_in_zip, read};
-pub use room::Room;
 pub use write::{refuse_to_replace, replace, save, write_out, zipped};
 
 /// Paths are relative and use `/` on every system.

@@ -8,7 +8,7 @@ use std::path::Path;
 
 use tempfile::SpooledTempFile;
 
-use super::{Files, Room, decode, name_of, notebook};
+use super::{Files, ReadLimits, decode, name_of, notebook};
 use crate::base::error::{Error, Result};
 use crate::base::text::words;
 
@@ -37,8 +37,8 @@ pub struct Found {
     pub data: BTreeMap<String, Vec<u8>>,
 }
 
-pub fn read(path: &Path, room: Room) -> Result<Found> {
-    let mut reader = Reader::new(path, room);
+pub fn read(path: &Path, limits: ReadLimits) -> Result<Found> {
+    let mut reader = Reader::new(path, limits);
     let kind = path.metadata().map_err(|cause| Error::cannot_read(path, &cause))?;
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     if kind.is_dir() {
@@ -59,7 +59,7 @@ pub struct Reader<'a> {
     /// What messages call it.
     origin: &'a Path,
     found: Found,
-    room: Room,
+    limits: ReadLimits,
     entries: u64,
     bytes: u64,
     /// The zips inside it. Only the first has its content.
@@ -67,8 +67,8 @@ pub struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(origin: &'a Path, room: Room) -> Self {
-        Self { origin, room, found: Found::default(), entries: 0, bytes: 0, zips: Vec::new() }
+    pub fn new(origin: &'a Path, limits: ReadLimits) -> Self {
+        Self { origin, limits, found: Found::default(), entries: 0, bytes: 0, zips: Vec::new() }
     }
 
     pub fn finish(mut self) -> Result<Found> {
@@ -97,9 +97,10 @@ impl<'a> Reader<'a> {
 
     pub fn folder(&mut self, folder: &Path, prefix: &str) -> Result<()> {
         let unreadable = |cause: io::Error| Error::cannot_read(folder, &cause);
-        let entries = fs::read_dir(folder).map_err(unreadable)?.take(self.room.files as usize + 1);
+        let entries =
+            fs::read_dir(folder).map_err(unreadable)?.take(self.limits.files as usize + 1);
         let mut entries: Vec<_> = entries.collect::<io::Result<_>>().map_err(unreadable)?;
-        if entries.len() as u64 > self.room.files {
+        if entries.len() as u64 > self.limits.files {
             return Err(self.too_many());
         }
         entries.sort_by_cached_key(fs::DirEntry::file_name);
@@ -164,9 +165,9 @@ impl<'a> Reader<'a> {
                 origin.display()
             ))
         };
-        let ration = Cell::new((1 << 20) + self.room.files * LISTING_BYTES);
-        let opened = zip::ZipArchive::new(Rationed { content, left: &ration });
-        if ration.replace(u64::MAX) == 0 {
+        let allowance = Cell::new((1 << 20) + self.limits.files * LISTING_BYTES);
+        let opened = zip::ZipArchive::new(LimitedReader { content, left: &allowance });
+        if allowance.replace(u64::MAX) == 0 {
             return Err(self.too_many());
         }
         let mut archive = opened.map_err(damaged)?;
@@ -185,7 +186,7 @@ impl<'a> Reader<'a> {
 
     fn file<R: Read>(&mut self, path: &str, open: impl FnOnce() -> io::Result<R>) -> Result<()> {
         let name = name_of(path).to_lowercase();
-        let (mut bytes, largest) = (Vec::new(), self.room.file_kib << 10);
+        let (mut bytes, largest) = (Vec::new(), self.limits.file_kib << 10);
         if !TEXT_ENDINGS.iter().any(|ending| name.ends_with(ending)) || !is_writable(path) {
             self.found.others.push(words::clipped(path, LONGEST_NAME));
             if name.ends_with(".zip") {
@@ -212,11 +213,11 @@ impl<'a> Reader<'a> {
         if bytes.len() as u64 > largest {
             return Err(Error::input(format!(
                 "{path} is larger than {}, the limit for one file. Shorten it or leave it out.",
-                words::size(self.room.file_kib)
+                words::size(self.limits.file_kib)
             )));
         }
-        if self.bytes > self.room.text_kib << 10 {
-            return Err(self.too_much(&format!("{} of text", words::size(self.room.text_kib))));
+        if self.bytes > self.limits.text_kib << 10 {
+            return Err(self.too_much(&format!("{} of text", words::size(self.limits.text_kib))));
         }
         let text = decode(&bytes);
         if text.as_bytes() != bytes {
@@ -229,7 +230,7 @@ impl<'a> Reader<'a> {
     /// Data has an allowance of its own. A file that does not fit in what is left is not kept.
     fn keep_data(&mut self, path: &str, file: impl Read) {
         let kept: usize = self.found.data.values().map(Vec::len).sum();
-        let (mut bytes, left) = (Vec::new(), (self.room.text_kib << 10) - kept as u64);
+        let (mut bytes, left) = (Vec::new(), (self.limits.text_kib << 10) - kept as u64);
         if file.take(left + 1).read_to_end(&mut bytes).is_ok_and(|count| count as u64 <= left) {
             self.found.data.insert(path.to_owned(), bytes);
         }
@@ -250,14 +251,14 @@ impl<'a> Reader<'a> {
 
     fn count_entry(&mut self) -> Result<()> {
         self.entries += 1;
-        if self.entries > self.room.files {
+        if self.entries > self.limits.files {
             return Err(self.too_many());
         }
         Ok(())
     }
 
     fn too_many(&self) -> Error {
-        self.too_much(&format!("{} files", self.room.files))
+        self.too_much(&format!("{} files", self.limits.files))
     }
 
     fn too_much(&self, limit: &str) -> Error {
@@ -269,12 +270,12 @@ impl<'a> Reader<'a> {
 }
 
 /// A reader that runs dry.
-struct Rationed<'a, R> {
+struct LimitedReader<'a, R> {
     content: R,
     left: &'a Cell<u64>,
 }
 
-impl<R: Read> Read for Rationed<'_, R> {
+impl<R: Read> Read for LimitedReader<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = (&mut self.content).take(self.left.get()).read(buffer)?;
         self.left.set(self.left.get() - count as u64);
@@ -282,7 +283,7 @@ impl<R: Read> Read for Rationed<'_, R> {
     }
 }
 
-impl<R: Seek> Seek for Rationed<'_, R> {
+impl<R: Seek> Seek for LimitedReader<'_, R> {
     fn seek(&mut self, to: io::SeekFrom) -> io::Result<u64> {
         self.content.seek(to)
     }

@@ -79,7 +79,7 @@ impl Limits {
 
 /// Why a child stopped.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Ending {
+pub enum Termination {
     Exited(i32),
     #[cfg_attr(not(unix), allow(dead_code, reason = "only Unix has signals"))]
     Signalled(i32),
@@ -152,15 +152,15 @@ impl Process {
 
     /// An exchange that sets a driver up. It has time for a slow start,
     /// and the limit for all exchanges together counts from its end.
-    pub fn greet(&mut self, request: &str) -> Result<Vec<u8>, Ending> {
+    pub fn greet(&mut self, request: &str) -> Result<Vec<u8>, Termination> {
         self.watchdog.renew(true);
         let reply = self.exchange(request);
         self.watchdog.renew(false);
         reply
     }
 
-    /// Sends one line and waits for one. After an `Ending` the process is of no more use.
-    pub fn exchange(&mut self, request: &str) -> Result<Vec<u8>, Ending> {
+    /// Sends one line and waits for one. After a `Termination` the process is of no more use.
+    pub fn exchange(&mut self, request: &str) -> Result<Vec<u8>, Termination> {
         self.send(request);
         self.receive()
     }
@@ -175,12 +175,12 @@ impl Process {
     }
 
     /// The limits count afresh for each line.
-    pub fn receive(&mut self) -> Result<Vec<u8>, Ending> {
+    pub fn receive(&mut self) -> Result<Vec<u8>, Termination> {
         self.watchdog.begin_exchange();
         let mut reply = Vec::new();
         let _ = (&mut self.replies).take(self.limits.reply_bytes).read_until(b'\n', &mut reply);
         if reply.len() as u64 == self.limits.reply_bytes {
-            return Err(Ending::ReplyTooLong);
+            return Err(Termination::ReplyTooLong);
         }
         if !reply.ends_with(b"\n") {
             return Err(self.wait());
@@ -188,7 +188,7 @@ impl Process {
         self.watchdog.end_exchange();
         // A runtime may turn the refusal of a write into an exception, or swallow it.
         match size(&self.printed) >= self.limits.output_bytes {
-            true => Err(Ending::TooMuchOutput),
+            true => Err(Termination::TooMuchOutput),
             false => Ok(reply),
         }
     }
@@ -199,11 +199,11 @@ impl Process {
     }
 
     /// Why a runtime that should have gone on has ended, in its own words if it left any.
-    pub fn last_words(&mut self, ending: Ending) -> String {
+    pub fn last_words(&mut self, termination: Termination) -> String {
         let printed = self.take_printed(0).unwrap_or_default();
         let mut said = printed.lines().rev().filter(|line| line.starts_with(char::is_alphanumeric));
         said.next()
-            .map_or(format!("{ending:?}"), |line| crate::base::text::words::clipped(line, 200))
+            .map_or(format!("{termination:?}"), |line| crate::base::text::words::clipped(line, 200))
     }
 
     pub fn is_running(&self) -> bool {
@@ -211,7 +211,7 @@ impl Process {
     }
 
     /// Lets a child that has had all its requests, or takes none, run to its end.
-    pub fn finish(&mut self) -> Ending {
+    pub fn finish(&mut self) -> Termination {
         self.requests = None;
         self.watchdog.begin_exchange();
         let _ = io::copy(&mut self.replies, &mut io::sink());
@@ -233,12 +233,16 @@ impl Process {
         Ok(String::from_utf8_lossy(&bytes).into_owned())
     }
 
-    fn wait(&mut self) -> Ending {
-        let ending = self.watchdog.wait();
+    fn wait(&mut self) -> Termination {
+        let termination = self.watchdog.wait();
         // A loop of tiny prints runs out of time before it fills the file.
         let printed = self.watchdog.printed_when_stopped().unwrap_or(size(&self.printed));
-        let is_flood = ending == Ending::TooSlow && printed > FLOOD_BYTES;
-        if is_flood || printed >= self.limits.output_bytes { Ending::TooMuchOutput } else { ending }
+        let is_flood = termination == Termination::TooSlow && printed > FLOOD_BYTES;
+        if is_flood || printed >= self.limits.output_bytes {
+            Termination::TooMuchOutput
+        } else {
+            termination
+        }
     }
 }
 

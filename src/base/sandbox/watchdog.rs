@@ -10,8 +10,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::platform::{self, Held};
-use super::{Ending, Limits, MOST_SCRATCH_FILES, is_interrupted, size};
+use super::platform::{self, RunningChild};
+use super::{Limits, MOST_SCRATCH_FILES, Termination, is_interrupted, size};
 
 const TICK: Duration = Duration::from_millis(10);
 /// All of a scenario's exchanges together may take this many times the limit for one.
@@ -26,7 +26,7 @@ const TIME_FOR_LAST_WORDS: Duration = Duration::from_secs(3);
 pub struct Watchdog(Arc<Mutex<Watched>>);
 
 struct Watched {
-    held: Box<dyn Held>,
+    held: Box<dyn RunningChild>,
     printed: File,
     scratch: PathBuf,
     limits: Limits,
@@ -36,7 +36,7 @@ struct Watched {
     /// What it had used when the exchange began, and the scenario. Each is set at the next tick.
     before: Option<Used>,
     at_first: Option<Used>,
-    verdict: Option<Ending>,
+    verdict: Option<Termination>,
     /// How much it had printed when it was asked to stop.
     printed_when_stopped: Option<u64>,
 }
@@ -50,7 +50,7 @@ struct Used {
 
 impl Watchdog {
     pub fn start(
-        held: Box<dyn Held>,
+        held: Box<dyn RunningChild>,
         printed: File,
         scratch: PathBuf,
         limits: Limits,
@@ -114,14 +114,14 @@ impl Watchdog {
     }
 
     /// Waits for the child to end, which the limits make sure of.
-    pub fn wait(&self) -> Ending {
+    pub fn wait(&self) -> Termination {
         loop {
             let mut watched = lock(&self.0);
             if let Some(verdict) = watched.verdict {
                 return verdict;
             }
             if let Ok(Some(status)) = watched.held.child().try_wait() {
-                return platform::ending(status);
+                return platform::termination(status);
             }
             drop(watched);
             thread::sleep(Duration::from_micros(200));
@@ -143,24 +143,24 @@ impl Watched {
         let (usage, limits) = (self.held.usage(), self.limits);
         self.used.processor = usage.processor.max(self.used.processor);
         self.verdict = if size(&self.printed) >= limits.output_bytes {
-            Some(Ending::TooMuchOutput)
+            Some(Termination::TooMuchOutput)
         } else if usage.threads > limits.threads {
-            Some(Ending::TooManyThreads)
+            Some(Termination::TooManyThreads)
         } else if usage.memory_bytes > limits.memory_bytes * 5 / 4 {
             // The kernel's own limit leaves out shared memory, and the program's code.
-            Some(Ending::OutOfMemory)
+            Some(Termination::OutOfMemory)
         } else if !fits(&self.scratch, &mut (limits.scratch_bytes, MOST_SCRATCH_FILES)) {
-            Some(Ending::ScratchFull)
+            Some(Termination::ScratchFull)
         } else {
             // A list that grows a little at a time runs out of time before it fills the memory.
             match self.in_exchange.then(|| self.verdict_on_time()).flatten() {
-                Some(Ending::TooSlow) if usage.memory_bytes > limits.memory_bytes / 4 => {
-                    Some(Ending::OutOfMemory)
+                Some(Termination::TooSlow) if usage.memory_bytes > limits.memory_bytes / 4 => {
+                    Some(Termination::OutOfMemory)
                 }
                 verdict => verdict,
             }
         };
-        if matches!(self.verdict, Some(Ending::TooSlow | Ending::Stuck)) {
+        if matches!(self.verdict, Some(Termination::TooSlow | Termination::Stuck)) {
             self.ask_to_stop();
         }
         if self.verdict.is_some() {
@@ -181,7 +181,7 @@ impl Watched {
         }
     }
 
-    fn verdict_on_time(&mut self) -> Option<Ending> {
+    fn verdict_on_time(&mut self) -> Option<Termination> {
         self.used.at = Instant::now();
         if self.before.is_some() && self.held.is_blocked() {
             self.used.blocked += TICK;
@@ -194,28 +194,28 @@ impl Watched {
             time(now) - time(before) > limit || time(now) - time(at_first) > limit * in_all
         };
         if is_interrupted() {
-            Some(Ending::Interrupted)
+            Some(Termination::Interrupted)
         } else if is_over(|used| used.processor, PROCESSOR_IN_ALL) {
-            Some(Ending::TooSlow)
+            Some(Termination::TooSlow)
         } else if is_over(|used| used.blocked, BLOCKED_IN_ALL) {
-            Some(Ending::Stuck)
+            Some(Termination::Stuck)
         } else {
-            (now.at - before.at > limit * PATIENCE).then_some(Ending::Starved)
+            (now.at - before.at > limit * PATIENCE).then_some(Termination::Starved)
         }
     }
 }
 
-/// Whether what is in `folder` is within `room`, in bytes and in files. One that is locked is not.
-fn fits(folder: &Path, room: &mut (u64, u64)) -> bool {
+/// Whether what is in `folder` is within `space`, in bytes and in files. One that is locked is not.
+fn fits(folder: &Path, space: &mut (u64, u64)) -> bool {
     let entries = match fs::read_dir(folder) {
         Ok(entries) => entries,
         Err(cause) => return cause.kind() == io::ErrorKind::NotFound,
     };
     entries.flatten().all(|entry| {
         let Ok(file) = entry.metadata() else { return true };
-        let left = room.0.checked_sub(file.len()).zip(room.1.checked_sub(1));
-        left.inspect(|left| *room = *left).is_some()
-            && (!file.is_dir() || fits(&entry.path(), room))
+        let left = space.0.checked_sub(file.len()).zip(space.1.checked_sub(1));
+        left.inspect(|left| *space = *left).is_some()
+            && (!file.is_dir() || fits(&entry.path(), space))
     })
 }
 

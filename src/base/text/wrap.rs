@@ -68,19 +68,19 @@ impl Text {
         tagged
     }
 
-    fn folded_lines(&self, room: usize) -> Text {
-        Text::join(self.lines().into_iter().map(|line| line.folded(room)), "\n")
+    fn folded_lines(&self, width: usize) -> Text {
+        Text::join(self.lines().into_iter().map(|line| line.folded(width)), "\n")
     }
 
-    fn folded(self, room: usize) -> Text {
-        if self.width() <= room {
+    fn folded(self, width: usize) -> Text {
+        if self.width() <= width {
             return self;
         }
         let mut folded = Text::default();
         let mut column = 0;
         for (index, word) in self.split(' ').into_iter().enumerate() {
             if index > 0 {
-                let fits = column + 1 + word.width() <= room;
+                let fits = column + 1 + word.width() <= width;
                 folded += if fits { " " } else { "\n" };
                 column = if fits { column + 1 } else { 0 };
             }

@@ -68,20 +68,20 @@ fn mark(exercise: &Exercise, path: &Path, arguments: &Check) -> Result<Report> {
     terminal::progress("Compiling… (the very first time takes longer)");
     // One thread reads and builds, and so uses the same memory for both. The compiler ends with it.
     let (tell, told) = mpsc::channel();
-    let (marker, head_start, work) = thread::scope(|scope| {
+    let (marker, prestarted, work) = thread::scope(|scope| {
         let work = scope.spawn(move || {
             let sources = Sources::read(path, exercise)?;
             let _ = tell.send(sources.language(exercise));
             Work::build(exercise, &sources)
         });
         let marker = catalog::marker_for(exercise)?;
-        let head_start = marker.head_start(told.recv().ok().flatten());
-        Ok((marker, head_start, work.join().unwrap_or_else(|bug| panic::resume_unwind(bug))?))
+        let prestarted = marker.prestart(told.recv().ok().flatten());
+        Ok((marker, prestarted, work.join().unwrap_or_else(|bug| panic::resume_unwind(bug))?))
     })?;
     terminal::progress("Marking…");
     let command = as_typed(arguments);
     let replay = &|id: &str| format!("{command} --only {} --seed {seed}", shell_word(id));
-    let report = marker.mark_with(&head_start, &work, &Request { seed, only, replay });
+    let report = marker.mark_with(&prestarted, &work, &Request { seed, only, replay });
     terminal::end_progress();
     report
 }

@@ -22,7 +22,7 @@ use clap::{CommandFactory, Parser};
 use crate::base::error::{Error, Result};
 use crate::front::{repl, terminal, web};
 use crate::services::catalog;
-use crate::services::study::Homework;
+use crate::services::student::Assignment;
 use arguments::{Arguments, Command};
 use target::Target;
 
@@ -84,7 +84,7 @@ fn run(command: Option<Command>) -> Result<Exit> {
         Command::Serve { opening, port } => {
             let target = Target::find(opening.exercise.as_deref(), opening.submission)?;
             web::run(
-                target.map(|target| Homework::new(target.exercise, target.submission)),
+                target.map(|target| Assignment::new(target.exercise, target.submission)),
                 port,
                 opening.seed,
             )?;

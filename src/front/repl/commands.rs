@@ -1,6 +1,6 @@
 //! The commands that every exercise has, and `help`.
 
-use super::desk::Desk;
+use super::opened::OpenExercise;
 use crate::base::text::{Tag, Text};
 use crate::marking::play::Command;
 
@@ -38,16 +38,16 @@ const GENERAL: &[Command] = &[
 ];
 
 /// The commands that can be used now, the game's own first.
-pub fn all(desk: Option<&Desk>) -> Vec<&'static Command> {
-    for_exercise(desk).into_iter().chain(GENERAL).collect()
+pub fn all(opened: Option<&OpenExercise>) -> Vec<&'static Command> {
+    for_exercise(opened).into_iter().chain(GENERAL).collect()
 }
 
-fn for_exercise(desk: Option<&Desk>) -> Vec<&'static Command> {
-    let Some(desk) = desk else {
+fn for_exercise(opened: Option<&OpenExercise>) -> Vec<&'static Command> {
+    let Some(opened) = opened else {
         return Vec::new();
     };
-    let quiz = if desk.exercise.manifest.takes_writing() { QUIZ } else { &[] };
-    [desk.session.commands(), PLAYING, MARKS, quiz].into_iter().flatten().collect()
+    let quiz = if opened.assignment.exercise.manifest.takes_writing() { QUIZ } else { &[] };
+    [opened.player.session.commands(), PLAYING, MARKS, quiz].into_iter().flatten().collect()
 }
 
 /// Whether it is a command that needs an open exercise.
@@ -71,12 +71,12 @@ pub fn usual_name(name: &str) -> &str {
 }
 
 /// In an exercise the general commands get one line, so that it all fits on one screen.
-pub fn help(desk: Option<&Desk>) -> Text {
-    if desk.is_none() {
+pub fn help(opened: Option<&OpenExercise>) -> Text {
+    if opened.is_none() {
         return Text::join(GENERAL.iter().map(explained), "");
     }
     let general = GENERAL.iter().map(|command| Tag::Command.of(command.usage()));
-    Text::join(for_exercise(desk).into_iter().map(explained), "")
+    Text::join(for_exercise(opened).into_iter().map(explained), "")
         + Text::join(general, " · ").wrapped()
 }
 

@@ -14,9 +14,9 @@ impl Completions {
         if shell.is_taking_an_answer() {
             return Self::default();
         }
-        let desk = shell.desk.as_ref();
-        let commands = commands::all(desk);
-        let manifest = desk.map(|desk| &desk.exercise.manifest);
+        let opened = shell.opened.as_ref();
+        let commands = commands::all(opened);
+        let manifest = opened.map(|opened| &opened.assignment.exercise.manifest);
         let arguments = |command: &Command| -> Vec<&str> {
             match command.name {
                 "open" | "begin" => catalog::names(),
@@ -33,7 +33,9 @@ impl Completions {
                         !word.is_empty() && word.chars().all(|c| c.is_ascii_lowercase())
                     });
                     literals
-                        .chain(desk.iter().flat_map(|desk| desk.session.arguments(name)))
+                        .chain(
+                            opened.iter().flat_map(|opened| opened.player.session.arguments(name)),
+                        )
                         .collect()
                 }
             }

@@ -1,6 +1,6 @@
 //! `hint`: from a nudge to more detail.
 
-use super::desk::Desk;
+use super::opened::OpenExercise;
 use super::reply::Reply;
 use crate::base::error::Result;
 use crate::base::text::{Tag, Text};
@@ -23,8 +23,8 @@ impl Hints {
     }
 
     /// For a check whose report has been shown, with its first hint if it had failed.
-    pub fn after_report(desk: &Desk, report: &CheckReport) -> Self {
-        let hints = Self::for_report(desk, report);
+    pub fn after_report(opened: &OpenExercise, report: &CheckReport) -> Self {
+        let hints = Self::for_report(opened, report);
         let was_given =
             report.failure.as_ref().is_some_and(|failure| !failure.explanation.hints.is_empty());
         Self { given: usize::from(was_given), ..hints }
@@ -35,15 +35,16 @@ impl Hints {
     }
 
     /// The mistake's own hints, and then the check's.
-    fn for_report(desk: &Desk, report: &CheckReport) -> Self {
+    fn for_report(opened: &OpenExercise, report: &CheckReport) -> Self {
         let mut all: Vec<String> =
             report.failure.iter().flat_map(|failure| failure.explanation.hints.clone()).collect();
         let prompts = report.points.iter().filter_map(|point| match point {
             PointReport::Missed { prompt } => Some(prompt.clone()),
             PointReport::Earned { .. } => None,
         });
-        let wording = desk.wording();
-        let declared = desk
+        let wording = opened.assignment.wording();
+        let declared = opened
+            .assignment
             .exercise
             .manifest
             .checks()
@@ -68,16 +69,19 @@ impl Hints {
     }
 }
 
-pub fn hint(desk: &mut Desk, arguments: &[&str]) -> Result<Reply> {
-    let id = desk.id(arguments)?;
+pub fn hint(opened: &mut OpenExercise, arguments: &[&str]) -> Result<Reply> {
+    let id = opened.assignment.id(arguments)?;
     let goes_on = |hints: &Hints| match (&id, &hints.check) {
-        (Some(id), Some(check)) => {
-            desk.exercise.manifest.select(Some(id)).is_ok_and(|ids| ids.contains(&&**check))
-        }
+        (Some(id), Some(check)) => opened
+            .assignment
+            .exercise
+            .manifest
+            .select(Some(id))
+            .is_ok_and(|ids| ids.contains(&&**check)),
         (id, _) => id.is_none(),
     };
-    let found = match desk.hints.clone().filter(goes_on) {
-        None => fresh(desk, id.as_deref())?,
+    let found = match opened.hints.clone().filter(goes_on) {
+        None => fresh(opened, id.as_deref())?,
         hints => hints,
     };
     let Some(mut hints) = found else {
@@ -86,7 +90,7 @@ pub fn hint(desk: &mut Desk, arguments: &[&str]) -> Result<Reply> {
     let part = hints
         .check
         .as_ref()
-        .and_then(|check| desk.part(&[check]).ok()?)
+        .and_then(|check| opened.assignment.part(&[check]).ok()?)
         .map(|part| part.id().to_owned());
     // When they run out, they start again.
     hints.given = if hints.has_more() { hints.given + 1 } else { 1 };
@@ -106,19 +110,19 @@ pub fn hint(desk: &mut Desk, arguments: &[&str]) -> Result<Reply> {
         (false, Some(part)) => vec![format!("brief {part}"), format!("answer {part}")],
         (false, None) => vec!["brief".to_owned()],
     };
-    desk.hints = Some(hints);
+    opened.hints = Some(hints);
     Ok(reply.offering(next).offering(["check"]))
 }
 
 /// The hints for the first thing to mend; or, with no work to mark, for the first check.
-fn fresh(desk: &Desk, only: Option<&str>) -> Result<Option<Hints>> {
-    let exercise = &desk.exercise;
-    if let Some(report) = desk.mark(only)? {
-        return Ok(report.first_to_mend().map(|check| Hints::for_report(desk, check)));
+fn fresh(opened: &OpenExercise, only: Option<&str>) -> Result<Option<Hints>> {
+    let exercise = &opened.assignment.exercise;
+    if let Some(report) = opened.assignment.mark(only)? {
+        return Ok(report.first_to_mend().map(|check| Hints::for_report(opened, check)));
     }
     let selected = exercise.manifest.select(only)?;
     let mut checks = exercise.manifest.checks().map(|(_, check)| check);
     Ok(checks
         .find(|check| selected.contains(&check.id()))
-        .map(|check| Hints::for_check(check, &desk.wording())))
+        .map(|check| Hints::for_check(check, &opened.assignment.wording())))
 }

@@ -1,7 +1,7 @@
 //! `check` and `brief`.
 
-use super::desk::Desk;
 use super::hints::Hints;
+use super::opened::OpenExercise;
 use super::reply::Reply;
 use crate::base::error::Result;
 use crate::base::text::{Tag, Text, markdown};
@@ -9,38 +9,39 @@ use crate::model::report::Report;
 use crate::render::{summary, text};
 use crate::services::progress::Progress;
 
-pub fn check(desk: &mut Desk, arguments: &[&str]) -> Result<Reply> {
-    let only = desk.id(arguments)?;
-    let Some(report) = desk.mark(only.as_deref())? else {
-        if desk.exercise.is_handout() {
-            return Err(desk.no_work());
+pub fn check(opened: &mut OpenExercise, arguments: &[&str]) -> Result<Reply> {
+    let only = opened.assignment.id(arguments)?;
+    let Some(report) = opened.assignment.mark(only.as_deref())? else {
+        if opened.assignment.exercise.is_handout() {
+            return Err(opened.assignment.no_work());
         }
         let warning = Tag::Caution
             .of("You have no work open. These are the reference solution's marks, not yours.\n");
-        let report = desk.mark_reference(only.as_deref())?;
+        let report = opened.assignment.mark_reference(only.as_deref())?;
         return Ok(Reply::new(warning + summary::parts(&report) + text::total(&report))
             .offering(["begin", "brief", "scheme"]));
     };
     if only.is_some() {
-        return Ok(follow_up(desk, &report, text::body(&report)));
+        return Ok(follow_up(opened, &report, text::body(&report)));
     }
     // An earlier run's marks are worth a word only if they differ.
-    let stored = desk.work.as_ref().and_then(|work| Progress::record(work, &report));
-    let previous = desk
+    let stored = opened.assignment.work.as_ref().and_then(|work| Progress::record(work, &report));
+    let previous = opened
         .last_report
         .replace(report.clone())
         .or(stored.filter(|stored| !stored.has_same_marks(&report)));
-    Ok(follow_up(desk, &report, summary::render(&report, previous.as_ref())))
+    Ok(follow_up(opened, &report, summary::render(&report, previous.as_ref())))
 }
 
 /// Points `hint` at the first thing to mend, and offers the commands that help with it.
-fn follow_up(desk: &mut Desk, report: &Report, text: Text) -> Reply {
+fn follow_up(opened: &mut OpenExercise, report: &Report, text: Text) -> Reply {
     let check = report.first_to_mend();
-    desk.hints = check.map(|check| Hints::after_report(desk, check));
+    opened.hints = check.map(|check| Hints::after_report(opened, check));
     let Some(check) = check else {
         return Reply::new(text).offering(["scheme", "status", "show"]);
     };
-    let is_written = desk
+    let is_written = opened
+        .assignment
         .part(&[&check.part])
         .ok()
         .flatten()
@@ -52,19 +53,25 @@ fn follow_up(desk: &mut Desk, report: &Report, text: Text) -> Reply {
     };
     Reply::new(text)
         .offering([first])
-        .offering(desk.hints.as_ref().filter(|hints| hints.has_more()).map(|_| "hint"))
+        .offering(opened.hints.as_ref().filter(|hints| hints.has_more()).map(|_| "hint"))
         .offering(["scheme", "check"])
 }
 
-pub fn brief(desk: &Desk, arguments: &[&str]) -> Result<Reply> {
-    if let Some(part) = desk.part(arguments)?
-        && let Some(section) = desk.brief(Some(part))?
+pub fn brief(opened: &OpenExercise, arguments: &[&str]) -> Result<Reply> {
+    if let Some(part) = opened.assignment.part(arguments)?
+        && let Some(section) = opened.assignment.brief(Some(part))?
     {
         return Ok(Reply::new(markdown::render(&section)));
     }
-    let parts =
-        desk.exercise.manifest.parts.iter().take(3).map(|part| format!("brief {}", part.id()));
-    Ok(Reply::new(markdown::render(&desk.brief(None)?.unwrap_or_default()))
+    let parts = opened
+        .assignment
+        .exercise
+        .manifest
+        .parts
+        .iter()
+        .take(3)
+        .map(|part| format!("brief {}", part.id()));
+    Ok(Reply::new(markdown::render(&opened.assignment.brief(None)?.unwrap_or_default()))
         .offering(parts)
         .offering(["show"]))
 }

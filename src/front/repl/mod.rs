@@ -2,11 +2,11 @@
 
 mod commands;
 mod completion;
-mod desk;
 mod editor;
 mod hints;
-mod lobby;
 mod marks;
+mod navigation;
+mod opened;
 mod playing;
 mod quiz;
 mod reply;

@@ -1,7 +1,7 @@
 //! `quiz`: ask a question, take the answer, save it and mark it.
 
-use super::desk::Desk;
 use super::hints::Hints;
+use super::opened::OpenExercise;
 use super::reply::Reply;
 use crate::base::error::{Error, Result};
 use crate::base::text::{Tag, Text, markdown};
@@ -9,7 +9,7 @@ use crate::front::terminal;
 use crate::marking::written::{self, label};
 use crate::model::exercise::Part;
 use crate::render::text;
-use crate::services::study::{Homework, Saved};
+use crate::services::student::{Assignment, Saved};
 
 /// An answer that is being typed.
 pub struct Draft {
@@ -21,23 +21,25 @@ pub struct Draft {
 }
 
 /// Asks the question named, or else the next one.
-pub fn ask(desk: &mut Desk, arguments: &[&str]) -> Result<(Reply, Draft)> {
-    let exercise = desk.exercise.clone();
+pub fn ask(opened: &mut OpenExercise, arguments: &[&str]) -> Result<(Reply, Draft)> {
+    let exercise = opened.assignment.exercise.clone();
     let parts = &exercise.manifest.parts;
     let by_count =
         arguments.concat().parse::<usize>().ok().filter(|n| (1..=parts.len()).contains(n));
     let named = match by_count {
         Some(count) => Some(count - 1),
-        None => desk
+        None => opened
+            .assignment
             .part(arguments)?
             .and_then(|named| parts.iter().position(|part| part.id() == named.id())),
     };
-    let question = named.unwrap_or(desk.last_question.map_or(0, |last| (last + 1) % parts.len()));
+    let question = named.unwrap_or(opened.last_question.map_or(0, |last| (last + 1) % parts.len()));
     let part = &parts[question];
-    desk.answers_path()?;
-    let saved = desk.answers()?.to(part).map(str::to_owned);
-    desk.last_question = Some(question);
-    desk.hints = part.checks.first().map(|check| Hints::for_check(check, &desk.wording()));
+    opened.assignment.answers_path()?;
+    let saved = opened.assignment.answers()?.to(part).map(str::to_owned);
+    opened.last_question = Some(question);
+    opened.hints =
+        part.checks.first().map(|check| Hints::for_check(check, &opened.assignment.wording()));
 
     let heading = format!(
         "Question {} of {}: {} {}",
@@ -48,7 +50,7 @@ pub fn ask(desk: &mut Desk, arguments: &[&str]) -> Result<(Reply, Draft)> {
     );
     let mut text = Tag::Strong.of(heading)
         + "\n"
-        + markdown::render(&desk.brief(Some(part))?.unwrap_or_default());
+        + markdown::render(&opened.assignment.brief(Some(part))?.unwrap_or_default());
     if let Some(saved) = &saved {
         text += Tag::Faint.of(saved).wrapped_beside(Tag::Faint.of("so far: "));
     }
@@ -73,8 +75,8 @@ pub fn ask(desk: &mut Desk, arguments: &[&str]) -> Result<(Reply, Draft)> {
 }
 
 impl Draft {
-    pub fn label(&self, desk: &Desk) -> String {
-        label(desk.exercise.manifest.parts[self.question].id())
+    pub fn label(&self, opened: &OpenExercise) -> String {
+        label(opened.assignment.exercise.manifest.parts[self.question].id())
     }
 
     pub fn is_empty(&self) -> bool {
@@ -92,7 +94,7 @@ impl Draft {
     }
 
     pub fn add(&mut self, line: &str) -> Result<()> {
-        if self.text.len() + line.len() > Homework::LONGEST_ANSWER {
+        if self.text.len() + line.len() > Assignment::LONGEST_ANSWER {
             return Err(Error::input(
                 "an answer may be at most 64 KiB. Finish this one with an empty line.",
             ));
@@ -102,15 +104,15 @@ impl Draft {
     }
 
     /// Saves the answer, if one was typed, and marks the question.
-    pub fn hand_in(&self, desk: &mut Desk) -> Result<Reply> {
-        let exercise = desk.exercise.clone();
+    pub fn hand_in(&self, opened: &mut OpenExercise) -> Result<Reply> {
+        let exercise = opened.assignment.exercise.clone();
         let part = &exercise.manifest.parts[self.question];
         let notice = match (self.is_empty(), part.takes_writing()) {
             (true, _) => Text::default(),
             (false, false) => {
                 Tag::Caution.of("This question is marked from your code, so that was not saved.\n")
             }
-            (false, true) => self.save(desk, part)?,
+            (false, true) => self.save(opened, part)?,
         };
         let next = [
             "quiz".to_owned(),
@@ -118,18 +120,19 @@ impl Draft {
             format!("answer {}", part.id()),
             "hint".into(),
         ];
-        let Some(report) = desk.mark(Some(part.id()))? else {
+        let Some(report) = opened.assignment.mark(Some(part.id()))? else {
             return Ok(Reply::saying("There is nothing to mark yet.")
                 .offering(["quiz", "begin"])
                 .after(notice));
         };
-        desk.hints = report.first_to_mend().map(|check| Hints::after_report(desk, check));
+        opened.hints = report.first_to_mend().map(|check| Hints::after_report(opened, check));
         Ok(Reply::new(notice + text::body(&report)).offering(next))
     }
 
-    fn save(&self, desk: &Desk, part: &Part) -> Result<Text> {
-        let Saved { path, kept } = desk
-            .save_answer(part, |old| Ok(written::amended(&desk.exercise, part, old, &self.text)))?;
+    fn save(&self, opened: &OpenExercise, part: &Part) -> Result<Text> {
+        let Saved { path, kept } = opened.assignment.save_answer(part, |old| {
+            Ok(written::amended(&opened.assignment.exercise, part, old, &self.text))
+        })?;
         let kept = kept.map_or(String::new(), |kept| {
             format!(" The old answer is kept in {}.", terminal::nearby(&kept))
         });

@@ -1,6 +1,6 @@
 //! `scheme` and `answer`, which give away only what the exercise's `reveal` setting allows.
 
-use super::desk::Desk;
+use super::opened::OpenExercise;
 use super::reply::Reply;
 use crate::base::error::{Error, Result};
 use crate::base::text::{Tag, Text, words};
@@ -9,17 +9,22 @@ use crate::model::report::{CheckReport, Report, Status};
 use crate::render::text::{part_line, symbol};
 use crate::services::reveal;
 
-pub fn scheme(desk: &Desk, arguments: &[&str]) -> Result<Reply> {
-    let only = desk.part(arguments)?.map(Part::id);
-    let report = desk.mark(only)?;
-    let (mut text, wording) = (Text::default(), desk.wording());
-    for part in
-        desk.exercise.manifest.parts.iter().filter(|part| only.is_none_or(|id| id == part.id()))
+pub fn scheme(opened: &OpenExercise, arguments: &[&str]) -> Result<Reply> {
+    let only = opened.assignment.part(arguments)?.map(Part::id);
+    let report = opened.assignment.mark(only)?;
+    let (mut text, wording) = (Text::default(), opened.assignment.wording());
+    for part in opened
+        .assignment
+        .exercise
+        .manifest
+        .parts
+        .iter()
+        .filter(|part| only.is_none_or(|id| id == part.id()))
     {
         let marked =
             report.iter().flat_map(|report| &report.parts).find(|marked| marked.id == part.id());
         text.line(marked.map_or(Tag::Strong.of(words::titled(part.id(), &part.title)), part_line));
-        let refusal = reveal::refusal(&desk.exercise, part, report.as_ref());
+        let refusal = reveal::refusal(&opened.assignment.exercise, part, report.as_ref());
         for check in part.checks.iter().filter(|check| check.marks > Marks::ZERO) {
             text += check_lines(check, &wording, report.as_ref(), refusal.as_deref());
         }
@@ -36,22 +41,35 @@ pub fn scheme(desk: &Desk, arguments: &[&str]) -> Result<Reply> {
     Ok(Reply::new(text).offering([format!("answer {part}"), "hint".into(), "check".into()]))
 }
 
-pub fn answer(desk: &Desk, arguments: &[&str]) -> Result<Reply> {
-    let parts = desk.exercise.manifest.parts.iter().map(|part| format!("`answer {}`", part.id()));
-    let part = desk.part(arguments)?.ok_or_else(|| {
+pub fn answer(opened: &OpenExercise, arguments: &[&str]) -> Result<Reply> {
+    let parts = opened
+        .assignment
+        .exercise
+        .manifest
+        .parts
+        .iter()
+        .map(|part| format!("`answer {}`", part.id()));
+    let part = opened.assignment.part(arguments)?.ok_or_else(|| {
         Error::input(format!("for which part? Type {}.", words::list(parts, "or")))
     })?;
-    let report = match reveal::depends_on_work(&desk.exercise) {
-        true => desk.mark(Some(part.id()))?,
+    let report = match reveal::depends_on_work(&opened.assignment.exercise) {
+        true => opened.assignment.mark(Some(part.id()))?,
         false => None,
     };
-    if let Some(refusal) = reveal::refusal(&desk.exercise, part, report.as_ref()) {
+    if let Some(refusal) = reveal::refusal(&opened.assignment.exercise, part, report.as_ref()) {
         return Ok(Reply::saying(&format!("The model answer is {refusal}."))
             .offering([format!("brief {}", part.id()), format!("hint {}", part.id())]));
     }
     let heading = Tag::Strong.of(format!("A model answer to {}\n", part.id()));
-    Ok(Reply::new(heading + reveal::model_answer(&desk.exercise, part, desk.language()?)?)
-        .offering([format!("scheme {}", part.id()), "check".into()]))
+    Ok(Reply::new(
+        heading
+            + reveal::model_answer(
+                &opened.assignment.exercise,
+                part,
+                opened.assignment.language()?,
+            )?,
+    )
+    .offering([format!("scheme {}", part.id()), "check".into()]))
 }
 
 fn check_lines(

@@ -2,20 +2,20 @@
 
 use std::path::PathBuf;
 
-use super::desk::Desk;
+use super::opened::OpenExercise;
 use super::quiz::{self, Draft};
 use super::reply::{Reply, next_line};
-use super::{commands, hints, lobby, marks, playing, scheme};
+use super::{commands, hints, marks, navigation, playing, scheme};
 use crate::base::error::{Error, Result};
 use crate::base::text::{Tag, Text, words};
 use crate::language;
-use crate::marking::play::{Audience, Command};
+use crate::marking::play::{Command, OnFrame};
 use crate::model::exercise::Exercise;
 use crate::services::catalog;
-use crate::services::study::Homework;
+use crate::services::student::Assignment;
 
 pub struct Shell {
-    pub desk: Option<Desk>,
+    pub opened: Option<OpenExercise>,
     /// While there is one, lines are its text and not commands.
     draft: Option<Draft>,
     seed: Option<u64>,
@@ -24,10 +24,10 @@ pub struct Shell {
 
 impl Shell {
     pub fn new(opening: Option<(Exercise, Option<PathBuf>)>, seed: Option<u64>) -> Result<Self> {
-        let desk = opening
-            .map(|(exercise, work)| Desk::new(Homework::new(exercise, work), seed))
+        let opened = opening
+            .map(|(exercise, work)| OpenExercise::new(Assignment::new(exercise, work), seed))
             .transpose()?;
-        Ok(Self { desk, draft: None, seed, finished: false })
+        Ok(Self { opened, draft: None, seed, finished: false })
     }
 
     pub fn is_finished(&self) -> bool {
@@ -39,24 +39,28 @@ impl Shell {
     }
 
     pub fn welcome(&mut self) -> Result<Text> {
-        let reply = match &mut self.desk {
-            Some(desk) => lobby::greeting(desk),
-            None => lobby::status(None)?
+        let reply = match &mut self.opened {
+            Some(opened) => navigation::greeting(opened),
+            None => navigation::status(None)?
                 .after(Tag::Strong.of("Welcome to grader. Which exercise shall we open?\n")),
         };
         Ok(self.finish(reply))
     }
 
     pub fn prompt(&self) -> Text {
-        match (&self.desk, &self.draft) {
-            (Some(desk), Some(draft)) => {
-                Tag::Strong.of(draft.label(desk))
+        match (&self.opened, &self.draft) {
+            (Some(opened), Some(draft)) => {
+                Tag::Strong.of(draft.label(opened))
                     + if draft.is_empty() { " answer> " } else { "    ...> " }
             }
-            (Some(desk), None) if desk.plays_own_code() => {
-                Tag::Strong.of(desk.exercise.name()) + Tag::Caution.of(" (your code)") + "> "
+            (Some(opened), None) if opened.player.plays_own_code() => {
+                Tag::Strong.of(opened.assignment.exercise.name())
+                    + Tag::Caution.of(" (your code)")
+                    + "> "
             }
-            (Some(desk), None) => Tag::Strong.of(desk.exercise.name()) + " (reference)> ",
+            (Some(opened), None) => {
+                Tag::Strong.of(opened.assignment.exercise.name()) + " (reference)> "
+            }
             (None, _) => Tag::Strong.of("grader") + "> ",
         }
     }
@@ -70,20 +74,20 @@ impl Shell {
         self.finish(Reply::saying(words))
     }
 
-    pub fn execute(&mut self, line: &str, audience: Audience) -> Text {
+    pub fn execute(&mut self, line: &str, on_frame: OnFrame) -> Text {
         let outcome = match self.draft.take() {
-            Some(draft) => self.take_answer(draft, line, audience),
+            Some(draft) => self.take_answer(draft, line, on_frame),
             None if line.trim().is_empty() || line.trim_start().starts_with('#') => {
                 return Text::default();
             }
-            None => self.command(line, audience),
+            None => self.command(line, on_frame),
         };
         self.finish(outcome.unwrap_or_else(|error| Reply::refusing(&error)))
     }
 
     /// The end of input hands in an answer that is being typed.
     pub fn end_answer(&mut self) -> Text {
-        let outcome = self.draft.take().map(|draft| draft.hand_in(self.desk()?));
+        let outcome = self.draft.take().map(|draft| draft.hand_in(self.opened()?));
         self.finish(
             outcome.unwrap_or(Ok(Reply::default())).unwrap_or_else(|error| Reply::refusing(&error)),
         )
@@ -95,12 +99,13 @@ impl Shell {
             return reply.text;
         }
         if reply.next.is_empty() {
-            reply = match &self.desk {
-                Some(desk) => {
-                    let view = desk.session.view();
-                    let quiz = desk.exercise.manifest.takes_writing().then_some("quiz");
+            reply = match &self.opened {
+                Some(opened) => {
+                    let view = opened.player.session.view();
+                    let quiz =
+                        opened.assignment.exercise.manifest.takes_writing().then_some("quiz");
                     let step = (!view.queued.is_empty()).then_some("step");
-                    let marks = if desk.work.is_some() { "check" } else { "brief" };
+                    let marks = if opened.assignment.work.is_some() { "check" } else { "brief" };
                     reply.offering(step).offering(view.next).offering(quiz).offering([marks])
                 }
                 None => reply.offering(catalog::names().iter().map(|name| format!("open {name}"))),
@@ -110,20 +115,20 @@ impl Shell {
     }
 
     /// An empty line ends the answer. A line that is plainly a command is never taken for one.
-    fn take_answer(&mut self, mut draft: Draft, line: &str, audience: Audience) -> Result<Reply> {
+    fn take_answer(&mut self, mut draft: Draft, line: &str, on_frame: OnFrame) -> Result<Reply> {
         let word = line.trim().to_lowercase();
         let outcome = match &*word {
-            "" if draft.may_end() => return draft.hand_in(self.desk()?),
-            "skip" | "next" if draft.is_empty() => return self.command("quiz", audience),
+            "" if draft.may_end() => return draft.hand_in(self.opened()?),
+            "skip" | "next" if draft.is_empty() => return self.command("quiz", on_frame),
             "stop" | "cancel" if draft.is_empty() => return Ok(Reply::default()),
-            "hint" if draft.is_empty() => hints::hint(self.desk()?, &[]),
+            "hint" if draft.is_empty() => hints::hint(self.opened()?, &[]),
             _ if draft.is_at_a_pause() && self.is_plainly_a_command(&word) => {
                 let marked = if draft.is_empty() {
                     Text::default()
                 } else {
-                    draft.hand_in(self.desk()?)?.text
+                    draft.hand_in(self.opened()?)?.text
                 };
-                let reply = self.command(line, audience);
+                let reply = self.command(line, on_frame);
                 return Ok(reply.unwrap_or_else(|error| Reply::refusing(&error)).after(marked));
             }
             _ => draft.add(line).map(|()| Reply::default()),
@@ -141,15 +146,16 @@ impl Shell {
                     || word.parse::<u64>().is_ok()
                     || catalog::module_named(word).is_some()
             };
-            let names_a_part = self.desk.as_ref().is_some_and(|desk| desk.id(arguments).is_ok());
+            let names_a_part =
+                self.opened.as_ref().is_some_and(|opened| opened.assignment.id(arguments).is_ok());
             self.named(commands::usual_name(name)).is_ok()
                 && (names_a_part || arguments.iter().all(is_known))
         })
     }
 
-    fn command(&mut self, line: &str, audience: Audience) -> Result<Reply> {
+    fn command(&mut self, line: &str, on_frame: OnFrame) -> Result<Reply> {
         if let Some((call, command)) = as_a_call(line).zip(self.named("call").ok()) {
-            return playing::run(self.desk()?, command, &[call], audience);
+            return playing::run(self.opened()?, command, &[call], on_frame);
         }
         let words: Vec<&str> = line.split_whitespace().collect();
         // The brief says `grader check`, so people type that here too.
@@ -157,11 +163,11 @@ impl Shell {
             words.strip_prefix(&["grader"]).filter(|rest| !rest.is_empty()).unwrap_or(&words);
         let (typed, arguments) = (words[0].to_lowercase(), &words[1..]);
         if catalog::module_named(&typed).is_some() && self.named(&typed).is_err() {
-            return self.sit_at(lobby::open(&typed, arguments, self.seed)?);
+            return self.sit_at(navigation::open(&typed, arguments, self.seed)?);
         }
         let command = self.named(commands::usual_name(&typed))?;
         match (command.name, arguments) {
-            ("help", []) => Ok(Reply::new(commands::help(self.desk.as_ref()))),
+            ("help", []) => Ok(Reply::new(commands::help(self.opened.as_ref()))),
             ("help", [name]) => Ok(Reply::new(commands::explained(
                 self.named(commands::usual_name(&name.to_lowercase()))?,
             ))),
@@ -169,44 +175,44 @@ impl Shell {
                 self.finished = true;
                 Ok(Reply::default())
             }
-            ("status", []) => lobby::status(self.desk.as_ref()),
-            ("open", [name, path @ ..]) => self.sit_at(lobby::open(name, path, self.seed)?),
+            ("status", []) => navigation::status(self.opened.as_ref()),
+            ("open", [name, path @ ..]) => self.sit_at(navigation::open(name, path, self.seed)?),
             ("begin", [] | [_] | [_, _]) => {
                 let is_language = |word: &str| language::by_id(&word.to_lowercase()).is_some();
                 let (exercise, language) = match arguments {
                     [name, rest @ ..] if !is_language(name) => (catalog::open(name)?, rest),
-                    _ => (Exercise::clone(&self.desk()?.exercise), arguments),
+                    _ => (Exercise::clone(&self.opened()?.assignment.exercise), arguments),
                 };
-                self.sit_at(lobby::begin(exercise, language.first().copied(), self.seed)?)
+                self.sit_at(navigation::begin(exercise, language.first().copied(), self.seed)?)
             }
             ("help" | "quit" | "status" | "open" | "begin", _) => {
                 Err(Error::Input(command.misuse()))
             }
             ("quiz", _) => {
-                let (reply, draft) = quiz::ask(self.desk()?, arguments)?;
+                let (reply, draft) = quiz::ask(self.opened()?, arguments)?;
                 self.draft = Some(draft);
                 Ok(reply)
             }
-            _ => in_exercise(self.desk()?, command, arguments, audience),
+            _ => in_exercise(self.opened()?, command, arguments, on_frame),
         }
     }
 
     fn named(&self, name: &str) -> Result<&'static Command> {
-        let available = commands::all(self.desk.as_ref());
+        let available = commands::all(self.opened.as_ref());
         if let Some(command) = available.iter().find(|command| command.name == name) {
             return Ok(command);
         }
-        if self.desk.is_none() && commands::needs_an_exercise(name) {
+        if self.opened.is_none() && commands::needs_an_exercise(name) {
             return Err(no_exercise());
         }
         let names: Vec<&str> = available
             .iter()
             .map(|command| command.name)
-            .chain(catalog::names().into_iter().filter(|_| self.desk.is_none()))
+            .chain(catalog::names().into_iter().filter(|_| self.opened.is_none()))
             .collect();
         let fix = match words::nearest(name, &names) {
             _ if name.parse::<u32>().is_ok()
-                && self.desk.is_some()
+                && self.opened.is_some()
                 && !available[0].arguments.is_empty() =>
             {
                 format!("Did you mean `{} {name}`?", available[0].name)
@@ -218,33 +224,33 @@ impl Shell {
         Err(Error::input(format!("there is no command `{}` here. {fix}", words::clipped(name, 40))))
     }
 
-    fn desk(&mut self) -> Result<&mut Desk> {
-        self.desk.as_mut().ok_or_else(no_exercise)
+    fn opened(&mut self) -> Result<&mut OpenExercise> {
+        self.opened.as_mut().ok_or_else(no_exercise)
     }
 
-    fn sit_at(&mut self, desk: Desk) -> Result<Reply> {
-        Ok(lobby::greeting(self.desk.insert(desk)))
+    fn sit_at(&mut self, opened: OpenExercise) -> Result<Reply> {
+        Ok(navigation::greeting(self.opened.insert(opened)))
     }
 }
 
 fn in_exercise(
-    desk: &mut Desk,
+    opened: &mut OpenExercise,
     command: &Command,
     arguments: &[&str],
-    audience: Audience,
+    on_frame: OnFrame,
 ) -> Result<Reply> {
     // A game's own `hint` gives way while there is a mistake to be helped with.
-    let is_games = desk.session.commands().iter().any(|own| own.name == command.name);
+    let is_games = opened.player.session.commands().iter().any(|own| own.name == command.name);
     match command.name {
-        "hint" if !is_games || !arguments.is_empty() || desk.hints.is_some() => {
-            hints::hint(desk, arguments)
+        "hint" if !is_games || !arguments.is_empty() || opened.hints.is_some() => {
+            hints::hint(opened, arguments)
         }
-        "brief" => marks::brief(desk, arguments),
-        "check" => marks::check(desk, arguments),
-        "replay" => playing::replay(desk, arguments),
-        "scheme" => scheme::scheme(desk, arguments),
-        "answer" => scheme::answer(desk, arguments),
-        _ => playing::run(desk, command, arguments, audience),
+        "brief" => marks::brief(opened, arguments),
+        "check" => marks::check(opened, arguments),
+        "replay" => playing::replay(opened, arguments),
+        "scheme" => scheme::scheme(opened, arguments),
+        "answer" => scheme::answer(opened, arguments),
+        _ => playing::run(opened, command, arguments, on_frame),
     }
 }
 

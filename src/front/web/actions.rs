@@ -2,8 +2,8 @@
 
 use serde::Deserialize;
 
+use super::exercise_state::ExerciseState;
 use super::reply::Reply;
-use super::room::Room;
 use super::{marks, questions};
 use crate::base::error::Result;
 
@@ -34,18 +34,24 @@ pub enum Action {
     },
 }
 
-pub fn obey(room: &Room, action: Action) -> Result<Reply> {
+pub fn obey(exercise_state: &ExerciseState, action: Action) -> Result<Reply> {
     match action {
         Action::Revision => {
             let mut reply = Reply::default();
-            reply.revision = Some(room.revision());
+            reply.revision = Some(exercise_state.revision());
             Ok(reply)
         }
-        Action::Marks => Ok(marks::all(room)),
-        Action::Play { moves } => room.at_the_table(move |table| table.play(&moves)),
-        Action::Replay { check } => room.at_the_table(move |table| table.replay(&check))?,
-        Action::Boxes => questions::boxes(&room.homework),
-        Action::Answer { part, text, base } => questions::answer(room, part, &text, &base),
-        Action::Reveal { part, text } => questions::reveal(&room.homework, part, &text),
+        Action::Marks => Ok(marks::all(exercise_state)),
+        Action::Play { moves } => {
+            exercise_state.with_game(move |game_state| game_state.play(&moves))
+        }
+        Action::Replay { check } => {
+            exercise_state.with_game(move |game_state| game_state.replay(&check))?
+        }
+        Action::Boxes => questions::boxes(&exercise_state.assignment),
+        Action::Answer { part, text, base } => {
+            questions::answer(exercise_state, part, &text, &base)
+        }
+        Action::Reveal { part, text } => questions::reveal(&exercise_state.assignment, part, &text),
     }
 }

@@ -2,28 +2,28 @@
 
 use maud::{Markup, html};
 
+use super::exercise_state::ExerciseState;
 use super::reply::{Reply, problem};
-use super::room::Room;
 use crate::base::text::words;
 use crate::model::exercise::Exercise;
 use crate::model::report::{CheckReport, PartReport, Report};
 use crate::render::html::{self as page, sentence, tagged};
 use crate::render::text;
-use crate::services::study::Homework;
+use crate::services::student::Assignment;
 
-pub fn all(room: &Room) -> Reply {
-    let (homework, reply) = (&room.homework, Reply::default());
-    match room.report() {
+pub fn all(exercise_state: &ExerciseState) -> Reply {
+    let (assignment, reply) = (&exercise_state.assignment, Reply::default());
+    match exercise_state.report() {
         Ok(Some(report)) => {
             let report = without_commands(report);
             let reply = reply.with("score", html! { (report.score) "/" (report.max) });
             let reply = reply.with("marks", whole(&report)).with("summary", summary(&report));
-            with_feedback(reply, &report, &homework.exercise)
+            with_feedback(reply, &report, &assignment.exercise)
         }
         Ok(None) => reply
             .with("score", html! {})
-            .with("summary", begin(homework))
-            .with("marks", scheme(homework)),
+            .with("summary", begin(assignment))
+            .with("marks", scheme(assignment)),
         Err(error) => reply
             .with("score", html! { "!" })
             .with("marks", problem(&error))
@@ -82,7 +82,7 @@ fn whole(report: &Report) -> Markup {
 
 fn summary(report: &Report) -> Markup {
     html! {
-        table {
+        game_state {
             @for part in &report.parts {
                 tr {
                     td { (words::titled(&part.id, &part.title)) }
@@ -93,8 +93,8 @@ fn summary(report: &Report) -> Markup {
     }
 }
 
-fn begin(homework: &Homework) -> Markup {
-    let exercise = &homework.exercise;
+fn begin(assignment: &Assignment) -> Markup {
+    let exercise = &assignment.exercise;
     let name = exercise
         .path
         .as_ref()
@@ -107,14 +107,14 @@ fn begin(homework: &Homework) -> Markup {
 }
 
 /// What the marks are for, where there is nothing to mark.
-fn scheme(homework: &Homework) -> Markup {
-    let wording = homework.wording();
+fn scheme(assignment: &Assignment) -> Markup {
+    let wording = assignment.wording();
     html! {
-        (begin(homework))
-        @for part in &homework.exercise.manifest.parts {
+        (begin(assignment))
+        @for part in &assignment.exercise.manifest.parts {
             section {
                 h2 { (words::titled(part.id(), &part.title)) }
-                table {
+                game_state {
                     @for check in part.checks.iter().filter(|check| !check.marks.is_zero()) {
                         tr { td { (sentence(&wording.sentence(&check.claim))) } td.marks { (check.marks) } }
                     }

@@ -3,6 +3,7 @@
 //! Pages are made here whole. The script only sends what was pressed, and shows what comes back.
 
 mod actions;
+mod exercise_state;
 mod guard;
 mod markdown;
 mod marks;
@@ -10,7 +11,6 @@ mod pages;
 mod playing;
 mod questions;
 mod reply;
-mod room;
 mod routes;
 
 use std::io;
@@ -22,8 +22,8 @@ use crate::base::error::{Error, Result};
 use crate::base::text::Tag;
 use crate::front::terminal;
 use crate::services::catalog;
-use crate::services::study::Homework;
-use room::Room;
+use crate::services::student::Assignment;
+use exercise_state::ExerciseState;
 
 const USUAL_PORT: u16 = 7878;
 const A_YEAR: Duration = Duration::from_secs(365 * 24 * 60 * 60);
@@ -31,21 +31,27 @@ const A_YEAR: Duration = Duration::from_secs(365 * 24 * 60 * 60);
 struct Site {
     token: String,
     /// The one that was asked for comes first.
-    rooms: Vec<Room>,
+    exercise_states: Vec<ExerciseState>,
 }
 
 /// Runs until it is interrupted.
-pub fn run(opening: Option<Homework>, port: Option<u16>, seed: Option<u64>) -> Result<()> {
-    opening.as_ref().map(Homework::sources).transpose()?;
-    let first = opening.as_ref().map(|homework| homework.exercise.name().to_owned());
+pub fn run(opening: Option<Assignment>, port: Option<u16>, seed: Option<u64>) -> Result<()> {
+    opening.as_ref().map(Assignment::sources).transpose()?;
+    let first = opening.as_ref().map(|assignment| assignment.exercise.name().to_owned());
     // A workspace that is broken must not keep the others from being served.
     let others =
         catalog::names().into_iter().filter(|name| Some(*name) != first.as_deref()).map(|name| {
-            Homework::find(name).or_else(|_| Ok(Homework::new(catalog::bundled(name)?, None)))
+            Assignment::find(name).or_else(|_| Ok(Assignment::new(catalog::bundled(name)?, None)))
         });
-    let rooms =
-        opening.map(Ok).into_iter().chain(others).map(|homework| Ok(Room::new(homework?, seed)));
-    let site = Arc::new(Site { token: guard::new_token(), rooms: rooms.collect::<Result<_>>()? });
+    let exercise_states = opening
+        .map(Ok)
+        .into_iter()
+        .chain(others)
+        .map(|assignment| Ok(ExerciseState::new(assignment?, seed)));
+    let site = Arc::new(Site {
+        token: guard::new_token(),
+        exercise_states: exercise_states.collect::<Result<_>>()?,
+    });
 
     let listener = listen(port)?;
     let address = listener.local_addr().map_err(broken)?;
@@ -84,7 +90,9 @@ fn broken(cause: io::Error) -> Error {
 }
 
 impl Site {
-    fn room(&self, name: &str) -> Option<&Room> {
-        self.rooms.iter().find(|room| room.homework.exercise.name() == name)
+    fn exercise_state(&self, name: &str) -> Option<&ExerciseState> {
+        self.exercise_states
+            .iter()
+            .find(|exercise_state| exercise_state.assignment.exercise.name() == name)
     }
 }

@@ -2,8 +2,8 @@
 
 use maud::{Markup, PreEscaped, html};
 
+use super::exercise_state::ExerciseState;
 use super::reply::problem;
-use super::room::Room;
 use super::{Site, markdown, questions};
 use crate::base::text::words;
 use crate::language;
@@ -20,12 +20,12 @@ pub enum Tab {
 }
 
 impl Tab {
-    pub fn named(name: &str, room: &Room) -> Option<Self> {
-        Self::all(room).find(|tab| tab.path() == name)
+    pub fn named(name: &str, exercise_state: &ExerciseState) -> Option<Self> {
+        Self::all(exercise_state).find(|tab| tab.path() == name)
     }
 
-    fn all(room: &Room) -> impl Iterator<Item = Self> {
-        let has_questions = room.homework.exercise.manifest.takes_writing();
+    fn all(exercise_state: &ExerciseState) -> impl Iterator<Item = Self> {
+        let has_questions = exercise_state.assignment.exercise.manifest.takes_writing();
         [Self::Play, Self::Brief, Self::Questions, Self::Marks]
             .into_iter()
             .filter(move |tab| has_questions || *tab != Self::Questions)
@@ -45,16 +45,16 @@ pub fn lobby(site: &Site) -> String {
         main {
             h1 { "Exercises" }
             div.cards {
-                @for homework in site.rooms.iter().map(|room| &room.homework) {
-                    @let (exercise, manifest) = (&homework.exercise, &homework.exercise.manifest);
-                    @let last = Progress::load(exercise.name()).filter(|_| homework.work.is_some());
+                @for assignment in site.exercise_states.iter().map(|exercise_state| &exercise_state.assignment) {
+                    @let (exercise, manifest) = (&assignment.exercise, &assignment.exercise.manifest);
+                    @let last = Progress::load(exercise.name()).filter(|_| assignment.work.is_some());
                     a href=(link(site, exercise.name(), Tab::Play)) {
                         h2 { (manifest.title) }
                         p { (manifest.max()) " marks · " (words::list(language::offered_by(exercise).iter().map(|own| own.name()), "or")) }
                         p.faint {
                             @match last {
                                 Some(last) => { "Last time you had " (last.report.score) "/" (last.report.max) "." }
-                                None if homework.work.is_some() => "Your work is open.",
+                                None if assignment.work.is_some() => "Your work is open.",
                                 None => "Play it on a correct program.",
                             }
                         }
@@ -66,13 +66,13 @@ pub fn lobby(site: &Site) -> String {
     frame("grader", "", &body)
 }
 
-pub fn exercise(site: &Site, room: &Room, tab: Tab) -> String {
-    let (homework, exercise) = (&room.homework, &room.homework.exercise);
+pub fn exercise(site: &Site, exercise_state: &ExerciseState, tab: Tab) -> String {
+    let (assignment, exercise) = (&exercise_state.assignment, &exercise_state.assignment.exercise);
     let body = html! {
         nav aria-label="Pages" {
             a.home href={ "/?token=" (site.token) } { "Exercises" }
             h1 { (exercise.manifest.title) }
-            @for own in Tab::all(room) {
+            @for own in Tab::all(exercise_state) {
                 a href=(link(site, exercise.name(), own)) aria-current=[(own == tab).then_some("page")] {
                     (own.title())
                     @if own == Tab::Marks { " " span #score aria-live="polite" {} }
@@ -82,9 +82,9 @@ pub fn exercise(site: &Site, room: &Room, tab: Tab) -> String {
         p #trouble .note.problem role="alert" hidden {}
         main.wide[tab == Tab::Play] data-exercise=(exercise.name()) {
             @match tab {
-                Tab::Play => (play(room)),
-                Tab::Brief => section.prose { (homework.brief(None).map_or_else(|error| problem(&error), |brief| markdown::render(&brief.unwrap_or_default()))) },
-                Tab::Questions => (questions::paper(homework)),
+                Tab::Play => (play(exercise_state)),
+                Tab::Brief => section.prose { (assignment.brief(None).map_or_else(|error| problem(&error), |brief| markdown::render(&brief.unwrap_or_default()))) },
+                Tab::Questions => (questions::paper(assignment)),
                 Tab::Marks => div #marks { p.faint { "Marking…" } },
             }
         }
@@ -96,8 +96,8 @@ pub fn exercise(site: &Site, room: &Room, tab: Tab) -> String {
     )
 }
 
-fn play(room: &Room) -> Markup {
-    let is_declared = room.homework.exercise.is_declared();
+fn play(exercise_state: &ExerciseState) -> Markup {
+    let is_declared = exercise_state.assignment.exercise.is_declared();
     let typing = html! {
         form.typing {
             label for="typed" { @if is_declared { "Call a function" } @else { "Or type a move, as in the REPL" } }

@@ -9,11 +9,11 @@ use crate::marking::play::{View, button};
 use crate::model::report::Diagnostic;
 use crate::render::html::{explained, prose, sentence, tagged};
 use crate::render::text::{diagnostics, printed_lines};
-use crate::services::study::{Homework, Player};
+use crate::services::student::{Assignment, Player};
 
 const MOST_MOVES: usize = 8;
 
-pub struct Table {
+pub struct GameState {
     player: Player,
     /// Those of the student's code, while the game runs on it.
     errors: Vec<Diagnostic>,
@@ -21,9 +21,9 @@ pub struct Table {
     heading: Markup,
 }
 
-impl Table {
-    pub fn new(homework: Homework, seed: Option<u64>) -> Result<Self> {
-        Ok(Self { player: Player::new(homework, seed)?, errors: Vec::new(), heading: html! {} })
+impl GameState {
+    pub fn new(assignment: Assignment, seed: Option<u64>) -> Result<Self> {
+        Ok(Self { player: Player::new(assignment, seed)?, errors: Vec::new(), heading: html! {} })
     }
 
     /// It stops at the first move that is refused.
@@ -111,7 +111,7 @@ impl Table {
     fn controls(&self, view: &View) -> Markup {
         let is_own = self.player.plays_own_code();
         html! {
-            @if self.player.work.is_some() {
+            @if self.player.assignment.work.is_some() {
                 p.switch role="group" aria-label="What the game runs on" {
                     button type="button" data-move="use mine" aria-pressed=(is_own) { "My code" }
                     button type="button" data-move="use reference" aria-pressed=(!is_own) { "A correct program" }

@@ -2,8 +2,8 @@
 
 use maud::{Markup, html};
 
+use super::exercise_state::ExerciseState;
 use super::reply::{Reply, problem};
-use super::room::Room;
 use super::{markdown, marks};
 use crate::base::error::{Error, Result};
 use crate::base::files::{self, Files};
@@ -13,7 +13,7 @@ use crate::model::exercise::{Check, Exercise, Marks, Part};
 use crate::model::report::Report;
 use crate::render::html::{self as page, sentence, tagged};
 use crate::services::reveal;
-use crate::services::study::Homework;
+use crate::services::student::Assignment;
 
 /// Each with its index among the parts. In a paper, the questions of code have boxes too.
 fn questions(exercise: &Exercise) -> impl Iterator<Item = (usize, &Part)> {
@@ -23,12 +23,12 @@ fn questions(exercise: &Exercise) -> impl Iterator<Item = (usize, &Part)> {
     })
 }
 
-pub fn paper(homework: &Homework) -> Markup {
-    html! { @for (index, part) in questions(&homework.exercise) { (question(homework, index, part)) } }
+pub fn paper(assignment: &Assignment) -> Markup {
+    html! { @for (index, part) in questions(&assignment.exercise) { (question(assignment, index, part)) } }
 }
 
-fn question(homework: &Homework, index: usize, part: &Part) -> Markup {
-    let (label, asked) = (written::label(part.id()), homework.brief(Some(part)).ok().flatten());
+fn question(assignment: &Assignment, index: usize, part: &Part) -> Markup {
+    let (label, asked) = (written::label(part.id()), assignment.brief(Some(part)).ok().flatten());
     let is_prose = part.checks.iter().any(|check| !check.points.is_empty());
     let rows = if part.checks.iter().any(|check| !check.bands.is_empty()) { 12 } else { 6 };
     let (prompt, press) = match (part.takes_writing(), part.functions.is_empty()) {
@@ -61,41 +61,46 @@ fn question(homework: &Homework, index: usize, part: &Part) -> Markup {
     }
 }
 
-pub fn boxes(homework: &Homework) -> Result<Reply> {
-    let (answers, mut reply) = (homework.answers()?, Reply::default());
-    for (index, part) in questions(&homework.exercise) {
+pub fn boxes(assignment: &Assignment) -> Result<Reply> {
+    let (answers, mut reply) = (assignment.answers()?, Reply::default());
+    for (index, part) in questions(&assignment.exercise) {
         let text = match part.takes_writing() {
             true => answers.to(part).unwrap_or_default().to_owned(),
-            false => homework.snippet(part)?.text,
+            false => assignment.snippet(part)?.text,
         };
         reply.boxes.insert(format!("box-{index}"), text);
     }
     Ok(reply)
 }
 
-pub fn answer(room: &Room, index: usize, text: &str, base: &str) -> Result<Reply> {
-    let (homework, notice) = (&room.homework, format!("notice-{index}"));
-    let (part, text) = (part_at(homework, index)?, files::decode(text.as_bytes()));
+pub fn answer(
+    exercise_state: &ExerciseState,
+    index: usize,
+    text: &str,
+    base: &str,
+) -> Result<Reply> {
+    let (assignment, notice) = (&exercise_state.assignment, format!("notice-{index}"));
+    let (part, text) = (part_at(assignment, index)?, files::decode(text.as_bytes()));
     let outcome = match () {
         () if text.trim().is_empty() => {
             Err(Error::input("the box is empty. Type your answer first."))
         }
-        () if text.len() > Homework::LONGEST_ANSWER => {
+        () if text.len() > Assignment::LONGEST_ANSWER => {
             Err(Error::input("an answer may be at most 64 KiB. Shorten it."))
         }
-        () if part.takes_writing() => save(room, index, &text, base),
-        () => tried(homework, part, &text).map(|tried| Reply::default().with(&notice, tried)),
+        () if part.takes_writing() => save(exercise_state, index, &text, base),
+        () => tried(assignment, part, &text).map(|tried| Reply::default().with(&notice, tried)),
     };
     Ok(outcome.unwrap_or_else(|error| Reply::default().with(notice, problem(&error))))
 }
 
 /// An answer that has changed in the file since the student saw it is shown, and not replaced.
-fn save(room: &Room, index: usize, text: &str, base: &str) -> Result<Reply> {
-    let (homework, notice) = (&room.homework, format!("notice-{index}"));
-    let (part, mut newer) = (part_at(homework, index)?, None);
+fn save(exercise_state: &ExerciseState, index: usize, text: &str, base: &str) -> Result<Reply> {
+    let (assignment, notice) = (&exercise_state.assignment, format!("notice-{index}"));
+    let (part, mut newer) = (part_at(assignment, index)?, None);
     let saved = {
-        let _alone = room.saving();
-        homework.save_answer(part, |old| {
+        let _alone = exercise_state.saving();
+        assignment.save_answer(part, |old| {
             newer = (old != base && old != text.trim()).then(|| old.to_owned());
             newer.as_ref().map_or(Ok(text.to_owned()), |_| Err(Error::Interrupted))
         })
@@ -107,11 +112,11 @@ fn save(room: &Room, index: usize, text: &str, base: &str) -> Result<Reply> {
     let mut reply = Reply::default().with(&notice, html! { p.faint { "Saved in " (name) "." } });
     reply.boxes.insert(
         format!("box-{index}"),
-        homework.answers()?.to(part).unwrap_or_default().to_owned(),
+        assignment.answers()?.to(part).unwrap_or_default().to_owned(),
     );
     reply.is_saved = true;
-    Ok(match report_on(homework, part, text) {
-        Ok(Some(report)) => marks::with_feedback(reply, &report, &homework.exercise),
+    Ok(match report_on(assignment, part, text) {
+        Ok(Some(report)) => marks::with_feedback(reply, &report, &assignment.exercise),
         Ok(None) => reply,
         Err(error) => reply.with(
             notice,
@@ -133,9 +138,9 @@ fn conflict(newer: &str) -> Markup {
     }
 }
 
-fn tried(homework: &Homework, part: &Part, code: &str) -> Result<Markup> {
-    let file = homework.snippet(part)?.file;
-    let report = report_on(homework, part, code)?.ok_or_else(|| homework.no_work())?;
+fn tried(assignment: &Assignment, part: &Part, code: &str) -> Result<Markup> {
+    let file = assignment.snippet(part)?.file;
+    let report = report_on(assignment, part, code)?.ok_or_else(|| assignment.no_work())?;
     Ok(html! {
         @for marked in &report.parts {
             p.note.teacher { "This would earn " b { (marked.score) "/" (marked.max) } ". To keep it, write it in " code { (file) } "." }
@@ -146,27 +151,27 @@ fn tried(homework: &Homework, part: &Part, code: &str) -> Result<Markup> {
 }
 
 /// A written answer is marked as it is saved, and without waiting for the code if it needs none.
-fn report_on(homework: &Homework, part: &Part, code: &str) -> Result<Option<Report>> {
+fn report_on(assignment: &Assignment, part: &Part, code: &str) -> Result<Option<Report>> {
     let stands_alone = |check: &Check| check.is_written() && check.needs.is_empty();
-    let sources = match homework.sources()? {
-        _ if !part.takes_writing() => Some(homework.snippet(part)?.replaced_by(code)),
+    let sources = match assignment.sources()? {
+        _ if !part.takes_writing() => Some(assignment.snippet(part)?.replaced_by(code)),
         Some(all) if part.checks.iter().all(stands_alone) => {
-            Some(Sources::from(all.answers(&homework.exercise)?.into_iter().collect::<Files>()))
+            Some(Sources::from(all.answers(&assignment.exercise)?.into_iter().collect::<Files>()))
         }
         all => all,
     };
-    let report = sources.map(|sources| homework.mark_sources(&sources, Some(part.id())));
+    let report = sources.map(|sources| assignment.mark_sources(&sources, Some(part.id())));
     Ok(report.transpose()?.map(marks::without_commands))
 }
 
-pub fn reveal(homework: &Homework, index: usize, code: &str) -> Result<Reply> {
-    let (exercise, part) = (&*homework.exercise, part_at(homework, index)?);
-    let report = report_on(homework, part, code)?;
+pub fn reveal(assignment: &Assignment, index: usize, code: &str) -> Result<Reply> {
+    let (exercise, part) = (&*assignment.exercise, part_at(assignment, index)?);
+    let report = report_on(assignment, part, code)?;
     let marked = |check: &Check| {
         report.iter().flat_map(|report| &report.checks).find(|own| own.id == check.id())
     };
     let (wording, model) =
-        (homework.wording(), reveal::model_answer(exercise, part, homework.language()?)?);
+        (assignment.wording(), reveal::model_answer(exercise, part, assignment.language()?)?);
     let shown = html! {
         @if let Some(refusal) = reveal::refusal(exercise, part, report.as_ref()) {
             p.note { "The mark scheme and the model answer are " (refusal) "." }
@@ -189,7 +194,7 @@ pub fn reveal(homework: &Homework, index: usize, code: &str) -> Result<Reply> {
     Ok(Reply::default().with(format!("scheme-{index}"), shown))
 }
 
-fn part_at(homework: &Homework, index: usize) -> Result<&Part> {
-    let found = questions(&homework.exercise).find(|(own, _)| *own == index);
+fn part_at(assignment: &Assignment, index: usize) -> Result<&Part> {
+    let found = questions(&assignment.exercise).find(|(own, _)| *own == index);
     found.map(|(_, part)| part).ok_or(Error::input("there is no such question. Reload the page."))
 }

@@ -62,9 +62,11 @@ async fn page(
     Path((exercise, tab)): Path<(String, String)>,
 ) -> Response {
     aside(move || {
-        let found = site.room(&exercise).and_then(|room| Some((room, Tab::named(&tab, room)?)));
-        Ok(found.map_or_else(not_found, |(room, tab)| {
-            Html(pages::exercise(&site, room, tab)).into_response()
+        let found = site
+            .exercise_state(&exercise)
+            .and_then(|exercise_state| Some((exercise_state, Tab::named(&tab, exercise_state)?)));
+        Ok(found.map_or_else(not_found, |(exercise_state, tab)| {
+            Html(pages::exercise(&site, exercise_state, tab)).into_response()
         }))
     })
     .await
@@ -76,7 +78,10 @@ async fn act(
     Json(action): Json<Action>,
 ) -> Response {
     aside(move || {
-        let reply = site.room(&exercise).map(|room| actions::obey(room, action)).transpose()?;
+        let reply = site
+            .exercise_state(&exercise)
+            .map(|exercise_state| actions::obey(exercise_state, action))
+            .transpose()?;
         Ok(reply.map_or_else(not_found, |reply| Json(reply).into_response()))
     })
     .await

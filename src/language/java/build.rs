@@ -11,7 +11,7 @@ use super::unit::Unit;
 use super::{ID, hooks, randomness, syntax};
 use crate::base::error::{Error, Result};
 use crate::base::files::Files;
-use crate::language::cache::Shelf;
+use crate::language::cache::CacheFolder;
 use crate::language::{Executable, Job, Launch, Profile, Program};
 use crate::model::exercise::Exercise;
 use crate::model::report::Diagnostic;
@@ -23,7 +23,7 @@ const MOST_ROUNDS: usize = 16;
 pub fn build(exercise: &Exercise, files: &Files, job: Job) -> Result<Program> {
     let mut project = Project::new(exercise, files)?;
     let mut damage = Damage::default();
-    let launch = match classes(&mut project, &mut damage, job.shelf)? {
+    let launch = match classes(&mut project, &mut damage, job.cache)? {
         Some(classes) => launch(exercise, &project, classes, &damage, job)?,
         None => Launch::NotBuilt,
     };
@@ -48,9 +48,13 @@ pub fn build(exercise: &Exercise, files: &Files, job: Job) -> Result<Program> {
     })
 }
 
-fn classes(project: &mut Project, damage: &mut Damage, shelf: &Shelf) -> Result<Option<Value>> {
+fn classes(
+    project: &mut Project,
+    damage: &mut Damage,
+    cache: &CacheFolder,
+) -> Result<Option<Value>> {
     for _ in 0..MOST_ROUNDS {
-        let (compiled, edited) = compile_edited(project, false, shelf)?;
+        let (compiled, edited) = compile_edited(project, false, cache)?;
         let errors = match compiled {
             Compiled::Classes(classes) => return Ok(Some(classes)),
             Compiled::Errors(errors) => errors,
@@ -60,7 +64,7 @@ fn classes(project: &mut Project, damage: &mut Damage, shelf: &Shelf) -> Result<
                 break;
             }
         };
-        if unseed(project, &errors, shelf)? {
+        if unseed(project, &errors, cache)? {
             continue;
         }
         let errors = errors.into_iter().map(|error| Located {
@@ -74,14 +78,14 @@ fn classes(project: &mut Project, damage: &mut Damage, shelf: &Shelf) -> Result<
 }
 
 /// Stops seeding each file that has fewer errors without it. Says whether there was one.
-fn unseed(project: &mut Project, errors: &[CompileError], shelf: &Shelf) -> Result<bool> {
+fn unseed(project: &mut Project, errors: &[CompileError], cache: &CacheFolder) -> Result<bool> {
     let count =
         |errors: &[CompileError], index| errors.iter().filter(|own| own.file == index).count();
     let suspects: Vec<usize> = (0..project.units.len())
         .filter(|index| project.units[*index].is_seeded && count(errors, *index) > 0)
         .collect();
     suspects.iter().for_each(|index| project.units[*index].is_seeded = false);
-    let unseeded = match compile_edited(project, false, shelf)?.0 {
+    let unseeded = match compile_edited(project, false, cache)?.0 {
         Compiled::Errors(errors) => errors,
         _ => Vec::new(),
     };
@@ -94,7 +98,7 @@ fn unseed(project: &mut Project, errors: &[CompileError], shelf: &Shelf) -> Resu
 fn compile_edited(
     project: &Project,
     is_watched: bool,
-    shelf: &Shelf,
+    cache: &CacheFolder,
 ) -> Result<(Compiled, Vec<Edited>)> {
     let edited = project.units.iter().map(|unit| {
         let (tree, mut edits) = (syntax::parse(&unit.text), unit.edits());
@@ -111,7 +115,7 @@ fn compile_edited(
     });
     let edited: Vec<Edited> = edited.collect();
     let sources = project.units.iter().zip(&edited);
-    Ok((compile(sources.map(|(unit, edited)| (&*unit.path, &*edited.text)), shelf)?, edited))
+    Ok((compile(sources.map(|(unit, edited)| (&*unit.path, &*edited.text)), cache)?, edited))
 }
 
 fn launch(
@@ -119,10 +123,10 @@ fn launch(
     project: &Project,
     classes: Value,
     damage: &Damage,
-    Job { profile, shelf }: Job,
+    Job { profile, cache }: Job,
 ) -> Result<Launch> {
     let watched =
-        match project.binding.watch.then(|| compile_edited(project, true, shelf)).transpose()? {
+        match project.binding.watch.then(|| compile_edited(project, true, cache)).transpose()? {
             Some((Compiled::Classes(classes), _)) => Some(classes),
             _ => None,
         };
@@ -159,7 +163,7 @@ pub fn runtime(exercise: &Exercise, profile: Profile) -> Result<Executable> {
 fn adapter(exercise: &Exercise) -> Result<Value> {
     let path = exercise.shown("java/Adapter.java");
     exercise.file("java/Adapter.java")?;
-    let why = match compile(exercise.adapter(ID, ".java").iter(), &Shelf::of_programs()?)? {
+    let why = match compile(exercise.adapter(ID, ".java").iter(), &CacheFolder::of_programs()?)? {
         Compiled::Classes(classes) => return Ok(classes),
         Compiled::Errors(errors) => errors[0].message.replace('\n', " "),
         Compiled::GaveUp(why) => why.to_owned(),

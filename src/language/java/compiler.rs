@@ -12,9 +12,9 @@ use serde_json::Value;
 use super::jdk::{ENVIRONMENT, Jdk};
 use crate::base::error::{Error, Result};
 use crate::base::files::{self, Files, fingerprint};
-use crate::base::sandbox::{Access, Ending, Limits, Process};
+use crate::base::sandbox::{Access, Limits, Process, Termination};
 use crate::language::bare_command;
-use crate::language::cache::Shelf;
+use crate::language::cache::CacheFolder;
 
 const REPLY: &str = "reply.json";
 const CONTROL: &str = r#"[["A.java","class A { grader_driver.Call call; }"]]"#;
@@ -52,15 +52,15 @@ enum Reply {
 /// Each source is a path and a text.
 pub fn compile<'a>(
     sources: impl Iterator<Item = (&'a str, &'a str)>,
-    shelf: &Shelf,
+    cache: &CacheFolder,
 ) -> Result<Compiled> {
     let jdk = Jdk::get()?;
     let request = request(sources);
     let key = fingerprint([&*jdk.folder.to_string_lossy(), &request]);
     let is_whole = |entry: &Path| entry.join(REPLY).is_file();
     let mut gave_up = None;
-    let entry = shelf.entry(&key, is_whole, |draft| match run(jdk, &request)? {
-        Ok(reply) => fs::write(draft.join(REPLY), reply).map_err(|cause| shelf.unusable(&cause)),
+    let entry = cache.entry(&key, is_whole, |draft| match run(jdk, &request)? {
+        Ok(reply) => fs::write(draft.join(REPLY), reply).map_err(|cause| cache.unusable(&cause)),
         Err(why) => {
             gave_up = Some(why);
             Err(Error::input(why))
@@ -70,7 +70,7 @@ pub fn compile<'a>(
         return Ok(Compiled::GaveUp(why));
     }
     let reply = fs::read(entry?.join(REPLY)).and_then(|reply| Ok(serde_json::from_slice(&reply)?));
-    Ok(match reply.map_err(|cause| shelf.unusable(&cause))? {
+    Ok(match reply.map_err(|cause| cache.unusable(&cause))? {
         Reply::Classes(classes) => Compiled::Classes(classes),
         Reply::Errors(errors) if errors.is_empty() => Compiled::GaveUp("could not finish"),
         Reply::Errors(errors) => Compiled::Errors(errors),
@@ -96,25 +96,27 @@ fn run(jdk: &Jdk, request: &str) -> Result<Result<Vec<u8>, &'static str>> {
             idle().push(compiler);
             Ok(reply)
         }
-        Err(Ending::TooSlow) => Err("needed more than 30 seconds"),
-        Err(Ending::ReplyTooLong) => Err("made more than 6 MiB of classes"),
-        Err(Ending::Exited(1)) => {
+        Err(Termination::TooSlow) => Err("needed more than 30 seconds"),
+        Err(Termination::ReplyTooLong) => Err("made more than 6 MiB of classes"),
+        Err(Termination::Exited(1)) => {
             // That is the student's doing only if a new compiler can build something else.
             let mut control = Compiler::start(jdk, &[], None)?.process;
-            control.exchange(CONTROL).map_err(|ending| broken(&control.last_words(ending)))?;
+            control
+                .exchange(CONTROL)
+                .map_err(|termination| broken(&control.last_words(termination)))?;
             Err("ran out of memory, or crashed on this code")
         }
-        Err(Ending::Interrupted) => return Err(Error::Interrupted),
-        Err(ending) => return Err(broken(&compiler.process.last_words(ending))),
+        Err(Termination::Interrupted) => return Err(Error::Interrupted),
+        Err(termination) => return Err(broken(&compiler.process.last_words(termination))),
     })
 }
 
 impl Compiler {
     /// Compiles `sample` and exits, so that `flag` can record what that loads in the JDK's folder.
-    pub fn rehearse(jdk: &Jdk, flag: &str, sample: &Files) -> bool {
+    pub fn dry_run(jdk: &Jdk, flag: &str, sample: &Files) -> bool {
         Self::start(jdk, &[flag], Some(jdk.folder.clone())).is_ok_and(|mut compiler| {
             compiler.process.exchange(&request(sample.iter())).is_ok()
-                && compiler.process.finish() == Ending::Exited(0)
+                && compiler.process.finish() == Termination::Exited(0)
         })
     }
 
@@ -131,8 +133,8 @@ impl Compiler {
             Process::start(java, &access, Limits::COMPILER).map_err(|cause| broken(&cause))?;
         match process.greet("[]") {
             Ok(_) => Ok(Self { process }),
-            Err(Ending::Interrupted) => Err(Error::Interrupted),
-            Err(ending) => Err(broken(&process.last_words(ending))),
+            Err(Termination::Interrupted) => Err(Error::Interrupted),
+            Err(termination) => Err(broken(&process.last_words(termination))),
         }
     }
 }

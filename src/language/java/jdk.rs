@@ -10,7 +10,7 @@ use include_dir::{Dir, include_dir};
 use super::compiler::Compiler;
 use crate::base::error::{Error, Result};
 use crate::base::files::{self, Files, fingerprint};
-use crate::language::cache::Shelf;
+use crate::language::cache::CacheFolder;
 use crate::language::locate::{executable, on_path, resolved, stamp, version_numbers};
 use crate::language::{Installed, bare_command};
 
@@ -125,17 +125,17 @@ impl Jdk {
 
     fn find() -> Result<Self> {
         let java = locate()?.path;
-        let shelf = Shelf::open("java-drivers")?;
+        let cache = CacheFolder::open("java-drivers")?;
         let sources = Files::embedded(&SOURCES);
         let key = fingerprint(sources.iter().map(|(_, text)| text).chain([&*stamp(&java)]));
-        let _building = shelf.lock(&key)?;
+        let _building = cache.lock(&key)?;
         let mut is_new = false;
-        let folder = shelf.entry(
+        let folder = cache.entry(
             &key,
             |entry| entry.join(JAR).is_file(),
             |draft| {
                 is_new = true;
-                build_driver(&java, &sources, draft, &shelf)
+                build_driver(&java, &sources, draft, &cache)
             },
         )?;
         let jdk = Self { java, folder };
@@ -150,15 +150,15 @@ impl Jdk {
     fn archive_classes(&self, sample: &Files) {
         let draft = self.folder.join("draft.jsa");
         let flag = format!("-XX:ArchiveClassesAtExit={}", draft.display());
-        if Compiler::rehearse(self, &flag, sample) {
+        if Compiler::dry_run(self, &flag, sample) {
             let _ = fs::rename(draft, self.folder.join(ARCHIVE));
         }
     }
 }
 
-fn build_driver(java: &Path, sources: &Files, draft: &Path, shelf: &Shelf) -> Result<()> {
+fn build_driver(java: &Path, sources: &Files, draft: &Path, cache: &CacheFolder) -> Result<()> {
     let work = draft.join("work");
-    let unusable = |cause| shelf.unusable(&cause);
+    let unusable = |cause| cache.unusable(&cause);
     sources.write_into(&work).map_err(unusable)?;
     let run = |tool: &str, arguments: Vec<&OsStr>| {
         let tool = executable(java.parent().unwrap_or(java), tool);

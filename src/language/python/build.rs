@@ -1,25 +1,25 @@
-//! Remembering what a rehearsal of a submission found.
+//! Remembering what a dry run of a submission found.
 
 use std::fs;
 use std::path::Path;
 
 use serde_json::json;
 
+use super::dry_run::{Findings, dry_run};
 use super::interpreter::Interpreter;
-use super::rehearsal::{Findings, rehearse};
 use super::selection::Selection;
 use super::{ID, Python};
 use crate::base::error::{Error, Result};
 use crate::base::files::{Files, fingerprint};
 use crate::base::sandbox::{Guards, Limits};
-use crate::language::cache::Shelf;
+use crate::language::cache::CacheFolder;
 use crate::language::{Language, Launch, Program, Sources};
 use crate::model::exercise::{Exercise, Wording};
 use crate::model::report::Diagnostic;
 
 const FINDINGS: &str = "findings.json";
 
-pub fn build(exercise: &Exercise, sources: &Sources, shelf: &Shelf) -> Result<Program> {
+pub fn build(exercise: &Exercise, sources: &Sources, cache: &CacheFolder) -> Result<Program> {
     let interpreter = Interpreter::for_exercise(exercise)?;
     let Selection { own, supplied, entries, main, notes } =
         Selection::new(exercise, &sources.files)?;
@@ -43,7 +43,7 @@ pub fn build(exercise: &Exercise, sources: &Sources, shelf: &Shelf) -> Result<Pr
     let limits =
         Limits { reply_bytes: Limits::COMPILER.reply_bytes, ..exercise.manifest.limits.into() };
 
-    let unusable = |cause| shelf.unusable(&cause);
+    let unusable = |cause| cache.unusable(&cause);
     let key = fingerprint([
         &*interpreter.folder.to_string_lossy(),
         &request.to_string(),
@@ -51,8 +51,8 @@ pub fn build(exercise: &Exercise, sources: &Sources, shelf: &Shelf) -> Result<Pr
         &format!("{limits:?} {:?}", Guards::here()?.named()),
     ]);
     let is_whole = |entry: &Path| entry.join(FINDINGS).is_file();
-    let entry = shelf.entry(&key, is_whole, |draft| {
-        let findings = rehearse(&interpreter, request, &data, limits)?;
+    let entry = cache.entry(&key, is_whole, |draft| {
+        let findings = dry_run(&interpreter, request, &data, limits)?;
         fs::write(draft.join(FINDINGS), json!(findings).to_string()).map_err(unusable)
     })?;
     let findings =

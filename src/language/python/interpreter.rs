@@ -7,7 +7,7 @@ use include_dir::{Dir, include_dir};
 use super::ID;
 use crate::base::error::{Error, Result};
 use crate::base::files::{Files, fingerprint};
-use crate::language::cache::Shelf;
+use crate::language::cache::CacheFolder;
 use crate::language::locate::{home_of, libraries_of, on_path, resolved, stamp, version_numbers};
 use crate::language::{Executable, Installed, bare_command};
 use crate::model::exercise::Exercise;
@@ -87,11 +87,11 @@ impl Interpreter {
             format!("import {adapter}\nfrom grader_driver.serve import main\n\nmain(adapter)\n"),
         );
         let texts = files.iter().flat_map(|(path, text)| [path, text]);
-        let shelf = Shelf::open("python-drivers")?;
+        let cache = CacheFolder::open("python-drivers")?;
         let is_whole = |entry: &Path| files.paths().all(|path| entry.join(path).is_file());
         let folder =
-            shelf.entry(&fingerprint(texts.chain([&*stamp(&python)])), is_whole, |draft| {
-                files.write_into(draft).map_err(|cause| shelf.unusable(&cause))?;
+            cache.entry(&fingerprint(texts.chain([&*stamp(&python)])), is_whole, |draft| {
+                files.write_into(draft).map_err(|cause| cache.unusable(&cause))?;
                 // Without bytecode it only starts more slowly.
                 let _ = bare_command(&python)
                     .args(["-I", "-m", "compileall", "-q"])

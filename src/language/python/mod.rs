@@ -3,9 +3,9 @@
 //! No installed package and no `sitecustomize.py` is loaded, so marks are the same on every machine.
 
 mod build;
+mod dry_run;
 mod interpreter;
 mod outline;
-mod rehearsal;
 mod selection;
 
 use super::{Executable, Function, Installed, Job, Language, Outline, Program};
@@ -51,7 +51,7 @@ impl Language for Python {
     }
 
     fn build(&self, exercise: &Exercise, sources: &Sources, job: Job) -> Result<Program> {
-        build::build(exercise, sources, job.shelf)
+        build::build(exercise, sources, job.cache)
     }
 
     fn runtime(&self, exercise: &Exercise) -> Result<Option<Executable>> {

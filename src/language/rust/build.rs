@@ -7,7 +7,7 @@ use super::layout::{Layout, NEWEST_EDITION};
 use super::repair::Repairs;
 use crate::base::error::Result;
 use crate::base::files::{Files, name_of};
-use crate::language::{Executable, Job, Launch, Profile, Program, Shelf};
+use crate::language::{CacheFolder, Executable, Job, Launch, Profile, Program};
 use crate::model::exercise::Exercise;
 use crate::model::report::Diagnostic;
 
@@ -69,16 +69,16 @@ fn settle_edition(layout: &mut Layout, job: Job) -> Result<()> {
     Ok(())
 }
 
-fn debug_build(layout: &Layout) -> Option<(Executable, Shelf)> {
-    let shelf = Shelf::throwaway().ok()?;
+fn debug_build(layout: &Layout) -> Option<(Executable, CacheFolder)> {
+    let cache = CacheFolder::throwaway().ok()?;
     let Ok(Compiled::Program(path)) =
-        compile(layout, Job { profile: Profile::Debug, shelf: &shelf })
+        compile(layout, Job { profile: Profile::Debug, cache: &cache })
     else {
         return None;
     };
     Some((
         Executable { path, environment: &[("GRADER_STACK", "1")], ..Executable::default() },
-        shelf,
+        cache,
     ))
 }
 

@@ -10,9 +10,9 @@ use super::layout::Layout;
 use super::toolchain::Toolchain;
 use crate::base::error::{Error, Result};
 use crate::base::files::{Files, fingerprint};
-use crate::base::sandbox::{Access, Ending, Guards, Limits, Process};
+use crate::base::sandbox::{Access, Guards, Limits, Process, Termination};
 use crate::base::text::words;
-use crate::language::cache::Shelf;
+use crate::language::cache::CacheFolder;
 use crate::language::{Job, Profile, bare_command};
 use crate::model::report::Diagnostic;
 
@@ -70,7 +70,7 @@ struct Expansion {
     span: Span,
 }
 
-pub fn compile(layout: &Layout, Job { profile, shelf }: Job) -> Result<Compiled> {
+pub fn compile(layout: &Layout, Job { profile, cache }: Job) -> Result<Compiled> {
     let toolchain = &*Toolchain::get(&layout.crates)?;
     // Warnings about what the grader has added or left out must not become errors.
     let denies =
@@ -93,13 +93,13 @@ pub fn compile(layout: &Layout, Job { profile, shelf }: Job) -> Result<Compiled>
     ]));
 
     let is_whole = |entry: &Path| program_in(entry).is_file() || entry.join(ERRORS).is_file();
-    let entry = shelf.entry(&key, is_whole, |draft| {
-        let run = Run { toolchain, flags, draft, shelf };
+    let entry = cache.entry(&key, is_whole, |draft| {
+        let run = Run { toolchain, flags, draft, cache };
         let errors = run
             .run(&layout.files, &layout.root)?
             .map_or_else(|cause| run.whose_fault(&cause), Ok)?;
         errors.map_or(Ok(()), |errors| {
-            fs::write(draft.join(ERRORS), errors).map_err(|cause| shelf.unusable(&cause))
+            fs::write(draft.join(ERRORS), errors).map_err(|cause| cache.unusable(&cause))
         })
     })?;
     Ok(match fs::read_to_string(entry.join(ERRORS)) {
@@ -117,7 +117,7 @@ struct Run<'a> {
     flags: &'a [&'a str],
     /// Where the program goes.
     draft: &'a Path,
-    shelf: &'a Shelf,
+    cache: &'a CacheFolder,
 }
 
 /// The student's errors as JSON lines, if there are any; or how the compiler itself failed.
@@ -126,7 +126,7 @@ type Outcome = Result<Option<String>, String>;
 impl Run<'_> {
     /// The compiler sees one folder, which holds the sources and gets the program.
     fn run(&self, files: &Files, root: &str) -> Result<Outcome> {
-        let unusable = |cause| self.shelf.unusable(&cause);
+        let unusable = |cause| self.cache.unusable(&cause);
         let work = tempfile::tempdir_in(self.draft).map_err(unusable)?;
         files.write_into(work.path()).map_err(unusable)?;
         let made = work.path().join(format!(".program{}", std::env::consts::EXE_SUFFIX));
@@ -138,21 +138,29 @@ impl Run<'_> {
         let started =
             Process::start(self.rustc(root, work.path(), &made), &access, Limits::COMPILER);
         let mut process = started.map_err(|cause| broken(&cause.to_string()))?;
-        let ending = process.finish();
+        let termination = process.finish();
         let printed = process.take_printed(MOST_ERROR_BYTES).map_err(unusable)?;
-        Ok(Ok(match ending {
-            Ending::Exited(0) => {
+        Ok(Ok(match termination {
+            Termination::Exited(0) => {
                 fs::rename(made, program_in(self.draft)).map_err(unusable)?;
                 None
             }
-            Ending::Exited(1) if errors_in(&printed).any(|e| !e.spans.is_empty()) => Some(printed),
-            Ending::TooSlow | Ending::Stuck => gave_up("needed more than 30 seconds"),
-            Ending::TooMuchOutput | Ending::ScratchFull => gave_up("wrote more than 256 MiB"),
+            Termination::Exited(1) if errors_in(&printed).any(|e| !e.spans.is_empty()) => {
+                Some(printed)
+            }
+            Termination::TooSlow | Termination::Stuck => gave_up("needed more than 30 seconds"),
+            Termination::TooMuchOutput | Termination::ScratchFull => {
+                gave_up("wrote more than 256 MiB")
+            }
             // An abort, a bus error or a segmentation fault: out of memory or out of stack.
-            Ending::OutOfMemory | Ending::Signalled(6 | 7 | 11) => gave_up("ran out of memory"),
-            Ending::Interrupted => return Err(Error::Interrupted),
-            Ending::Exited(_) if !printed.contains("No space left") => return Ok(Err(printed)),
-            _ => return Err(broken(&format!("{ending:?}"))),
+            Termination::OutOfMemory | Termination::Signalled(6 | 7 | 11) => {
+                gave_up("ran out of memory")
+            }
+            Termination::Interrupted => return Err(Error::Interrupted),
+            Termination::Exited(_) if !printed.contains("No space left") => {
+                return Ok(Err(printed));
+            }
+            _ => return Err(broken(&format!("{termination:?}"))),
         }))
     }
 

@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use super::locate::{self, Linker};
 use crate::base::error::{Error, Result};
 use crate::base::files::{Files, fingerprint};
-use crate::language::cache::Shelf;
+use crate::language::cache::CacheFolder;
 use crate::language::locate::{libraries_of, stamp, version_numbers};
 use crate::model::exercise::Exercise;
 
@@ -70,17 +70,17 @@ impl Toolchain {
     }
 
     fn find(crates: &Crates) -> Result<Self> {
-        let shelf = Shelf::open("rust-libraries")?;
+        let cache = CacheFolder::open("rust-libraries")?;
         let rustc = locate::rustc()?.path;
         let compiler = stamp(&rustc);
         let project = project(crates);
         let key = fingerprint(project.iter().map(|(_, text)| text).chain([&*compiler]));
         // Building takes seconds, so a second grader waits for the first instead of repeating it.
-        let _building = shelf.lock(&key)?;
+        let _building = cache.lock(&key)?;
         let libraries =
-            shelf.entry(&key, is_whole, |draft| build_libraries(&rustc, crates, draft, &shelf))?;
+            cache.entry(&key, is_whole, |draft| build_libraries(&rustc, crates, draft, &cache))?;
         let contents =
-            fs::read_to_string(libraries.join(CONTENTS)).map_err(|cause| shelf.unusable(&cause))?;
+            fs::read_to_string(libraries.join(CONTENTS)).map_err(|cause| cache.unusable(&cause))?;
         let named = contents.lines().filter_map(|line| line.split_once('='));
         let externs =
             named.map(|(name, file)| format!("--extern={name}={}", libraries.join(file).display()));
@@ -119,9 +119,9 @@ fn is_whole(entry: &Path) -> bool {
     fs::read_to_string(entry.join(CONTENTS)).is_ok_and(|contents| contents.lines().all(is_there))
 }
 
-fn build_libraries(rustc: &Path, crates: &Crates, draft: &Path, shelf: &Shelf) -> Result<()> {
+fn build_libraries(rustc: &Path, crates: &Crates, draft: &Path, cache: &CacheFolder) -> Result<()> {
     let folder = draft.join("project");
-    project(crates).write_into(&folder).map_err(|cause| shelf.unusable(&cause))?;
+    project(crates).write_into(&folder).map_err(|cause| cache.unusable(&cause))?;
     let mut built = cargo_build(rustc, &folder, &["--offline"])?;
     if !built.status.success() {
         built = cargo_build(rustc, &folder, &[])?;
@@ -150,7 +150,7 @@ fn build_libraries(rustc: &Path, crates: &Crates, draft: &Path, shelf: &Shelf) -
     }
     keep_libraries(&built.stdout, crates, draft)
         .and_then(|()| fs::remove_dir_all(&folder))
-        .map_err(|cause| shelf.unusable(&cause))
+        .map_err(|cause| cache.unusable(&cause))
 }
 
 fn cargo_build(rustc: &Path, folder: &Path, flags: &[&str]) -> Result<Output> {

@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use super::chance::{FEWEST_RUNS, MOST_RUNS, USUAL_RUNS};
-use super::likeness::shown;
+use super::comparison::shown;
+use super::distribution::{FEWEST_RUNS, MOST_RUNS, USUAL_RUNS};
 use super::reference::Builds;
 use crate::base::files::Files;
 use crate::base::notation::{Expression, Kind, Signature, Type, Value, expression};
 use crate::base::text::{Tag, Text, diff, words};
 use crate::language::{self, Language};
-use crate::marking::runner::Fault;
+use crate::marking::runner::Violation;
 use crate::model::exercise::Exercise;
 
 const STOCK: [&str; 5] = ["sorted", "permutation", "range", "random", "reference"];
@@ -85,25 +85,27 @@ impl Invariant {
     }
 
     /// Only the stock ones that look at one result.
-    pub fn judge(&self, arguments: &[Value], result: &Value) -> Result<(), Fault> {
+    pub fn judge(&self, arguments: &[Value], result: &Value) -> Result<(), Violation> {
         let own = items(result);
-        let fault = match self {
+        let violation = match self {
             Self::Sorted => {
                 own.windows(2).position(|pair| pair[0].order(&pair[1]).is_gt()).map(|at| {
                     let (before, after) = (shown(&own[at]), shown(&own[at + 1]));
-                    Fault::new(format!("The result is not sorted: {after} comes after {before}."))
-                        .showing((Text::default(), diff::marked_list(&own, at + 1, Tag::Bad)))
+                    Violation::new(format!(
+                        "The result is not sorted: {after} comes after {before}."
+                    ))
+                    .showing((Text::default(), diff::marked_list(&own, at + 1, Tag::Bad)))
                 })
             }
             Self::Permutation(index) => miscounted(&items(&arguments[*index]), &own)
-                .map(|summary| Fault::new(summary).showing((Text::default(), shown(result)))),
+                .map(|summary| Violation::new(summary).showing((Text::default(), shown(result)))),
             Self::Range(low, high) => outside(result, *low, *high).map(|number| {
-                Fault::new(format!("{number} is not between {low} and {high}."))
+                Violation::new(format!("{number} is not between {low} and {high}."))
                     .showing((Text::default(), shown(result)))
             }),
             Self::Random(_) | Self::Reference | Self::Custom(_) => None,
         };
-        fault.map_or(Ok(()), Err)
+        violation.map_or(Ok(()), Err)
     }
 }
 

@@ -1,16 +1,16 @@
 //! Running one script on a student's program, and judging each outcome as it comes.
 
+use super::comparison::{Comparison, shown};
 use super::invariant::Invariant;
-use super::likeness::{Likeness, shown};
 use super::plan::Plan;
 use super::prompts;
 use super::reference::{self, Reference, unsound};
-use super::wire::{self, Answer, Manner};
+use super::wire::{self, Answer, CallOptions};
 use crate::base::notation::{Outcome, Script, Step, Value};
 use crate::base::protocol::Halt;
 use crate::base::text::{Tag, Text, words};
 use crate::language::Language;
-use crate::marking::runner::{Conversation, Fault, Trouble};
+use crate::marking::runner::{Cause, Conversation, Violation};
 
 /// One check's rules, and the programs of its custom invariants.
 pub struct Judge<'a> {
@@ -19,7 +19,7 @@ pub struct Judge<'a> {
 }
 
 /// The index of the step that went wrong, and how.
-pub type Lapse = (usize, Trouble);
+pub type FailedStep = (usize, Cause);
 
 impl<'a> Judge<'a> {
     pub fn new(
@@ -37,41 +37,41 @@ impl<'a> Judge<'a> {
         program: &mut Conversation,
         script: &Script,
         seed: u32,
-    ) -> Result<Value, Lapse> {
-        wire::begin(program, script).map_err(|halt| (0, Trouble::Halt(halt)))?;
+    ) -> Result<Value, FailedStep> {
+        wire::begin(program, script).map_err(|halt| (0, Cause::Halt(halt)))?;
         program.take_transcript();
         let mut result = Value::None;
         for (index, step) in script.0.iter().enumerate() {
-            let manner = Manner {
+            let options = CallOptions {
                 catches: matches!(step.expected, Some(Outcome::Error(_))),
                 ignores_prompts: self.plan.ignores_prompts,
                 // Each call has a seed of its own, and none has the reference's.
                 seed: seed.wrapping_add(index as u32).max(reference::SEED + 1),
             };
-            let answer = call(program, step, manner, &self.plan.likeness)
-                .map_err(|halt| (index, Trouble::Halt(halt)))?;
-            let compared = compare(step, &answer, &self.plan.likeness, program.printed());
-            result = compared.map_err(|fault| (index, Trouble::Fault(fault)))?;
+            let answer = call(program, step, options, &self.plan.comparison)
+                .map_err(|halt| (index, Cause::Halt(halt)))?;
+            let compared = compare(step, &answer, &self.plan.comparison, program.printed());
+            result = compared.map_err(|violation| (index, Cause::Violation(violation)))?;
             if index + 1 == script.0.len() && matches!(answer.outcome, Outcome::Value(_)) {
-                self.invariants(step, &result).map_err(|trouble| (index, trouble))?;
+                self.invariants(step, &result).map_err(|cause| (index, cause))?;
             }
         }
         Ok(result)
     }
 
-    pub fn invariants(&mut self, step: &Step, result: &Value) -> Result<(), Trouble> {
+    pub fn invariants(&mut self, step: &Step, result: &Value) -> Result<(), Cause> {
         let mut customs = self.customs.iter_mut();
         // A script is cut short where its object cannot be made.
         for invariant in self.plan.invariants.iter().filter(|_| step.function.result.is_some()) {
-            invariant.judge(&step.arguments, result).map_err(Trouble::Fault)?;
+            invariant.judge(&step.arguments, result).map_err(Cause::Violation)?;
             if let Invariant::Custom(custom) = invariant {
                 let arguments = step.arguments.iter().chain([result]).cloned().collect();
                 let asked = Step::new(custom.signature.clone(), arguments);
                 let program = customs.next().expect("each has a program");
-                let complaint = ask(program, &asked).map_err(Trouble::Halt)?;
+                let complaint = ask(program, &asked).map_err(Cause::Halt)?;
                 if let Some(summary) = complaint {
-                    return Err(Trouble::Fault(
-                        Fault::new(summary).showing((Text::default(), shown(result))),
+                    return Err(Cause::Violation(
+                        Violation::new(summary).showing((Text::default(), shown(result))),
                     ));
                 }
             }
@@ -82,7 +82,7 @@ impl<'a> Judge<'a> {
 
 /// What a custom invariant has against a result. One that it cannot even examine is wrong.
 fn ask(program: &mut Conversation, step: &Step) -> Result<Option<String>, Halt> {
-    let answer = wire::call(program, step, Manner::default()).map(|answer| answer.outcome);
+    let answer = wire::call(program, step, CallOptions::default()).map(|answer| answer.outcome);
     program.take_transcript();
     let name = &step.function.name;
     match answer {
@@ -107,17 +107,17 @@ fn ask(program: &mut Conversation, step: &Step) -> Result<Option<String>, Halt> 
 pub fn call(
     program: &mut Conversation,
     step: &Step,
-    manner: Manner,
-    likeness: &Likeness,
+    options: CallOptions,
+    comparison: &Comparison,
 ) -> Result<Answer, Halt> {
-    let mut answer = wire::call(program, step, manner)?;
+    let mut answer = wire::call(program, step, options)?;
     if let (Outcome::Value(Value::Text(output)), [_, ..]) = (&mut answer.outcome, &answer.reads[..])
     {
         let expected = match &step.expected {
             Some(Outcome::Value(Value::Text(expected))) => Some(&**expected),
             _ => None,
         };
-        *output = prompts::fitted(output, &answer.reads, expected, likeness);
+        *output = prompts::fitted(output, &answer.reads, expected, comparison);
     }
     Ok(answer)
 }
@@ -140,28 +140,31 @@ fn other_container<'a>(step: &'a Step, answer: &'a Answer) -> Option<[&'a str; 2
 pub fn compare(
     step: &Step,
     answer: &Answer,
-    likeness: &Likeness,
+    comparison: &Comparison,
     printed: &str,
-) -> Result<Value, Fault> {
+) -> Result<Value, Violation> {
     let (name, is_output, outcome) = (step.function.key(), step.function.prints, &answer.outcome);
-    let fault = |summary: String| {
+    let violation = |summary: String| {
         let expected = step.expected.as_ref().map(|expected| Tag::Good.of(described(expected)));
-        Fault::new(summary).showing((expected.unwrap_or_default(), Tag::Bad.of(described(outcome))))
+        Violation::new(summary)
+            .showing((expected.unwrap_or_default(), Tag::Bad.of(described(outcome))))
     };
     let value = match (&step.expected, outcome) {
         (Some(Outcome::Error(wanted)), Outcome::Error(kinds)) => {
             return match wanted.is_empty() || kinds.iter().any(|kind| wanted.contains(kind)) {
                 true => Ok(Value::None),
-                false => Err(fault(format!("`{name}` gives the wrong kind of error."))
+                false => Err(violation(format!("`{name}` gives the wrong kind of error."))
                     .mistake("wrong-error")),
             };
         }
         (Some(Outcome::Error(_)), _) => {
-            return Err(fault(format!("`{name}` should give an error here.")).mistake("no-error"));
+            return Err(
+                violation(format!("`{name}` should give an error here.")).mistake("no-error")
+            );
         }
         (_, Outcome::Error(_)) => {
             return Err(
-                fault(format!("`{name}` should give no error here.")).mistake("needless-error")
+                violation(format!("`{name}` should give no error here.")).mistake("needless-error")
             );
         }
         (_, Outcome::Value(value)) => value,
@@ -177,14 +180,14 @@ pub fn compare(
             Value::None => format!("`{name}` returns nothing. Does every path end in a `return`?"),
             _ => format!("The result of `{name}` should be of the type {kind}."),
         };
-        fault(summary).mistake("wrong-type")
+        violation(summary).mistake("wrong-type")
     })?;
     if let Some([own, wanted]) = other_container(step, answer) {
         let summary = format!("`{name}` gives {own} where it should give {wanted}.");
-        return Err(Fault::new(summary).mistake("wrong-type").showing((wanted, own)));
+        return Err(Violation::new(summary).mistake("wrong-type").showing((wanted, own)));
     }
     match &step.expected {
-        Some(Outcome::Value(expected)) if !likeness.holds(expected, &result, is_output) => {
+        Some(Outcome::Value(expected)) if !comparison.holds(expected, &result, is_output) => {
             let summary = match step.function.changes {
                 Some(index) => format!(
                     "`{name}` does not leave `{}` as it should.",
@@ -193,7 +196,8 @@ pub fn compare(
                 None if is_output => "The output is not as it should be.".to_owned(),
                 None => format!("`{name}` gives the wrong result."),
             };
-            Err(Fault::new(summary).showing(likeness.difference(expected, &result, is_output)))
+            Err(Violation::new(summary)
+                .showing(comparison.difference(expected, &result, is_output)))
         }
         _ => Ok(result),
     }

@@ -1,10 +1,10 @@
 //! The checks and the REPL of an exercise that declares them in its manifest, and has no module.
 
-mod chance;
+mod comparison;
+mod distribution;
 mod idle;
 mod invariant;
 mod judge;
-mod likeness;
 mod names;
 mod plan;
 mod prompts;
@@ -62,10 +62,11 @@ fn checks(exercise: &Exercise) -> Result<Vec<Declared>> {
 fn snapshots(exercise: &Exercise) -> Vec<Snapshot> {
     let mut snapshots = Vec::new();
     for plan in Plan::all(exercise).unwrap_or_default() {
-        let manner = wire::Manner { ignores_prompts: plan.ignores_prompts, ..Default::default() };
+        let options =
+            wire::CallOptions { ignores_prompts: plan.ignores_prompts, ..Default::default() };
         snapshots.extend(plan.runs.into_iter().map(|(name, Script(steps))| {
             Snapshot::new(&name, move |program| {
-                let answer = wire::call(program, &steps[0], manner)?;
+                let answer = wire::call(program, &steps[0], options)?;
                 Ok(match answer.outcome {
                     Outcome::Value(output) => {
                         prompts::without_questions(&output.bare(), &answer.reads)

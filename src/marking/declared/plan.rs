@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use toml::Spanned;
 
+use super::comparison::Comparison;
 use super::invariant::{Custom, Invariant};
-use super::likeness::Likeness;
 use crate::base::error::Result;
 use crate::base::notation::{Pattern, Script, Signature, Step, Value};
 use crate::base::random::Choices;
@@ -30,7 +30,7 @@ pub struct Plan {
     trials: usize,
     /// They judge the last call of each script.
     pub invariants: Vec<Invariant>,
-    pub likeness: Likeness,
+    pub comparison: Comparison,
     pub ignores_prompts: bool,
     pub stops_at_error: bool,
 }
@@ -66,7 +66,7 @@ impl Plan {
             trials: check.trials.map_or(usual, |trials| trials.get().into()),
             patterns,
             invariants: Vec::new(),
-            likeness: Likeness::of(check),
+            comparison: Comparison::of(check),
             ignores_prompts: check.ignore.contains(&Ignored::Prompts),
             stops_at_error: check.stop_at_error,
         };

@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use super::likeness::Likeness;
+use super::comparison::Comparison;
 
 /// A line that so many different inputs leave the same tells nothing about the input.
 const ENOUGH_RUNS: usize = 6;
@@ -89,7 +89,7 @@ pub fn fitted(
     output: &str,
     reads: &[usize],
     expected: Option<&str>,
-    likeness: &Likeness,
+    comparison: &Comparison,
 ) -> String {
     let pieces = pieces(output, reads);
     let keeping = |is_kept: &dyn Fn(usize) -> bool| -> String {
@@ -100,10 +100,10 @@ pub fn fitted(
     let plausible = |at: usize| pieces[at].read != Some(0) && !asks(pieces[at].text);
     let Some(expected) = expected else { return keeping(&plausible) };
     let usual: [&dyn Fn(usize) -> bool; 4] =
-        [&|_| false, &plausible, &|_| true, &|at| likeness.has_line(expected, pieces[at].text)];
+        [&|_| false, &plausible, &|_| true, &|at| comparison.has_line(expected, pieces[at].text)];
     let mut readings = usual.into_iter().map(keeping);
-    readings.find(|reading| likeness.is_same_output(expected, reading)).unwrap_or_else(|| {
-        let (kept, agreeing) = best_fit(&pieces, expected, likeness);
+    readings.find(|reading| comparison.is_same_output(expected, reading)).unwrap_or_else(|| {
+        let (kept, agreeing) = best_fit(&pieces, expected, comparison);
         // From the first difference on, what looks like an answer is shown.
         keeping(&|at| if at < agreeing { kept.contains(&at) } else { plausible(at) })
     })
@@ -111,7 +111,7 @@ pub fn fitted(
 
 /// The free pieces to keep, so that the words agree with those expected for as long as they can.
 /// Also gives how many pieces then agree.
-fn best_fit(pieces: &[Piece], expected: &str, likeness: &Likeness) -> (Vec<usize>, usize) {
+fn best_fit(pieces: &[Piece], expected: &str, comparison: &Comparison) -> (Vec<usize>, usize) {
     const MOST_FOLLOWED: usize = 16;
     let wanted: Vec<&str> = expected.split_whitespace().collect();
     // For each number of words that may have been matched so far, the pieces kept on the way.
@@ -123,7 +123,7 @@ fn best_fit(pieces: &[Piece], expected: &str, likeness: &Likeness) -> (Vec<usize
         for (matched, kept) in &ways {
             let ahead = wanted.get(*matched..matched + words.len());
             if ahead.is_some_and(|ahead| {
-                ahead.iter().zip(&words).all(|(a, b)| likeness.is_same_line(a, b))
+                ahead.iter().zip(&words).all(|(a, b)| comparison.is_same_line(a, b))
             }) {
                 next.entry(matched + words.len()).or_insert_with(|| [&kept[..], &[at]].concat());
             }
@@ -173,8 +173,8 @@ mod tests {
     fn passes(solution: &[&str], student: &str) -> bool {
         let runs: Vec<Run> = solution.iter().map(|text| run(text)).collect();
         let expected = Prompts::learn(&runs).taken_from(&runs[0].0, &runs[0]);
-        let ((output, reads), likeness) = (run(student), Likeness::default());
-        likeness.is_same_output(&expected, &fitted(&output, &reads, Some(&expected), &likeness))
+        let ((output, reads), comparison) = (run(student), Comparison::default());
+        comparison.is_same_output(&expected, &fitted(&output, &reads, Some(&expected), &comparison))
     }
 
     #[test]

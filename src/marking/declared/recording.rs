@@ -4,7 +4,7 @@
 //! starts with `~` lists the results of many runs of the script above it. One that starts with `^`
 //! has the kinds of collection in each of its results, which format 1 does not record.
 
-use super::chance;
+use super::distribution;
 use super::scenario::Trial;
 use crate::base::error::{Error, Result};
 use crate::base::files::Files;
@@ -92,7 +92,7 @@ fn written(trials: &[Trial]) -> String {
 /// A sample of long results is cut, which only makes the test of chance more lenient.
 fn fitting(sample: &[Value]) -> &[Value] {
     let runs = MOST_SAMPLE_BYTES / (sample[0].to_string().len() + 2);
-    &sample[..runs.max(chance::FEWEST_RUNS).min(sample.len())]
+    &sample[..runs.max(distribution::FEWEST_RUNS).min(sample.len())]
 }
 
 /// An id may hold characters that a file's name may not, so its number keeps the names apart.

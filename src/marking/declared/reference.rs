@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
+use super::comparison::shown;
 use super::invariant::Custom;
-use super::likeness::shown;
 use super::plan::Plan;
 use super::prompts::Prompts;
 use super::wire;
@@ -137,7 +137,7 @@ impl Solution<'_> {
             let given = wire::call(
                 &mut self.program,
                 step,
-                wire::Manner { catches, ignores_prompts, seed },
+                wire::CallOptions { catches, ignores_prompts, seed },
             );
             self.program.take_transcript();
             let given = given.map_err(|halt| blame(halt, &done))?;
@@ -167,8 +167,8 @@ fn learn_prompts(solution: &mut Conversation, plan: &Plan) -> Prompts {
     let runs = plan.runs.iter().map(|(_, run)| run.clone());
     let steps = plan.cases.iter().cloned().chain(runs).chain(generated).flat_map(|script| script.0);
     let runs = steps.filter(|step| step.function.kind == Kind::Program).map_while(|step| {
-        let manner = wire::Manner { ignores_prompts: true, ..Default::default() };
-        match wire::call(solution, &step, manner).ok()? {
+        let options = wire::CallOptions { ignores_prompts: true, ..Default::default() };
+        match wire::call(solution, &step, options).ok()? {
             wire::Answer { outcome: Outcome::Value(output), reads, .. } => {
                 Some((output.bare(), reads))
             }

@@ -1,7 +1,7 @@
 //! One call in the REPL, with the student's result above the reference's.
 
+use super::comparison::shown;
 use super::judge::described;
-use super::likeness::shown;
 use super::scenario::excerpt;
 use crate::base::notation::{Outcome, Step, Value};
 use crate::base::text::{Tag, Text};

@@ -2,18 +2,18 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::judge::{Judge, Lapse};
-use super::likeness::shown;
+use super::comparison::shown;
+use super::judge::{FailedStep, Judge};
 use super::plan::{Origin, Plan};
 use super::reference::{self, Reference, Solution};
-use super::{chance, recording};
+use super::{distribution, recording};
 use crate::base::error::Result;
 use crate::base::notation::{Kind, Outcome, Script, Value};
 use crate::base::protocol::{Halt, Transcript};
 use crate::base::random::{Attempt, Choices, shrink};
 use crate::base::text::{Text, words};
 use crate::language::{self, Language};
-use crate::marking::runner::{Conversation, Evidence, Judged, Scenario, Trouble};
+use crate::marking::runner::{Cause, Conversation, Counterexample, Judged, Scenario};
 use crate::model::exercise::Limits;
 
 /// How many scripts `random` is tried on.
@@ -48,7 +48,7 @@ pub struct Trial {
 struct Failure<'a> {
     trial: &'a Trial,
     seed: u32,
-    evidence: Evidence,
+    counterexample: Counterexample,
 }
 
 impl Declared {
@@ -154,22 +154,28 @@ impl Declared {
                 let seed = seeds.seed();
                 match judge.run(program, &trial.script, seed) {
                     Ok(result) => results.push(result),
-                    Err(lapse) => {
-                        let evidence =
-                            self.evidence(&trial.script, lapse, program.take_transcript());
-                        let evidence =
-                            self.refine(program, &mut judge, Failure { trial, seed, evidence })?;
-                        return Ok(Judged::Failed(Box::new(evidence)));
+                    Err(failed_step) => {
+                        let counterexample = self.counterexample(
+                            &trial.script,
+                            failed_step,
+                            program.take_transcript(),
+                        );
+                        let counterexample = self.refine(
+                            program,
+                            &mut judge,
+                            Failure { trial, seed, counterexample },
+                        )?;
+                        return Ok(Judged::Failed(Box::new(counterexample)));
                     }
                 }
             }
-            if let Some(Err(fault)) =
-                (!trial.sample.is_empty()).then(|| chance::judge(&trial.sample, &results))
+            if let Some(Err(violation)) =
+                (!trial.sample.is_empty()).then(|| distribution::judge(&trial.sample, &results))
             {
-                let lapse = (trial.script.0.len() - 1, Trouble::Fault(fault));
-                return Ok(Judged::Failed(Box::new(self.evidence(
+                let failed_step = (trial.script.0.len() - 1, Cause::Violation(violation));
+                return Ok(Judged::Failed(Box::new(self.counterexample(
                     &trial.script,
-                    lapse,
+                    failed_step,
                     Vec::new(),
                 ))));
             }
@@ -183,9 +189,9 @@ impl Declared {
         program: &mut Conversation,
         judge: &mut Judge,
         failure: Failure,
-    ) -> Result<Evidence, Halt> {
-        let Failure { trial, seed, evidence: found } = failure;
-        if let Trouble::Halt(halt) = &found.trouble
+    ) -> Result<Counterexample, Halt> {
+        let Failure { trial, seed, counterexample: found } = failure;
+        if let Cause::Halt(halt) = &found.cause
             && (halt.is_costly() || !halt.depends_on_input() || !halt.is_the_programs())
         {
             return Ok(found);
@@ -207,7 +213,7 @@ impl Declared {
                     return Attempt::GiveUp;
                 };
                 match judge.run(program, &script, seed) {
-                    Err((_, trouble)) if trouble.is_like(&found.trouble) => {
+                    Err((_, cause)) if cause.is_like(&found.cause) => {
                         let used = choices.take_record();
                         let is_smaller =
                             |(best, _): &(Vec<u64>, _)| (used.len(), &used) < (best.len(), best);
@@ -216,31 +222,31 @@ impl Declared {
                         }
                         Attempt::Fails(used)
                     }
-                    Err((_, Trouble::Halt(halt))) if halt.is_costly() => Attempt::GiveUp,
+                    Err((_, Cause::Halt(halt))) if halt.is_costly() => Attempt::GiveUp,
                     _ => Attempt::Passes,
                 }
             });
         }
         for script in smallest.iter().map(|(_, script)| script).chain([&trial.script]) {
             program.restart();
-            if let Some(lapse) = judge
+            if let Some(failed_step) = judge
                 .run(program, script, seed)
                 .err()
-                .filter(|(_, again)| again.is_like(&found.trouble))
+                .filter(|(_, again)| again.is_like(&found.cause))
             {
-                return Ok(self.evidence(script, lapse, program.take_transcript()));
+                return Ok(self.counterexample(script, failed_step, program.take_transcript()));
             }
         }
-        Ok(Evidence { repeatable: false, ..found })
+        Ok(Counterexample { repeatable: false, ..found })
     }
 
     /// Nothing after the step that went wrong is shown.
-    fn evidence(
+    fn counterexample(
         &self,
         script: &Script,
-        (index, mut trouble): Lapse,
+        (index, mut cause): FailedStep,
         mut transcript: Transcript,
-    ) -> Evidence {
+    ) -> Counterexample {
         let script = Script(script.0[..=index].to_vec());
         let function = &script.0[index].function;
         let mut moves: Vec<String> =
@@ -258,14 +264,14 @@ impl Declared {
             (Kind::Program, [input]) => excerpt(input.bare().lines().map(str::to_owned).collect()),
             _ => excerpt(script.calls()),
         };
-        if let Trouble::Fault(fault) = &mut trouble
+        if let Cause::Violation(violation) = &mut cause
             && script.objects_made() > 1
         {
-            fault.summary += " There is more than one object here.";
+            violation.summary += " There is more than one object here.";
         }
-        Evidence {
+        Counterexample {
             method: Some(function.key()),
-            trouble,
+            cause,
             input,
             moves,
             transcript,

@@ -28,14 +28,14 @@ pub struct Answer {
 }
 
 #[derive(Clone, Copy, Default)]
-pub struct Manner {
+pub struct CallOptions {
     /// Without this, an exception or a panic is a halt.
     pub catches: bool,
     pub ignores_prompts: bool,
     pub seed: u32,
 }
 
-pub fn call(program: &mut Conversation, step: &Step, manner: Manner) -> Result<Answer, Halt> {
+pub fn call(program: &mut Conversation, step: &Step, options: CallOptions) -> Result<Answer, Halt> {
     let (function, key) = (&step.function, step.function.key());
     let mut request = json!({
         "kind": function.kind,
@@ -43,9 +43,9 @@ pub fn call(program: &mut Conversation, step: &Step, manner: Manner) -> Result<A
         "arguments": step.arguments.iter().map(written).collect::<Json>(),
         "changes": function.changes,
         "prints": function.prints,
-        "catches": manner.catches,
-        "ignores_prompts": manner.ignores_prompts,
-        "seed": manner.seed,
+        "catches": options.catches,
+        "ignores_prompts": options.ignores_prompts,
+        "seed": options.seed,
     });
     if step.is_on_earlier {
         request["is_on_earlier"] = true.into();

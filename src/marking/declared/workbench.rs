@@ -2,19 +2,19 @@
 
 use std::sync::Arc;
 
+use super::comparison::Comparison;
 use super::judge::{self, Judge};
-use super::likeness::Likeness;
 use super::plan::Plan;
 use super::recording;
 use super::reference::{self, Reference};
 use super::row::Row;
-use super::wire::{self, Manner};
+use super::wire::{self, CallOptions};
 use crate::base::notation::{Kind, Outcome, Script, Step, Value};
 use crate::base::protocol::Halt;
 use crate::base::text::{Tag, Text};
 use crate::language::{self, Language};
-use crate::marking::play::{Command, Game, Stop, Table};
-use crate::marking::runner::{Fault, Trouble};
+use crate::marking::play::{Command, Game, MoveContext, MoveError};
+use crate::marking::runner::{Cause, Violation};
 use crate::model::exercise::Exercise;
 
 const COMMANDS: &[Command] = &[
@@ -54,13 +54,13 @@ impl Workbench {
         }
     }
 
-    fn call(&mut self, line: &str, table: &mut Table) -> Result<(), Stop> {
+    fn call(&mut self, line: &str, context: &mut MoveContext) -> Result<(), MoveError> {
         let (plans, reference) = (self.plans.clone(), self.reference.clone());
         let named = |plan: &'_ Plan| line.strip_suffix(&format!(" for {}", plan.id));
         let check = plans.iter().find(|plan| named(plan).is_some());
         let typed = check.and_then(named).unwrap_or(line);
         let typed = Script::read(typed, &reference.exercise.interface, self.earlier.object());
-        let typed = typed.map_err(Stop::Refused)?;
+        let typed = typed.map_err(MoveError::Refused)?;
         if typed.0[0].function.kind == Kind::Constructor {
             self.earlier = Script::default();
         }
@@ -70,13 +70,13 @@ impl Workbench {
 
         let known = self.earlier.0.len();
         let whole = Script([self.earlier.0.clone(), typed.0].concat());
-        let whole = self.expect(whole, language::of(table.program.wording()), plan)?;
+        let whole = self.expect(whole, language::of(context.program.wording()), plan)?;
         self.rows = whole.0[known.min(whole.0.len())..]
             .iter()
             .map(|step| Row { step: step.clone(), own: None })
             .collect();
-        if table.program.is_real() {
-            self.try_out(&whole, known, (plan, check), table)?;
+        if context.program.is_real() {
+            self.try_out(&whole, known, (plan, check), context)?;
         }
         let failed = |row: &Row| row.own.as_ref().is_some_and(|(outcome, _)| outcome.is_none());
         for Row { step, .. } in self.rows.iter().take_while(|row| !failed(row)) {
@@ -98,16 +98,16 @@ impl Workbench {
         mut script: Script,
         language: &'static dyn Language,
         plan: Option<&Plan>,
-    ) -> Result<Script, Stop> {
+    ) -> Result<Script, MoveError> {
         let exercise = &self.reference.exercise;
         if !exercise.is_handout() {
             let solution = self.reference.solution(language, exercise.manifest.limits, plan);
             return solution
                 .and_then(|mut solution| solution.complete(&script, reference::SEED))
                 .map_err(|halt| match halt {
-                    Halt::Machine { cause } => Stop::Machine(cause),
-                    Halt::Interrupted => Stop::Interrupted,
-                    halt => Stop::Refused(format!(
+                    Halt::Machine { cause } => MoveError::Machine(cause),
+                    Halt::Interrupted => MoveError::Interrupted,
+                    halt => MoveError::Refused(format!(
                         "the exercise does not cover that. {}",
                         halt.summary("").split(" If it should").next().unwrap_or_default()
                     )),
@@ -134,43 +134,43 @@ impl Workbench {
         whole: &Script,
         known: usize,
         (plan, check): (Option<&Plan>, Option<&Plan>),
-        table: &mut Table,
-    ) -> Result<(), Stop> {
-        let likeness = plan.map_or_else(Likeness::default, |plan| plan.likeness.clone());
+        context: &mut MoveContext,
+    ) -> Result<(), MoveError> {
+        let comparison = plan.map_or_else(Comparison::default, |plan| plan.comparison.clone());
         let id = plan.map_or("", |plan| &plan.id);
-        let begun = wire::begin(table.program, whole);
-        table.answer((id, ""), begun)?;
+        let begun = wire::begin(context.program, whole);
+        context.answer((id, ""), begun)?;
         for (index, step) in whole.0.iter().enumerate() {
             let key = step.function.key();
-            let manner = Manner {
+            let options = CallOptions {
                 catches: step.function.may_fail
                     && !matches!(step.expected, Some(Outcome::Value(_))),
                 ignores_prompts: plan.is_some_and(|plan| plan.ignores_prompts),
-                seed: table.choices.seed(),
+                seed: context.choices.seed(),
             };
-            let called = judge::call(table.program, step, manner, &likeness);
+            let called = judge::call(context.program, step, options, &comparison);
             let Some(row) = index.checked_sub(known) else {
-                called.map(drop).or_else(|halt| table.answer((id, &key), Err(halt)))?;
+                called.map(drop).or_else(|halt| context.answer((id, &key), Err(halt)))?;
                 continue;
             };
-            let printed = table.program.printed().to_owned();
-            let answer = match table.answer((id, &key), called) {
-                Err(Stop::Halted) => None,
+            let printed = context.program.printed().to_owned();
+            let answer = match context.answer((id, &key), called) {
+                Err(MoveError::Halted) => None,
                 answer => Some(answer?),
             };
             let verdict = answer.as_ref().map(|answer| {
                 self.verdict(
                     step,
                     answer,
-                    (&likeness, &printed),
+                    (&comparison, &printed),
                     check.filter(|_| index + 1 == whole.0.len()),
-                    table,
+                    context,
                 )
             });
             let is_right = verdict
                 .clone()
                 .map_or(Some(false), |verdict| verdict.map(|verdict| verdict.is_ok()));
-            table.judge((id, &key), verdict.flatten().unwrap_or(Ok(())));
+            context.judge((id, &key), verdict.flatten().unwrap_or(Ok(())));
             self.rows[row].own = Some((answer.map(|answer| answer.outcome), is_right));
             if is_right == Some(false) {
                 self.rows.truncate(row + 1);
@@ -185,10 +185,10 @@ impl Workbench {
         &self,
         step: &Step,
         answer: &wire::Answer,
-        (likeness, printed): (&Likeness, &str),
+        (comparison, printed): (&Comparison, &str),
         check: Option<&Plan>,
-        table: &Table,
-    ) -> Option<Result<(), Fault>> {
+        context: &MoveContext,
+    ) -> Option<Result<(), Violation>> {
         let outcome = &answer.outcome;
         let is_free = |plan: &Plan| !plan.compares_last() && plan.last() == Ok(&step.function);
         let is_open = check.map_or(self.plans.iter().any(is_free), is_free);
@@ -197,19 +197,19 @@ impl Workbench {
         let is_known = step.expected.is_some()
             || check.is_some_and(|check| check.random_runs().is_none())
             || (step.function.result.is_none() && !self.reference.exercise.is_handout());
-        let result = match (judge::compare(&step, answer, likeness, printed), outcome) {
+        let result = match (judge::compare(&step, answer, comparison, printed), outcome) {
             (_, Outcome::Error(_)) if !is_known => return None,
-            (Err(fault), _) => return Some(Err(fault)),
+            (Err(violation), _) => return Some(Err(violation)),
             (Ok(result), _) => result,
         };
         let judge = check.and_then(|check| {
-            Judge::new(check, &self.reference, language::of(table.program.wording())).ok()
+            Judge::new(check, &self.reference, language::of(context.program.wording())).ok()
         });
         match judge
             .filter(|_| matches!(outcome, Outcome::Value(_)))
             .map(|mut judge| judge.invariants(&step, &result))
         {
-            Some(Err(Trouble::Fault(fault))) => Some(Err(fault)),
+            Some(Err(Cause::Violation(violation))) => Some(Err(violation)),
             _ => is_known.then_some(Ok(())),
         }
     }
@@ -248,15 +248,20 @@ impl Game for Workbench {
         COMMANDS
     }
 
-    fn play(&mut self, command: &str, arguments: &[&str], table: &mut Table) -> Result<(), Stop> {
+    fn play(
+        &mut self,
+        command: &str,
+        arguments: &[&str],
+        context: &mut MoveContext,
+    ) -> Result<(), MoveError> {
         match (command, arguments) {
-            ("call", [_, ..]) => self.call(table.line.trim()[command.len()..].trim(), table),
+            ("call", [_, ..]) => self.call(context.line.trim()[command.len()..].trim(), context),
             ("functions", []) => {
-                table.only_look();
-                table.say_as_it_is(self.functions());
+                context.only_look();
+                context.say_as_it_is(self.functions());
                 Ok(())
             }
-            _ => Err(Stop::Misused),
+            _ => Err(MoveError::Misused),
         }
     }
 

@@ -1,19 +1,19 @@
 //! Playing an exercise's game on a program. Nothing here prints: front ends show a `View`.
 
+mod context;
 mod session;
-mod table;
 
 use maud::{Markup, html};
 
+pub use context::{MoveContext, MoveError, number};
 pub use session::{NewGame, Session};
-pub use table::{Stop, Table, number};
 
 use crate::base::text::{Text, words};
 use crate::model::report::Explanation;
 use crate::render::html::tagged;
 
 /// Is shown the boards that pass while a move goes on, such as the frames of a race.
-pub type Audience<'a> = &'a mut dyn FnMut(&Text);
+pub type OnFrame<'a> = &'a mut dyn FnMut(&Text);
 
 /// A button that makes a move.
 pub fn button(label: &str, line: &str, is_main: bool) -> Markup {
@@ -44,7 +44,12 @@ pub trait Game {
     fn commands(&self) -> &'static [Command];
 
     /// Plays one of [`Self::commands`]. After an `Err` this copy of the game is thrown away.
-    fn play(&mut self, command: &str, arguments: &[&str], table: &mut Table) -> Result<(), Stop>;
+    fn play(
+        &mut self,
+        command: &str,
+        arguments: &[&str],
+        context: &mut MoveContext,
+    ) -> Result<(), MoveError>;
 
     /// The names that `command` takes, for completion.
     fn arguments(&self, _command: &str) -> Vec<&'static str> {

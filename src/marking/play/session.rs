@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::{Audience, Command, Game, Happened, Stop, Table, View};
+use super::{Command, Game, Happened, MoveContext, MoveError, OnFrame, View};
 use crate::base::error::{Error, Result};
 use crate::base::random::Choices;
 use crate::base::text::Text;
@@ -82,7 +82,7 @@ impl Session {
     }
 
     /// Makes a move. One that is refused or halts changes nothing.
-    pub fn play(&mut self, line: &str, audience: Audience) -> Result<View> {
+    pub fn play(&mut self, line: &str, on_frame: OnFrame) -> Result<View> {
         let before = self.position.moves.len();
         if self.stalled > 0 && self.queued.front().is_some_and(|next| next.line != line) {
             return Err(Error::input(format!(
@@ -91,7 +91,7 @@ impl Session {
                 before + 1
             )));
         }
-        self.make(Move::new(line), audience)?;
+        self.make(Move::new(line), on_frame)?;
         if self.position.moves.len() > before {
             match self.queued.pop_front() {
                 Some(next) if next.line == line => {}
@@ -104,11 +104,11 @@ impl Session {
 
     /// Makes the next queued move, or else the game's natural next move, up to `most` times.
     /// It stops early where the program goes wrong or the game can go no further.
-    pub fn steps(&mut self, most: usize, audience: Audience) -> Result<View> {
+    pub fn steps(&mut self, most: usize, on_frame: OnFrame) -> Result<View> {
         let mut said = Text::default();
         for step in 0..most {
             let queued = self.queued.front().map(|next| next.line.clone());
-            match self.play(&queued.unwrap_or_else(|| self.position.game.step()), audience) {
+            match self.play(&queued.unwrap_or_else(|| self.position.game.step()), on_frame) {
                 Err(error) if step == 0 => return Err(error),
                 Err(_) => break,
                 Ok(view) => said += view.happened.said,
@@ -155,10 +155,10 @@ impl Session {
         Ok(self.view())
     }
 
-    fn make(&mut self, next: Move, audience: Audience) -> Result<()> {
+    fn make(&mut self, next: Move, on_frame: OnFrame) -> Result<()> {
         let mut program = Conversation::new(&self.program, self.exercise.manifest.limits);
-        match self.position.advance(next, &self.exercise, self.seed, &mut program, audience) {
-            Ok(()) | Err(Stop::Halted) => Ok(()),
+        match self.position.advance(next, &self.exercise, self.seed, &mut program, on_frame) {
+            Ok(()) | Err(MoveError::Halted) => Ok(()),
             Err(stop) => Err(error(stop)),
         }
     }
@@ -177,9 +177,9 @@ impl Session {
                 &mut |_| (),
             ) {
                 Ok(()) => continue,
-                Err(Stop::Halted) => unplayed = moves[index..].to_vec(),
+                Err(MoveError::Halted) => unplayed = moves[index..].to_vec(),
                 // The game has taken another turn, in which the later moves mean nothing.
-                Err(Stop::Refused(_)) => {}
+                Err(MoveError::Refused(_)) => {}
                 Err(stop) => return Err(error(stop)),
             }
             break;
@@ -216,13 +216,13 @@ impl Position {
         exercise: &Exercise,
         seed: u64,
         program: &mut Conversation,
-        audience: Audience,
-    ) -> Result<(), Stop> {
+        on_frame: OnFrame,
+    ) -> Result<(), MoveError> {
         let words: Vec<&str> = next.line.split_whitespace().collect();
         let (command, arguments) =
-            words.split_first().ok_or(Stop::Refused("type a move.".into()))?;
+            words.split_first().ok_or(MoveError::Refused("type a move.".into()))?;
         let mut game = self.game.copy();
-        let mut table = Table {
+        let mut context = MoveContext {
             choices: Choices::seeded(seed, &format!("move {}", self.moves.len())),
             program,
             line: &next.line,
@@ -230,27 +230,28 @@ impl Position {
             happened: Happened::default(),
             memory: next.memory.clone(),
             is_move: true,
-            audience,
+            on_frame,
         };
-        let outcome = match game.play(command, arguments, &mut table) {
-            Err(Stop::Misused) => Err(Stop::Refused(usage(game.commands(), command))),
+        let outcome = match game.play(command, arguments, &mut context) {
+            Err(MoveError::Misused) => Err(MoveError::Refused(usage(game.commands(), command))),
             outcome => outcome,
         };
         match outcome {
-            Ok(()) if !table.is_move => {
-                self.happened = Happened { unmoved: true, ..table.happened }
+            Ok(()) if !context.is_move => {
+                self.happened = Happened { unmoved: true, ..context.happened }
             }
             Ok(()) => {
-                (self.game, self.happened) = (game, table.happened);
+                (self.game, self.happened) = (game, context.happened);
                 if let Some(breach) = self.happened.breaches.first() {
                     let number = self.moves.len() + 1;
                     self.first_breach
                         .get_or_insert(format!("Move {number} goes wrong: {}", breach.summary));
                 }
-                self.moves.push(Move { memory: table.memory, line: next.line.clone() });
+                self.moves.push(Move { memory: context.memory, line: next.line.clone() });
             }
-            Err(Stop::Halted) => {
-                self.happened = Happened { unmoved: true, said: Text::default(), ..table.happened };
+            Err(MoveError::Halted) => {
+                self.happened =
+                    Happened { unmoved: true, said: Text::default(), ..context.happened };
             }
             Err(_) => {}
         }
@@ -265,10 +266,10 @@ fn usage(commands: &[Command], name: &str) -> String {
     }
 }
 
-fn error(stop: Stop) -> Error {
+fn error(stop: MoveError) -> Error {
     match stop {
-        Stop::Refused(why) => Error::Input(why),
-        Stop::Machine(cause) => Error::Machine(cause),
-        Stop::Misused | Stop::Halted | Stop::Interrupted => Error::Interrupted,
+        MoveError::Refused(why) => Error::Input(why),
+        MoveError::Machine(cause) => Error::Machine(cause),
+        MoveError::Misused | MoveError::Halted | MoveError::Interrupted => Error::Interrupted,
     }
 }

@@ -6,10 +6,10 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::value::{RawValue, to_raw_value};
 
-use super::launch::{HeadStart, reset, stack_in_debug_build, start};
+use super::launch::{Prestarted, reset, stack_in_debug_build, start};
 use super::{Case, reply};
 use crate::base::protocol::{Exchange, Halt, Outcome, Transcript};
-use crate::base::sandbox::{self, Ending, Process};
+use crate::base::sandbox::{self, Process, Termination};
 use crate::base::text::words;
 use crate::language::{Launch, Program};
 use crate::model::exercise::{Limits, Wording};
@@ -24,7 +24,7 @@ const MOST_BYTES_AHEAD: usize = 12 << 10;
 pub struct Conversation<'a> {
     program: &'a Program,
     limits: Limits,
-    head_start: Option<&'a HeadStart>,
+    prestarted: Option<&'a Prestarted>,
     running: Option<Process>,
     /// Whether that process must be reset or replaced before the next call.
     is_spent: bool,
@@ -47,7 +47,7 @@ impl<'a> Conversation<'a> {
         Self {
             program,
             limits,
-            head_start: None,
+            prestarted: None,
             running: None,
             is_spent: false,
             ahead: Ahead::default(),
@@ -61,11 +61,11 @@ impl<'a> Conversation<'a> {
     }
 
     pub fn with_limits(&self, limits: Limits) -> Self {
-        Self { head_start: self.head_start, ..Self::new(self.program, limits) }
+        Self { prestarted: self.prestarted, ..Self::new(self.program, limits) }
     }
 
-    pub(super) fn with_head_start(self, head_start: &'a HeadStart) -> Self {
-        Self { head_start: Some(head_start), ..self }
+    pub(super) fn with_prestarted(self, prestarted: &'a Prestarted) -> Self {
+        Self { prestarted: Some(prestarted), ..self }
     }
 
     pub fn call<T: DeserializeOwned>(
@@ -128,9 +128,9 @@ impl<'a> Conversation<'a> {
             let reply = match process.receive() {
                 Ok(line) if line.len() > MOST_VALUE_KEPT => None,
                 Ok(line) => Some(self.read(&line)),
-                Err(ending) => {
+                Err(termination) => {
                     let stack = process.take_stack();
-                    Some(self.explain(ending, String::new(), (&stack, &request)).0)
+                    Some(self.explain(termination, String::new(), (&stack, &request)).0)
                 }
             };
             is_sound = matches!(reply, Some(Ok(_)));
@@ -198,18 +198,18 @@ impl<'a> Conversation<'a> {
         let printed = process.take_printed(4 * MOST_PRINTED_KEPT as u64).unwrap_or_default();
         match reply {
             Ok(line) => (self.read(&line), printed),
-            Err(ending) => self.explain(ending, printed, (&stack, request)),
+            Err(termination) => self.explain(termination, printed, (&stack, request)),
         }
     }
 
     /// Like [`reply::explain`], and says where code that ran out of time was.
     fn explain(
         &self,
-        ending: Ending,
+        termination: Termination,
         printed: String,
         (stack, request): (&str, &str),
     ) -> (Result<Box<RawValue>, Halt>, String) {
-        let (mut reply, printed) = reply::explain(ending, printed);
+        let (mut reply, printed) = reply::explain(termination, printed);
         if let Err(Halt::TooSlow(stall) | Halt::Stuck(stall)) = &mut reply {
             let earlier =
                 self.transcript.iter().map(|own| format!("[\"{}\",{}]", own.call, own.input));
@@ -217,7 +217,7 @@ impl<'a> Conversation<'a> {
             let again = stack_in_debug_build(self.program, self.limits, requests);
             *stall = reply::stall(
                 again.as_deref().unwrap_or(stack),
-                ending == Ending::Stuck,
+                termination == Termination::Stuck,
                 self.program,
             );
         }
@@ -241,7 +241,7 @@ impl<'a> Conversation<'a> {
         }
         Ok(self
             .running
-            .insert(running.map_or_else(|| start(self.program, self.limits, self.head_start), Ok)?))
+            .insert(running.map_or_else(|| start(self.program, self.limits, self.prestarted), Ok)?))
     }
 }
 

@@ -1,7 +1,7 @@
 //! Putting what a scenario found into words, with the manifest's hints.
 
 use super::Request;
-use super::scenario::{Judged, Trouble};
+use super::scenario::{Cause, Judged};
 use crate::base::protocol::Halt;
 use crate::model::exercise::{Check, Part, Wording};
 use crate::model::report::{CheckReport, Explanation, Failure};
@@ -21,30 +21,30 @@ pub fn report(
     if let Some(Halt::Unsupported { why }) = judged.halt() {
         return blank.unsupported(why);
     }
-    let evidence = match judged {
+    let counterexample = match judged {
         Judged::Passed { note } => return blank.passed(note),
         Judged::Unsure(why) => return blank.for_review(check.marks, &why),
         Judged::CutShort(halt) => return blank.not_run(halt.summary(method)),
-        Judged::Failed(evidence) => *evidence,
+        Judged::Failed(counterexample) => *counterexample,
     };
-    match &evidence.trouble {
-        Trouble::Halt(Halt::Missing { what }) => return blank.missing(what),
-        Trouble::Halt(Halt::Unreached { why }) => return blank.not_run(why),
+    match &counterexample.cause {
+        Cause::Halt(Halt::Missing { what }) => return blank.missing(what),
+        Cause::Halt(Halt::Unreached { why }) => return blank.not_run(why),
         _ => {}
     }
-    let method = evidence.method.as_deref().unwrap_or(method);
-    let explanation = explain(Some((part, check)), method, &evidence.trouble, wording);
-    if matches!(&evidence.trouble, Trouble::Halt(halt) if !halt.depends_on_input()) {
-        let is_missing = matches!(evidence.trouble, Trouble::Halt(Halt::Unwritten { .. }));
+    let method = counterexample.method.as_deref().unwrap_or(method);
+    let explanation = explain(Some((part, check)), method, &counterexample.cause, wording);
+    if matches!(&counterexample.cause, Cause::Halt(halt) if !halt.depends_on_input()) {
+        let is_missing = matches!(counterexample.cause, Cause::Halt(Halt::Unwritten { .. }));
         return CheckReport { is_missing, ..blank.failed(Failure::from(explanation)) };
     }
     blank.failed(Failure {
         explanation,
-        input: wording.text(&evidence.input),
+        input: wording.text(&counterexample.input),
         replay: Some((request.replay)(check.id())),
-        repeatable: evidence.repeatable,
-        moves: evidence.moves,
-        transcript: evidence.transcript,
+        repeatable: counterexample.repeatable,
+        moves: counterexample.moves,
+        transcript: counterexample.transcript,
     })
 }
 
@@ -52,19 +52,19 @@ pub fn report(
 pub fn explain(
     declared: Option<(&Part, &Check)>,
     method: &str,
-    trouble: &Trouble,
+    cause: &Cause,
     wording: &Wording,
 ) -> Explanation {
     let mut explanation =
         Explanation { method: wording.name(method).to_owned(), ..Explanation::default() };
-    match trouble {
-        Trouble::Fault(fault) => {
-            explanation.summary = wording.sentence(&fault.summary);
-            explanation.expected = fault.expected.clone();
-            explanation.actual = fault.actual.clone();
-            explanation.mistake = fault.mistake.clone();
+    match cause {
+        Cause::Violation(violation) => {
+            explanation.summary = wording.sentence(&violation.summary);
+            explanation.expected = violation.expected.clone();
+            explanation.actual = violation.actual.clone();
+            explanation.mistake = violation.mistake.clone();
         }
-        Trouble::Halt(halt) => {
+        Cause::Halt(halt) => {
             let (name, rest) = (format!("`{method}`"), halt.summary(method));
             explanation.summary = rest.replacen(&name, &wording.sentence(&name), 1);
             match halt {
@@ -83,10 +83,9 @@ pub fn explain(
     };
     match explanation.mistake.as_ref().and_then(|name| part.mistakes.get(name)) {
         Some(mistake) => explanation.hints = wording.hints(&mistake.hints),
-        None if matches!(trouble, Trouble::Halt(Halt::NotBuilt { .. })) => {}
+        None if matches!(cause, Cause::Halt(Halt::NotBuilt { .. })) => {}
         // An exception's trace shows the line already, so the check's own hints say more.
-        None if matches!(trouble, Trouble::Halt(Halt::Panicked { trace, .. }) if !trace.is_empty()) =>
-        {
+        None if matches!(cause, Cause::Halt(Halt::Panicked { trace, .. }) if !trace.is_empty()) => {
             explanation.hints.splice(0..0, wording.hints(&check.hints));
         }
         None => explanation.hints.extend(wording.hints(&check.hints)),

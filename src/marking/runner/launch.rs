@@ -4,7 +4,7 @@ use std::sync::{Mutex, PoisonError};
 
 use super::reply;
 use crate::base::protocol::Halt;
-use crate::base::sandbox::{self, Ending, Process};
+use crate::base::sandbox::{self, Process, Termination};
 use crate::language::{Executable, Language, Launch, Program};
 use crate::model::exercise::{Exercise, Limits};
 
@@ -13,12 +13,12 @@ const RESET: &str = r#"["reset",{}]"#;
 /// Runtimes that start while the code for them is being built. They die with the thread that
 /// makes this.
 #[derive(Default)]
-pub struct HeadStart {
+pub struct Prestarted {
     made_for: Option<(Executable, Limits)>,
     waiting: Mutex<Vec<Process>>,
 }
 
-impl HeadStart {
+impl Prestarted {
     /// Whatever fails here fails again in building or marking, and is reported there.
     pub fn new(exercise: &Exercise, language: Option<&dyn Language>, count: usize) -> Self {
         let runtime = language.and_then(|own| own.runtime(exercise).ok()?);
@@ -38,7 +38,7 @@ impl HeadStart {
 pub fn start(
     program: &Program,
     limits: Limits,
-    head_start: Option<&HeadStart>,
+    prestarted: Option<&Prestarted>,
 ) -> Result<Process, Halt> {
     let (executable, greeting) = match &program.launch {
         Launch::Native(executable) => (executable, program.can_reset.then_some(RESET)),
@@ -53,15 +53,15 @@ pub fn start(
              space, and that programs may run from the build cache (GRADER_CACHE)."
         ),
     };
-    let mut process = match head_start.and_then(|own| own.take(executable, limits)) {
+    let mut process = match prestarted.and_then(|own| own.take(executable, limits)) {
         Some(waiting) => waiting,
         None => executable.start(limits.into()).map_err(|cause| unusable(&cause))?,
     };
     process.add_files(&program.data).map_err(|cause| unusable(&cause))?;
     // The code is known to load, so a failure here is the machine's, and must cost no marks.
     match greeting.map(|greeting| process.greet(greeting)) {
-        Some(Err(Ending::Interrupted)) => Err(Halt::Interrupted),
-        Some(Err(ending)) => Err(unusable(&process.last_words(ending))),
+        Some(Err(Termination::Interrupted)) => Err(Halt::Interrupted),
+        Some(Err(termination)) => Err(unusable(&process.last_words(termination))),
         _ => Ok(process),
     }
 }
@@ -72,7 +72,7 @@ pub fn stack_in_debug_build(
     limits: Limits,
     mut requests: impl Iterator<Item = String>,
 ) -> Option<String> {
-    let (executable, _shelf) = program.debug_build.as_ref()?()?;
+    let (executable, _cache) = program.debug_build.as_ref()?()?;
     let usual = sandbox::Limits::from(limits);
     let mut process = executable.start(sandbox::Limits { time: usual.time / 4, ..usual }).ok()?;
     process.add_files(&program.data).ok()?;

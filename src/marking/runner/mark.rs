@@ -4,15 +4,15 @@ use std::collections::HashMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::{panic, thread};
 
-use super::launch::HeadStart;
-use super::scenario::{Judged, Scenario, Trouble};
+use super::launch::Prestarted;
+use super::scenario::{Cause, Judged, Scenario};
 use super::{Conversation, Scenarios, Work, explain, feedback, near_miss, source_rules};
 use crate::base::error::{Error, Result};
 use crate::base::protocol::Halt;
 use crate::base::sandbox;
 use crate::base::text::words;
 use crate::language::{Language, Sources};
-use crate::marking::written::Examiner;
+use crate::marking::written::WrittenMarker;
 use crate::model::exercise::{Check, Exercise, Marks, Part};
 use crate::model::report::{CheckReport, Report, Status};
 
@@ -27,7 +27,7 @@ pub struct Request<'a> {
 pub struct Marker<'a> {
     exercise: &'a Exercise,
     scenarios: Scenarios,
-    examiner: Examiner<'a>,
+    written_marker: WrittenMarker<'a>,
     takes_turns: bool,
 }
 
@@ -43,8 +43,8 @@ impl<'a> Marker<'a> {
                 return Err(exercise.error_at(&check.id, &problem));
             }
         }
-        let examiner = Examiner::new(exercise)?;
-        Ok(Self { exercise, scenarios, examiner, takes_turns: false })
+        let written_marker = WrittenMarker::new(exercise)?;
+        Ok(Self { exercise, scenarios, written_marker, takes_turns: false })
     }
 
     /// For when every core has a student: parts are marked in turn, and so can share a runtime.
@@ -54,24 +54,24 @@ impl<'a> Marker<'a> {
 
     /// A fault of the machine's or the exercise's is an error here, and no part of a report.
     pub fn build_and_mark(&self, sources: &Sources, request: &Request) -> Result<Report> {
-        let head_start = self.head_start(sources.language(self.exercise));
-        self.mark_with(&head_start, &Work::build(self.exercise, sources)?, request)?.unless_faulty()
+        let prestarted = self.prestart(sources.language(self.exercise));
+        self.mark_with(&prestarted, &Work::build(self.exercise, sources)?, request)?.unless_faulty()
     }
 
     /// Starts a runtime for each lane that will call the code.
-    pub fn head_start(&self, language: Option<&dyn Language>) -> HeadStart {
+    pub fn prestart(&self, language: Option<&dyn Language>) -> Prestarted {
         let parts = self.exercise.manifest.parts.iter();
         let with_code = parts.filter(|part| self.scenarios_in(part) > 0).count();
-        HeadStart::new(self.exercise, language, self.lanes(true).min(with_code))
+        Prestarted::new(self.exercise, language, self.lanes(true).min(with_code))
     }
 
     pub fn mark(&self, work: &Work, request: &Request) -> Result<Report> {
-        self.mark_with(&HeadStart::default(), work, request)
+        self.mark_with(&Prestarted::default(), work, request)
     }
 
     pub fn mark_with(
         &self,
-        head_start: &HeadStart,
+        prestarted: &Prestarted,
         work: &Work,
         request: &Request,
     ) -> Result<Report> {
@@ -93,7 +93,7 @@ impl<'a> Marker<'a> {
         for is_hidden in [false, true] {
             let checks = manifest.checks().map(|(_, check)| check);
             let checks = checks.filter(|own| own.hidden == is_hidden && needed.contains(&own.id()));
-            ran.extend(self.run_all(&checks.collect::<Vec<_>>(), head_start, work, request));
+            ran.extend(self.run_all(&checks.collect::<Vec<_>>(), prestarted, work, request));
         }
         // Where several scenarios judge one check, the first of the worst verdicts stands.
         ran.sort_by_key(|report| report.status.leniency());
@@ -139,9 +139,9 @@ impl<'a> Marker<'a> {
             listed.contains(&check.id()) && check.marks == Marks::ZERO && !check.hidden
         });
         let breaches = advice.filter_map(|(_, check)| source_rules::breach(check, work));
-        report
-            .notes
-            .extend(breaches.map(|fault| format!("{} That costs no marks.", fault.summary)));
+        report.notes.extend(
+            breaches.map(|violation| format!("{} That costs no marks.", violation.summary)),
+        );
         Ok(report)
     }
 
@@ -195,7 +195,7 @@ impl<'a> Marker<'a> {
     ) -> CheckReport {
         let answer = work.answers.to(part);
         if check.is_written() {
-            return self.examiner.mark(part, check, answer);
+            return self.written_marker.mark(part, check, answer);
         }
         let by_code = match ran.iter().find(|report| report.id == check.id()) {
             _ if work.program.is_none() => {
@@ -211,7 +211,7 @@ impl<'a> Marker<'a> {
     fn run_all(
         &self,
         checks: &[&Check],
-        head_start: &HeadStart,
+        prestarted: &Prestarted,
         work: &Work,
         request: &Request,
     ) -> Vec<CheckReport> {
@@ -219,7 +219,7 @@ impl<'a> Marker<'a> {
         let (next, order) = (AtomicUsize::new(0), self.longest_first(checks));
         let lane = || {
             let mut conversation = Conversation::new(program, self.exercise.manifest.limits)
-                .with_head_start(head_start);
+                .with_prestarted(prestarted);
             std::iter::from_fn(|| order.get(next.fetch_add(1, Ordering::Relaxed)))
                 .flat_map(|part| self.run(part, checks, (work, &mut conversation), request))
                 .collect::<Vec<_>>()
@@ -334,11 +334,12 @@ fn with_source_rule(
         (ran.failure.as_ref()).is_some_and(|own| own.replay.is_none() || own.is_a_crash());
     let is_unknown = ran.status == Status::Error || ran.is_unsupported || ran.is_missing;
     let applies = !cannot_run && !is_unknown && check.marks > Marks::ZERO;
-    let Some(fault) = source_rules::breach(check, work).filter(|_| applies) else {
+    let Some(violation) = source_rules::breach(check, work).filter(|_| applies) else {
         return ran;
     };
     let method = check.source.as_ref().map_or("", |rule| &rule.function);
-    let explanation = explain(Some((part, check)), method, &Trouble::Fault(fault), &work.wording());
+    let explanation =
+        explain(Some((part, check)), method, &Cause::Violation(violation), &work.wording());
     CheckReport::new(part, check).failed(explanation.into())
 }
 

@@ -15,6 +15,6 @@ mod work;
 pub use conversation::Conversation;
 pub use feedback::explain;
 pub use mark::{Marker, Request};
-pub use scenario::{Evidence, Fault, Judged, Scenario, Scenarios, Trouble, Verdict};
+pub use scenario::{Cause, Counterexample, Judged, Scenario, Scenarios, Verdict, Violation};
 pub use trials::{Case, Trials};
 pub use work::Work;

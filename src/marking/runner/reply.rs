@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use crate::base::protocol::{Halt, Stall};
-use crate::base::sandbox::Ending;
+use crate::base::sandbox::Termination;
 use crate::base::text::words;
 use crate::language::{Program, stall};
 
@@ -132,12 +132,12 @@ fn is_students(file: &str) -> bool {
 }
 
 /// The runtime's last words name the cause of an abort, and are not the student's output.
-pub fn explain(ending: Ending, printed: String) -> (Result<Box<RawValue>, Halt>, String) {
+pub fn explain(termination: Termination, printed: String) -> (Result<Box<RawValue>, Halt>, String) {
     let last_words = [
         ("has overflowed its stack", Halt::StackOverflow),
         ("memory allocation of", Halt::OutOfMemory),
     ];
-    if matches!(ending, Ending::Signalled(_) | Ending::Exited(..0)) {
+    if matches!(termination, Termination::Signalled(_) | Termination::Exited(..0)) {
         for (words, halt) in last_words {
             if let Some(said) = printed.rfind(words) {
                 let own = &printed[..printed[..said].rfind('\n').unwrap_or(0)];
@@ -145,20 +145,20 @@ pub fn explain(ending: Ending, printed: String) -> (Result<Box<RawValue>, Halt>,
             }
         }
     }
-    let halt = match ending {
-        Ending::Exited(code) => Halt::Exited { code },
+    let halt = match termination {
+        Termination::Exited(code) => Halt::Exited { code },
         // The signal for a file that has grown too large.
-        Ending::Signalled(25) => Halt::ScratchFull,
-        Ending::Signalled(signal) => Halt::Crashed { signal },
-        Ending::TooSlow => Halt::TooSlow(Stall::default()),
-        Ending::Stuck => Halt::Stuck(Stall::default()),
-        Ending::TooMuchOutput => Halt::TooMuchOutput,
-        Ending::ReplyTooLong => Halt::ReplyTooLong,
-        Ending::OutOfMemory => Halt::OutOfMemory,
-        Ending::TooManyThreads => Halt::TooManyThreads,
-        Ending::ScratchFull => Halt::ScratchFull,
-        Ending::Interrupted => Halt::Interrupted,
-        Ending::Starved => Halt::Machine {
+        Termination::Signalled(25) => Halt::ScratchFull,
+        Termination::Signalled(signal) => Halt::Crashed { signal },
+        Termination::TooSlow => Halt::TooSlow(Stall::default()),
+        Termination::Stuck => Halt::Stuck(Stall::default()),
+        Termination::TooMuchOutput => Halt::TooMuchOutput,
+        Termination::ReplyTooLong => Halt::ReplyTooLong,
+        Termination::OutOfMemory => Halt::OutOfMemory,
+        Termination::TooManyThreads => Halt::TooManyThreads,
+        Termination::ScratchFull => Halt::ScratchFull,
+        Termination::Interrupted => Halt::Interrupted,
+        Termination::Starved => Halt::Machine {
             cause: "the machine is too busy to run the program. Mark it again later.".into(),
         },
     };

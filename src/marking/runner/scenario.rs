@@ -29,7 +29,7 @@ pub trait Scenario: Sync {
 
 /// How a reply is wrong.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Fault {
+pub struct Violation {
     /// A sentence about this very reply.
     pub summary: String,
     /// The name of a mistake in the manifest.
@@ -45,7 +45,7 @@ pub enum Verdict {
     Note(String),
     /// There is no evidence against it, so the marks stand until a person has looked.
     Unsure(String),
-    Wrong(Fault),
+    Wrong(Violation),
 }
 
 pub enum Judged {
@@ -53,22 +53,22 @@ pub enum Judged {
         note: Option<String>,
     },
     Unsure(String),
-    Failed(Box<Evidence>),
+    Failed(Box<Counterexample>),
     /// The scenario halted, and an earlier check reports that.
     CutShort(Halt),
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Trouble {
-    Fault(Fault),
+pub enum Cause {
+    Violation(Violation),
     Halt(Halt),
 }
 
 /// A failure, with the smallest input known to cause it.
-pub struct Evidence {
+pub struct Counterexample {
     /// The method at fault, where the scenario calls several.
     pub method: Option<String>,
-    pub trouble: Trouble,
+    pub cause: Cause,
     pub input: Text,
     /// The moves that bring the failure about in the game.
     pub moves: Vec<String>,
@@ -77,7 +77,7 @@ pub struct Evidence {
     pub repeatable: bool,
 }
 
-impl Fault {
+impl Violation {
     pub fn new(summary: impl Into<String>) -> Self {
         Self { summary: summary.into(), ..Self::default() }
     }
@@ -95,17 +95,17 @@ impl Fault {
 impl Judged {
     /// The method that could not be called, if that may be for want of its name.
     pub fn absent_method<'a>(&'a self, usual: &'a str) -> Option<&'a str> {
-        let Self::Failed(evidence) = self else { return None };
+        let Self::Failed(counterexample) = self else { return None };
         let halt =
             self.halt().filter(|halt| halt.is_unwritten() || matches!(halt, Halt::NotBuilt { .. }));
-        halt.map(|_| evidence.method.as_deref().unwrap_or(usual))
+        halt.map(|_| counterexample.method.as_deref().unwrap_or(usual))
     }
 
     pub fn halt(&self) -> Option<&Halt> {
         match self {
-            Self::Failed(evidence) => match &evidence.trouble {
-                Trouble::Halt(halt) => Some(halt),
-                Trouble::Fault(_) => None,
+            Self::Failed(counterexample) => match &counterexample.cause {
+                Cause::Halt(halt) => Some(halt),
+                Cause::Violation(_) => None,
             },
             Self::CutShort(halt) => Some(halt),
             Self::Passed { .. } | Self::Unsure(_) => None,
@@ -113,11 +113,11 @@ impl Judged {
     }
 }
 
-impl Trouble {
+impl Cause {
     /// Shrinking must not drift from one mistake to another.
     pub fn is_like(&self, other: &Self) -> bool {
         match (self, other) {
-            (Self::Fault(one), Self::Fault(other)) => one.mistake == other.mistake,
+            (Self::Violation(one), Self::Violation(other)) => one.mistake == other.mistake,
             (Self::Halt(Halt::Panicked { at: one, .. }), Self::Halt(Halt::Panicked { at, .. })) => {
                 one == at
             }

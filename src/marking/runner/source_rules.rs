@@ -1,12 +1,12 @@
 //! Judging how a function is written: what it must not use, and what it must.
 
-use super::{Fault, Work};
+use super::{Violation, Work};
 use crate::base::text::words;
 use crate::language::{Function, Outline};
 use crate::model::exercise::{AccessRule, Check, Construct, SourceRule, Wording};
 
 /// The first of the check's rules that the work breaks.
-pub fn breach(check: &Check, work: &Work) -> Option<Fault> {
+pub fn breach(check: &Check, work: &Work) -> Option<Violation> {
     let of_use = check.source.iter().map(|rule| judge(rule, &work.outline, &work.wording()));
     let of_access = check.access.iter().map(|rule| judge_access(rule, &work.outline));
     of_use.chain(of_access).find_map(Result::err)
@@ -32,7 +32,7 @@ pub fn absent(check: &Check, work: &Work) -> Option<String> {
     absent.map(str::to_owned)
 }
 
-fn judge_access(rule: &AccessRule, outline: &Outline) -> Result<(), Fault> {
+fn judge_access(rule: &AccessRule, outline: &Outline) -> Result<(), Violation> {
     let open =
         outline.open_fields.iter().filter(|field| rule.private_fields.contains(&field.owner));
     let open = open.map(|field| format!("`{}` at {} should be private", field.name, field.place));
@@ -43,19 +43,19 @@ fn judge_access(rule: &AccessRule, outline: &Outline) -> Result<(), Fault> {
     let breaches: Vec<String> = open.chain(hidden).take(8).collect();
     match breaches.is_empty() {
         true => Ok(()),
-        false => Err(Fault::new(words::list(breaches, "and") + ".")),
+        false => Err(Violation::new(words::list(breaches, "and") + ".")),
     }
 }
 
 /// A function that is absent breaks no rule. [`absent`] tells of that.
-fn judge(rule: &SourceRule, outline: &Outline, wording: &Wording) -> Result<(), Fault> {
+fn judge(rule: &SourceRule, outline: &Outline, wording: &Wording) -> Result<(), Violation> {
     let functions = outline.reachable(wording.name(&rule.function));
     let Some(start) = functions.first() else {
         return Ok(());
     };
-    let breach = |what: String| Fault {
+    let breach = |what: String| Violation {
         mistake: rule.mistake.clone(),
-        ..Fault::new(format!("`{}` {what}.", rule.function))
+        ..Violation::new(format!("`{}` {what}.", rule.function))
     };
     let is_forbidden = |name: &str| {
         let mut forbidden = rule.forbid.iter();

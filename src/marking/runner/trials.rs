@@ -2,8 +2,8 @@
 
 use std::cell::OnceCell;
 
-use super::scenario::{Evidence, Judged, Trouble};
-use super::{Conversation, Fault, Scenario, Verdict};
+use super::scenario::{Cause, Counterexample, Judged};
+use super::{Conversation, Scenario, Verdict, Violation};
 use crate::base::protocol::Halt;
 use crate::base::random::{Attempt, Choices, shrink};
 use crate::base::text::Text;
@@ -32,7 +32,7 @@ pub struct Trials<C: Case> {
 }
 
 type Generator<C> = Box<dyn Fn(&mut Choices) -> C + Sync>;
-type EachJudge<C> = Box<dyn Fn(&C, &<C as Case>::Seen) -> Result<(), Fault> + Sync>;
+type EachJudge<C> = Box<dyn Fn(&C, &<C as Case>::Seen) -> Result<(), Violation> + Sync>;
 type OverallJudge<C> = Box<dyn Fn(&[<C as Case>::Seen]) -> Verdict + Sync>;
 
 enum Batch<C> {
@@ -87,7 +87,7 @@ impl<C: Case> Trials<C> {
     pub fn check(
         mut self,
         id: impl Into<String>,
-        judge: impl Fn(&C, &C::Seen) -> Result<(), Fault> + Sync + 'static,
+        judge: impl Fn(&C, &C::Seen) -> Result<(), Violation> + Sync + 'static,
     ) -> Self {
         self.checks.push((id.into(), Judge::Each(Box::new(judge))));
         self
@@ -150,7 +150,7 @@ impl<C: Case> Scenario for Trials<C> {
 
     fn run(&self, program: &mut Conversation, seed: u64) -> Vec<Judged> {
         let cases = self.draw(seed);
-        let mut failures: Vec<Option<(&Drawn<C>, Evidence)>> = Vec::new();
+        let mut failures: Vec<Option<(&Drawn<C>, Counterexample)>> = Vec::new();
         failures.resize_with(self.checks.len(), || None);
         let mut results = Vec::new();
         let is_judged_overall =
@@ -172,8 +172,9 @@ impl<C: Case> Scenario for Trials<C> {
             // A halt is reported once, by the first check that is still open.
             let reporting = if result.is_err() { 1 } else { usize::MAX };
             for (failure, (_, judge)) in open.take(reporting) {
-                if let Some(trouble) = judge.trouble(&drawn.case, &result) {
-                    *failure = Some((drawn, evidence(&drawn.case, trouble, transcript.clone())));
+                if let Some(cause) = judge.cause(&drawn.case, &result) {
+                    *failure =
+                        Some((drawn, counterexample(&drawn.case, cause, transcript.clone())));
                 }
             }
             match result {
@@ -199,10 +200,10 @@ impl<C: Case> Scenario for Trials<C> {
 }
 
 impl<C: Case> Judge<C> {
-    fn trouble(&self, case: &C, result: &Result<C::Seen, Halt>) -> Option<Trouble> {
+    fn cause(&self, case: &C, result: &Result<C::Seen, Halt>) -> Option<Cause> {
         match (self, result) {
-            (_, Err(halt)) => Some(Trouble::Halt(halt.clone())),
-            (Self::Each(judge), Ok(seen)) => judge(case, seen).err().map(Trouble::Fault),
+            (_, Err(halt)) => Some(Cause::Halt(halt.clone())),
+            (Self::Each(judge), Ok(seen)) => judge(case, seen).err().map(Cause::Violation),
             (Self::Overall(_), Ok(_)) => None,
         }
     }
@@ -216,42 +217,47 @@ impl<C: Case> Judge<C> {
             Verdict::Right => Judged::Passed { note: None },
             Verdict::Note(note) => Judged::Passed { note: Some(note) },
             Verdict::Unsure(why) => Judged::Unsure(why),
-            Verdict::Wrong(fault) => Judged::Failed(Box::new(Evidence {
+            Verdict::Wrong(violation) => Judged::Failed(Box::new(Counterexample {
                 input: Text::default(),
-                ..evidence(example, Trouble::Fault(fault), Vec::new())
+                ..counterexample(example, Cause::Violation(violation), Vec::new())
             })),
         }
     }
 
     /// Shrinks a failure, and confirms it in a fresh process.
-    fn refine(&self, program: &mut Conversation, drawn: &Drawn<C>, found: Evidence) -> Evidence {
-        if let Trouble::Halt(halt) = &found.trouble
+    fn refine(
+        &self,
+        program: &mut Conversation,
+        drawn: &Drawn<C>,
+        found: Counterexample,
+    ) -> Counterexample {
+        if let Cause::Halt(halt) = &found.cause
             && (halt.is_costly() || !halt.depends_on_input())
         {
             return found;
         }
-        let smallest = self.shrunk(program, drawn, &found.trouble);
+        let smallest = self.shrunk(program, drawn, &found.cause);
         for case in smallest.iter().chain([&drawn.case]) {
             program.restart();
-            let trouble = self.trouble(case, &case.run(program));
+            let cause = self.cause(case, &case.run(program));
             let transcript = program.take_transcript();
-            if let Some(trouble) = trouble.filter(|trouble| trouble.is_like(&found.trouble)) {
-                return evidence(case, trouble, transcript);
+            if let Some(cause) = cause.filter(|cause| cause.is_like(&found.cause)) {
+                return counterexample(case, cause, transcript);
             }
         }
-        Evidence { repeatable: false, ..found }
+        Counterexample { repeatable: false, ..found }
     }
 
-    fn shrunk(&self, program: &mut Conversation, drawn: &Drawn<C>, like: &Trouble) -> Option<C> {
+    fn shrunk(&self, program: &mut Conversation, drawn: &Drawn<C>, like: &Cause) -> Option<C> {
         let (generate, choices) = drawn.origin.as_ref()?;
         let smallest = shrink(choices.clone(), |candidate| {
             let mut choices = Choices::recorded(candidate);
             let case = generate(&mut choices);
-            let trouble = self.trouble(&case, &case.run(program));
+            let cause = self.cause(&case, &case.run(program));
             program.take_transcript();
-            match trouble {
-                Some(trouble) if trouble.is_like(like) => Attempt::Fails(choices.take_record()),
-                Some(Trouble::Halt(halt)) if halt.is_costly() => Attempt::GiveUp,
+            match cause {
+                Some(cause) if cause.is_like(like) => Attempt::Fails(choices.take_record()),
+                Some(Cause::Halt(halt)) if halt.is_costly() => Attempt::GiveUp,
                 _ => Attempt::Passes,
             }
         });
@@ -259,11 +265,11 @@ impl<C: Case> Judge<C> {
     }
 }
 
-fn evidence(
+fn counterexample(
     case: &impl Case,
-    trouble: Trouble,
+    cause: Cause,
     transcript: crate::base::protocol::Transcript,
-) -> Evidence {
+) -> Counterexample {
     let (input, moves) = (case.input(), case.moves());
-    Evidence { method: None, trouble, input, moves, transcript, repeatable: true }
+    Counterexample { method: None, cause, input, moves, transcript, repeatable: true }
 }

@@ -5,7 +5,9 @@ use std::{panic, thread};
 use crate::base::error::{Error, Result};
 use crate::base::files::Files;
 use crate::language::rust::Rust;
-use crate::language::{self, Job, Language, Launch, Outline, Profile, Program, Shelf, Sources};
+use crate::language::{
+    self, CacheFolder, Job, Language, Launch, Outline, Profile, Program, Sources,
+};
 use crate::marking::written::Answers;
 use crate::model::exercise::{Exercise, Wording};
 
@@ -22,22 +24,22 @@ pub struct Work {
     /// What was adjusted or left out in reading it.
     pub notes: Vec<String>,
     /// Where the program lies. A throwaway one is removed with this.
-    _shelf: Option<Shelf>,
+    _cache: Option<CacheFolder>,
 }
 
 impl Work {
     /// A machine that cannot build the code still gets a report, in which the checks say so.
     pub fn build(exercise: &Exercise, sources: &Sources) -> Result<Self> {
-        Self::build_on(Shelf::of_programs, exercise, sources)
+        Self::build_on(CacheFolder::of_programs, exercise, sources)
     }
 
     /// Like [`Self::build`], but nothing stays in the cache: a class would flood it.
     pub fn build_once(exercise: &Exercise, sources: &Sources) -> Result<Self> {
-        Self::build_on(Shelf::throwaway, exercise, sources)
+        Self::build_on(CacheFolder::throwaway, exercise, sources)
     }
 
     fn build_on(
-        shelf: fn() -> Result<Shelf>,
+        cache: fn() -> Result<CacheFolder>,
         exercise: &Exercise,
         sources: &Sources,
     ) -> Result<Self> {
@@ -48,7 +50,7 @@ impl Work {
             let bytes: usize = sources.files.iter().map(|(_, text)| text.len()).sum();
             let beside = (bytes <= MOST_BYTES_READ_BESIDE).then(|| scope.spawn(read));
             let built = language.map(|language| {
-                let job = Job { profile: Profile::Quick, shelf: used.insert(shelf()?) };
+                let job = Job { profile: Profile::Quick, cache: used.insert(cache()?) };
                 language::build_as(language, exercise, sources, job)
             });
             let joined =
@@ -60,7 +62,7 @@ impl Work {
             Some(Err(Error::Machine(cause))) => Some(Program::new(Launch::Unavailable(cause))),
             built => built.transpose()?,
         };
-        Ok(Self { program, _shelf: used, ..read })
+        Ok(Self { program, _cache: used, ..read })
     }
 
     /// A module's reference solution is linked into the grader. Any other has to be built.
@@ -101,7 +103,7 @@ impl Work {
             outline: outline.transpose()?.unwrap_or_default(),
             answers: answers.unwrap_or_default(),
             notes: sources.notes.clone(),
-            _shelf: None,
+            _cache: None,
         })
     }
 }

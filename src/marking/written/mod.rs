@@ -25,13 +25,13 @@ use crate::model::report::{CheckReport, Explanation, Status};
 use prose::Scheme;
 
 /// An exercise's written questions, ready to mark with.
-pub struct Examiner<'a> {
+pub struct WrittenMarker<'a> {
     exercise: &'a Exercise,
     /// A bundled exercise is known to be sound, so its patterns are read only when they are needed.
     schemes: HashMap<&'a str, OnceLock<Scheme<'a>>>,
 }
 
-impl<'a> Examiner<'a> {
+impl<'a> WrittenMarker<'a> {
     pub fn new(exercise: &'a Exercise) -> Result<Self> {
         let mut schemes = HashMap::new();
         for (part, check) in exercise.manifest.checks() {

@@ -11,14 +11,14 @@ fn part<'a>(exercise: &'a Exercise, id: &str) -> &'a Part {
     exercise.manifest.parts.iter().find(|part| part.id() == id).unwrap()
 }
 
-fn marks_of<'a>(examiner: &Examiner<'a>, part: &'a Part, answer: &str) -> usize {
+fn marks_of<'a>(examiner: &WrittenMarker<'a>, part: &'a Part, answer: &str) -> usize {
     let marks = part.checks.iter().map(|check| examiner.mark(part, check, Some(answer)).score);
     marks.sum::<Marks>().to_string().parse().unwrap()
 }
 
 fn assert_marks(id: &str, answers: &[(usize, &str)]) {
     let road = road();
-    let (examiner, part) = (Examiner::new(&road).unwrap(), part(&road, id));
+    let (examiner, part) = (WrittenMarker::new(&road).unwrap(), part(&road, id));
     let wrong: Vec<_> = (answers.iter())
         .map(|(expected, answer)| (expected, marks_of(&examiner, part, answer), answer))
         .filter(|(expected, actual, _)| *expected != actual)
@@ -291,7 +291,7 @@ fn accuracy(name: &str, labelled: &str) -> [f64; 3] {
         answer: String,
     }
     let road = road();
-    let examiner = Examiner::new(&road).unwrap();
+    let examiner = WrittenMarker::new(&road).unwrap();
     let rows = labelled.lines().map(|line| serde_json::from_str::<Labelled>(line).unwrap());
     let rows: Vec<_> = rows
         .map(|row| (marks_of(&examiner, part(&road, &row.question), &row.answer), row))

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde::Deserialize;
 
-use crate::base::files::Room;
+use crate::base::files::ReadLimits;
 use crate::base::sandbox;
 
 #[derive(Clone, Copy, PartialEq, Deserialize)]
@@ -86,7 +86,7 @@ impl From<Limits> for sandbox::Limits {
     }
 }
 
-impl From<Limits> for Room {
+impl From<Limits> for ReadLimits {
     fn from(limits: Limits) -> Self {
         let Limits { files, file_kib, text_kib, .. } = limits;
         let [files, file_kib, text_kib] = [files, file_kib, text_kib].map(|n| n.get().into());

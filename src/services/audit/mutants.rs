@@ -41,7 +41,7 @@ pub struct Change {
 }
 
 #[derive(PartialEq)]
-enum Fate {
+enum MutantOutcome {
     Invalid,
     Caught,
     Survived,
@@ -66,9 +66,9 @@ pub fn run(exercise: &Exercise, language: &'static dyn Language, plan: &Plan) ->
         ));
         fate
     });
-    let fates: Vec<Fate> = fates.collect::<Result<_>>()?;
-    let count = |fate: Fate| fates.iter().filter(|own| **own == fate).count();
-    let survived = mutants.iter().zip(&fates).filter(|(_, fate)| **fate == Fate::Survived);
+    let fates: Vec<MutantOutcome> = fates.collect::<Result<_>>()?;
+    let count = |fate: MutantOutcome| fates.iter().filter(|own| **own == fate).count();
+    let survived = mutants.iter().zip(&fates).filter(|(_, fate)| **fate == MutantOutcome::Survived);
     let survived: Vec<Change> = survived.map(|((change, _), _)| change.clone()).collect();
 
     let waivers =
@@ -86,9 +86,9 @@ pub fn run(exercise: &Exercise, language: &'static dyn Language, plan: &Plan) ->
         |change: &&Change| waived.clone().any(|(waiver, to)| excuses(waiver, to, change));
     Ok(Mutation {
         language: language.id(),
-        caught: count(Fate::Caught),
+        caught: count(MutantOutcome::Caught),
         waived: survived.iter().filter(is_waived).count(),
-        invalid: count(Fate::Invalid),
+        invalid: count(MutantOutcome::Invalid),
         stale: stale.collect(),
         survivors: survived.iter().filter(|change| !is_waived(change)).cloned().collect(),
     })
@@ -139,13 +139,13 @@ fn fate(
     sources: &Sources,
     seed: u64,
     likeliest: &AtomicUsize,
-) -> Result<Fate> {
+) -> Result<MutantOutcome> {
     let work = match Work::build(exercise, sources) {
-        Err(Error::Input(_)) => return Ok(Fate::Invalid),
+        Err(Error::Input(_)) => return Ok(MutantOutcome::Invalid),
         work => work?,
     };
     if work.program.as_ref().is_none_or(|program| !program.errors().is_empty()) {
-        return Ok(Fate::Invalid);
+        return Ok(MutantOutcome::Invalid);
     }
     let parts = &exercise.manifest.parts;
     let order = parts.iter().enumerate().cycle().skip(likeliest.load(Ordering::Relaxed));
@@ -157,8 +157,8 @@ fn fate(
         let report = marker.mark(&work, &request)?.unless_faulty()?;
         if report.score < report.max {
             likeliest.store(index, Ordering::Relaxed);
-            return Ok(Fate::Caught);
+            return Ok(MutantOutcome::Caught);
         }
     }
-    Ok(Fate::Survived)
+    Ok(MutantOutcome::Survived)
 }

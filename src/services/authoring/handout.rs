@@ -81,7 +81,7 @@ pub fn sealed(exercise: &Exercise, seed: u64) -> Result<Files> {
 }
 
 pub fn refuse_too_large(files: &Files) -> Result<()> {
-    files::Room::FOR_AN_EXERCISE
+    files::ReadLimits::FOR_AN_EXERCISE
         .holds(files)
         .map_err(|why| Error::input(format!("{why}. Lower `trials`, or shorten the inputs.")))
 }

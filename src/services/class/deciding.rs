@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 
 use super::decision::{Decision, Target, Verdict};
-use super::standing::Standing;
+use super::grade::StudentGrade;
 use crate::base::error::{Error, Result};
 use crate::base::text::words;
 use crate::marking::written;
@@ -12,11 +12,11 @@ use crate::model::report::Status;
 
 /// One marker, with one student's work as it is now.
 pub struct Deciding<'a> {
-    pub standing: &'a Standing,
+    pub grade: &'a StudentGrade,
     pub marker: &'a str,
 }
 
-impl Standing {
+impl StudentGrade {
     /// A part, a check, or one of the words for the whole. A question's number may be written any way.
     pub fn target(&self, typed: &str) -> Result<Target> {
         let parts = self.parts.iter().map(|part| Target::Part(part.id.clone()));
@@ -66,10 +66,10 @@ impl Standing {
 impl Deciding<'_> {
     /// For `--set NAME=VALUE`.
     pub fn set(&self, name: &str, value: &str, reason: &str) -> Result<Vec<Decision>> {
-        let target = match self.standing.target(name)? {
+        let target = match self.grade.target(name)? {
             // A penalty by hand comes on top of lateness. Taking one away takes that away first.
             Target::Penalty if name.eq_ignore_ascii_case("penalty") => {
-                let is_deducted = !self.standing.current(&Target::Deduction).is_zero();
+                let is_deducted = !self.grade.current(&Target::Deduction).is_zero();
                 match value.parse::<Marks>() {
                     Ok(marks) if !marks.is_zero() => Target::Deduction,
                     _ if is_deducted => Target::Deduction,
@@ -91,8 +91,8 @@ impl Deciding<'_> {
     /// `typed` is a mark, or for lateness a number of days, such as `2d`. A mark for a draft is its total.
     pub fn give(&self, target: &Target, typed: &str, comment: &str) -> Result<Decision> {
         let days = typed.strip_suffix('d').and_then(|days| days.parse().ok());
-        let max = self.standing.max();
-        let mark = match days.zip(self.standing.daily_penalty) {
+        let max = self.grade.max();
+        let mark = match days.zip(self.grade.daily_penalty) {
             Some((days, daily)) if *target == Target::Penalty => daily.after(days, max).min(max),
             _ => typed.parse().map_err(Error::Input)?,
         };
@@ -103,13 +103,13 @@ impl Deciding<'_> {
     /// Confirms the marks as they stand. Of a part, only the checks in doubt are fixed, so that a
     /// regrade still reaches the others. A mark on what the exercise no longer has is dropped.
     pub fn accept(&self, target: &Target, comment: &str) -> Result<Vec<Decision>> {
-        let standing = self.standing;
-        let targets = match (target, standing.part_of(target)) {
-            (Target::Part(_), Some(part)) if standing.manual(target).is_none() => {
+        let grade = self.grade;
+        let targets = match (target, grade.part_of(target)) {
+            (Target::Part(_), Some(part)) if grade.manual(target).is_none() => {
                 let checks =
                     part.checks.iter().map(|own| (Target::Check(own.id.clone()), own.status));
                 let open = checks.filter(|(own, status)| {
-                    *status == Status::Review || standing.manual(own).is_some()
+                    *status == Status::Review || grade.manual(own).is_some()
                 });
                 open.map(|(own, _)| own).collect()
             }
@@ -117,11 +117,9 @@ impl Deciding<'_> {
         };
         let again = |target: &Target| {
             let (mark, old) =
-                (standing.current(target), standing.in_force().find(|own| own.target == *target));
+                (grade.current(target), grade.in_force().find(|own| own.target == *target));
             match old {
-                _ if standing.subject(target).is_none() => {
-                    self.decide(target, Verdict::Automatic, "")
-                }
+                _ if grade.subject(target).is_none() => self.decide(target, Verdict::Automatic, ""),
                 Some(Decision { verdict: Verdict::Set(_), comment, .. }) => {
                     self.decide(target, Verdict::Set(mark), comment)
                 }
@@ -134,26 +132,25 @@ impl Deciding<'_> {
 
     /// Drops the manual marks on `target` and on its checks.
     pub fn undo(&self, target: &Target) -> Result<Vec<Decision>> {
-        let own =
-            self.standing.in_force().filter(|own| self.standing.whole(&own.target) == *target);
+        let own = self.grade.in_force().filter(|own| self.grade.whole(&own.target) == *target);
         own.map(|decision| self.decide(&decision.target, Verdict::Automatic, "")).collect()
     }
 
     /// Gives the mark on something that the exercise no longer has to what is `named`.
     pub fn move_mark(&self, from: &Target, named: &str) -> Result<Vec<Decision>> {
-        let old = self.standing.orphaned().find(|decision| decision.target == *from);
+        let old = self.grade.orphaned().find(|decision| decision.target == *from);
         let old = old.ok_or(Error::input("only a mark whose part has gone can be moved."))?;
         let verdict = Verdict::Set(old.mark().unwrap_or_default());
         Ok(vec![
-            self.decide(&self.standing.target(named)?, verdict, &old.comment)?,
+            self.decide(&self.grade.target(named)?, verdict, &old.comment)?,
             self.decide(from, Verdict::Automatic, "")?,
         ])
     }
 
     pub fn decide(&self, target: &Target, verdict: Verdict, comment: &str) -> Result<Decision> {
-        let orphan = self.standing.orphaned().find(|decision| decision.target == *target);
+        let orphan = self.grade.orphaned().find(|decision| decision.target == *target);
         let orphan = orphan.filter(|_| verdict == Verdict::Automatic);
-        let subject = self.standing.subject(target).or(orphan.map(|old| (old.max, &*old.basis)));
+        let subject = self.grade.subject(target).or(orphan.map(|old| (old.max, &*old.basis)));
         let (max, basis) = subject.ok_or_else(|| {
             Error::input(format!("{target} is no longer in the exercise. Name a part that is."))
         })?;
@@ -165,7 +162,7 @@ impl Deciding<'_> {
             comment: comment.trim().to_owned(),
             max,
             basis: basis.to_owned(),
-            automatic: self.standing.automatic_for(target),
+            automatic: self.grade.automatic_for(target),
         };
         match decision.mark().filter(|mark| *mark > max) {
             Some(mark) => Err(Error::input(format!(
@@ -177,8 +174,8 @@ impl Deciding<'_> {
 
     /// A new mark takes the place of the only one whose part has gone, if both have one maximum.
     fn replaced_by(&self, target: &Target) -> Result<Option<Decision>> {
-        let max = self.standing.subject(target).map(|(max, _)| max);
-        match self.standing.orphaned().collect::<Vec<_>>()[..] {
+        let max = self.grade.subject(target).map(|(max, _)| max);
+        match self.grade.orphaned().collect::<Vec<_>>()[..] {
             [only] if !target.is_overall() && max == Some(only.max) => {
                 self.decide(&only.target, Verdict::Automatic, "").map(Some)
             }

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
+use super::copying::Models;
 use super::decision::Target;
-use super::likeness::Models;
 use super::scheme::Part;
 use crate::base::error::{Error, Result};
 use crate::base::files::fingerprint;
@@ -80,7 +80,7 @@ pub struct Marked {
 }
 
 /// Marks any number of students alike.
-pub struct Examination<'a> {
+pub struct ClassMarker<'a> {
     exercise: &'a Exercise,
     marker: Marker<'a>,
     models: Models,
@@ -88,7 +88,7 @@ pub struct Examination<'a> {
     inputs: Inputs,
 }
 
-impl<'a> Examination<'a> {
+impl<'a> ClassMarker<'a> {
     pub fn new(exercise: &'a Exercise, seed: u64) -> Result<Self> {
         let grader = format!(
             "{} {}",

@@ -1,17 +1,17 @@
 //! Marking a class: from an LMS's download, through a gradebook, to the file that the LMS takes back.
 
+mod copying;
 pub mod deciding;
 pub mod decision;
 pub mod download;
 pub mod export;
+pub mod grade;
 pub mod gradebook;
 pub mod grading;
 pub mod lateness;
-mod likeness;
 pub mod marking;
 pub mod scheme;
 pub mod sheet;
-pub mod standing;
 pub mod student;
 pub mod time;
 
@@ -19,10 +19,10 @@ use jiff::tz::TimeZone;
 
 use crate::base::error::{Error, Result};
 use crate::base::text::words;
+use grade::StudentGrade;
 use gradebook::{Gradebook, Settings};
 use scheme::Scheme;
 use sheet::Sheet;
-use standing::Standing;
 use student::Student;
 
 /// A gradebook as it stands. Final marks are worked out here each time, and are never stored.
@@ -31,7 +31,7 @@ pub struct Class {
     /// As it was at the last marking.
     pub scheme: Scheme,
     pub sheet: Option<Sheet>,
-    pub standings: Vec<Standing>,
+    pub grades: Vec<StudentGrade>,
 }
 
 impl Class {
@@ -50,7 +50,7 @@ impl Class {
             .map(|sheet| sheet.link(&students.iter().collect::<Vec<_>>(), &settings.links))
             .unwrap_or_default();
         let rows = links.rows_by_student(students.len());
-        let mut standings = Vec::new();
+        let mut grades = Vec::new();
         for (index, (mut student, rows)) in students.into_iter().zip(rows).enumerate() {
             for (sheet, row) in
                 sheet.iter().flat_map(|sheet| rows.iter().map(move |row| (sheet, *row)))
@@ -60,23 +60,23 @@ impl Class {
             }
             let lateness = settings.lateness.of(&student);
             let (marking, decisions) = (book.marking_of(&student)?, book.decisions(&student.key)?);
-            let mut standing = Standing::new(student, marking, decisions, &scheme);
-            standing.is_listed = sheet.is_none() || !rows.is_empty();
-            standing.unsettled = rows.first().and_then(|row| links.unsettled[*row].clone());
-            standing.set_lateness(lateness, &settings.lateness);
-            standings.push(standing);
+            let mut grade = StudentGrade::new(student, marking, decisions, &scheme);
+            grade.is_listed = sheet.is_none() || !rows.is_empty();
+            grade.unsettled = rows.first().and_then(|row| links.unsettled[*row].clone());
+            grade.set_lateness(lateness, &settings.lateness);
+            grades.push(grade);
         }
-        standings.sort_by_cached_key(|standing| standing.student.handle.to_lowercase());
-        Ok(Self { settings, scheme, sheet, standings })
+        grades.sort_by_cached_key(|grade| grade.student.handle.to_lowercase());
+        Ok(Self { settings, scheme, sheet, grades })
     }
 
     /// The student whom `typed` names, by what `grades.csv` calls them or by a name, id or address.
-    pub fn find(&self, typed: &str) -> Result<&Standing> {
-        Ok(&self.standings[self.position(typed)?])
+    pub fn find(&self, typed: &str) -> Result<&StudentGrade> {
+        Ok(&self.grades[self.position(typed)?])
     }
 
     pub fn position(&self, typed: &str) -> Result<usize> {
-        let students: Vec<&Student> = self.standings.iter().map(|own| &own.student).collect();
+        let students: Vec<&Student> = self.grades.iter().map(|own| &own.student).collect();
         student::find(&students, typed).map_err(Error::Input)
     }
 
@@ -87,7 +87,7 @@ impl Class {
 
     /// Why the marks are not ready for students to see, if they are not.
     pub fn unconfirmed(&self) -> Option<String> {
-        let open = self.standings.iter().filter(|standing| !standing.is_confirmed());
+        let open = self.grades.iter().filter(|grade| !grade.is_confirmed());
         match open.count() {
             0 => None,
             1 => Some("1 student has marks that are not confirmed".into()),

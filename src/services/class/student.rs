@@ -46,7 +46,7 @@ pub struct Student {
     /// Whether `--prune` has taken them out of the class. Their records stay.
     pub is_dropped: bool,
     pub outcome: Outcome,
-    pub files: Vec<Fate>,
+    pub files: Vec<FileStatus>,
 }
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -71,13 +71,13 @@ pub enum Outcome {
 
 /// What became of one file.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub struct Fate {
+pub struct FileStatus {
     pub path: String,
     /// Why it was not marked, unless it was.
     pub reason: Option<String>,
 }
 
-impl Fate {
+impl FileStatus {
     pub fn skipped(path: impl Into<String>, reason: impl Into<String>) -> Self {
         Self { path: path.into(), reason: Some(reason.into()) }
     }

@@ -14,7 +14,7 @@ use std::process::{Child, Command, ExitStatus};
 use std::time::Duration;
 
 use super::guards::Guards;
-use super::{Access, Ending, Limits};
+use super::{Access, Limits, Termination};
 
 /// How a child is to be started.
 #[cfg_attr(not(target_os = "linux"), allow(dead_code, reason = "only Linux can use all of it"))]
@@ -35,7 +35,7 @@ pub struct Usage {
 }
 
 /// A running child.
-pub trait Held: Send {
+pub trait RunningChild: Send {
     fn child(&mut self) -> &mut Child;
 
     /// Ends it and, where the system allows, all that it started.
@@ -57,7 +57,7 @@ pub trait Held: Send {
     fn is_blocked(&self) -> bool;
 }
 
-pub fn spawn(command: Command, plan: &Plan) -> io::Result<Box<dyn Held>> {
+pub fn spawn(command: Command, plan: &Plan) -> io::Result<Box<dyn RunningChild>> {
     match plan.guards.has_limits {
         #[cfg(target_os = "linux")]
         true => linux::spawn(command, plan),
@@ -77,10 +77,10 @@ pub fn available(wanted: Guards) -> Guards {
     Guards { has_limits: wanted.has_limits, ..Guards::default() }
 }
 
-pub fn ending(status: ExitStatus) -> Ending {
+pub fn termination(status: ExitStatus) -> Termination {
     #[cfg(unix)]
     if let Some(signal) = std::os::unix::process::ExitStatusExt::signal(&status) {
-        return Ending::Signalled(signal);
+        return Termination::Signalled(signal);
     }
-    Ending::Exited(status.code().unwrap_or(-1))
+    Termination::Exited(status.code().unwrap_or(-1))
 }

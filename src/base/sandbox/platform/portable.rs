@@ -4,7 +4,7 @@ use std::io;
 use std::process::{Child, Command};
 use std::time::Instant;
 
-use super::{Held, Usage};
+use super::{RunningChild, Usage};
 
 /// With only the clock to go by, a child is taken to get this small a share of a processor.
 const SHARE: u32 = 5;
@@ -22,7 +22,7 @@ impl Plain {
     }
 }
 
-impl Held for Plain {
+impl RunningChild for Plain {
     fn child(&mut self) -> &mut Child {
         &mut self.child
     }

@@ -5,7 +5,7 @@ use std::os::unix::process::CommandExt;
 use std::process::Command;
 
 use super::portable::Plain;
-use super::{Held, Plan};
+use super::{Plan, RunningChild};
 
 const OPEN_FILES: u64 = 256;
 /// The usual size, so that recursion goes as deep on every machine.
@@ -14,7 +14,7 @@ const STACK_BYTES: u64 = 8 << 20;
 const PROCESSOR_SECONDS: u64 = 3_600;
 
 #[cfg(not(target_os = "linux"))]
-pub fn spawn(mut command: Command, plan: &Plan) -> io::Result<Box<dyn Held>> {
+pub fn spawn(mut command: Command, plan: &Plan) -> io::Result<Box<dyn RunningChild>> {
     limit(&mut command, plan);
     Ok(Box::new(spawn_in_group(command)?))
 }

@@ -6,10 +6,10 @@ use std::process::Command;
 
 use win32job::{ExtendedLimitInfo, Job};
 
-use super::Held;
+use super::RunningChild;
 use super::portable::Plain;
 
-pub fn spawn(command: Command) -> io::Result<Box<dyn Held>> {
+pub fn spawn(command: Command) -> io::Result<Box<dyn RunningChild>> {
     let job = Job::create_with_limit_info(ExtendedLimitInfo::new().limit_kill_on_job_close())?;
     let mut held = Plain::spawn(command)?;
     // This fails for a child that has ended already, which then needs no job.

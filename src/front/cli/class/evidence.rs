@@ -5,9 +5,9 @@ use crate::base::text::{Tag, Text, WIDTH, markdown, words};
 use crate::model::report::{CheckReport, Report, Status};
 use crate::render::{summary, text};
 use crate::services::class::decision::Target;
+use crate::services::class::grade::StudentGrade;
 use crate::services::class::gradebook::Gradebook;
 use crate::services::class::scheme::{Part, Scheme};
-use crate::services::class::standing::Standing;
 
 const COLUMN: usize = WIDTH / 2;
 
@@ -23,21 +23,26 @@ pub fn question(scheme: &Scheme, target: &Target) -> Text {
         + markdown::render(asked.unwrap_or_default())
 }
 
-pub fn of(book: &Gradebook, scheme: &Scheme, standing: &Standing, target: &Target) -> Result<Text> {
+pub fn of(
+    book: &Gradebook,
+    scheme: &Scheme,
+    grade: &StudentGrade,
+    target: &Target,
+) -> Result<Text> {
     let mut shown = Text::default();
-    for decision in standing.doubtful_in(target) {
+    for decision in grade.doubtful_in(target) {
         shown += super::note(&format!(
             "{} since this was decided. It was {decision}",
-            standing.what_changed(decision)
+            grade.what_changed(decision)
         ));
     }
-    for decision in standing.orphaned().filter(|decision| decision.target == *target) {
+    for decision in grade.orphaned().filter(|decision| decision.target == *target) {
         shown += super::note(&format!(
             "The exercise no longer has {target}, so this does not count. `m PART` moves it to \
              another part, and Enter drops it. It was {decision}"
         ));
     }
-    if standing.undecided().any(|own| own == *target) {
+    if grade.undecided().any(|own| own == *target) {
         shown += super::note(match target {
             Target::Draft => {
                 "Moodle has this as a draft that was never submitted. Enter counts it, and a mark replaces its total."
@@ -47,9 +52,9 @@ pub fn of(book: &Gradebook, scheme: &Scheme, standing: &Standing, target: &Targe
             }
         });
     }
-    shown += Text::join(standing.doubts().iter().map(|doubt| super::note(doubt)), "");
-    let Some(marking) = &standing.marking else {
-        return Ok(shown + Text::from(standing.why_unmarked().unwrap_or_default()).wrapped());
+    shown += Text::join(grade.doubts().iter().map(|doubt| super::note(doubt)), "");
+    let Some(marking) = &grade.marking else {
+        return Ok(shown + Text::from(grade.why_unmarked().unwrap_or_default()).wrapped());
     };
     let report = book.report(marking)?;
     let Some(part) = part_for(scheme, target) else {

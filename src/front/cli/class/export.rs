@@ -55,7 +55,7 @@ pub fn run(arguments: &Export) -> Result<()> {
             let (folder, count) = folder(&book, arguments, "feedback", |draft| {
                 feedback::write(&book, &class, draft)
             })?;
-            let none = class.standings.iter().filter(|own| {
+            let none = class.grades.iter().filter(|own| {
                 own.score().is_none() && !matches!(own.student.outcome, Outcome::Unusable { .. })
             });
             let none =

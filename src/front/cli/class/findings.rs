@@ -7,12 +7,12 @@ use crate::model::exercise::Marks;
 use crate::services::class::decision::Target;
 use crate::services::class::download::{Download, Kind};
 use crate::services::class::export::overview;
+use crate::services::class::grade::StudentGrade;
 use crate::services::class::gradebook::Scores;
 use crate::services::class::gradebook::outputs::{FILES, GRADES, OVERVIEW};
 use crate::services::class::grading::Run;
 use crate::services::class::lateness::Lateness;
 use crate::services::class::sheet::Sheet;
-use crate::services::class::standing::Standing;
 use crate::services::class::student::Outcome;
 use crate::services::class::{Class, time};
 
@@ -27,16 +27,16 @@ pub fn of(run: &Run, download: &Download, arguments: &Grade) -> Text {
 }
 
 fn headline(run: &Run, download: &Download) -> Text {
-    let (standings, max) = (&run.class.standings, run.class.scheme.max());
-    let handed_in = standings.iter().filter(|own| own.student.outcome != Outcome::Missing).count();
-    let marked = standings.iter().filter(|own| own.marking.is_some()).count();
+    let (grades, max) = (&run.class.grades, run.class.scheme.max());
+    let handed_in = grades.iter().filter(|own| own.student.outcome != Outcome::Missing).count();
+    let marked = grades.iter().filter(|own| own.marking.is_some()).count();
     let mut text =
         Tag::Strong.of(format!("Marked {marked} of {}", words::count(handed_in, "hand-in")));
     text += format!(", from {}.", download.kind.noun());
     if run.unchanged > 0 {
         text += format!(" Unchanged: {}.", run.unchanged);
     }
-    let scores: Vec<Marks> = standings.iter().filter_map(Standing::score).collect();
+    let scores: Vec<Marks> = grades.iter().filter_map(StudentGrade::score).collect();
     (text
         + overview::mean(&scores, max)
             .map_or(String::new(), |mean| format!(" Mean: {mean}/{max}.")))
@@ -54,17 +54,17 @@ fn terms(class: &Class) -> Text {
         .wrapped()
 }
 
-fn removal(standing: &Standing) -> (String, String) {
-    let by_hand = if standing.in_force().next().is_some() { ", marked by hand" } else { "" };
-    (standing.student.label(), format!("had {}{by_hand}", super::shown(standing.score())))
+fn removal(grade: &StudentGrade) -> (String, String) {
+    let by_hand = if grade.in_force().next().is_some() { ", marked by hand" } else { "" };
+    (grade.student.label(), format!("had {}{by_hand}", super::shown(grade.score())))
 }
 
 fn lists(run: &Run, download: &Download) -> Text {
     let (class, policy) = (&run.class, &run.class.settings.lateness);
-    let those = |heading: &str, remark: &dyn Fn(&Standing) -> Option<String>| {
+    let those = |heading: &str, remark: &dyn Fn(&StudentGrade) -> Option<String>| {
         list(
             heading,
-            class.standings.iter().filter_map(|own| Some((own.student.label(), remark(own)?))),
+            class.grades.iter().filter_map(|own| Some((own.student.label(), remark(own)?))),
         )
     };
     let strays = download
@@ -119,10 +119,10 @@ fn movement(before: Scores, now: Scores) -> Option<String> {
     }
 }
 
-fn lateness(standing: &Standing, class: &Class) -> Option<String> {
-    let late = standing.lateness.described(standing.student.handed_in, &class.zone())?;
-    Some(match standing.penalty().min(standing.late_penalty()) {
-        _ if standing.undecided().any(|own| own == Target::Penalty) => {
+fn lateness(grade: &StudentGrade, class: &Class) -> Option<String> {
+    let late = grade.lateness.described(grade.student.handed_in, &class.zone())?;
+    Some(match grade.penalty().min(grade.late_penalty()) {
+        _ if grade.undecided().any(|own| own == Target::Penalty) => {
             format!("{late} Say how late in `grader review`.")
         }
         Marks::ZERO => format!("{late} Nothing is deducted."),
@@ -131,8 +131,8 @@ fn lateness(standing: &Standing, class: &Class) -> Option<String> {
 }
 
 /// Only files that may hold work are named here.
-fn unread(standing: &Standing) -> Option<String> {
-    let files = standing.student.files.iter().filter(|_| standing.marking.is_some());
+fn unread(grade: &StudentGrade) -> Option<String> {
+    let files = grade.student.files.iter().filter(|_| grade.marking.is_some());
     let paths: Vec<&str> =
         files.filter(|file| file.may_hide_work()).map(|file| &*file.path).collect();
     let more = paths.len().saturating_sub(MOST_FILES_NAMED);
@@ -148,22 +148,22 @@ fn ending(class: &Class, download: &Download, arguments: &Grade) -> Text {
     let (dir, mut text) = (as_word(&arguments.out), Text::from("\n"));
     // Canvas flags whatever was late, so the rest was in time.
     let untimed = class
-        .standings
+        .grades
         .iter()
         .filter(|own| own.lateness == Lateness::Untimed && own.student.source != Some(Kind::Canvas))
         .count();
-    let automatic: Vec<Marks> = class.standings.iter().filter_map(Standing::automatic).collect();
+    let automatic: Vec<Marks> = class.grades.iter().filter_map(StudentGrade::automatic).collect();
     if automatic.len() > 1 && automatic.iter().all(Marks::is_zero) {
         text += note(&format!("Everyone has 0. Is this the work for {}?", class.scheme.name));
     }
-    if class.standings.iter().any(|own| own.unsettled.is_some() && own.score().is_none()) {
+    if class.grades.iter().any(|own| own.unsettled.is_some() && own.score().is_none()) {
         text += note(
             "Those who are unsettled get no mark, even from `--zero-missing`. `--link HANDIN=none` \
              says that work is nobody's on the sheet. Link all of a group's members to say that it has \
              no others, or give the sheet a `group` column.",
         );
     }
-    if class.standings.iter().any(|own| own.student.is_absent) {
+    if class.grades.iter().any(|own| own.student.is_absent) {
         text += note(
             "`--force` would take this download's work even where it is older, and `--prune` would also remove those who are not in it.",
         );

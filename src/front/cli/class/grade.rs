@@ -85,7 +85,7 @@ fn open_download(
     let class = Gradebook::open(&arguments.out).and_then(|book| Class::load(&book)).ok();
     let sheet = sheet.or(class.as_ref().and_then(|class| class.sheet.as_ref()));
     let ids = sheet.iter().flat_map(|sheet| sheet.ids()).map(str::to_lowercase).collect();
-    let linked = class.iter().flat_map(|class| &class.standings).filter(|own| own.is_listed);
+    let linked = class.iter().flat_map(|class| &class.grades).filter(|own| own.is_listed);
     let earlier_starts = linked
         .filter_map(|own| {
             own.student.key.strip_prefix("folder:")?.strip_suffix(&own.student.handle)
@@ -115,9 +115,8 @@ fn progress(done: usize, all: usize) {
 }
 
 fn verdict(class: &Class) -> Result<Exit> {
-    let unmarked = || {
-        class.standings.iter().filter(|own| own.score().is_none()).map(|own| &own.student.outcome)
-    };
+    let unmarked =
+        || class.grades.iter().filter(|own| own.score().is_none()).map(|own| &own.student.outcome);
     match unmarked().filter(|outcome| matches!(outcome, Outcome::Fault { .. })).count() {
         0 => Ok(Exit::from_success(unmarked().all(|outcome| *outcome == Outcome::Missing))),
         faults => Err(Error::Machine(format!(

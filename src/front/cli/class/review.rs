@@ -34,29 +34,29 @@ fn set(book: &Gradebook, words: &[String], reason: &str, marker: &str) -> Result
     let mut class = Class::load(book)?;
     for [student, assignment] in words.as_chunks().0 {
         let index = class.position(student)?;
-        let standing = &mut class.standings[index];
+        let grade = &mut class.grades[index];
         let (name, value) = assignment.rsplit_once('=').ok_or_else(|| {
             Error::input(format!(
                 "`{assignment}` does not say which mark. Write PART=MARK, or total=MARK."
             ))
         })?;
-        for decision in (Deciding { standing, marker }).set(name.trim(), value.trim(), reason)? {
-            book.add_decision(&standing.student.key, &decision)?;
-            let before = shown(standing.score());
-            let others = standing.in_force().filter(|old| ![marker, ""].contains(&&*old.by));
+        for decision in (Deciding { grade, marker }).set(name.trim(), value.trim(), reason)? {
+            book.add_decision(&grade.student.key, &decision)?;
+            let before = shown(grade.score());
+            let others = grade.in_force().filter(|old| ![marker, ""].contains(&&*old.by));
             let replaced = others.filter(|old| old.target == decision.target);
             let replaced: Vec<Text> = replaced
                 .map(|old| note(&format!("That replaces {}'s decision. {old}", old.by)))
                 .collect();
-            standing.decisions.push(decision.clone());
+            grade.decisions.push(decision.clone());
             let what = Decision { comment: String::new(), ..decision };
             said.line(format!(
                 "{}: {what}. In all: {before} → {}.",
-                standing.student.label(),
-                shown(standing.score())
+                grade.student.label(),
+                shown(grade.score())
             ));
             said += Text::join(replaced, "");
-            if standing.is_overruled(&what.target) {
+            if grade.is_overruled(&what.target) {
                 said += note(
                     "A manual mark on its part or on the total overrules it. Set that to `auto`.",
                 );

@@ -11,9 +11,9 @@ use crate::model::report::Report;
 use crate::render::text;
 use crate::services::catalog;
 use crate::services::class::decision::{Decision, Target};
+use crate::services::class::grade::StudentGrade;
 use crate::services::class::gradebook::Gradebook;
-use crate::services::class::marking::{Examination, Marking};
-use crate::services::class::standing::Standing;
+use crate::services::class::marking::{ClassMarker, Marking};
 use crate::services::class::{Class, time};
 
 /// Enough of a hash to tell two apart.
@@ -22,9 +22,9 @@ const HASH_SHOWN: usize = 12;
 pub fn run(arguments: &Show) -> Result<Exit> {
     let book = Gradebook::open(&arguments.dir)?;
     let class = Class::load(&book)?;
-    let standing = class.find(&arguments.student)?;
-    let account = account(standing, &class) + history(&book, standing, &class)?;
-    let Some(marking) = &standing.marking else {
+    let grade = class.find(&arguments.student)?;
+    let account = account(grade, &class) + history(&book, grade, &class)?;
+    let Some(marking) = &grade.marking else {
         terminal::print(&account)?;
         return match arguments.rerun || arguments.files.is_some() {
             true => Err(Error::input(
@@ -47,7 +47,7 @@ pub fn run(arguments: &Show) -> Result<Exit> {
     }
     confinement(arguments.allow_unconfined)?;
     let exercise = catalog::from_files(book.exercise_files(&marking.inputs.exercise)?, None)?;
-    let again = Examination::new(&exercise, marking.inputs.seed)?.mark(&sources)?.report;
+    let again = ClassMarker::new(&exercise, marking.inputs.seed)?.mark(&sources)?.report;
     let differences = differences(&report, &again);
     terminal::print(&match differences.is_empty() {
         true => Tag::Good.of(format!(
@@ -79,8 +79,8 @@ fn listing(book: &Gradebook, marking: &Marking, sources: &Sources) -> Result<Tex
 }
 
 /// How the final mark comes about.
-fn account(standing: &Standing, class: &Class) -> Text {
-    let (student, max) = (&standing.student, standing.max());
+fn account(grade: &StudentGrade, class: &Class) -> Text {
+    let (student, max) = (&grade.student, grade.max());
     let field = |name: &str, value: String| {
         Text::from(value).wrapped_beside(Tag::Faint.of(format!("  {name:<11}")))
     };
@@ -91,36 +91,36 @@ fn account(standing: &Standing, class: &Class) -> Text {
     );
     text += field(
         "automatic",
-        standing.automatic().map(|score| format!("{score}/{max}")).unwrap_or_default(),
+        grade.automatic().map(|score| format!("{score}/{max}")).unwrap_or_default(),
     );
-    for decision in standing.in_force() {
-        let effect = if standing.is_overruled(&decision.target) { " (overruled)" } else { "" };
+    for decision in grade.in_force() {
+        let effect = if grade.is_overruled(&decision.target) { " (overruled)" } else { "" };
         text += field("by hand", format!("{decision}{effect}"));
     }
     text += field(
         "lateness",
-        standing.lateness.described(student.handed_in, &class.zone()).unwrap_or_default(),
+        grade.lateness.described(student.handed_in, &class.zone()).unwrap_or_default(),
     );
-    if !standing.penalty().is_zero() || standing.manual(&Target::Penalty).is_some() {
-        text += field("penalty", standing.penalty().to_string());
+    if !grade.penalty().is_zero() || grade.manual(&Target::Penalty).is_some() {
+        text += field("penalty", grade.penalty().to_string());
     }
-    let provisional = if standing.is_confirmed() { "" } else { ", not yet confirmed" };
+    let provisional = if grade.is_confirmed() { "" } else { ", not yet confirmed" };
     text += field(
         "final",
-        standing.score().map_or("no mark".into(), |score| format!("{score}/{max}{provisional}")),
+        grade.score().map_or("no mark".into(), |score| format!("{score}/{max}{provisional}")),
     );
     let unread =
         student.files.iter().filter_map(|file| Some((file.path.clone(), file.reason.clone()?)));
-    let unread = unread.filter(|_| standing.marking.is_some());
-    text + Text::join(standing.notes().iter().map(|own| note(own)), "")
+    let unread = unread.filter(|_| grade.marking.is_some());
+    text + Text::join(grade.notes().iter().map(|own| note(own)), "")
         + list("Files that were not marked", unread)
 }
 
-fn history(book: &Gradebook, standing: &Standing, class: &Class) -> Result<Text> {
-    let markings = book.markings(&standing.student.key)?;
+fn history(book: &Gradebook, grade: &StudentGrade, class: &Class) -> Result<Text> {
+    let markings = book.markings(&grade.student.key)?;
     let markings = markings.iter().map(|marking| (marking.at, described(marking)));
     let mut events: Vec<_> =
-        markings.chain(standing.decisions.iter().map(|own| (own.at, signed(own)))).collect();
+        markings.chain(grade.decisions.iter().map(|own| (own.at, signed(own)))).collect();
     events.sort_by_key(|(at, _)| *at);
     Ok(list(
         "History",

@@ -10,14 +10,14 @@ use crate::front::terminal;
 use crate::model::exercise::Marks;
 use crate::services::class::deciding::Deciding;
 use crate::services::class::decision::{Decision, Target, Verdict};
+use crate::services::class::grade::StudentGrade;
 use crate::services::class::gradebook::Gradebook;
-use crate::services::class::standing::Standing;
 use crate::services::class::{Class, export};
 
 const KEYS: &str = "Enter accepts · MARK [comment] changes · c COMMENT · s skip · b back · q quit";
 
 /// One student's mark for one part, or something about all their work.
-struct Stop {
+struct Item {
     student: usize,
     target: Target,
 }
@@ -34,29 +34,29 @@ enum Step {
 
 pub fn through(book: &Gradebook, only: Option<&str>, marker: &str) -> Result<()> {
     let mut class = Class::load(book)?;
-    let stops = stops(&class, only)?;
+    let items = items(&class, only)?;
     let (mut at, mut asked, mut reached) = (0, None, 0);
-    while let Some(stop) = stops.get(at) {
-        let standing = &mut class.standings[stop.student];
-        let news = standing.catch_up(book, &class.scheme)?;
+    while let Some(item) = items.get(at) {
+        let grade = &mut class.grades[item.student];
+        let news = grade.catch_up(book, &class.scheme)?;
         let is_new = at >= reached;
         reached = reached.max(at + 1);
         // Another marker has got here first.
-        if is_new && !is_open(standing, &stop.target) {
+        if is_new && !is_open(grade, &item.target) {
             at += 1;
             continue;
         }
-        if asked.replace(&stop.target) != Some(&stop.target) {
-            terminal::print(&evidence::question(&class.scheme, &stop.target))?;
+        if asked.replace(&item.target) != Some(&item.target) {
+            terminal::print(&evidence::question(&class.scheme, &item.target))?;
         }
-        let place = Tag::Faint.of(format!("  {} of {}\n", at + 1, stops.len()));
+        let place = Tag::Faint.of(format!("  {} of {}\n", at + 1, items.len()));
         terminal::print(
-            &(Tag::Strong.of(format!("\n{}", standing.student.label()))
+            &(Tag::Strong.of(format!("\n{}", grade.student.label()))
                 + place
-                + told(&news, standing, &stop.target)
-                + evidence::of(book, &class.scheme, standing, &stop.target)?),
+                + told(&news, grade, &item.target)
+                + evidence::of(book, &class.scheme, grade, &item.target)?),
         )?;
-        match ask(book, &mut class, stop, marker)? {
+        match ask(book, &mut class, item, marker)? {
             Step::Quit => break,
             Step::Back => at = at.saturating_sub(1),
             Step::Next => at += 1,
@@ -67,16 +67,16 @@ pub fn through(book: &Gradebook, only: Option<&str>, marker: &str) -> Result<()>
         Class::load(book)?.unconfirmed().map_or("Every mark is confirmed.".into(), |some| {
             format!("{some}. What you decided is saved.")
         });
-    terminal::print(&(Text::from(if stops.is_empty() { "" } else { "\n" }) + ending + "\n"))
+    terminal::print(&(Text::from(if items.is_empty() { "" } else { "\n" }) + ending + "\n"))
 }
 
-fn stops(class: &Class, only: Option<&str>) -> Result<Vec<Stop>> {
+fn items(class: &Class, only: Option<&str>) -> Result<Vec<Item>> {
     let wanted = only
-        .zip(class.standings.first())
+        .zip(class.grades.first())
         .map(|(typed, any)| any.target(typed).map(|target| any.whole(&target)))
         .transpose()?;
     let mut targets = Vec::new();
-    for decision in class.standings.iter().flat_map(Standing::orphaned) {
+    for decision in class.grades.iter().flat_map(StudentGrade::orphaned) {
         if !targets.contains(&decision.target) {
             targets.push(decision.target.clone());
         }
@@ -84,40 +84,40 @@ fn stops(class: &Class, only: Option<&str>) -> Result<Vec<Stop>> {
     targets.extend(class.scheme.parts.iter().map(|part| Target::Part(part.id.clone())));
     targets.extend([Target::Penalty, Target::Deduction, Target::Draft, Target::Total]);
     targets.retain(|target| wanted.as_ref().is_none_or(|wanted| wanted == target));
-    let stops = targets.iter().flat_map(|target| {
-        let open = class.standings.iter().enumerate().filter(|(_, own)| is_open(own, target));
-        open.map(|(student, _)| Stop { student, target: target.clone() })
+    let items = targets.iter().flat_map(|target| {
+        let open = class.grades.iter().enumerate().filter(|(_, own)| is_open(own, target));
+        open.map(|(student, _)| Item { student, target: target.clone() })
     });
-    Ok(stops.collect())
+    Ok(items.collect())
 }
 
-fn is_open(standing: &Standing, target: &Target) -> bool {
-    standing.part_of(target).is_some_and(|part| standing.is_provisional(part))
-        || standing.doubtful_in(target).next().is_some()
-        || standing.undecided().any(|own| own == *target)
-        || standing.orphaned().any(|own| own.target == *target && !standing.is_overruled(target))
+fn is_open(grade: &StudentGrade, target: &Target) -> bool {
+    grade.part_of(target).is_some_and(|part| grade.is_provisional(part))
+        || grade.doubtful_in(target).next().is_some()
+        || grade.undecided().any(|own| own == *target)
+        || grade.orphaned().any(|own| own.target == *target && !grade.is_overruled(target))
 }
 
 /// Those of other markers' `news` that bear on `target`.
-fn told(news: &[Decision], standing: &Standing, target: &Target) -> Text {
+fn told(news: &[Decision], grade: &StudentGrade, target: &Target) -> Text {
     let bearing =
-        news.iter().filter(|own| [target, &Target::Total].contains(&&standing.whole(&own.target)));
+        news.iter().filter(|own| [target, &Target::Total].contains(&&grade.whole(&own.target)));
     Text::join(bearing.map(|own| note(&format!("{} has just decided: {own}", own.by))), "")
 }
 
 /// Reads lines until one moves on. Each decision is saved at once, unless what it was about has
 /// changed since it was shown.
-fn ask(book: &Gradebook, class: &mut Class, stop: &Stop, marker: &str) -> Result<Step> {
-    let (standing, target) = (&mut class.standings[stop.student], &stop.target);
+fn ask(book: &Gradebook, class: &mut Class, item: &Item, marker: &str) -> Result<Step> {
+    let (grade, target) = (&mut class.grades[item.student], &item.target);
     loop {
-        let shown = state_of(standing, target);
+        let shown = state_of(grade, target);
         let prompt = match &shown {
             (mark, Some((max, _))) => format!("{target} [{mark}/{max}]> "),
             (_, None) => format!("{target}> "),
         };
         terminal::print(&(Tag::Faint.of(KEYS) + "\n" + Tag::Strong.of(prompt)))?;
         let Some(line) = read_line()? else { return Ok(Step::Quit) };
-        let (decisions, step) = match obey(line.trim(), &Deciding { standing, marker }, target) {
+        let (decisions, step) = match obey(line.trim(), &Deciding { grade, marker }, target) {
             Ok((decisions, step)) if decisions.is_empty() && step != Step::Stay => return Ok(step),
             Ok(obeyed) => obeyed,
             Err(error) => {
@@ -126,12 +126,12 @@ fn ask(book: &Gradebook, class: &mut Class, stop: &Stop, marker: &str) -> Result
             }
         };
         let conflict = book.change(|| {
-            let news = standing.catch_up(book, &class.scheme)?;
-            let news = told(&news, standing, target);
-            if !news.is_empty() || state_of(standing, target) != shown {
+            let news = grade.catch_up(book, &class.scheme)?;
+            let news = told(&news, grade, target);
+            if !news.is_empty() || state_of(grade, target) != shown {
                 return Ok(Some(news));
             }
-            let key = &standing.student.key;
+            let key = &grade.student.key;
             decisions.iter().try_for_each(|own| book.add_decision(key, own)).map(|()| None)
         })?;
         export::refresh_grades(book)?;
@@ -140,7 +140,7 @@ fn ask(book: &Gradebook, class: &mut Class, stop: &Stop, marker: &str) -> Result
                 Type it again, or `s` to leave it.";
             return terminal::print(&(news + note(unsaved))).map(|()| Step::Again);
         }
-        standing.decisions.extend(decisions);
+        grade.decisions.extend(decisions);
         if step != Step::Stay {
             return Ok(step);
         }
@@ -148,8 +148,8 @@ fn ask(book: &Gradebook, class: &mut Class, stop: &Stop, marker: &str) -> Result
 }
 
 /// The mark that `target` has, what it is out of, and the hash of the work that it judges.
-fn state_of(standing: &Standing, target: &Target) -> (Marks, Option<(Marks, String)>) {
-    (standing.current(target), standing.subject(target).map(|(max, basis)| (max, basis.to_owned())))
+fn state_of(grade: &StudentGrade, target: &Target) -> (Marks, Option<(Marks, String)>) {
+    (grade.current(target), grade.subject(target).map(|(max, basis)| (max, basis.to_owned())))
 }
 
 fn obey(line: &str, deciding: &Deciding, target: &Target) -> Result<(Vec<Decision>, Step)> {

@@ -57,7 +57,7 @@ class Preparation:
         student = None if self._request["stepwise"] else self._imported_whole()
         if student is None or program["fragments"]:
             program["stepwise"] = True
-            student = Rehearsal(self, self._request["only_definitions"]).load()
+            student = DryRun(self, self._request["only_definitions"]).load()
         program["skipped"] += [
             [path, line] for path, line, why in self._stopped if why in (ENDLESS, NO_DEFINITION)
         ]
@@ -136,7 +136,7 @@ class Preparation:
         return len(self._mender.diagnostics) - 1
 
 
-class Rehearsal(Student):
+class DryRun(Student):
     """Notes each top-level statement that has to be stopped."""
 
     def __init__(self, preparation: Preparation, only_definitions: bool) -> None:

@@ -8,7 +8,7 @@ use regex::Regex;
 
 use super::hand_in::Role;
 use super::{HandIn, Item, Kind, Sorted};
-use crate::services::class::student::{Fate, Student};
+use crate::services::class::student::{FileStatus, Student};
 
 /// What Canvas adds to the name of a file that has been handed in before.
 static REPEAT: LazyLock<Regex> = LazyLock::new(|| {
@@ -42,9 +42,9 @@ pub fn sort(items: Vec<Item>, known: &dyn Fn(&str) -> bool) -> Sorted {
     for (item, reading) in items.into_iter().zip(readings) {
         match reading {
             Some(reading) => by_user.entry(reading.user.clone()).or_default().push((item, reading)),
-            None => {
-                sorted.strays.push(Fate::skipped(item.path, "Canvas does not name a hand-in so"))
-            }
+            None => sorted
+                .strays
+                .push(FileStatus::skipped(item.path, "Canvas does not name a hand-in so")),
         }
     }
     for (user, files) in by_user {
@@ -69,7 +69,7 @@ pub fn sort(items: Vec<Item>, known: &dyn Fn(&str) -> bool) -> Sorted {
             if let Some((newer, ..)) = named.iter().find(is_newer) {
                 hand_in
                     .replaced
-                    .push(Fate::skipped(&item.path, format!("{} is newer", newer.name())));
+                    .push(FileStatus::skipped(&item.path, format!("{} is newer", newer.name())));
                 continue;
             }
             hand_in.students[0].is_flagged_late |= reading.is_late;

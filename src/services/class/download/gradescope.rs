@@ -11,7 +11,7 @@ use yaml_rust2::scanner::{ScanError, TScalarStyle};
 use super::hand_in::Role;
 use super::{HandIn, Item, Kind, Listing, Sorted};
 use crate::base::error::{Error, Result};
-use crate::services::class::student::{Fate, Student};
+use crate::services::class::student::{FileStatus, Student};
 use crate::services::class::time::Written;
 
 pub const METADATA: &str = "submission_metadata.yml";
@@ -56,9 +56,9 @@ pub fn sort(listing: &Listing, mut items: Vec<Item>) -> Result<Sorted> {
         let students: Vec<Student> =
             students.filter(|student| seen.insert(student.key.clone())).collect();
         match students.is_empty() {
-            true => {
-                sorted.strays.push(Fate::skipped(folder, "the same student has a newer submission"))
-            }
+            true => sorted
+                .strays
+                .push(FileStatus::skipped(folder, "the same student has a newer submission")),
             false => {
                 let pieces = item.map(|item| (item, Role::Upload(folder))).into_iter().collect();
                 sorted.hand_ins.push(HandIn {

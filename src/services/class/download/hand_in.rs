@@ -11,7 +11,7 @@ use crate::base::text::words;
 use crate::language::{self, Sources};
 use crate::marking::submission;
 use crate::model::exercise::Exercise;
-use crate::services::class::student::{Fate, Student};
+use crate::services::class::student::{FileStatus, Student};
 
 const LARGEST_PAGE_MIB: u64 = 4;
 const MOST_FILES_LISTED: usize = 200;
@@ -21,7 +21,7 @@ pub struct HandIn {
     pub students: Vec<Student>,
     pub(super) pieces: Vec<(Item, Role)>,
     /// Their files that newer ones replace.
-    pub(super) replaced: Vec<Fate>,
+    pub(super) replaced: Vec<FileStatus>,
     /// For a repository, what is marked in place of the files in its folder.
     pub(super) commit: Option<Commit>,
 }
@@ -41,12 +41,16 @@ impl HandIn {
     }
 
     /// The work in it, and what became of each file. An `Error::Input` is the student's doing.
-    pub fn read(&self, download: &Download, exercise: &Exercise) -> (Result<Sources>, Vec<Fate>) {
+    pub fn read(
+        &self,
+        download: &Download,
+        exercise: &Exercise,
+    ) -> (Result<Sources>, Vec<FileStatus>) {
         let shown = match &self.pieces[..] {
             [(only, _)] => only.name(),
             _ => &self.students[0].handle,
         };
-        let (mut fates, mut notes) = (Vec::new(), Vec::new());
+        let (mut statuses, mut notes) = (Vec::new(), Vec::new());
         let mut found = self.uploads(download, exercise, shown);
         let mut is_uncommitted = false;
         if let Some(commit) = &self.commit {
@@ -75,29 +79,32 @@ impl HandIn {
                 notes.push(reason.map_or("The work in the text box was marked.".into(), |why| {
                     format!("The text box was not marked: {why}.")
                 }));
-                fates.push(Fate { path: page.path.clone(), reason: reason.map(str::to_owned) });
+                statuses.push(FileStatus {
+                    path: page.path.clone(),
+                    reason: reason.map(str::to_owned),
+                });
             }
             let mut sources = Sources::among(&found, Path::new(shown), exercise)?;
             sources.notes.append(&mut notes);
-            sources.is_pasted = fates.iter().any(|page| page.reason.is_none());
-            fates.extend(fates_of(&sources, &found, exercise));
+            sources.is_pasted = statuses.iter().any(|page| page.reason.is_none());
+            statuses.extend(statuses_of(&sources, &found, exercise));
             Ok(sources)
         });
         if let Err(error) = &sources {
-            fates = self
+            statuses = self
                 .pieces
                 .iter()
-                .map(|(item, _)| Fate::skipped(&item.path, error.to_string()))
+                .map(|(item, _)| FileStatus::skipped(&item.path, error.to_string()))
                 .collect();
         }
         if is_uncommitted {
-            fates.push(Fate::skipped(
+            statuses.push(FileStatus::skipped(
                 "changes that were not committed",
                 "the last commit is marked",
             ));
         }
-        fates.extend(self.replaced.iter().cloned());
-        (sources, fates)
+        statuses.extend(self.replaced.iter().cloned());
+        (sources, statuses)
     }
 
     fn uploads(&self, download: &Download, exercise: &Exercise, shown: &str) -> Result<Found> {
@@ -121,7 +128,7 @@ impl HandIn {
     }
 }
 
-fn fates_of(sources: &Sources, found: &Found, exercise: &Exercise) -> Vec<Fate> {
+fn statuses_of(sources: &Sources, found: &Found, exercise: &Exercise) -> Vec<FileStatus> {
     let language = sources.language(exercise);
     let answers = sources.answers(exercise).ok().flatten().map(|(path, _)| path);
     let read = sources.files.paths().map(|path| {
@@ -130,16 +137,19 @@ fn fates_of(sources: &Sources, found: &Found, exercise: &Exercise) -> Vec<Fate> 
             Some(other) => Some(format!("it is {} code, and the work is not", other.name())),
             None => Some("it is neither code nor the written answers".into()),
         };
-        Fate { path: path.to_owned(), reason }
+        FileStatus { path: path.to_owned(), reason }
     });
     let unread = found.others.iter().map(|path| match sources.data.contains_key(path) {
-        true => Fate { path: path.clone(), reason: None },
-        false => Fate::skipped(path, format!("it is {}", submission::describe(path))),
+        true => FileStatus { path: path.clone(), reason: None },
+        false => FileStatus::skipped(path, format!("it is {}", submission::describe(path))),
     });
-    let mut fates: Vec<Fate> = read.chain(unread).collect();
-    if let Some(more @ 1..) = fates.len().checked_sub(MOST_FILES_LISTED) {
-        fates.truncate(MOST_FILES_LISTED);
-        fates.push(Fate::skipped(words::count(more, "more file"), "there are too many to list"));
+    let mut statuses: Vec<FileStatus> = read.chain(unread).collect();
+    if let Some(more @ 1..) = statuses.len().checked_sub(MOST_FILES_LISTED) {
+        statuses.truncate(MOST_FILES_LISTED);
+        statuses.push(FileStatus::skipped(
+            words::count(more, "more file"),
+            "there are too many to list",
+        ));
     }
-    fates
+    statuses
 }

@@ -21,7 +21,7 @@ pub use hand_in::HandIn;
 use listing::{Form, Item, Listing};
 
 use super::gradebook;
-use super::student::Fate;
+use super::student::FileStatus;
 use crate::base::error::{Error, Result};
 use crate::base::files;
 use crate::base::text::words;
@@ -44,7 +44,7 @@ pub struct Download {
     pub kind: Kind,
     pub hand_ins: Vec<HandIn>,
     /// The files that are nobody's hand-in.
-    pub strays: Vec<Fate>,
+    pub strays: Vec<FileStatus>,
 }
 
 /// What the instructor has said.
@@ -63,7 +63,7 @@ pub struct Hints {
 #[derive(Default)]
 struct Sorted {
     hand_ins: Vec<HandIn>,
-    strays: Vec<Fate>,
+    strays: Vec<FileStatus>,
 }
 
 impl Kind {
@@ -139,7 +139,7 @@ fn unwrapped(
     listing: &Listing,
     exercise: &Exercise,
     hints: &Hints,
-) -> Result<(Vec<Item>, Vec<Fate>)> {
+) -> Result<(Vec<Item>, Vec<FileStatus>)> {
     let (mut items, mut strays) = candidates(listing, &listing.top(), hints)?;
     while let [only] = &items[..]
         && only.form == Form::Folder
@@ -159,7 +159,11 @@ fn unwrapped(
     Ok((items, strays))
 }
 
-fn candidates(listing: &Listing, folder: &Item, hints: &Hints) -> Result<(Vec<Item>, Vec<Fate>)> {
+fn candidates(
+    listing: &Listing,
+    folder: &Item,
+    hints: &Hints,
+) -> Result<(Vec<Item>, Vec<FileStatus>)> {
     let (mut items, mut strays) = (Vec::new(), Vec::new());
     for item in listing.children(folder)? {
         let name = item.name().to_lowercase();
@@ -187,7 +191,7 @@ fn candidates(listing: &Listing, folder: &Item, hints: &Hints) -> Result<(Vec<It
                 continue;
             }
         };
-        strays.push(Fate::skipped(item.path, reason));
+        strays.push(FileStatus::skipped(item.path, reason));
     }
     Ok((items, strays))
 }

@@ -9,7 +9,7 @@ use regex::Regex;
 use super::hand_in::Role;
 use super::{Form, HandIn, Item, Kind, Listing, Sorted};
 use crate::base::error::Result;
-use crate::services::class::student::{Fate, Student};
+use crate::services::class::student::{FileStatus, Student};
 
 static NAME: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"^(?<name>.*?)(_(?<id>[0-9]+))?_assignsubmission_(?<plugin>[a-z]+)_?(?<file>.*)$")
@@ -24,7 +24,7 @@ pub fn sort(listing: &Listing, items: Vec<Item>) -> Result<Sorted> {
     let (mut by_key, mut strays) = (BTreeMap::new(), Vec::new());
     for item in items {
         let Some(read) = NAME.captures(item.name()) else {
-            strays.push(Fate::skipped(&item.path, "Moodle does not name a hand-in so"));
+            strays.push(FileStatus::skipped(&item.path, "Moodle does not name a hand-in so"));
             continue;
         };
         let (name, id) = (&read["name"], read.name("id").map_or("", |id| id.as_str()));

@@ -9,7 +9,7 @@ use jiff::Timestamp;
 
 use crate::base::error::{Error, Result};
 use crate::base::files::Reader;
-use crate::base::sandbox::{Access, Ending, Limits, Process};
+use crate::base::sandbox::{Access, Limits, Process, Termination};
 use crate::language;
 
 pub struct Commit {
@@ -39,13 +39,13 @@ impl Commit {
         let mut process =
             git(&self.repository, &arguments, Some(folder.path())).map_err(unusable)?;
         match process.finish() {
-            Ending::Exited(0) => reader.zip(
+            Termination::Exited(0) => reader.zip(
                 io::BufReader::new(File::open(folder.path().join(name)).map_err(unusable)?),
                 "",
             ),
-            ending => Err(Error::input(format!(
+            termination => Err(Error::input(format!(
                 "git cannot read the last commit ({}). Clone it again.",
-                process.last_words(ending)
+                process.last_words(termination)
             ))),
         }
     }

@@ -11,45 +11,39 @@ use crate::model::report::{Report, Status};
 use crate::render::{html as page, text};
 use crate::services::class::Class;
 use crate::services::class::decision::{Decision, Target, Verdict};
+use crate::services::class::grade::StudentGrade;
 use crate::services::class::gradebook::Gradebook;
 use crate::services::class::marking::PartSummary;
-use crate::services::class::standing::Standing;
 use crate::services::class::student::Outcome;
 
 /// Returns how many pages it wrote. One who handed in nothing, and has no mark, gets none.
 pub fn write(book: &Gradebook, class: &Class, folder: &Path) -> Result<usize> {
-    let named = class.standings.iter().zip(super::file_names(class));
+    let named = class.grades.iter().zip(super::file_names(class));
     let mut count = 0;
-    for (standing, name) in named {
-        if standing.score().is_none()
-            && !matches!(standing.student.outcome, Outcome::Unusable { .. })
-        {
+    for (grade, name) in named {
+        if grade.score().is_none() && !matches!(grade.student.outcome, Outcome::Unusable { .. }) {
             continue;
         }
-        let report = standing.marking.as_ref().map(|marking| book.report(marking)).transpose()?;
-        let report = report.map(|report| as_decided(report, standing).without_hidden());
-        files::save(
-            &folder.join(format!("{name}.html")),
-            render(class, standing, report.as_ref()),
-        )?;
+        let report = grade.marking.as_ref().map(|marking| book.report(marking)).transpose()?;
+        let report = report.map(|report| as_decided(report, grade).without_hidden());
+        files::save(&folder.join(format!("{name}.html")), render(class, grade, report.as_ref()))?;
         count += 1;
     }
     Ok(count)
 }
 
 /// Where a person has given the mark, what the grader guessed is no longer shown as the mark.
-fn as_decided(mut report: Report, standing: &Standing) -> Report {
+fn as_decided(mut report: Report, grade: &StudentGrade) -> Report {
     for (part, summary) in
-        standing.parts.iter().flat_map(|part| part.checks.iter().map(move |check| (part, check)))
+        grade.parts.iter().flat_map(|part| part.checks.iter().map(move |check| (part, check)))
     {
         let Some(check) = report.checks.iter_mut().find(|check| check.id == summary.id) else {
             continue;
         };
         let is_alone = part.checks.len() == 1;
-        check.score =
-            if is_alone { standing.part_score(part) } else { standing.check_score(summary) };
+        check.score = if is_alone { grade.part_score(part) } else { grade.check_score(summary) };
         let is_changed = check.score != summary.score;
-        if is_changed || (check.status == Status::Review && !standing.is_provisional(part)) {
+        if is_changed || (check.status == Status::Review && !grade.is_provisional(part)) {
             check.status = if check.score == check.max { Status::Passed } else { Status::Failed };
             check.message.clear();
         }
@@ -60,35 +54,35 @@ fn as_decided(mut report: Report, standing: &Standing) -> Report {
     report
 }
 
-fn render(class: &Class, standing: &Standing, report: Option<&Report>) -> String {
-    let (title, student) = (&class.scheme.title, &standing.student);
+fn render(class: &Class, grade: &StudentGrade, report: Option<&Report>) -> String {
+    let (title, student) = (&class.scheme.title, &grade.student);
     let content = html! {
         header {
             div {
                 h1 { (title) }
                 p { (harmless(&student.name)) @if let Some(report) = report { span.faint { " · " (text::about(report)) } } }
             }
-            @if let Some(score) = standing.score() { (page::score(score, standing.max())) }
+            @if let Some(score) = grade.score() { (page::score(score, grade.max())) }
         }
-        @if !standing.is_confirmed() { p.note { "Some of these marks are provisional." } }
+        @if !grade.is_confirmed() { p.note { "Some of these marks are provisional." } }
         @if let Outcome::Unusable { reason } = &student.outcome {
             p.note { "This could not be marked automatically: " (page::sentence(reason)) }
         }
-        @let late = standing.lateness.described(student.handed_in, &class.zone());
-        @if late.is_some() || !standing.penalty().is_zero() {
-            p.note { (late.unwrap_or_default()) " Marks deducted: " (standing.penalty()) "." }
+        @let late = grade.lateness.described(student.handed_in, &class.zone());
+        @if late.is_some() || !grade.penalty().is_zero() {
+            p.note { (late.unwrap_or_default()) " Marks deducted: " (grade.penalty()) "." }
         }
-        (remarks(standing, None))
+        (remarks(grade, None))
         @if let Some(report) = report {
             (page::notes(report))
-            @for (part, summary) in report.parts.iter().zip(&standing.parts) {
-                (page::part(report, part, standing.part_score(summary), remarks(standing, Some(summary))))
+            @for (part, summary) in report.parts.iter().zip(&grade.parts) {
+                (page::part(report, part, grade.part_score(summary), remarks(grade, Some(summary))))
             }
         } @else {
-            @for part in standing.parts.iter().filter(|_| standing.score().is_some() && standing.manual(&Target::Total).is_none()) {
+            @for part in grade.parts.iter().filter(|_| grade.score().is_some() && grade.manual(&Target::Total).is_none()) {
                 section {
-                    h2 { span { (part.id) } span.marks { (standing.part_score(part)) "/" (part.max()) } }
-                    (remarks(standing, Some(part)))
+                    h2 { span { (part.id) } span.marks { (grade.part_score(part)) "/" (part.max()) } }
+                    (remarks(grade, Some(part)))
                 }
             }
         }
@@ -97,14 +91,13 @@ fn render(class: &Class, standing: &Standing, report: Option<&Report>) -> String
 }
 
 /// What a teacher has said of one part, or of the whole. No check is named, since it may be hidden.
-fn remarks(standing: &Standing, part: Option<&PartSummary>) -> Markup {
-    let comments =
-        standing.decisions.iter().filter(|decision| decision.verdict == Verdict::Comment);
+fn remarks(grade: &StudentGrade, part: Option<&PartSummary>) -> Markup {
+    let comments = grade.decisions.iter().filter(|decision| decision.verdict == Verdict::Comment);
     let is_here = |decision: &&Decision| {
-        let own = standing.part_of(&decision.target).map(|own| &own.id);
+        let own = grade.part_of(&decision.target).map(|own| &own.id);
         own == part.map(|part| &part.id) && (own.is_some() || decision.target.is_overall())
     };
-    let counting = standing.in_force().filter(|decision| !standing.is_overruled(&decision.target));
+    let counting = grade.in_force().filter(|decision| !grade.is_overruled(&decision.target));
     html! {
         @for decision in counting.chain(comments).filter(is_here) {
             @let opening = match (decision.verdict, &decision.target) {

@@ -7,10 +7,10 @@ use crate::base::text::words;
 use crate::model::exercise::Marks;
 use crate::services::class::Class;
 use crate::services::class::download::Kind;
+use crate::services::class::grade::StudentGrade;
 use crate::services::class::gradebook::Gradebook;
 use crate::services::class::sheet::table::{Table, as_text};
 use crate::services::class::sheet::{Column, Row, Sheet};
-use crate::services::class::standing::Standing;
 use crate::services::class::student::{Outcome, Student};
 
 pub struct Filled {
@@ -41,7 +41,7 @@ pub fn fill(book: &Gradebook, class: &Class, lms: Kind, options: &Options) -> Re
         (Some(sheet), _) | (None, Some(sheet)) => fill_in(book, class, sheet, options),
         (None, None)
             if lms == Kind::Canvas
-                && class.standings.iter().any(|own| own.student.source == Some(lms)) =>
+                && class.grades.iter().any(|own| own.student.source == Some(lms)) =>
         {
             let mut filled = fill_in(book, class, &made_for_canvas(class)?, options)?;
             filled.notes.push("Canvas will make a new assignment of this column, or ask which one it is. With `--sheet`, your own gradebook is filled in.".into());
@@ -62,8 +62,7 @@ fn wanted(lms: Kind) -> &'static str {
 
 fn fill_in(book: &Gradebook, class: &Class, sheet: &Sheet, options: &Options) -> Result<Filled> {
     let column = sheet.column(&class.scheme, options.column)?;
-    let students: Vec<&Student> =
-        class.standings.iter().map(|standing| &standing.student).collect();
+    let students: Vec<&Student> = class.grades.iter().map(|grade| &grade.student).collect();
     let links = sheet.link(&students, &class.settings.links);
     let has_work = |index: &usize| students[*index].outcome != Outcome::Missing;
     if !links.students.iter().flatten().any(has_work) {
@@ -75,23 +74,23 @@ fn fill_in(book: &Gradebook, class: &Class, sheet: &Sheet, options: &Options) ->
     }
     let (mut marks, mut left, mut replaced) = (Vec::new(), Vec::new(), 0);
     for ((row, index), doubt) in sheet.rows.iter().zip(&links.students).zip(&links.unsettled) {
-        let standing = index.map(|index| &class.standings[index]);
-        if !row.is_real() && standing.is_none() {
+        let grade = index.map(|index| &class.grades[index]);
+        if !row.is_real() && grade.is_none() {
             continue;
         }
-        let doubt = doubt.as_ref().or(standing.and_then(|own| own.unsettled.as_ref()));
-        let due = standing.and_then(|own| class.settings.lateness.due(&own.student));
+        let doubt = doubt.as_ref().or(grade.and_then(|own| own.unsettled.as_ref()));
+        let due = grade.and_then(|own| class.settings.lateness.due(&own.student));
         let has_time = due.is_some_and(|due| due.timestamp() > Timestamp::now());
         let mark = match sheet.protection(row, &column) {
             Some(why) => Err(why.to_owned()),
-            None if has_time && standing.is_some_and(|own| own.score().is_none()) => {
+            None if has_time && grade.is_some_and(|own| own.score().is_none()) => {
                 Err("they have no mark, and their work is not due yet".into())
             }
-            None => mark_for(standing, doubt, sheet.held(row, &column), &column, options),
+            None => mark_for(grade, doubt, sheet.held(row, &column), &column, options),
         };
         let (held, old) = (sheet.held(row, &column), sheet.mark(row, &column));
         let is_own = old.map_or(Ok(false), |old| book.has_sent(&cell(row, &column), old))?;
-        let name = standing.map_or(row.as_missing().label(), |own| own.student.label());
+        let name = grade.map_or(row.as_missing().label(), |own| own.student.label());
         match mark {
             Ok(mark) if held.is_empty() || old == Some(mark) => marks.push((row, mark)),
             Ok(mark) if is_own || options.replaces_marks => {
@@ -106,11 +105,10 @@ fn fill_in(book: &Gradebook, class: &Class, sheet: &Sheet, options: &Options) ->
         }
     }
     let rows = links.rows_by_student(students.len());
-    for (standing, _) in class.standings.iter().zip(rows).filter(|(_, rows)| rows.is_empty()) {
-        let unlisted = standing
-            .score()
-            .map(|score| format!("not on the sheet, with {score}/{}", standing.max()));
-        left.extend(unlisted.map(|why| (standing.student.label(), why)));
+    for (grade, _) in class.grades.iter().zip(rows).filter(|(_, rows)| rows.is_empty()) {
+        let unlisted =
+            grade.score().map(|score| format!("not on the sheet, with {score}/{}", grade.max()));
+        left.extend(unlisted.map(|why| (grade.student.label(), why)));
     }
     if !book.is_archived() {
         let remember = |(row, mark): &(&Row, Marks)| book.remember_sent(&cell(row, &column), *mark);
@@ -132,17 +130,17 @@ fn fill_in(book: &Gradebook, class: &Class, sheet: &Sheet, options: &Options) ->
 
 /// A row's mark on the sheet's scale, or why it gets none. `held` is what its cell has now.
 fn mark_for(
-    standing: Option<&Standing>,
+    grade: Option<&StudentGrade>,
     doubt: Option<&String>,
     held: &str,
     column: &Column,
     options: &Options,
 ) -> Result<Marks, String> {
-    if let Some((standing, score)) = standing.and_then(|own| Some((own, own.score()?))) {
-        return Ok(score.scaled(standing.max(), column.max));
+    if let Some((grade, score)) = grade.and_then(|own| Some((own, own.score()?))) {
+        return Ok(score.scaled(grade.max(), column.max));
     }
     let why = match doubt {
-        _ if standing.is_some_and(|own| own.student.outcome != Outcome::Missing) => {
+        _ if grade.is_some_and(|own| own.student.outcome != Outcome::Missing) => {
             "the work could not be marked"
         }
         Some(doubt) => &format!("unsettled. {doubt}"),
@@ -163,7 +161,7 @@ fn made_for_canvas(class: &Class) -> Result<Sheet> {
         ["Student", "ID", "Section", &class.scheme.title],
         ["Points Possible", "", "", &class.scheme.max().to_string()],
     ];
-    let students = class.standings.iter().map(|standing| &standing.student);
+    let students = class.grades.iter().map(|grade| &grade.student);
     let students = students.filter(|student| {
         student.source == Some(Kind::Canvas) && student.id.parse::<u64>().is_ok()
     });

@@ -7,15 +7,15 @@ use crate::base::error::Result;
 use crate::base::text::words;
 use crate::model::report::{CheckReport, Report, Status};
 use crate::services::class::Class;
+use crate::services::class::grade::StudentGrade;
 use crate::services::class::gradebook::Gradebook;
-use crate::services::class::standing::Standing;
 
 pub struct Mistake<'a> {
     pub part: String,
     pub title: String,
     /// The first check that showed it, unless it is a point that was not made.
     pub example: Option<CheckReport>,
-    pub students: Vec<&'a Standing>,
+    pub students: Vec<&'a StudentGrade>,
 }
 
 const NOT_ATTEMPTED: &str = "Not attempted";
@@ -23,13 +23,12 @@ const NOT_ATTEMPTED: &str = "Not attempted";
 /// The commonest first, and what was not attempted last. A student counts once for each, however many checks it cost.
 pub fn of<'a>(book: &Gradebook, class: &'a Class) -> Result<Vec<Mistake<'a>>> {
     let (mut mistakes, mut places): (Vec<Mistake>, _) = (Vec::new(), HashMap::new());
-    for standing in &class.standings {
-        let Some(marking) = &standing.marking else { continue };
+    for grade in &class.grades {
+        let Some(marking) = &grade.marking else { continue };
         let report = book.report(marking)?;
         let is_lost = |check: &&CheckReport| {
-            let own = standing.parts.iter().find(|part| part.id == check.part);
-            check.score < check.max
-                && own.is_some_and(|part| standing.part_score(part) < part.max())
+            let own = grade.parts.iter().find(|part| part.id == check.part);
+            check.score < check.max && own.is_some_and(|part| grade.part_score(part) < part.max())
         };
         for check in report.checks.iter().filter(is_lost) {
             for title in titles(check, &report, class) {
@@ -46,8 +45,8 @@ pub fn of<'a>(book: &Gradebook, class: &'a Class) -> Result<Vec<Mistake<'a>>> {
                     });
                 }
                 let students = &mut mistakes[place].students;
-                if students.last().is_none_or(|last| !std::ptr::eq(*last, standing)) {
-                    students.push(standing);
+                if students.last().is_none_or(|last| !std::ptr::eq(*last, grade)) {
+                    students.push(grade);
                 }
             }
         }

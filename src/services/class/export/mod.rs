@@ -45,8 +45,8 @@ pub fn refresh_grades(book: &Gradebook) -> Result<()> {
 /// A name for each student that any file system takes, and tells from the others.
 fn file_names(class: &Class) -> Vec<String> {
     let mut taken: HashSet<String> = ["con", "prn", "aux", "nul"].map(str::to_owned).into();
-    let names = class.standings.iter().map(|standing| {
-        let safe = standing
+    let names = class.grades.iter().map(|grade| {
+        let safe = grade
             .student
             .handle
             .replace(|c: char| !c.is_alphanumeric() && !"-_.@".contains(c), "_");

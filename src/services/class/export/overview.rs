@@ -9,9 +9,9 @@ use crate::model::exercise::Marks;
 use crate::model::report::Status;
 use crate::render::html as page;
 use crate::services::class::Class;
+use crate::services::class::grade::StudentGrade;
 use crate::services::class::gradebook::Gradebook;
 use crate::services::class::scheme::Check;
-use crate::services::class::standing::Standing;
 
 const NAMES_IN_SIGHT: usize = 12;
 /// Up to this maximum, each whole mark has a bar.
@@ -20,7 +20,7 @@ const TALLEST_BAR_REM: f64 = 8.0;
 
 pub fn page(book: &Gradebook, class: &Class) -> Result<String> {
     let scheme = &class.scheme;
-    let mut scores: Vec<Marks> = class.standings.iter().filter_map(Standing::score).collect();
+    let mut scores: Vec<Marks> = class.grades.iter().filter_map(StudentGrade::score).collect();
     scores.sort();
     let mistakes = mistakes::of(book, class)?;
     let content = html! {
@@ -60,7 +60,7 @@ fn figures(sorted: &[Marks], class: &Class) -> Markup {
     let averages = [("mean", mean(sorted, max)), ("median", mean(middle, max))];
     html! {
         div.figures {
-            p { b { (sorted.len()) } span.faint { "with a mark, of " (class.standings.len()) } }
+            p { b { (sorted.len()) } span.faint { "with a mark, of " (class.grades.len()) } }
             @for (name, average) in averages {
                 @if let Some(average) = average { p { b { (average) } span.faint { (name) ", out of " (max) } } }
             }
@@ -95,15 +95,15 @@ fn distribution(scores: &[Marks], max: Marks) -> Markup {
 }
 
 fn mistake(mistake: &Mistake, class: &Class) -> Markup {
-    let name = |standing: &&Standing| {
-        let student = &standing.student;
+    let name = |grade: &&StudentGrade| {
+        let student = &grade.student;
         let is_shared = class
-            .standings
+            .grades
             .iter()
             .any(|other| other.student.name == student.name && other.student.key != student.key);
         if is_shared || student.name.is_empty() { student.label() } else { student.name.clone() }
     };
-    let names = |students: &[&Standing]| {
+    let names = |students: &[&StudentGrade]| {
         harmless(&students.iter().map(name).collect::<Vec<_>>().join(" · "))
     };
     let (first, rest) = mistake.students.split_at(mistake.students.len().min(NAMES_IN_SIGHT));
@@ -143,15 +143,12 @@ fn pass_rates(class: &Class) -> Markup {
 /// To pass is to have the check's full marks.
 fn pass_rate(check: &Check, class: &Class) -> Markup {
     let (mut passed, mut failed, mut not_run) = (0, 0, 0);
-    for standing in class.standings.iter().filter(|standing| standing.marking.is_some()) {
+    for grade in class.grades.iter().filter(|grade| grade.marking.is_some()) {
         let mut own =
-            standing.parts.iter().flat_map(|part| part.checks.iter().map(move |own| (part, own)));
+            grade.parts.iter().flat_map(|part| part.checks.iter().map(move |own| (part, own)));
         let Some((part, own)) = own.find(|(_, own)| own.id == check.id) else { continue };
-        let score = if part.checks.len() == 1 {
-            standing.part_score(part)
-        } else {
-            standing.check_score(own)
-        };
+        let score =
+            if part.checks.len() == 1 { grade.part_score(part) } else { grade.check_score(own) };
         *match own.status {
             _ if score == own.max => &mut passed,
             Status::NotRun => &mut not_run,
@@ -174,14 +171,14 @@ fn students(class: &Class) -> Markup {
     html! {
         table {
             thead { tr { th { "Student" } th.marks { "Mark" } th { "Notes" } } }
-            @for standing in &class.standings {
-                @let late = standing.lateness.described(standing.student.handed_in, &class.zone());
+            @for grade in &class.grades {
+                @let late = grade.lateness.described(grade.student.handed_in, &class.zone());
                 tr {
-                    td.name { (harmless(&standing.student.label())) }
-                    td.marks { @match standing.score() { Some(score) => (score), None => span.faint { "none" } } }
+                    td.name { (harmless(&grade.student.label())) }
+                    td.marks { @match grade.score() { Some(score) => (score), None => span.faint { "none" } } }
                     td.faint {
-                        @if !standing.is_confirmed() { "Provisional. " }
-                        (page::sentence(&standing.notes().into_iter().chain(late).collect::<Vec<_>>().join(" ")))
+                        @if !grade.is_confirmed() { "Provisional. " }
+                        (page::sentence(&grade.notes().into_iter().chain(late).collect::<Vec<_>>().join(" ")))
                     }
                 }
             }

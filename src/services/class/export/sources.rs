@@ -22,8 +22,8 @@ pub fn write(
         files.write_into(folder).map_err(|cause| Error::cannot_write(folder, &cause))
     };
     let mut counts = BTreeMap::new();
-    for (standing, name) in class.standings.iter().zip(super::file_names(class)) {
-        let Some(marking) = &standing.marking else { continue };
+    for (grade, name) in class.grades.iter().zip(super::file_names(class)) {
+        let Some(marking) = &grade.marking else { continue };
         let sources = book.work(&marking.inputs.work)?;
         if let Some(language) = language::by_id(&marking.summary.language) {
             write(flat(&format!("{}/submissions/{name}", language.id()), sources.code(language)))?;

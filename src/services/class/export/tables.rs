@@ -3,10 +3,10 @@
 use serde_json::{Value, json};
 
 use crate::services::class::Class;
+use crate::services::class::grade::StudentGrade;
 use crate::services::class::lateness::Lateness;
 use crate::services::class::sheet::table::{Table, as_text};
-use crate::services::class::standing::Standing;
-use crate::services::class::student::Fate;
+use crate::services::class::student::FileStatus;
 
 const FORMAT: u32 = 1;
 const COLUMNS: [&str; 12] = [
@@ -31,16 +31,16 @@ pub fn grades(class: &Class) -> Vec<u8> {
         .map(str::to_owned)
         .into_iter()
         .chain(parts.iter().map(|part| format!("part {}", part.id)));
-    let rows = class.standings.iter().map(|standing| {
-        let record = record(standing, class);
+    let rows = class.grades.iter().map(|grade| {
+        let record = record(grade, class);
         let own = COLUMNS.iter().map(|column| cell(&record[column]));
         let scores = parts.iter().map(|part| {
-            let own = standing
+            let own = grade
                 .parts
                 .iter()
                 .find(|own| own.id == part.id)
-                .filter(|_| standing.score().is_some());
-            own.map_or(String::new(), |own| standing.part_score(own).to_string())
+                .filter(|_| grade.score().is_some());
+            own.map_or(String::new(), |own| grade.part_score(own).to_string())
         });
         own.chain(scores).collect()
     });
@@ -49,9 +49,9 @@ pub fn grades(class: &Class) -> Vec<u8> {
 }
 
 /// Every file of the download, and whether it was marked.
-pub fn files(class: &Class, strays: &[Fate]) -> Vec<u8> {
+pub fn files(class: &Class, strays: &[FileStatus]) -> Vec<u8> {
     let own = class
-        .standings
+        .grades
         .iter()
         .flat_map(|own| own.student.files.iter().map(|file| (&*own.student.handle, file)));
     let rows = own.chain(strays.iter().map(|file| ("", file))).map(|(student, file)| {
@@ -68,18 +68,18 @@ pub fn files(class: &Class, strays: &[Fate]) -> Vec<u8> {
 
 pub fn json(class: &Class) -> Vec<u8> {
     let scheme = &class.scheme;
-    let students = class.standings.iter().map(|standing| {
-        let mut record = record(standing, class);
-        let parts = standing.parts.iter().filter(|_| standing.score().is_some()).map(|part| {
+    let students = class.grades.iter().map(|grade| {
+        let mut record = record(grade, class);
+        let parts = grade.parts.iter().filter(|_| grade.score().is_some()).map(|part| {
             let checks = part.checks.iter().map(|check| {
-                json!({"id": check.id, "status": check.status, "score": standing.check_score(check), "automatic": check.score, "max": check.max})
+                json!({"id": check.id, "status": check.status, "score": grade.check_score(check), "automatic": check.score, "max": check.max})
             });
-            json!({"id": part.id, "score": standing.part_score(part), "max": part.max(), "checks": checks.collect::<Value>()})
+            json!({"id": part.id, "score": grade.part_score(part), "max": part.max(), "checks": checks.collect::<Value>()})
         });
-        let manual = standing.in_force().map(|own| json!({"target": own.target.to_string(), "score": own.mark(), "reason": own.comment, "at": own.at}));
+        let manual = grade.in_force().map(|own| json!({"target": own.target.to_string(), "score": own.mark(), "reason": own.comment, "at": own.at}));
         record["parts"] = parts.collect();
         record["manual"] = manual.collect();
-        record["handed_in"] = json!(standing.student.handed_in);
+        record["handed_in"] = json!(grade.student.handed_in);
         record.to_string()
     });
     let head = json!({"format": FORMAT, "exercise": scheme.name, "version": scheme.version, "max": scheme.max()}).to_string();
@@ -92,25 +92,25 @@ pub fn json(class: &Class) -> Vec<u8> {
     .into()
 }
 
-fn record(standing: &Standing, class: &Class) -> Value {
-    let student = &standing.student;
-    let mut notes = standing.notes();
-    match standing.lateness {
+fn record(grade: &StudentGrade, class: &Class) -> Value {
+    let student = &grade.student;
+    let mut notes = grade.notes();
+    match grade.lateness {
         Lateness::Untimed => notes.push("Nothing says when it was handed in.".into()),
         lateness => notes.extend(lateness.described(student.handed_in, &class.zone())),
     }
     json!({
         "student": student.handle,
-        "score": standing.score(),
-        "max": standing.max(),
-        "status": standing.status(),
+        "score": grade.score(),
+        "max": grade.max(),
+        "status": grade.status(),
         "name": student.name,
         "id": student.id,
         "email": student.email,
-        "language": standing.marking.as_ref().map(|marking| &marking.summary.language),
-        "automatic": standing.automatic(),
-        "days_late": standing.lateness.days(),
-        "penalty": standing.penalty(),
+        "language": grade.marking.as_ref().map(|marking| &marking.summary.language),
+        "automatic": grade.automatic(),
+        "days_late": grade.lateness.days(),
+        "penalty": grade.penalty(),
         "notes": notes,
     })
 }

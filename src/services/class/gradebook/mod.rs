@@ -14,7 +14,7 @@ use rusqlite::{Connection, ErrorCode, OpenFlags, Transaction, TransactionBehavio
 use serde::{Deserialize, Serialize};
 
 use super::lateness::Policy;
-use super::sheet::Choices;
+use super::sheet::ChosenLinks;
 use crate::base::error::{Error, Result};
 use crate::base::text::words;
 use crate::model::exercise::Marks;
@@ -45,7 +45,7 @@ pub struct Settings {
     pub offered_seed: Option<u64>,
     pub lateness: Policy,
     /// What `--link` has said.
-    pub links: Choices,
+    pub links: ChosenLinks,
     /// While a marking is under way, or after one was stopped: each student's marks before it.
     pub unfinished: Option<BTreeMap<String, Scores>>,
 }

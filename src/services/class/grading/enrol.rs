@@ -2,27 +2,27 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::workers::{Bench, Job, Origin};
+use super::workers::{Context, Job, Origin};
 use super::{Options, links};
 use crate::base::error::{Error, Result};
 use crate::services::class::download::Download;
+use crate::services::class::grade::StudentGrade;
 use crate::services::class::gradebook::{Gradebook, Settings};
 use crate::services::class::marking::Inputs;
 use crate::services::class::sheet::Sheet;
-use crate::services::class::standing::Standing;
 use crate::services::class::student::{Outcome, Student};
 
 /// Returns what is to be marked: every hand-in, and the kept work of those who are no longer in
 /// the download, which a new exercise or seed must reach too.
 pub fn enrol<'a>(
     book: &Gradebook,
-    bench: &Bench<'a>,
-    (old, settings): (&[Standing], &mut Settings),
+    context: &Context<'a>,
+    (old, settings): (&[StudentGrade], &mut Settings),
     options: &Options,
 ) -> Result<Vec<Job<'a>>> {
-    let download = bench.download;
+    let download = context.download;
     // These have what the earlier sheet said of them, which a new one may not say.
-    let earlier = old.iter().map(|standing| standing.student.clone());
+    let earlier = old.iter().map(|grade| grade.student.clone());
     let mut earlier: HashMap<String, Student> = earlier.map(|own| (own.key.clone(), own)).collect();
     let superseded = superseded(download, &earlier);
     let mut jobs = Vec::new();
@@ -55,7 +55,7 @@ pub fn enrol<'a>(
     }
     match book.sheet()? {
         Some(sheet) => {
-            links::update(book, &sheet, bench, options.links, &mut settings.links)?;
+            links::update(book, &sheet, context, options.links, &mut settings.links)?;
             match_with(&sheet, book, settings)?;
         }
         None if options.links.is_empty() => {}

@@ -2,42 +2,42 @@
 
 use std::collections::BTreeSet;
 
-use super::workers::Bench;
+use super::workers::Context;
 use crate::base::error::{Error, Result};
 use crate::base::text::words;
 use crate::services::class::download::Kind;
 use crate::services::class::gradebook::Gradebook;
-use crate::services::class::sheet::{Choices, Links, Row, Sheet};
+use crate::services::class::sheet::{ChosenLinks, Links, Row, Sheet};
 use crate::services::class::student::{self, Student};
 
 /// Each of `typed` is `HANDIN=STUDENT`.
 pub fn update(
     book: &Gradebook,
     sheet: &Sheet,
-    bench: &Bench,
+    context: &Context,
     typed: &[String],
-    choices: &mut Choices,
+    chosen_links: &mut ChosenLinks,
 ) -> Result<()> {
     let mut all = book.students()?;
     all.retain(|own| !own.is_dropped);
     student::tell_apart(&mut all);
     let hand_ins: Vec<&Student> = all.iter().filter(|own| own.source.is_some()).collect();
-    let unaided = sheet.link(&hand_ins, &Choices::new());
-    follow_teams(&hand_ins, &unaided, choices);
+    let unaided = sheet.link(&hand_ins, &ChosenLinks::new());
+    follow_teams(&hand_ins, &unaided, chosen_links);
     for student in unaided.namesakes.iter().map(|at| hand_ins[*at]) {
         // New work in a folder that is named for two students may be the other one's.
         if student.source == Some(Kind::Folders)
-            && choices.contains_key(&student.key)
-            && has_changed(student, book, bench)?
+            && chosen_links.contains_key(&student.key)
+            && has_changed(student, book, context)?
         {
-            choices.remove(&student.key);
+            chosen_links.remove(&student.key);
         }
     }
-    choose(sheet, &hand_ins, &unaided, typed, choices)
+    choose(sheet, &hand_ins, &unaided, typed, chosen_links)
 }
 
 /// When another member of a Canvas group hands in again, the work comes under their number.
-fn follow_teams(hand_ins: &[&Student], unaided: &Links, choices: &mut Choices) {
+fn follow_teams(hand_ins: &[&Student], unaided: &Links, chosen_links: &mut ChosenLinks) {
     let teams = unaided.teams.iter().map(|at| hand_ins[*at]);
     let (absent, present): (Vec<_>, Vec<_>) =
         teams.filter(|own| own.source == Some(Kind::Canvas)).partition(|own| own.is_absent);
@@ -46,18 +46,18 @@ fn follow_teams(hand_ins: &[&Student], unaided: &Links, choices: &mut Choices) {
         else {
             continue;
         };
-        let mut members = choices.remove(&old.key).unwrap_or_default();
+        let mut members = chosen_links.remove(&old.key).unwrap_or_default();
         // A Canvas student's key is their row's. See `Linker::follow` for when a list is complete.
         if members.insert(old.key.clone()) {
             members.remove(&new.key);
         }
-        choices.insert(new.key.clone(), members);
+        chosen_links.insert(new.key.clone(), members);
     }
 }
 
-fn has_changed(student: &Student, book: &Gradebook, bench: &Bench) -> Result<bool> {
-    let hand_in = bench.download.hand_ins.iter().find(|own| own.students[0].key == student.key);
-    let new = hand_in.and_then(|own| own.read(bench.download, bench.exercise).0.ok());
+fn has_changed(student: &Student, book: &Gradebook, context: &Context) -> Result<bool> {
+    let hand_in = context.download.hand_ins.iter().find(|own| own.students[0].key == student.key);
+    let new = hand_in.and_then(|own| own.read(context.download, context.exercise).0.ok());
     Ok(new
         .zip(book.marking_of(student)?)
         .is_some_and(|(new, old)| new.fingerprint() != old.inputs.work))
@@ -69,7 +69,7 @@ fn choose(
     hand_ins: &[&Student],
     unaided: &Links,
     typed: &[String],
-    choices: &mut Choices,
+    chosen_links: &mut ChosenLinks,
 ) -> Result<()> {
     let mut listed: Vec<Student> = sheet.rows.iter().map(Row::as_missing).collect();
     student::tell_apart(&mut listed);
@@ -84,7 +84,7 @@ fn choose(
         let key = &hand_ins[at].key;
         named.insert(at);
         if super::is_none(row) {
-            choices.insert(key.clone(), BTreeSet::new());
+            chosen_links.insert(key.clone(), BTreeSet::new());
             continue;
         }
         let row = &sheet.rows[student::find(&listed, row).map_err(refusal)?].key;
@@ -92,12 +92,12 @@ fn choose(
             return Err(refusal("that student is given two hand-ins. Link one to `none`.".into()));
         }
         given.insert((at, row));
-        choices.retain(|_, rows| !rows.remove(row) || !rows.is_empty());
-        choices.entry(key.clone()).or_default().insert(row.clone());
+        chosen_links.retain(|_, rows| !rows.remove(row) || !rows.is_empty());
+        chosen_links.entry(key.clone()).or_default().insert(row.clone());
     }
     for at in named.into_iter().filter(|at| !unaided.teams.contains(at)) {
         let is_kept = |row: &&Row| {
-            choices.get(&hand_ins[at].key).is_some_and(|rows| rows.contains(&row.key))
+            chosen_links.get(&hand_ins[at].key).is_some_and(|rows| rows.contains(&row.key))
                 && !given.contains(&(at, &row.key))
         };
         if let Some(row) = sheet.rows.iter().find(is_kept) {

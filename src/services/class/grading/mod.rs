@@ -10,14 +10,14 @@ use std::path::Path;
 
 use jiff::ZonedDateTime;
 
-use self::workers::Bench;
+use self::workers::Context;
 use super::download::Download;
+use super::grade::StudentGrade;
 use super::gradebook::{self, Gradebook, Scores, Settings};
 use super::lateness::{self, Extension, Penalty};
-use super::marking::Examination;
+use super::marking::ClassMarker;
 use super::scheme::Scheme;
 use super::sheet::Sheet;
-use super::standing::Standing;
 use super::time::{self, Written};
 use super::{Class, export};
 use crate::base::error::{Error, Result};
@@ -55,7 +55,7 @@ pub struct Run {
     /// Each earlier student's score before this run, by key.
     pub before: BTreeMap<String, Scores>,
     /// Those who were in the class before this run, and have been taken out of it.
-    pub removed: Vec<Standing>,
+    pub removed: Vec<StudentGrade>,
 }
 
 /// A gradebook is made in `folder` only once the exercise and the download have been screened.
@@ -70,18 +70,21 @@ pub fn grade(
     let fresh_seed = private_seed();
     let screened = |old: Option<&Class>| {
         let settings = settings_for(folder, old, fresh_seed, exercise, options)?;
-        let bench =
-            Bench { examination: Examination::new(exercise, settings.seed)?, exercise, download };
-        bench.screen(old, options.is_forced).map(|()| (settings, bench))
+        let context = Context {
+            class_marker: ClassMarker::new(exercise, settings.seed)?,
+            exercise,
+            download,
+        };
+        context.screen(old, options.is_forced).map(|()| (settings, context))
     };
     let as_new = (!folder.join(gradebook::FILE).exists()).then(|| screened(None)).transpose()?;
     let book = open()?;
     let old = load(&book)?;
-    let (settings, bench) = match as_new {
+    let (settings, context) = match as_new {
         Some(as_new) if old.is_none() => as_new,
         _ => screened(old.as_ref())?,
     };
-    let run = update(&book, old, settings, &bench, options);
+    let run = update(&book, old, settings, &context, options);
     // Whatever has been recorded, the files beside the gradebook show it.
     let refreshed = book.settings().and_then(|own| own.map_or(Ok(()), |_| export::refresh(&book)));
     run.and_then(|run| refreshed.map(|()| (book, run)))
@@ -91,15 +94,15 @@ fn update(
     book: &Gradebook,
     old: Option<Class>,
     mut settings: Settings,
-    bench: &Bench,
+    context: &Context,
     options: &Options,
 ) -> Result<Run> {
-    let mut removed = old.map(|old| old.standings).unwrap_or_default();
+    let mut removed = old.map(|old| old.grades).unwrap_or_default();
     let jobs = book.change(|| {
-        book.save_content(&settings.exercise, &bench.exercise.files)?;
-        book.save_scheme(&Scheme::of(bench.exercise))?;
+        book.save_content(&settings.exercise, &context.exercise.files)?;
+        book.save_scheme(&Scheme::of(context.exercise))?;
         options.sheet.map(|sheet| book.save_sheet(sheet)).transpose()?;
-        let jobs = enrol::enrol(book, bench, (&removed, &mut settings), options)?;
+        let jobs = enrol::enrol(book, context, (&removed, &mut settings), options)?;
         book.save_settings(&settings)?;
         // Loading finds any mistake in the sheet's times, before anything is kept.
         let class = Class::load(book)?;
@@ -113,7 +116,7 @@ fn update(
         book.students()?.into_iter().filter(|own| own.is_dropped).map(|own| own.key).collect();
     removed.retain(|own| own.student.source.is_some() && dropped.contains(&own.student.key));
     removed.shrink_to_fit();
-    let unchanged = workers::mark_all(book, &jobs, bench, options)?;
+    let unchanged = workers::mark_all(book, &jobs, context, options)?;
     let before = settings.unfinished.take().unwrap_or_default();
     book.write(|| book.save_settings(&settings))?;
     Ok(Run { class: Class::load(book)?, unchanged, before, removed })
@@ -145,7 +148,7 @@ fn settings_for(
     }
     let scores = old
         .iter()
-        .flat_map(|old| &old.standings)
+        .flat_map(|old| &old.grades)
         .map(|own| (own.student.key.clone(), own.scores()))
         .collect();
     let mut settings = old.map_or_else(

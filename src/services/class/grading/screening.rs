@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::workers::Bench;
+use super::workers::Context;
 use crate::base::error::{Error, Result};
 use crate::base::text::words;
 use crate::language::{self, Language, Sources};
@@ -16,7 +16,7 @@ const MOST_READ: usize = 24;
 /// How many are marked to see whether every mark would collapse.
 const MOST_MARKED: usize = 4;
 
-impl Bench<'_> {
+impl Context<'_> {
     /// `is_forced` takes the download on trust.
     pub fn screen(&self, old: Option<&Class>, is_forced: bool) -> Result<()> {
         let step = self.download.hand_ins.len().div_ceil(MOST_READ);
@@ -32,9 +32,9 @@ impl Bench<'_> {
         if is_forced {
             return Ok(());
         }
-        let standings = old.iter().flat_map(|old| &old.standings);
+        let grades = old.iter().flat_map(|old| &old.grades);
         let markings: HashMap<&str, &Marking> =
-            standings.filter_map(|own| Some((&*own.student.key, own.marking.as_ref()?))).collect();
+            grades.filter_map(|own| Some((&*own.student.key, own.marking.as_ref()?))).collect();
         let earlier = |hand_in: &HandIn| {
             let marking = markings.get(&*hand_in.students[0].key)?;
             Some(*marking).filter(|marking| !marking.summary.score().is_zero())
@@ -71,11 +71,11 @@ impl Bench<'_> {
     /// A fault of the machine says nothing against the download, and is reported in marking.
     fn new_score(&self, sources: Option<Sources>, before: &Marking) -> Marks {
         let Some(sources) = sources else { return Marks::ZERO };
-        let inputs = self.examination.inputs_for(sources.fingerprint());
+        let inputs = self.class_marker.inputs_for(sources.fingerprint());
         if (&inputs.work, &inputs.exercise) == (&before.inputs.work, &before.inputs.exercise) {
             return before.summary.score();
         }
-        match self.examination.mark(&sources) {
+        match self.class_marker.mark(&sources) {
             Ok(marked) => marked.report.score,
             Err(Error::Input(_)) => Marks::ZERO,
             Err(_) => before.summary.score(),
@@ -92,7 +92,7 @@ impl Bench<'_> {
             offered.map(|own| Sources::solution(self.exercise, own)).collect();
         solutions.retain(|own| own.language(self.exercise).is_some());
         for solution in solutions {
-            let report = self.examination.report_on(&solution)?;
+            let report = self.class_marker.report_on(&solution)?;
             let has_answers = solution.answers(self.exercise)?.is_some();
             let is_answered = |id: &str| {
                 let mut checks = self.exercise.manifest.checks();

@@ -11,8 +11,8 @@ use crate::language::Sources;
 use crate::model::exercise::Exercise;
 use crate::services::class::download::{Download, HandIn};
 use crate::services::class::gradebook::Gradebook;
-use crate::services::class::marking::{Examination, Inputs, Marked};
-use crate::services::class::student::{Fate, Outcome, Student};
+use crate::services::class::marking::{ClassMarker, Inputs, Marked};
+use crate::services::class::student::{FileStatus, Outcome, Student};
 
 /// How many results may wait to be recorded.
 const WAITING: usize = 64;
@@ -28,21 +28,26 @@ pub enum Origin<'a> {
     Kept(Sources),
 }
 
-pub struct Bench<'a> {
-    pub examination: Examination<'a>,
+pub struct Context<'a> {
+    pub class_marker: ClassMarker<'a>,
     pub exercise: &'a Exercise,
     pub download: &'a Download,
 }
 
 struct Done<'a> {
     job: &'a Job<'a>,
-    files: Option<Vec<Fate>>,
+    files: Option<Vec<FileStatus>>,
     /// There is none if the present marks hold.
     marked: Result<Option<(Sources, Marked)>>,
 }
 
 /// Returns how many students' marks held.
-pub fn mark_all(book: &Gradebook, jobs: &[Job], bench: &Bench, options: &Options) -> Result<usize> {
+pub fn mark_all(
+    book: &Gradebook,
+    jobs: &[Job],
+    context: &Context,
+    options: &Options,
+) -> Result<usize> {
     let (next, regrades, in_use) = (AtomicUsize::new(0), options.regrades, RwLock::new(()));
     thread::scope(|scope| {
         let (sender, results) = mpsc::sync_channel(WAITING);
@@ -53,7 +58,7 @@ pub fn mark_all(book: &Gradebook, jobs: &[Job], bench: &Bench, options: &Options
                 let mut waiting =
                     std::iter::from_fn(|| jobs.get(next.fetch_add(1, Ordering::Relaxed)));
                 let _ = waiting
-                    .try_for_each(|job| sender.send(bench.mark(job, regrades)).map_err(drop));
+                    .try_for_each(|job| sender.send(context.mark(job, regrades)).map_err(drop));
                 // A warm compiler dies with the thread that started it, and another may be using it.
                 drop((sender, working));
                 drop(in_use.write());
@@ -78,7 +83,7 @@ pub fn mark_all(book: &Gradebook, jobs: &[Job], bench: &Bench, options: &Options
     })
 }
 
-impl Bench<'_> {
+impl Context<'_> {
     /// A bug that one hand-in brings out must not stop the class.
     fn mark<'a>(&self, job: &'a Job, regrades: bool) -> Done<'a> {
         let mut files = None;
@@ -86,16 +91,16 @@ impl Bench<'_> {
             let sources = match &job.origin {
                 Origin::Kept(sources) => sources.clone(),
                 Origin::Download(hand_in) => {
-                    let (sources, fates) = hand_in.read(self.download, self.exercise);
-                    files = Some(fates);
+                    let (sources, statuses) = hand_in.read(self.download, self.exercise);
+                    files = Some(statuses);
                     sources?
                 }
             };
-            let inputs = self.examination.inputs_for(sources.fingerprint());
+            let inputs = self.class_marker.inputs_for(sources.fingerprint());
             if !regrades && job.students.iter().all(|(old, _)| old.as_ref() == Some(&inputs)) {
                 return Ok(None);
             }
-            let marked = self.examination.mark(&sources)?;
+            let marked = self.class_marker.mark(&sources)?;
             Ok(Some((sources, marked)))
         }));
         let bug = |_| {
@@ -144,13 +149,13 @@ fn record(book: &Gradebook, done: &Done) -> Result<()> {
 }
 
 /// A new hand-in replaces the old one whole, so a file that it lacks is worth a word.
-fn gone<'a>(old: &'a [Fate], new: &'a [Fate]) -> impl Iterator<Item = Fate> {
-    let ending = |file: &Fate| file.path.rsplit('.').next().map(str::to_owned);
+fn gone<'a>(old: &'a [FileStatus], new: &'a [FileStatus]) -> impl Iterator<Item = FileStatus> {
+    let ending = |file: &FileStatus| file.path.rsplit('.').next().map(str::to_owned);
     let lacking = old.iter().filter(move |old| {
         old.reason.is_none() && new.iter().all(|new| ending(new) != ending(old))
     });
     lacking.map(|file| {
-        Fate::skipped(
+        FileStatus::skipped(
             format!("{} (handed in before)", file.path),
             "the new hand-in has nothing like it",
         )

@@ -9,7 +9,7 @@ use crate::services::class::download::Kind;
 use crate::services::class::student::Student;
 
 /// For a hand-in's key, the keys of the rows that the instructor has said it belongs to.
-pub type Choices = BTreeMap<String, BTreeSet<String>>;
+pub type ChosenLinks = BTreeMap<String, BTreeSet<String>>;
 
 const MOST_NAMED: usize = 3;
 
@@ -39,7 +39,7 @@ struct Linker<'a> {
 }
 
 impl Sheet {
-    pub fn link(&self, students: &[&Student], choices: &Choices) -> Links {
+    pub fn link(&self, students: &[&Student], chosen_links: &ChosenLinks) -> Links {
         let mut linker = Linker {
             sheet: self,
             students,
@@ -49,7 +49,7 @@ impl Sheet {
             teams: BTreeSet::new(),
             open_teams: BTreeSet::new(),
         };
-        linker.follow(choices);
+        linker.follow(chosen_links);
         // Work in the last download comes first, then earlier work, then those with none.
         for (has_work, is_absent) in [(true, false), (true, true), (false, false)] {
             let is_next =
@@ -58,7 +58,7 @@ impl Sheet {
                 (0..students.len()).filter(|at| is_next(students[*at])).collect();
             linker.link_by(Clue::Key, &seekers);
             if has_work {
-                linker.link_teams(&seekers, choices);
+                linker.link_teams(&seekers, chosen_links);
             }
             // Once a fuller name has its row, a shorter or plainer one can be tried again.
             let by_name = [Clue::Spelling, Clue::Name].repeat(2);
@@ -90,9 +90,9 @@ impl Links {
 
 impl<'a> Linker<'a> {
     /// A choice that was made on another sheet says nothing here.
-    fn follow(&mut self, choices: &Choices) {
+    fn follow(&mut self, chosen_links: &ChosenLinks) {
         for (at, student) in self.students.iter().enumerate() {
-            let Some(chosen) = choices.get(&student.key) else { continue };
+            let Some(chosen) = chosen_links.get(&student.key) else { continue };
             let is_team = self.is_canvas_team(at);
             let own = self.index.fitting(student, Clue::Key).into_iter().filter(|_| is_team);
             let rows =
@@ -143,7 +143,7 @@ impl<'a> Linker<'a> {
 
     /// A hand-in with the name of one group on the sheet belongs to its members. Moodle's default
     /// group is only those who have no other, so its work is sure to be theirs only if there is one.
-    fn link_teams(&mut self, seekers: &[usize], choices: &Choices) {
+    fn link_teams(&mut self, seekers: &[usize], chosen_links: &ChosenLinks) {
         let mut groups: HashMap<String, BTreeMap<&str, Vec<&'a Row>>> = HashMap::new();
         for row in &self.sheet.rows {
             for group in &row.groups {
@@ -152,7 +152,7 @@ impl<'a> Linker<'a> {
         }
         let mut by_name: HashMap<String, Vec<usize>> = HashMap::new();
         for &at in seekers {
-            if self.is_canvas_team(at) && !choices.contains_key(&self.students[at].key) {
+            if self.is_canvas_team(at) && !chosen_links.contains_key(&self.students[at].key) {
                 self.teams.insert(at);
                 self.open_teams.insert(at);
             }

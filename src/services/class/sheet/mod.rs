@@ -19,7 +19,7 @@ use crate::base::text::words;
 use crate::model::exercise::Marks;
 use columns::Columns;
 pub use fill::Column;
-pub use link::{Choices, Links};
+pub use link::{ChosenLinks, Links};
 pub use row::Row;
 use table::{Line, Table};
 pub use times::Times;

@@ -12,14 +12,14 @@ use std::path::PathBuf;
 use std::process::{Child, Command};
 
 use super::portable::Plain;
-use super::{Held, Plan, Usage, unix};
+use super::{Plan, RunningChild, Usage, unix};
 use crate::base::sandbox::guards::Guards;
-use namespaces::{Leash, Namespaces};
+use namespaces::{ExitPipe, Namespaces};
 use probe::Probe;
 
 struct Confined {
     plain: Plain,
-    leash: Option<Leash>,
+    exit_pipe: Option<ExitPipe>,
     probe: Probe,
     /// The id of the program itself.
     program: u32,
@@ -35,9 +35,10 @@ pub fn available(wanted: Guards) -> Guards {
     }
 }
 
-pub fn spawn(mut command: Command, plan: &Plan) -> io::Result<Box<dyn Held>> {
+pub fn spawn(mut command: Command, plan: &Plan) -> io::Result<Box<dyn RunningChild>> {
     let Guards { has_landlock, has_seccomp, has_namespaces, .. } = plan.guards;
-    let (namespaces, leash) = has_namespaces.then(|| Namespaces::new(plan)).transpose()?.unzip();
+    let (namespaces, exit_pipe) =
+        has_namespaces.then(|| Namespaces::new(plan)).transpose()?.unzip();
     let rules = has_landlock.then(|| files::Rules::new(&command, plan)).transpose()?;
     let mut filter = has_seccomp.then(|| calls::Filter::new(plan.access.may_fork)).transpose()?;
     unix::limit(&mut command, plan);
@@ -50,18 +51,18 @@ pub fn spawn(mut command: Command, plan: &Plan) -> io::Result<Box<dyn Held>> {
     // SAFETY: the closure only makes system calls; it neither allocates nor locks.
     unsafe { command.pre_exec(in_child) };
     let mut plain = unix::spawn_in_group(command)?;
-    let program = leash.as_ref().map_or(Ok(plain.child().id()), Leash::program)?;
-    Ok(Box::new(Confined { plain, leash, probe: Probe::new(program), program }))
+    let program = exit_pipe.as_ref().map_or(Ok(plain.child().id()), ExitPipe::program)?;
+    Ok(Box::new(Confined { plain, exit_pipe, probe: Probe::new(program), program }))
 }
 
-impl Held for Confined {
+impl RunningChild for Confined {
     fn child(&mut self) -> &mut Child {
         self.plain.child()
     }
 
     fn kill(&mut self) {
-        match &mut self.leash {
-            Some(leash) => leash.let_go(),
+        match &mut self.exit_pipe {
+            Some(exit_pipe) => exit_pipe.close(),
             None => self.plain.kill(),
         }
     }
@@ -73,7 +74,7 @@ impl Held for Confined {
     }
 
     fn working_folder(&self) -> Option<PathBuf> {
-        self.leash.as_ref().map(|_| format!("/proc/{}/cwd", self.program).into())
+        self.exit_pipe.as_ref().map(|_| format!("/proc/{}/cwd", self.program).into())
     }
 
     fn usage(&self) -> Usage {

@@ -23,12 +23,12 @@ const WITHOUT_SECCOMP: i32 = libc::CLONE_NEWNET | libc::CLONE_NEWIPC;
 /// The child's side.
 pub struct Namespaces {
     setting: Setting,
-    leash: PipeReader,
+    exit_pipe: PipeReader,
     programs_id: PipeWriter,
 }
 
 /// The grader's side.
-pub struct Leash {
+pub struct ExitPipe {
     held: Option<PipeWriter>,
     programs_id: PipeReader,
 }
@@ -48,17 +48,17 @@ pub fn are_available(has_seccomp: bool) -> bool {
 }
 
 impl Namespaces {
-    pub fn new(plan: &Plan) -> io::Result<(Self, Leash)> {
+    pub fn new(plan: &Plan) -> io::Result<(Self, ExitPipe)> {
         let scratch =
             plan.access.folder.is_none().then_some((plan.scratch, plan.limits.scratch_bytes));
-        let ((leash, held), (id_reader, id_writer)) = (io::pipe()?, io::pipe()?);
+        let ((exit_pipe, held), (id_reader, id_writer)) = (io::pipe()?, io::pipe()?);
         Ok((
             Self {
                 setting: Setting::new(plan.guards.has_seccomp, scratch)?,
-                leash,
+                exit_pipe,
                 programs_id: id_writer,
             },
-            Leash { held: Some(held), programs_id: id_reader },
+            ExitPipe { held: Some(held), programs_id: id_reader },
         ))
     }
 
@@ -69,8 +69,8 @@ impl Namespaces {
         unsafe {
             let anchor = checked(libc::fork())?;
             if anchor == 0 {
-                let _ = close_all_but(self.leash.as_raw_fd());
-                while libc::read(self.leash.as_raw_fd(), [0_u8].as_mut_ptr().cast(), 1) < 0 {}
+                let _ = close_all_but(self.exit_pipe.as_raw_fd());
+                while libc::read(self.exit_pipe.as_raw_fd(), [0_u8].as_mut_ptr().cast(), 1) < 0 {}
                 libc::_exit(0);
             }
             let program = checked(libc::fork())?;
@@ -83,7 +83,7 @@ impl Namespaces {
     }
 }
 
-impl Leash {
+impl ExitPipe {
     /// The program's id, as the grader sees it.
     pub fn program(&self) -> io::Result<u32> {
         let mut id = [0; 4];
@@ -91,7 +91,7 @@ impl Leash {
         Ok(u32::from_ne_bytes(id))
     }
 
-    pub fn let_go(&mut self) {
+    pub fn close(&mut self) {
         self.held = None;
     }
 }

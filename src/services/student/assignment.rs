@@ -18,7 +18,7 @@ use crate::services::workspace::Workspace;
 const ANSWERS: &str = "answers.md";
 
 #[derive(Clone)]
-pub struct Homework {
+pub struct Assignment {
     pub exercise: Arc<Exercise>,
     /// The file, folder or zip with the student's work.
     pub work: Option<PathBuf>,
@@ -26,7 +26,7 @@ pub struct Homework {
     pub progress: fn(&str),
 }
 
-impl Homework {
+impl Assignment {
     pub fn new(exercise: Exercise, work: Option<PathBuf>) -> Self {
         Self { exercise: Arc::new(exercise), work, progress: |_| () }
     }

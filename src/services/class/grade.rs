@@ -11,7 +11,7 @@ use crate::base::files::fingerprint;
 use crate::model::exercise::Marks;
 use crate::model::report::Status;
 
-pub struct Standing {
+pub struct StudentGrade {
     pub student: Student,
     pub marking: Option<Marking>,
     /// The oldest first.
@@ -29,7 +29,7 @@ pub struct Standing {
     pub daily_penalty: Option<Penalty>,
 }
 
-impl Standing {
+impl StudentGrade {
     pub fn new(
         student: Student,
         marking: Option<Marking>,

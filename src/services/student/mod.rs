@@ -1,10 +1,10 @@
 //! What a student does with an exercise, whether in the REPL or in a browser.
 
 mod answers;
-mod homework;
+mod assignment;
 mod player;
 mod snippet;
 
 pub use answers::Saved;
-pub use homework::Homework;
+pub use assignment::Assignment;
 pub use player::{Player, Reloaded};

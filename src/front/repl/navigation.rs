@@ -1,6 +1,6 @@
 //! Getting about: `status`, `open` and `begin`.
 
-use super::desk::Desk;
+use super::opened::OpenExercise;
 use super::playing;
 use super::reply::Reply;
 use crate::base::error::Result;
@@ -11,15 +11,15 @@ use crate::model::exercise::Exercise;
 use crate::render::text::marks;
 use crate::services::catalog;
 use crate::services::progress::Progress;
-use crate::services::study::Homework;
+use crate::services::student::Assignment;
 use crate::services::workspace::Workspace;
 
 const BAR: usize = 20;
 
 /// The marks that each exercise had when it was last checked.
-pub fn status(desk: Option<&Desk>) -> Result<Reply> {
+pub fn status(opened: Option<&OpenExercise>) -> Result<Reply> {
     let mut exercises = catalog::all_bundled()?;
-    if let Some(open) = desk.map(|desk| &*desk.exercise) {
+    if let Some(open) = opened.map(|opened| &*opened.assignment.exercise) {
         match exercises.iter_mut().find(|exercise| exercise.name() == open.name()) {
             Some(bundled) => *bundled = open.clone(),
             None => exercises.push(open.clone()),
@@ -49,29 +49,34 @@ pub fn status(desk: Option<&Desk>) -> Result<Reply> {
 }
 
 /// With no path, it finds the student's workspace: nearby, or where it was last checked.
-pub fn open(name: &str, path: &[&str], seed: Option<u64>) -> Result<Desk> {
-    let homework = match path.join(" ").trim_matches(['"', '\'']) {
-        "" => Homework::find(name)?,
-        path => Homework::new(catalog::open(name)?, Some(path.into())),
+pub fn open(name: &str, path: &[&str], seed: Option<u64>) -> Result<OpenExercise> {
+    let assignment = match path.join(" ").trim_matches(['"', '\'']) {
+        "" => Assignment::find(name)?,
+        path => Assignment::new(catalog::open(name)?, Some(path.into())),
     };
-    Desk::new(homework, seed)
+    OpenExercise::new(assignment, seed)
 }
 
 /// Writes a workspace in the current folder, or beside the workspace that it is in.
-pub fn begin(exercise: Exercise, language: Option<&str>, seed: Option<u64>) -> Result<Desk> {
+pub fn begin(
+    exercise: Exercise,
+    language: Option<&str>,
+    seed: Option<u64>,
+) -> Result<OpenExercise> {
     let language = language::chosen(&exercise, language)?;
     let folder = Workspace::current()?
         .map_or(exercise.name().into(), |here| here.folder.with_file_name(exercise.name()));
     Workspace::create(&folder, &exercise, language)?;
-    Desk::new(Homework::new(exercise, Some(folder)), seed)
+    OpenExercise::new(Assignment::new(exercise, Some(folder)), seed)
 }
 
-pub fn greeting(desk: &mut Desk) -> Reply {
-    let whose = match &desk.work {
+pub fn greeting(opened: &mut OpenExercise) -> Reply {
+    let whose = match &opened.assignment.work {
         Some(work) => format!("your work is in {}", terminal::nearby(work)),
         None => "type `begin` to write your own code".to_owned(),
     };
-    let heading =
-        Tag::Strong.of(&desk.exercise.manifest.title) + " · " + Text::with_commands(&whose);
-    playing::shown(desk, &desk.session.view()).after(heading.wrapped())
+    let heading = Tag::Strong.of(&opened.assignment.exercise.manifest.title)
+        + " · "
+        + Text::with_commands(&whose);
+    playing::shown(opened, &opened.player.session.view()).after(heading.wrapped())
 }

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::interpreter::Interpreter;
 use crate::base::error::{Error, Result};
-use crate::base::sandbox::{DataFiles, Ending, Limits, Process};
+use crate::base::sandbox::{DataFiles, Limits, Process, Termination};
 
 /// After this many statements have had to be ended by force, only definitions are run.
 const MOST_FORCED: usize = 2;
@@ -44,7 +44,7 @@ pub struct LoadError {
 
 /// The first try imports each file whole. If that has to be ended by force, later tries go a statement
 /// at a time, and leave out those that had to be ended.
-pub fn rehearse(
+pub fn dry_run(
     interpreter: &Interpreter,
     mut request: Value,
     data: &DataFiles,
@@ -68,9 +68,9 @@ pub fn rehearse(
                 }
                 Err(_) => "does not end",
             },
-            Err(Ending::Interrupted) => return Err(Error::Interrupted),
-            Err(Ending::Starved) => return Err(broken(&"the machine is too busy")),
-            Err(Ending::Exited(_) | Ending::Signalled(_)) => "ends the program",
+            Err(Termination::Interrupted) => return Err(Error::Interrupted),
+            Err(Termination::Starved) => return Err(broken(&"the machine is too busy")),
+            Err(Termination::Exited(_) | Termination::Signalled(_)) => "ends the program",
             Err(_) => "does not end",
         };
         let culprit = last_begun(&process.take_printed(0).unwrap_or_default(), why);
@@ -94,8 +94,8 @@ fn start(
     process.add_files(data).map_err(|cause| broken(&cause))?;
     match process.greet(&json!(["prepare", request]).to_string()) {
         Ok(_) => Ok(process),
-        Err(Ending::Interrupted) => Err(Error::Interrupted),
-        Err(ending) => Err(broken(&process.last_words(ending))),
+        Err(Termination::Interrupted) => Err(Error::Interrupted),
+        Err(termination) => Err(broken(&process.last_words(termination))),
     }
 }
 

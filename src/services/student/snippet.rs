@@ -1,6 +1,6 @@
 //! Trying an answer to a question of code, in a copy of the work.
 
-use super::Homework;
+use super::Assignment;
 use crate::base::error::Result;
 use crate::language::{Language, Sources};
 use crate::model::exercise::Part;
@@ -14,7 +14,7 @@ pub struct Snippet {
     sources: Sources,
 }
 
-impl Homework {
+impl Assignment {
     pub fn snippet(&self, part: &Part) -> Result<Snippet> {
         let language = self.language()?;
         let own = self.sources()?.filter(|sources| sources.language(&self.exercise).is_some());

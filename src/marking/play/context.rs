@@ -6,15 +6,15 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::{Audience, Happened};
+use super::{Happened, OnFrame};
 use crate::base::protocol::Halt;
 use crate::base::random::Choices;
 use crate::base::text::{Tag, Text};
-use crate::marking::runner::{Case, Conversation, Fault, Trouble, explain};
+use crate::marking::runner::{Case, Cause, Conversation, Violation, explain};
 use crate::model::exercise::Exercise;
 use crate::model::report::Explanation;
 
-pub struct Table<'a, 'p> {
+pub struct MoveContext<'a, 'p> {
     /// A stream of its own for this move, from the session's seed.
     pub choices: Choices,
     pub program: &'a mut Conversation<'p>,
@@ -25,11 +25,11 @@ pub struct Table<'a, 'p> {
     /// What [`Self::once`] recorded when this move was first made.
     pub(super) memory: Option<Value>,
     pub(super) is_move: bool,
-    pub(super) audience: Audience<'a>,
+    pub(super) on_frame: OnFrame<'a>,
 }
 
 /// Why a move was not made.
-pub enum Stop {
+pub enum MoveError {
     /// It is no legal move. The text says why, and what to type.
     Refused(String),
     /// The command does not take these arguments.
@@ -43,7 +43,7 @@ pub enum Stop {
 /// The check whose rule a call is held to, and the student's method that it reaches.
 pub type Subject<'a> = (&'a str, &'a str);
 
-impl Table<'_, '_> {
+impl MoveContext<'_, '_> {
     pub fn say(&mut self, line: impl Into<Text>) {
         self.happened.said.line(self.program.wording().text(&line.into()));
     }
@@ -54,7 +54,7 @@ impl Table<'_, '_> {
     }
 
     /// Runs a case just as the checks do.
-    pub fn run<C: Case>(&mut self, subject: Subject, case: &C) -> Result<C::Seen, Stop> {
+    pub fn run<C: Case>(&mut self, subject: Subject, case: &C) -> Result<C::Seen, MoveError> {
         let result = case.run(self.program);
         self.answer(subject, result)
     }
@@ -64,7 +64,7 @@ impl Table<'_, '_> {
         &mut self,
         subject: Subject,
         case: &C,
-    ) -> Result<Option<C::Seen>, Stop> {
+    ) -> Result<Option<C::Seen>, MoveError> {
         match case.run(self.program) {
             Err(halt) if halt.is_unwritten() => {
                 let method = subject.1;
@@ -83,8 +83,8 @@ impl Table<'_, '_> {
     /// Does something that cannot be repeated, such as timing. A replay gets the same result.
     pub fn once<T: Serialize + DeserializeOwned>(
         &mut self,
-        act: impl FnOnce(&mut Self) -> Result<T, Stop>,
-    ) -> Result<T, Stop> {
+        act: impl FnOnce(&mut Self) -> Result<T, MoveError>,
+    ) -> Result<T, MoveError> {
         if let Some(result) = self.memory.as_ref().and_then(|memory| T::deserialize(memory).ok()) {
             return Ok(result);
         }
@@ -95,7 +95,7 @@ impl Table<'_, '_> {
 
     /// Shows a board while the move is still going on.
     pub fn show(&mut self, frame: &Text) {
-        (self.audience)(frame);
+        (self.on_frame)(frame);
     }
 
     /// This command only looks at the game, so there is nothing to undo or to draw again.
@@ -104,41 +104,41 @@ impl Table<'_, '_> {
     }
 
     /// Takes the result of a call to the program.
-    pub fn answer<T>(&mut self, subject: Subject, result: Result<T, Halt>) -> Result<T, Stop> {
+    pub fn answer<T>(&mut self, subject: Subject, result: Result<T, Halt>) -> Result<T, MoveError> {
         self.happened.printed += self.program.printed();
         self.program.take_transcript();
         result.map_err(|halt| match halt {
-            Halt::Interrupted => Stop::Interrupted,
-            Halt::Machine { cause } => Stop::Machine(cause),
+            Halt::Interrupted => MoveError::Interrupted,
+            Halt::Machine { cause } => MoveError::Machine(cause),
             halt => {
-                self.record(subject, &Trouble::Halt(halt));
-                Stop::Halted
+                self.record(subject, &Cause::Halt(halt));
+                MoveError::Halted
             }
         })
     }
 
     /// Points out a broken rule. The game goes on.
-    pub fn breach(&mut self, subject: Subject, fault: Fault) {
-        self.record(subject, &Trouble::Fault(fault));
+    pub fn breach(&mut self, subject: Subject, violation: Violation) {
+        self.record(subject, &Cause::Violation(violation));
     }
 
     /// Points out the fault in `verdict`, if it has one.
-    pub fn judge(&mut self, subject: Subject, verdict: Result<(), Fault>) {
-        if let Err(fault) = verdict {
-            self.breach(subject, fault);
+    pub fn judge(&mut self, subject: Subject, verdict: Result<(), Violation>) {
+        if let Err(violation) = verdict {
+            self.breach(subject, violation);
         }
     }
 
     /// Like [`Self::judge`], where the game then goes on from the right result and not the program's.
-    pub fn correct(&mut self, subject: Subject, verdict: Result<(), Fault>) {
+    pub fn correct(&mut self, subject: Subject, verdict: Result<(), Violation>) {
         self.happened.is_corrected |= verdict.is_err();
         self.judge(subject, verdict);
     }
 
     /// A long move may break one rule many times, which is said once.
-    fn record(&mut self, (check, method): Subject, trouble: &Trouble) {
+    fn record(&mut self, (check, method): Subject, cause: &Cause) {
         let declared = self.exercise.manifest.checks().find(|(_, declared)| declared.id() == check);
-        let breach = explain(declared, method, trouble, self.program.wording());
+        let breach = explain(declared, method, cause, self.program.wording());
         let is_same = |earlier: &Explanation| {
             earlier.hints == breach.hints && earlier.mistake == breach.mistake
         };
@@ -149,10 +149,10 @@ impl Table<'_, '_> {
 }
 
 /// Reads an argument, where `what` is its name in a sentence.
-pub fn number(word: &str, what: &str, range: RangeInclusive<usize>) -> Result<usize, Stop> {
+pub fn number(word: &str, what: &str, range: RangeInclusive<usize>) -> Result<usize, MoveError> {
     word.parse().ok().filter(|number| range.contains(number)).ok_or_else(|| {
         let (least, most) = range.into_inner();
-        Stop::Refused(format!(
+        MoveError::Refused(format!(
             "`{word}` is not {what}. Give a whole number from {least} to {most}."
         ))
     })

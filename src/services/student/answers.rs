@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::Homework;
+use super::Assignment;
 use crate::base::error::{Error, Result};
 use crate::base::files::{self, Original};
 use crate::marking::written::{self, Answers};
@@ -15,7 +15,7 @@ pub struct Saved {
     pub kept: Option<PathBuf>,
 }
 
-impl Homework {
+impl Assignment {
     pub const LONGEST_ANSWER: usize = 64 << 10;
 
     pub fn answers(&self) -> Result<Answers> {

@@ -1,8 +1,6 @@
 //! A game, and which program it runs on: the reference, or the student's code as it is now.
 
-use std::ops::Deref;
-
-use super::Homework;
+use super::Assignment;
 use crate::base::error::{Error, Result};
 use crate::base::files::Files;
 use crate::language::{self, Program, Sources};
@@ -11,7 +9,7 @@ use crate::model::report::{CheckReport, Diagnostic, Failure};
 use crate::services::catalog;
 
 pub struct Player {
-    pub homework: Homework,
+    pub assignment: Assignment,
     pub session: Session,
     plays_own_code: bool,
     /// The code that the game runs on. It is built only when a move needs it.
@@ -24,26 +22,18 @@ pub struct Reloaded {
     pub diagnostics: Vec<Diagnostic>,
 }
 
-impl Deref for Player {
-    type Target = Homework;
-
-    fn deref(&self) -> &Homework {
-        &self.homework
-    }
-}
-
 impl Player {
-    pub fn new(homework: Homework, seed: Option<u64>) -> Result<Self> {
-        let exercise = homework.exercise.clone();
+    pub fn new(assignment: Assignment, seed: Option<u64>) -> Result<Self> {
+        let exercise = assignment.exercise.clone();
         let sources =
-            homework.work.as_ref().map(|path| Sources::read(path, &exercise)).transpose()?;
+            assignment.work.as_ref().map(|path| Sources::read(path, &exercise)).transpose()?;
         let seed = seed.unwrap_or(exercise.manifest.seed);
         let new_game: NewGame =
             |exercise, choices| catalog::module_of(exercise).game(exercise, choices);
         Ok(Self {
             session: Session::new(exercise.clone(), new_game, Program::reference(&exercise)?, seed),
             plays_own_code: sources.is_some_and(|sources| sources.language(&exercise).is_some()),
-            homework,
+            assignment,
             loaded: None,
         })
     }
@@ -53,27 +43,28 @@ impl Player {
     }
 
     pub fn use_reference(&mut self) -> Result<()> {
-        self.session.reload(Program::reference(&self.exercise)?)?;
+        self.session.reload(Program::reference(&self.assignment.exercise)?)?;
         (self.plays_own_code, self.loaded) = (false, None);
         Ok(())
     }
 
     /// Puts the game on the student's code as it is now, unless it is there already.
     pub fn use_own_code(&mut self) -> Result<Option<Reloaded>> {
-        let sources = self.sources()?.ok_or_else(|| self.no_work())?;
-        let language = sources.language(&self.exercise).ok_or_else(|| self.no_work())?;
+        let sources = self.assignment.sources()?.ok_or_else(|| self.assignment.no_work())?;
+        let language =
+            sources.language(&self.assignment.exercise).ok_or_else(|| self.assignment.no_work())?;
         let code: Files = sources.files.iter().filter(|(path, _)| language.owns(path)).collect();
         if self.loaded.as_ref() == Some(&code) {
             return Ok(None);
         }
-        (self.progress)("Compiling your code…");
+        (self.assignment.progress)("Compiling your code…");
         let program = language::build(
             language,
-            &self.exercise,
+            &self.assignment.exercise,
             &sources,
-            catalog::module_of(&self.exercise).game_profile(),
+            catalog::module_of(&self.assignment.exercise).game_profile(),
         )?;
-        (self.progress)("");
+        (self.assignment.progress)("");
         let diagnostics = program.errors();
         self.session.reload(program)?;
         self.plays_own_code = true;
@@ -82,7 +73,7 @@ impl Player {
 
     /// Queues the smallest failing case of a part or a check, on the student's code.
     pub fn replay(&mut self, only: Option<&str>) -> Result<(CheckReport, Failure)> {
-        let report = self.mark(only)?.ok_or_else(|| self.no_work())?;
+        let report = self.assignment.mark(only)?.ok_or_else(|| self.assignment.no_work())?;
         let mut failures =
             report.checks.iter().filter_map(|check| Some((check, check.failure.as_ref()?)));
         let Some((check, failure)) = failures.find(|(_, failure)| !failure.moves.is_empty()) else {

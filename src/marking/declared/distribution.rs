@@ -7,9 +7,9 @@
 
 use std::collections::BTreeMap;
 
-use super::likeness::shown;
+use super::comparison::shown;
 use crate::base::notation::Value;
-use crate::marking::runner::Fault;
+use crate::marking::runner::Violation;
 
 /// Enough to tell two dice from one draw between 2 and 12.
 pub const USUAL_RUNS: usize = 4_000;
@@ -19,7 +19,7 @@ const MOST_PLACES: usize = 100;
 const SQUARED_GAP_PER_SIGHTING: usize = 70;
 const SQUARED_GAP_BY_SIZE_PER_RUN: usize = 31;
 
-pub fn judge(reference: &[Value], own: &[Value]) -> Result<(), Fault> {
+pub fn judge(reference: &[Value], own: &[Value]) -> Result<(), Violation> {
     let Some((what, [expected, actual])) =
         worst_tally(reference, own).or_else(|| by_size(reference, own))
     else {
@@ -33,7 +33,7 @@ pub fn judge(reference: &[Value], own: &[Value]) -> Result<(), Fault> {
         false => format!("Over {runs} runs, the results are not spread as they should be."),
     };
     let times = |about: &str, count: usize| format!("{what} {about}{count} times");
-    Err(Fault::new(summary).showing((times("about ", expected), times("", actual))))
+    Err(Violation::new(summary).showing((times("about ", expected), times("", actual))))
 }
 
 /// Each whole result is tallied, and each item at each place.

@@ -20,13 +20,13 @@ static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 #[derive(Clone, Default)]
-pub struct Likeness {
+pub struct Comparison {
     tolerance: Option<f64>,
     any_order: bool,
     ignored: Vec<Ignored>,
 }
 
-impl Likeness {
+impl Comparison {
     pub fn of(check: &Check) -> Self {
         Self {
             tolerance: check.tolerance,
@@ -143,8 +143,8 @@ impl Likeness {
     }
 
     fn are_close(&self, expected: f64, actual: f64) -> bool {
-        let room = self.tolerance.unwrap_or_default() + ROUNDING * expected.abs().max(1.0);
-        let is_near = expected.is_finite() && (expected - actual).abs() <= room;
+        let margin = self.tolerance.unwrap_or_default() + ROUNDING * expected.abs().max(1.0);
+        let is_near = expected.is_finite() && (expected - actual).abs() <= margin;
         expected == actual || is_near || (expected.is_nan() && actual.is_nan())
     }
 
@@ -199,7 +199,7 @@ mod tests {
     #[test]
     fn floats_may_differ_by_rounding_or_by_the_tolerance() {
         let holds = |tolerance, one, other| {
-            Likeness { tolerance: Some(tolerance), ..Likeness::default() }.holds(
+            Comparison { tolerance: Some(tolerance), ..Comparison::default() }.holds(
                 &Value::Float(one),
                 &Value::Float(other),
                 false,
@@ -216,7 +216,7 @@ mod tests {
 
     #[test]
     fn a_tolerance_reaches_the_numbers_in_output() {
-        let near = Likeness { tolerance: Some(0.01), ..Likeness::default() };
+        let near = Comparison { tolerance: Some(0.01), ..Comparison::default() };
         for right in ["Mean: 0.0 of 3.333.", "Mean: -0.0 of 3.33.", "Mean: 1e-5 of 3.3333333."] {
             assert!(near.is_same_output("Mean: 0.0 of 3.33.", right), "{right}");
         }
@@ -225,26 +225,26 @@ mod tests {
         {
             assert!(!near.is_same_output("Mean: 0.0 of 3.33.", wrong), "{wrong}");
         }
-        assert!(!Likeness::default().is_same_output("1.0", "1.00"));
+        assert!(!Comparison::default().is_same_output("1.0", "1.00"));
     }
 
     #[test]
     fn order_and_case_can_both_be_free_and_accents_always_are() {
         let list = |items: [&str; 2]| Value::List(items.map(|own| Value::Text(own.into())).into());
-        let free = Likeness { any_order: true, ignored: vec![Ignored::Case], tolerance: None };
+        let free = Comparison { any_order: true, ignored: vec![Ignored::Case], tolerance: None };
         assert!(free.holds(&list(["ann", "Bo"]), &list(["Ann", "bo"]), false));
         assert!(!free.holds(&list(["ann", "Bo"]), &list(["Ann", "ann"]), false));
-        assert!(Likeness::default().holds(&list(["é", "a"]), &list(["e\u{301}", "a"]), false));
-        assert!(!Likeness::default().is_same_output("é", "e"));
+        assert!(Comparison::default().holds(&list(["é", "a"]), &list(["e\u{301}", "a"]), false));
+        assert!(!Comparison::default().is_same_output("é", "e"));
     }
 
     #[test]
     fn ignored_spaces_still_part_two_numbers() {
-        let spaces = Likeness { ignored: vec![Ignored::Spaces], ..Likeness::default() };
+        let spaces = Comparison { ignored: vec![Ignored::Spaces], ..Comparison::default() };
         let text = |text: &str| Value::Text(text.into());
         assert!(spaces.holds(&text("1 2\n3\n"), &text(" 1  2 3"), true));
         assert!(!spaces.holds(&text("1 23"), &text("12 3"), true));
-        assert!(Likeness::default().holds(&text("a\nb\n"), &text("a \r\nb\n\n"), true));
-        assert!(!Likeness::default().holds(&text("a\nb\n"), &text("a b\n"), true));
+        assert!(Comparison::default().holds(&text("a\nb\n"), &text("a \r\nb\n\n"), true));
+        assert!(!Comparison::default().holds(&text("a\nb\n"), &text("a b\n"), true));
     }
 }

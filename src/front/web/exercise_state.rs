@@ -4,30 +4,30 @@ use std::sync::mpsc::{self, Sender};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread;
 
-use super::playing::Table;
+use super::playing::GameState;
 use crate::base::error::{Error, Result};
 use crate::base::files::fingerprint;
 use crate::language::Sources;
 use crate::model::report::Report;
 use crate::services::progress::Progress;
-use crate::services::study::Homework;
+use crate::services::student::Assignment;
 
-type Errand = Box<dyn FnOnce(&mut Option<Table>) + Send>;
+type Task = Box<dyn FnOnce(&mut Option<GameState>) + Send>;
 
-pub struct Room {
-    pub homework: Homework,
+pub struct ExerciseState {
+    pub assignment: Assignment,
     seed: Option<u64>,
     /// The game lives on a thread of its own, which is started when it is first played.
-    game: OnceLock<Sender<Errand>>,
+    game: OnceLock<Sender<Task>>,
     /// A report, and the revision of the work that it is for.
     marked: Mutex<Option<(String, Report)>>,
     saving: Mutex<()>,
 }
 
-impl Room {
-    pub fn new(homework: Homework, seed: Option<u64>) -> Self {
+impl ExerciseState {
+    pub fn new(assignment: Assignment, seed: Option<u64>) -> Self {
         Self {
-            homework,
+            assignment,
             seed,
             game: OnceLock::new(),
             marked: Mutex::default(),
@@ -37,40 +37,40 @@ impl Room {
 
     /// It changes whenever the work does.
     pub fn revision(&self) -> String {
-        revision_of(&self.homework.sources())
+        revision_of(&self.assignment.sources())
     }
 
     /// The marks of the work as it is now, if there is any.
     pub fn report(&self) -> Result<Option<Report>> {
         let mut marked = self.marked.lock().unwrap_or_else(PoisonError::into_inner);
-        let sources = self.homework.sources();
+        let sources = self.assignment.sources();
         let revision = revision_of(&sources);
         let Some(sources) = sources? else { return Ok(None) };
         if marked.as_ref().is_none_or(|(old, _)| *old != revision) {
-            let report = self.homework.mark_sources(&sources, None)?;
-            self.homework.work.as_ref().map(|work| Progress::record(work, &report));
+            let report = self.assignment.mark_sources(&sources, None)?;
+            self.assignment.work.as_ref().map(|work| Progress::record(work, &report));
             *marked = Some((revision, report));
         }
         Ok(marked.as_ref().map(|(_, report)| report.clone()))
     }
 
-    pub fn at_the_table<T: Send + 'static>(
+    pub fn with_game<T: Send + 'static>(
         &self,
-        act: impl FnOnce(&mut Table) -> T + Send + 'static,
+        act: impl FnOnce(&mut GameState) -> T + Send + 'static,
     ) -> Result<T> {
         let game = self.game.get_or_init(|| {
-            let (sender, errands) = mpsc::channel::<Errand>();
+            let (sender, tasks) = mpsc::channel::<Task>();
             thread::spawn(move || {
-                let mut table = None;
-                errands.into_iter().for_each(|errand| errand(&mut table));
+                let mut game_state = None;
+                tasks.into_iter().for_each(|task| task(&mut game_state));
             });
             sender
         });
-        let (homework, seed, (sender, outcome)) =
-            (self.homework.clone(), self.seed, mpsc::channel());
-        let _ = game.send(Box::new(move |table| {
-            let laid = table.take().map_or_else(|| Table::new(homework, seed), Ok);
-            let _ = sender.send(laid.map(|laid| act(table.insert(laid))));
+        let (assignment, seed, (sender, outcome)) =
+            (self.assignment.clone(), self.seed, mpsc::channel());
+        let _ = game.send(Box::new(move |game_state| {
+            let started = game_state.take().map_or_else(|| GameState::new(assignment, seed), Ok);
+            let _ = sender.send(started.map(|started| act(game_state.insert(started))));
         }));
         outcome.recv().map_err(|_| {
             Error::Machine(

@@ -4,13 +4,13 @@ use super::Files;
 use crate::base::text::words;
 
 #[derive(Clone, Copy)]
-pub struct Room {
+pub struct ReadLimits {
     pub files: u64,
     pub file_kib: u64,
     pub text_kib: u64,
 }
 
-impl Room {
+impl ReadLimits {
     pub const FOR_AN_EXERCISE: Self = Self { files: 5_000, file_kib: 8_192, text_kib: 32_768 };
 
     /// Says why `files` could not be read back, if they could not.

@@ -1,0 +1,25 @@
+//! One open exercise, and what the REPL remembers about it between commands.
+
+use super::hints::Hints;
+use crate::base::error::Result;
+use crate::front::terminal;
+use crate::model::report::Report;
+use crate::services::student::{Assignment, Player};
+
+pub struct OpenExercise {
+    pub assignment: Assignment,
+    pub player: Player,
+    /// What `hint` goes on with.
+    pub hints: Option<Hints>,
+    pub last_report: Option<Report>,
+    /// The question that `quiz` asked last.
+    pub last_question: Option<usize>,
+}
+
+impl OpenExercise {
+    pub fn new(assignment: Assignment, seed: Option<u64>) -> Result<Self> {
+        let assignment = Assignment { progress: terminal::progress, ..assignment };
+        let player = Player::new(assignment.clone(), seed)?;
+        Ok(Self { assignment, player, hints: None, last_report: None, last_question: None })
+    }
+}
