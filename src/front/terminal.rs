@@ -2,15 +2,20 @@
 
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use anstyle::{AnsiColor, Style};
+use indicatif::{ProgressBar, ProgressStyle};
+use terminal_size::Width;
 
 use crate::base::error::{Error, Result};
 use crate::base::sandbox;
-use crate::base::text::{Tag, Text};
+use crate::base::text::{self, Tag, Text};
 
 const FRAME: Duration = Duration::from_millis(40);
+
+static BAR: Mutex<Option<ProgressBar>> = Mutex::new(None);
 
 /// Prints to standard output. A reader that has gone away, as `head` does, is no error.
 pub fn print(text: &Text) -> Result<()> {
@@ -87,16 +92,72 @@ fn has_cursor(stream: &impl IsTerminal) -> bool {
     stream.is_terminal() && std::env::var_os("TERM").is_none_or(|term| term != "dumb")
 }
 
+/// Makes prose wrap at the terminal's present width. In a pipe it wraps at 80 columns.
+pub fn follow_width() {
+    if let Some((Width(columns), _)) = terminal_size::terminal_size_of(io::stdout()) {
+        text::set_line_width(columns.into());
+    }
+}
+
 /// Says what is happening on standard error, where a person is watching it.
 pub fn progress(doing: &str) {
-    if has_cursor(&io::stderr()) {
+    if let Some(bar) = BAR.lock().unwrap_or_else(PoisonError::into_inner).take() {
+        bar.finish_and_clear();
+    }
+    if shows_progress() {
         let _ = write!(io::stderr(), "\r\x1b[K");
         print_aside(&Tag::Faint.of(doing));
     }
 }
 
+/// The same as a bar, for work that can be counted.
+pub fn progress_bar(doing: &str, done: usize, all: usize) {
+    if !shows_progress() {
+        return;
+    }
+    let mut bar = BAR.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some(other) = bar.take_if(|bar| bar.message() != doing) {
+        other.finish_and_clear();
+    }
+    let bar = bar.get_or_insert_with(|| {
+        let _ = write!(io::stderr(), "\r\x1b[K");
+        let style = ProgressStyle::with_template("{msg} {wide_bar} {pos} of {len}, {eta} left");
+        let style = style.expect("the template is sound");
+        ProgressBar::new(all as u64).with_style(style).with_message(doing.to_owned())
+    });
+    // Threads may report out of order.
+    bar.set_position(bar.position().max(done as u64));
+}
+
 pub fn end_progress() {
     progress("");
+}
+
+/// The lines of `--verbose` would break it up.
+fn shows_progress() -> bool {
+    has_cursor(&io::stderr()) && !log::log_enabled!(log::Level::Debug)
+}
+
+/// From now on, the grader's own log goes to standard error.
+pub fn start_logging() {
+    struct Logger;
+
+    impl log::Log for Logger {
+        fn enabled(&self, metadata: &log::Metadata) -> bool {
+            metadata.target().starts_with(env!("CARGO_CRATE_NAME"))
+        }
+
+        fn log(&self, record: &log::Record) {
+            if self.enabled(record.metadata()) {
+                print_aside(&Tag::Faint.of(format!("log: {}\n", record.args())));
+            }
+        }
+
+        fn flush(&self) {}
+    }
+
+    let _ = log::set_logger(&Logger);
+    log::set_max_level(log::LevelFilter::Debug);
 }
 
 /// Prints to standard error.

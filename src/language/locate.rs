@@ -11,6 +11,7 @@ use super::Installed;
 use super::cache::CacheFolder;
 use crate::base::error::Result;
 use crate::base::files::{self, fingerprint};
+use crate::base::sandbox::run_trusted;
 
 /// Each program of this name on the PATH, in order.
 pub fn on_path(name: &str) -> Vec<PathBuf> {
@@ -39,7 +40,7 @@ pub fn resolved(
         return Ok(Some(found));
     }
     // The cache folder holds no toolchain file of a student's.
-    let answer = Command::new(proxy).args(arguments).current_dir(cache.path()).output();
+    let answer = run_trusted(Command::new(proxy).args(arguments).current_dir(cache.path()));
     let printed = answer.ok().filter(|answer| answer.status.success());
     let printed = printed.map(|answer| [answer.stdout, answer.stderr].concat()).unwrap_or_default();
     let found = read(&String::from_utf8_lossy(&printed)).filter(|found| found.path.is_file());

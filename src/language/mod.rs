@@ -141,6 +141,7 @@ pub fn build_as(
 ) -> Result<Program> {
     Guards::here()?;
     let mut program = language.build(exercise, sources, job)?;
+    log::debug!("built as {}: {}", language.name(), words::list(program.own_files.paths(), "and"));
     if program.data.is_empty() {
         program.data = sources.data_for(exercise, language);
     }

@@ -1,7 +1,7 @@
 //! A report as a person reads it.
 
 use crate::base::sandbox::Promise;
-use crate::base::text::{Tag, Text, WIDTH, words};
+use crate::base::text::{Tag, Text, line_width, words};
 use crate::language;
 use crate::model::exercise::Marks;
 use crate::model::report::{
@@ -57,7 +57,7 @@ pub fn diagnostics(all: &[Diagnostic], most: usize) -> Text {
 pub fn part_line(part: &PartReport) -> Text {
     let marks = marks(part.score, part.max);
     let title = Tag::Strong.of(words::titled(&part.id, &part.title) + " ");
-    title.padded(WIDTH.saturating_sub(marks.width())) + marks
+    title.padded(line_width().saturating_sub(marks.width())) + marks
 }
 
 pub fn check_line(check: &CheckReport) -> Text {

@@ -53,3 +53,17 @@ fn ctrl_c_stops_a_race_and_not_the_repl() {
     typed(&mut session, CTRL_C, "Type `quit` to leave");
     typed(&mut session, "show\r", "500 points");
 }
+
+#[test]
+fn prose_wraps_at_the_terminal_s_width() {
+    let scratch = Scratch::new();
+    let mut session = open(&scratch, &["repl", "road"], "1");
+    let mut longest = |columns: u16| {
+        session.get_process_mut().set_window_size(columns, 24).unwrap();
+        let shown = typed(&mut session, "brief 1a\r", "next:");
+        let prose = shown.lines().filter(|line| !line.contains('\x1b'));
+        prose.map(|line| line.trim_end().chars().count()).max().unwrap()
+    };
+    assert!(longest(50) <= 50);
+    assert!(longest(100) > 50);
+}

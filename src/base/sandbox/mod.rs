@@ -11,12 +11,13 @@ mod watchdog;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::PathBuf;
-use std::process::{ChildStdin, ChildStdout, Command, Stdio};
+use std::process::{ChildStdin, ChildStdout, Command, Output, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use tempfile::TempDir;
 
+use crate::base::text::words;
 pub use data::DataFiles;
 pub use guards::{Guards, Promise};
 use platform::Plan;
@@ -95,6 +96,17 @@ pub enum Termination {
     Interrupted,
 }
 
+/// Runs a tool on nothing of a student's, so with no confinement.
+pub fn run_trusted(command: &mut Command) -> io::Result<Output> {
+    log::debug!("running: {}", as_typed(command));
+    command.output()
+}
+
+fn as_typed(command: &Command) -> String {
+    let all = [command.get_program()].into_iter().chain(command.get_args());
+    words::spaced(all.map(|word| words::shell_word(&word.to_string_lossy())))
+}
+
 /// Dropping it ends the child.
 pub struct Process {
     /// It is closed to tell the child that no more will come.
@@ -117,6 +129,7 @@ impl Process {
         let watched = printed.try_clone()?;
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(printed.try_clone()?);
         command.current_dir(&scratch);
+        log::debug!("running, confined: {}", as_typed(&command));
         let mut held =
             platform::spawn(command, &Plan { limits, access, scratch: &scratch, guards })?;
         Ok(Self {
@@ -202,8 +215,7 @@ impl Process {
     pub fn last_words(&mut self, termination: Termination) -> String {
         let printed = self.take_printed(0).unwrap_or_default();
         let mut said = printed.lines().rev().filter(|line| line.starts_with(char::is_alphanumeric));
-        said.next()
-            .map_or(format!("{termination:?}"), |line| crate::base::text::words::clipped(line, 200))
+        said.next().map_or(format!("{termination:?}"), |line| words::clipped(line, 200))
     }
 
     pub fn is_running(&self) -> bool {

@@ -2,6 +2,8 @@
 
 use std::fmt::Display;
 
+use unicode_width::UnicodeWidthStr;
+
 use super::{Tag, Text, harmless};
 
 /// How many characters of a long line are shown on either side of the difference.
@@ -88,8 +90,8 @@ fn ending(line: &str) -> String {
 }
 
 fn pointed_at(before: &str, marked: &str, after: &str, tag: Tag) -> Text {
-    let indent = " ".repeat(before.chars().count());
-    let carets = "^".repeat(marked.chars().count());
+    let indent = " ".repeat(before.width());
+    let carets = "^".repeat(marked.width().max(usize::from(!marked.is_empty())));
     Text::from(before) + tag.of(marked) + after + "\n" + indent + tag.of(carets)
 }
 

@@ -1,6 +1,6 @@
 //! Showing a brief or a model answer at the width of a terminal.
 
-use super::{Tag, Text, WIDTH};
+use super::{Tag, Text, line_width};
 
 pub fn render(markdown: &str) -> Text {
     let mut text = Text::default();
@@ -66,7 +66,7 @@ fn table(lines: &[&str]) -> Text {
         let cells = first
             .iter()
             .enumerate()
-            .map(|(column, cell)| cell.clone().padded(width(column).min(WIDTH / 2)) + "  ");
+            .map(|(column, cell)| cell.clone().padded(width(column).min(line_width() / 2)) + "  ");
         let line = last.wrapped_beside(Text::from("  ") + Text::join(cells, ""));
         text += if index == 0 { Tag::Faint.of(line) } else { line };
     }

@@ -7,11 +7,22 @@ mod wrap;
 
 use std::fmt;
 use std::ops::{Add, AddAssign};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use serde::{Deserialize, Serialize};
+use unicode_width::UnicodeWidthStr;
+
+static LINE_WIDTH: AtomicUsize = AtomicUsize::new(80);
 
 /// The column at which prose wraps.
-pub const WIDTH: usize = 80;
+pub fn line_width() -> usize {
+    LINE_WIDTH.load(Ordering::Relaxed)
+}
+
+/// Lines longer than 100 columns are hard to read, however wide the terminal is.
+pub fn set_line_width(columns: usize) {
+    LINE_WIDTH.store(columns.clamp(40, 100), Ordering::Relaxed);
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -71,7 +82,7 @@ impl Text {
     }
 
     pub fn width(&self) -> usize {
-        self.0.iter().map(|span| span.text.chars().count()).sum()
+        self.0.iter().map(|span| span.text.width()).sum()
     }
 
     pub fn padded(self, width: usize) -> Self {

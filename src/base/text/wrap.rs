@@ -1,6 +1,6 @@
 //! Laying text out in lines and columns.
 
-use super::{Tag, Text, WIDTH};
+use super::{Tag, Text, line_width};
 
 impl Text {
     pub fn lines(&self) -> Vec<Text> {
@@ -29,7 +29,7 @@ impl Text {
     /// Like [`Self::beside`], for prose: long lines are broken at spaces.
     pub fn wrapped_beside(&self, label: impl Into<Text>) -> Text {
         let label = label.into();
-        self.folded_lines(WIDTH.saturating_sub(label.width())).beside(label)
+        self.folded_lines(line_width().saturating_sub(label.width())).beside(label)
     }
 
     pub fn wrapped_to(&self, width: usize) -> Text {
@@ -109,6 +109,12 @@ impl Text {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn wide_characters_take_two_columns_and_accents_none() {
+        assert_eq!(Text::from("张伟").padded(6).to_string(), "张伟  ");
+        assert_eq!(Text::from("Zoe\u{308}").padded(6).to_string(), "Zoe\u{308}   ");
+    }
 
     #[test]
     fn prose_wraps_under_its_label_and_keeps_its_tags() {

@@ -21,6 +21,9 @@ use crate::services::class::lateness::Penalty;
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Option<Command>,
+    /// Log which files are chosen, how students are linked, and each command that is run
+    #[arg(long, global = true, display_order = 1000)]
+    pub verbose: bool,
 }
 
 #[derive(Subcommand)]

@@ -46,7 +46,7 @@ pub fn run(mut exercise: Exercise, arguments: &Check) -> Result<Exit> {
         language: arguments.lang.as_deref(),
         samples: true,
         mutants: arguments.mutants,
-        progress: &terminal::progress,
+        progress: &terminal::progress_bar,
     };
     let audit = audit::audit(&exercise, &plan)?;
     terminal::end_progress();

@@ -66,7 +66,7 @@ fn mark(exercise: &Exercise, path: &Path, arguments: &Check) -> Result<Report> {
     let only = arguments.only.as_deref();
     exercise.manifest.select(only)?;
     terminal::progress("Compiling… (the very first time takes longer)");
-    // One thread reads and builds, and so uses the same memory for both. The compiler ends with it.
+    // One thread reads and builds, and so uses the same memory for both.
     let (tell, told) = mpsc::channel();
     let (marker, prestarted, work) = thread::scope(|scope| {
         let work = scope.spawn(move || {

@@ -40,10 +40,18 @@ enum Exit {
 /// Runs `grader` with this process's arguments.
 pub fn main() -> ExitCode {
     let mut words: Vec<_> = std::env::args_os().collect();
-    if words.get(1).and_then(|word| catalog::module_named(word.to_str()?)).is_some() {
-        words.insert(1, "repl".into());
+    let first = 1 + usize::from(words.get(1).is_some_and(|word| word == "--verbose"));
+    if words.get(first).and_then(|word| catalog::module_named(word.to_str()?)).is_some() {
+        words.insert(first, "repl".into());
     }
-    let command = Arguments::parse_from(words).command;
+    let Arguments { command, verbose } = Arguments::parse_from(words);
+    if verbose {
+        terminal::start_logging();
+    }
+    // Pages do not depend on the terminal that they are served from.
+    if !matches!(command, Some(Command::Serve { .. })) {
+        terminal::follow_width();
+    }
     let outcome = std::panic::catch_unwind(|| run(command)).unwrap_or_else(|_| {
         Err(Error::Machine(
             "the grader has a bug, and stopped. Please report the text above.".into(),

@@ -50,7 +50,8 @@ pub fn run(arguments: &Package) -> Result<Exit> {
     Ok(Exit::Success)
 }
 
-/// A bundled exercise is known to be. Samples test only hints, so they are not marked.
+/// Bundled exercises are audited in CI, so their audit is skipped here. Samples only test hints, so
+/// they are skipped too.
 fn is_sound(exercise: &Exercise) -> Result<bool> {
     if exercise.path.is_none() {
         return Ok(true);
@@ -64,7 +65,7 @@ fn is_sound(exercise: &Exercise) -> Result<bool> {
         language: None,
         samples: false,
         mutants: false,
-        progress: &terminal::progress,
+        progress: &terminal::progress_bar,
     };
     let audit = audit::audit(exercise, &plan)?;
     terminal::end_progress();

@@ -47,6 +47,7 @@ fn converse(shell: &mut Shell) -> Result<()> {
     while !shell.is_finished() {
         let input = editor.read(shell)?;
         sandbox::set_interrupted(false);
+        terminal::follow_width();
         match input {
             Input::Lines(lines) => lines.split('\n').try_for_each(|line| answer(shell, line))?,
             Input::Interrupted => terminal::print(&shell.interrupt())?,

@@ -16,7 +16,6 @@ mod routes;
 use std::io;
 use std::net::{Ipv4Addr, TcpListener};
 use std::sync::Arc;
-use std::time::Duration;
 
 use crate::base::error::{Error, Result};
 use crate::base::text::Tag;
@@ -26,7 +25,6 @@ use crate::services::student::Assignment;
 use exercise_state::ExerciseState;
 
 const USUAL_PORT: u16 = 7878;
-const A_YEAR: Duration = Duration::from_secs(365 * 24 * 60 * 60);
 
 struct Site {
     token: String,
@@ -61,11 +59,7 @@ pub fn run(opening: Option<Assignment>, port: Option<u16>, seed: Option<u64>) ->
         &(Tag::Strong.of("Open ") + link + "\nOnly this machine can reach it. Ctrl-C stops.\n"),
     )?;
 
-    // A warm compiler dies with the thread that started it, so threads are kept.
-    let runtime = tokio::runtime::Builder::new_current_thread()
-        .enable_all()
-        .thread_keep_alive(A_YEAR)
-        .build();
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
     let serving = async {
         listener.set_nonblocking(true)?;
         axum::serve(tokio::net::TcpListener::from_std(listener)?, routes::all(site)).await

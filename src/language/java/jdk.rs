@@ -10,6 +10,7 @@ use include_dir::{Dir, include_dir};
 use super::compiler::Compiler;
 use crate::base::error::{Error, Result};
 use crate::base::files::{self, Files, fingerprint};
+use crate::base::sandbox::run_trusted;
 use crate::language::cache::CacheFolder;
 use crate::language::locate::{executable, on_path, resolved, stamp, version_numbers};
 use crate::language::{Installed, bare_command};
@@ -162,11 +163,12 @@ fn build_driver(java: &Path, sources: &Files, draft: &Path, cache: &CacheFolder)
     sources.write_into(&work).map_err(unusable)?;
     let run = |tool: &str, arguments: Vec<&OsStr>| {
         let tool = executable(java.parent().unwrap_or(java), tool);
-        let ran = bare_command(&tool)
-            .envs(ENVIRONMENT.iter().copied())
-            .args(arguments)
-            .current_dir(&work)
-            .output();
+        let ran = run_trusted(
+            bare_command(&tool)
+                .envs(ENVIRONMENT.iter().copied())
+                .args(arguments)
+                .current_dir(&work),
+        );
         let complaint = match ran {
             Ok(ran) if ran.status.success() => return Ok(()),
             Ok(ran) => files::decode(&ran.stderr).lines().next().unwrap_or_default().to_owned(),

@@ -7,6 +7,7 @@ use include_dir::{Dir, include_dir};
 use super::ID;
 use crate::base::error::{Error, Result};
 use crate::base::files::{Files, fingerprint};
+use crate::base::sandbox::run_trusted;
 use crate::language::cache::CacheFolder;
 use crate::language::locate::{home_of, libraries_of, on_path, resolved, stamp, version_numbers};
 use crate::language::{Executable, Installed, bare_command};
@@ -93,10 +94,9 @@ impl Interpreter {
             cache.entry(&fingerprint(texts.chain([&*stamp(&python)])), is_whole, |draft| {
                 files.write_into(draft).map_err(|cause| cache.unusable(&cause))?;
                 // Without bytecode it only starts more slowly.
-                let _ = bare_command(&python)
-                    .args(["-I", "-m", "compileall", "-q"])
-                    .arg(draft)
-                    .output();
+                let _ = run_trusted(
+                    bare_command(&python).args(["-I", "-m", "compileall", "-q"]).arg(draft),
+                );
                 Ok(())
             })?;
         Ok(Self { python, folder })

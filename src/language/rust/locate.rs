@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use crate::base::error::{Error, Result};
+use crate::base::sandbox::run_trusted;
 use crate::language::Installed;
 use crate::language::locate::{executable, home_of, libraries_of, on_path, resolved, stamp};
 
@@ -15,7 +16,7 @@ pub fn rustc() -> Result<Installed> {
     let settings = format!("{settings} {:?}", env::var_os("RUSTUP_TOOLCHAIN"));
     let found = resolved(&proxy, &settings, &["--print", "sysroot"], |printed| {
         let path = executable(&Path::new(printed.lines().next()?).join("bin"), "rustc");
-        let version = Command::new(&path).arg("--version").output().ok()?.stdout;
+        let version = run_trusted(Command::new(&path).arg("--version")).ok()?.stdout;
         let version = String::from_utf8_lossy(&version).split(' ').nth(1)?.to_owned();
         Some(Installed { path, version })
     });

@@ -9,6 +9,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use super::locate::{self, Linker};
 use crate::base::error::{Error, Result};
 use crate::base::files::{Files, fingerprint};
+use crate::base::sandbox::run_trusted;
 use crate::language::cache::CacheFolder;
 use crate::language::locate::{libraries_of, stamp, version_numbers};
 use crate::model::exercise::Exercise;
@@ -163,7 +164,7 @@ fn cargo_build(rustc: &Path, folder: &Path, flags: &[&str]) -> Result<Output> {
     for (setting, value) in [("PANIC", "unwind"), ("LTO", "false"), ("DEBUG", "false")] {
         cargo.env(format!("CARGO_PROFILE_RELEASE_{setting}"), value);
     }
-    cargo.output().map_err(|cause| {
+    run_trusted(&mut cargo).map_err(|cause| {
         Error::Machine(format!("cannot run `cargo`: {cause}. Install Rust from https://rustup.rs."))
     })
 }

@@ -163,7 +163,7 @@ impl<'a> Conversation<'a> {
         self.limits
     }
 
-    /// Whether there is a program to call, and not just a place for one.
+    /// False if there is no code to call, as when a game runs on a reference that is not built yet.
     pub fn is_real(&self) -> bool {
         !matches!(self.program.launch, Launch::Absent)
     }

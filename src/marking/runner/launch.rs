@@ -10,8 +10,7 @@ use crate::model::exercise::{Exercise, Limits};
 
 const RESET: &str = r#"["reset",{}]"#;
 
-/// Runtimes that start while the code for them is being built. They die with the thread that
-/// makes this.
+/// Runtimes that start while the code for them is being built.
 #[derive(Default)]
 pub struct Prestarted {
     made_for: Option<(Executable, Limits)>,

@@ -8,7 +8,6 @@ mod workspace_file;
 use std::path::Path;
 
 pub use rename::{ending_for, is_answers};
-pub use unusable::describe;
 pub use workspace_file::WorkspaceFile;
 
 use crate::base::error::{Error, Result};
@@ -40,7 +39,43 @@ impl Sources {
             .take(5)
             .cloned()
             .collect();
+        if log::log_enabled!(log::Level::Debug) {
+            sources.log_choice(found, path, exercise);
+        }
         Ok(sources)
+    }
+
+    fn log_choice(&self, found: &Found, origin: &Path, exercise: &Exercise) {
+        for (path, reason) in self.reasons_left_out(found, exercise) {
+            let outcome = reason.map_or("chosen".into(), |reason| format!("dropped, as {reason}"));
+            log::debug!("{}: {path} is {outcome}", origin.display());
+        }
+    }
+
+    /// Each file that was found, and why it is not marked, unless it is.
+    pub fn reasons_left_out<'a>(
+        &'a self,
+        found: &'a Found,
+        exercise: &Exercise,
+    ) -> impl Iterator<Item = (&'a str, Option<String>)> {
+        let language = self.language(exercise);
+        let answers = self.answers(exercise).ok().flatten().map(|(path, _)| path);
+        let read = self.files.paths().map(move |path| {
+            let reason = match language::ALL.iter().find(|own| own.owns(path)) {
+                _ if Some(path) == answers || language.is_some_and(|own| own.owns(path)) => None,
+                Some(other) => Some(format!("it is {} code, and the work is not", other.name())),
+                None => Some("it is neither code nor the written answers".into()),
+            };
+            (path, reason)
+        });
+        let unread = found.others.iter().map(|path| {
+            (
+                &**path,
+                (!self.data.contains_key(path))
+                    .then(|| format!("it is {}", unusable::describe(path))),
+            )
+        });
+        read.chain(unread)
     }
 
     /// It changes with anything that a person or the grader would mark.

@@ -108,6 +108,15 @@ impl Exercise {
         &self.manifest.name
     }
 
+    /// Without the samples, and without a module's source, which counts only as it is linked in.
+    pub fn files_for_marking(&self) -> Files {
+        let is_source =
+            |path: &str| !path.contains('/') && (path.ends_with(".rs") || path.ends_with(".css"));
+        let is_needed =
+            |path: &str| !path.starts_with("samples/") && (self.is_declared() || !is_source(path));
+        self.files.iter().filter(|(path, _)| is_needed(path)).collect()
+    }
+
     /// A file that marking cannot do without.
     pub fn file(&self, path: &str) -> Result<&str> {
         self.files.get(path).ok_or_else(|| {

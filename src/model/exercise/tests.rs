@@ -52,7 +52,7 @@ fn a_mistake_in_a_manifest_is_shown_at_its_line_with_the_fix() {
             _ => panic!("{to} is not refused"),
         }
     });
-    insta::with_settings!({snapshot_path => "../../tests/snapshots"}, {
+    insta::with_settings!({snapshot_path => "../../../tests/snapshots"}, {
         insta::assert_snapshot!(messages.concat());
     });
 }

@@ -90,7 +90,8 @@ pub struct Plan<'a> {
     pub samples: bool,
     pub mutants: bool,
     /// Told how far it has got.
-    pub progress: &'a (dyn Fn(&str) + Sync),
+    /// It is told what is being done, and how much of how much is done.
+    pub progress: &'a (dyn Fn(&str, usize, usize) + Sync),
 }
 
 pub fn audit(exercise: &Exercise, plan: &Plan) -> Result<Audit> {
@@ -177,7 +178,7 @@ fn sample_rows(exercise: &Exercise, samples: &[Sample], plan: &Plan) -> Result<V
             let replay = &|id: &str| format!("{command} --only {id} --seed {seed}");
             let report = marker.mark(&work, &Request { seed, only, replay })?;
             let done = done.fetch_add(1, Ordering::Relaxed) + 1;
-            (plan.progress)(&format!("Done {done} of {all} markings…"));
+            (plan.progress)("Auditing", done, all);
             if report.checks.iter().any(|check| check.is_unsound) {
                 Ok(report)
             } else {

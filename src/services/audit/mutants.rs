@@ -56,19 +56,16 @@ impl Mutation {
 pub fn run(exercise: &Exercise, language: &'static dyn Language, plan: &Plan) -> Result<Mutation> {
     let (marker, mutants) = (catalog::marker_for(exercise)?, all(exercise, language));
     let (done, likeliest) = (AtomicUsize::new(0), AtomicUsize::new(0));
-    let fates = mutants.par_iter().map(|(_, sources)| {
-        let fate = fate(exercise, &marker, sources, plan.seed, &likeliest);
+    let outcomes = mutants.par_iter().map(|(_, sources)| {
+        let outcome = outcome(exercise, &marker, sources, plan.seed, &likeliest);
         let done = done.fetch_add(1, Ordering::Relaxed) + 1;
-        (plan.progress)(&format!(
-            "Marked {done} of {} mutants in {}…",
-            mutants.len(),
-            language.name()
-        ));
-        fate
+        (plan.progress)(&format!("Mutants in {}", language.name()), done, mutants.len());
+        outcome
     });
-    let fates: Vec<MutantOutcome> = fates.collect::<Result<_>>()?;
-    let count = |fate: MutantOutcome| fates.iter().filter(|own| **own == fate).count();
-    let survived = mutants.iter().zip(&fates).filter(|(_, fate)| **fate == MutantOutcome::Survived);
+    let outcomes: Vec<MutantOutcome> = outcomes.collect::<Result<_>>()?;
+    let count = |outcome: MutantOutcome| outcomes.iter().filter(|own| **own == outcome).count();
+    let survived =
+        mutants.iter().zip(&outcomes).filter(|(_, outcome)| **outcome == MutantOutcome::Survived);
     let survived: Vec<Change> = survived.map(|((change, _), _)| change.clone()).collect();
 
     let waivers =
@@ -133,7 +130,7 @@ fn all(exercise: &Exercise, language: &dyn Language) -> Vec<(Change, Sources)> {
 }
 
 /// One lost mark is enough, so parts are marked one by one, from that which caught the last mutant.
-fn fate(
+fn outcome(
     exercise: &Exercise,
     marker: &Marker,
     sources: &Sources,

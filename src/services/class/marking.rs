@@ -16,6 +16,7 @@ use crate::marking::runner::{Marker, Request, Work};
 use crate::marking::written::Answers;
 use crate::model::exercise::{Check, Exercise, Marks};
 use crate::model::report::{CheckReport, Report, Status};
+use crate::services::authoring::own_source;
 use crate::services::catalog;
 
 #[derive(Clone)]
@@ -90,13 +91,13 @@ pub struct ClassMarker<'a> {
 
 impl<'a> ClassMarker<'a> {
     pub fn new(exercise: &'a Exercise, seed: u64) -> Result<Self> {
-        let grader = format!(
-            "{} {}",
-            env!("CARGO_PKG_VERSION"),
-            crate::services::authoring::own_source::files().fingerprint()
-        );
-        let inputs =
-            Inputs { exercise: exercise.files.fingerprint(), work: String::new(), seed, grader };
+        let grader = own_source::marking_version();
+        let inputs = Inputs {
+            exercise: exercise.files_for_marking().fingerprint(),
+            work: String::new(),
+            seed,
+            grader,
+        };
         Ok(Self {
             exercise,
             marker: catalog::marker_for(exercise)?.for_a_class(),

@@ -232,3 +232,11 @@ fn a_later_batch_keeps_earlier_lateness_and_one_row_is_one_student() {
         assert_eq!(scratch.run(&["export", "out", "--to", "csv", "--out", input]).code, 2);
     }
 }
+
+#[test]
+fn a_new_sample_does_not_make_a_class_be_marked_again() {
+    let scratch = quiz().with("class/ann.md", answers(5));
+    grade(&scratch, "q", "class", &[]);
+    scratch.write("q/samples/right/all.md", answers(63));
+    assert!(grade(&scratch, "q", "class", &[]).stdout.contains("Unchanged: 1."));
+}

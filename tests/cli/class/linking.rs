@@ -129,3 +129,22 @@ fn a_repository_s_username_is_found_by_the_sheet_whatever_the_names_share() {
     }
     assert_eq!(column(&scratch, "score"), ["ann-lee=3", "ann-wu=4", "bob=5", "lee=2"]);
 }
+
+#[test]
+fn verbose_logs_the_files_the_links_and_the_commands() {
+    let Some(scratch) = classroom() else { return };
+    let scratch = scratch.with("class/ann/marks.py", RIGHT).with("class/ann/notes.pdf", "%PDF");
+    let scratch =
+        scratch.with("class/zed.py", RIGHT).with("roster.csv", "name,email\nAnn Lee,ann@x.org\n");
+    let log = grade(&scratch, "x", "class", &["--sheet", "roster.csv", "--verbose"]).stderr;
+    for line in [
+        "ann: marks.py is chosen",
+        "ann: notes.pdf is dropped, as it is a PDF",
+        "ann is linked to ann@x.org (Ann Lee), by the start of the email address",
+        "zed is linked to no row",
+        "running, confined: ",
+    ] {
+        assert!(log.contains(line), "{line}: {log}");
+    }
+    assert_eq!(grade(&scratch, "x", "class", &[]).stderr, "");
+}

@@ -3,6 +3,7 @@
 #[cfg(target_os = "linux")]
 mod linux;
 mod portable;
+mod spawner;
 #[cfg(unix)]
 mod unix;
 #[cfg(windows)]

@@ -17,8 +17,12 @@ pub struct Plain {
 }
 
 impl Plain {
-    pub fn spawn(mut command: Command) -> io::Result<Self> {
-        Ok(Self { child: command.spawn()?, started: Instant::now(), end_the_rest: Box::new(|| ()) })
+    pub fn spawn(command: Command) -> io::Result<Self> {
+        Ok(Self {
+            child: super::spawner::spawn(command)?,
+            started: Instant::now(),
+            end_the_rest: Box::new(|| ()),
+        })
     }
 }
 

@@ -1,7 +1,7 @@
 //! What a reviewer is shown: the question, and each answer beside the scheme.
 
 use crate::base::error::Result;
-use crate::base::text::{Tag, Text, WIDTH, markdown, words};
+use crate::base::text::{Tag, Text, line_width, markdown, words};
 use crate::model::report::{CheckReport, Report, Status};
 use crate::render::{summary, text};
 use crate::services::class::decision::Target;
@@ -9,7 +9,13 @@ use crate::services::class::grade::StudentGrade;
 use crate::services::class::gradebook::Gradebook;
 use crate::services::class::scheme::{Part, Scheme};
 
-const COLUMN: usize = WIDTH / 2;
+/// A line this long is likely to have been broken by an editor, and not by its author.
+const BROKEN_BY_AN_EDITOR: usize = 60;
+
+/// The answer is on the left of this column, and the scheme on its right.
+fn column() -> usize {
+    line_width() / 2
+}
 
 fn part_for<'a>(scheme: &'a Scheme, target: &Target) -> Option<&'a Part> {
     scheme.parts.iter().find(|part| Target::Part(part.id.clone()) == *target)
@@ -19,7 +25,7 @@ pub fn question(scheme: &Scheme, target: &Target) -> Text {
     let part = part_for(scheme, target);
     let title = words::titled(&target.to_string(), part.map_or("", |part| &part.title));
     let asked = part.and_then(|part| part.question.as_deref());
-    Tag::Strong.of(format!("\n{}\n{title}\n", "─".repeat(WIDTH)))
+    Tag::Strong.of(format!("\n{}\n{title}\n", "─".repeat(line_width())))
         + markdown::render(asked.unwrap_or_default())
 }
 
@@ -64,8 +70,8 @@ pub fn of(
     Ok(shown
         + match answers.as_ref().and_then(|answers| answers.by_part.get(&part.id)) {
             Some(answer) => Text::from(unbroken(answer))
-                .wrapped_to(COLUMN - 3)
-                .next_to(&points(part, &report), COLUMN),
+                .wrapped_to(column() - 3)
+                .next_to(&points(part, &report), column()),
             None => Text::join(
                 checks_of(part, &report)
                     .map(|check| text::check_line(check) + text::check_details(check)),
@@ -78,8 +84,8 @@ pub fn of(
 fn unbroken(answer: &str) -> String {
     let next = answer.lines().skip(1).chain([""]);
     let lines = answer.lines().zip(next).map(|(line, next)| {
-        let goes_on =
-            line.len() > WIDTH * 3 / 4 && next.starts_with(|c: char| c.is_alphabetic() || c == '`');
+        let goes_on = line.len() > BROKEN_BY_AN_EDITOR
+            && next.starts_with(|c: char| c.is_alphabetic() || c == '`');
         format!("{line}{}", if goes_on { " " } else { "\n" })
     });
     lines.collect()
@@ -93,7 +99,7 @@ fn checks_of<'a>(part: &'a Part, report: &'a Report) -> impl Iterator<Item = &'a
 fn points(part: &Part, report: &Report) -> Text {
     let line = |is_found: bool, words: &str| {
         let sign = text::symbol(if is_found { Status::Passed } else { Status::NotRun });
-        Text::from(words).wrapped_to(COLUMN - 2).beside(sign + " ")
+        Text::from(words).wrapped_to(column() - 2).beside(sign + " ")
     };
     let mut scheme = Text::default();
     for (check, marked) in part.checks.iter().zip(checks_of(part, report)) {
@@ -104,7 +110,7 @@ fn points(part: &Part, report: &Report) -> Text {
             scheme += line(marked.has_point(&own.says), &own.says);
         }
         if !check.points.is_empty() {
-            scheme += Tag::Faint.of(&marked.message).wrapped_to(COLUMN);
+            scheme += Tag::Faint.of(&marked.message).wrapped_to(column());
         }
     }
     scheme

@@ -17,8 +17,6 @@ use crate::services::class::grading::{self, Options};
 use crate::services::class::sheet::Sheet;
 use crate::services::class::student::Outcome;
 
-const BAR: usize = 30;
-
 pub fn run(arguments: &Grade) -> Result<Exit> {
     let exercise = catalog::open_whole(&arguments.exercise)?;
     let sheet = arguments.sheet.as_deref().map(Sheet::open).transpose()?;
@@ -34,7 +32,7 @@ pub fn run(arguments: &Grade) -> Result<Exit> {
         links: &arguments.link,
         is_forced: arguments.force,
         jobs: arguments.jobs.map_or(cores, usize::from),
-        progress: &progress,
+        progress: &|done, all| terminal::progress_bar("Marking", done, all),
     };
     grading::validate(&options)?;
     confinement(arguments.allow_unconfined)?;
@@ -103,15 +101,6 @@ fn open_download(
         exercise,
         &Hints { kind: arguments.from, ids, earlier_starts, ignored },
     )
-}
-
-fn progress(done: usize, all: usize) {
-    let filled = BAR * done / all.max(1);
-    terminal::progress(&format!(
-        "Marking {}{} {done} of {all}",
-        "█".repeat(filled),
-        "░".repeat(BAR - filled)
-    ));
 }
 
 fn verdict(class: &Class) -> Result<Exit> {

@@ -13,7 +13,7 @@ use std::path::Path;
 
 use crate::base::error::{Error, Result};
 use crate::base::sandbox::{Guards, Promise};
-use crate::base::text::{Tag, Text, words};
+use crate::base::text::{Tag, Text, line_width, words};
 use crate::front::terminal;
 use crate::model::exercise::Marks;
 
@@ -35,7 +35,10 @@ fn confinement(is_allowed_unconfined: bool) -> Result<()> {
 fn list(heading: &str, items: impl IntoIterator<Item = (String, String)>) -> Text {
     let lines = items.into_iter().map(|(name, remark)| match remark.is_empty() {
         true => Text::from(name).beside("  "),
-        false if name.chars().count() + remark.chars().count() < 76 => {
+        false
+            if Text::from(format!("  {name}: {remark}")).width() < line_width()
+                && !remark.contains('\n') =>
+        {
             (Text::from(name) + ": " + Tag::Faint.of(remark)).beside("  ")
         }
         false => Text::from(name).beside("  ") + Tag::Faint.of(remark).wrapped_beside("    "),

@@ -8,8 +8,7 @@ use super::{Download, pasted};
 use crate::base::error::{Error, Result};
 use crate::base::files::{Found, Reader};
 use crate::base::text::words;
-use crate::language::{self, Sources};
-use crate::marking::submission;
+use crate::language::Sources;
 use crate::model::exercise::Exercise;
 use crate::services::class::student::{FileStatus, Student};
 
@@ -129,21 +128,9 @@ impl HandIn {
 }
 
 fn statuses_of(sources: &Sources, found: &Found, exercise: &Exercise) -> Vec<FileStatus> {
-    let language = sources.language(exercise);
-    let answers = sources.answers(exercise).ok().flatten().map(|(path, _)| path);
-    let read = sources.files.paths().map(|path| {
-        let reason = match language::ALL.iter().find(|own| own.owns(path)) {
-            _ if Some(path) == answers || language.is_some_and(|own| own.owns(path)) => None,
-            Some(other) => Some(format!("it is {} code, and the work is not", other.name())),
-            None => Some("it is neither code nor the written answers".into()),
-        };
-        FileStatus { path: path.to_owned(), reason }
-    });
-    let unread = found.others.iter().map(|path| match sources.data.contains_key(path) {
-        true => FileStatus { path: path.clone(), reason: None },
-        false => FileStatus::skipped(path, format!("it is {}", submission::describe(path))),
-    });
-    let mut statuses: Vec<FileStatus> = read.chain(unread).collect();
+    let all = sources.reasons_left_out(found, exercise);
+    let mut statuses: Vec<_> =
+        all.map(|(path, reason)| FileStatus { path: path.to_owned(), reason }).collect();
     if let Some(more @ 1..) = statuses.len().checked_sub(MOST_FILES_LISTED) {
         statuses.truncate(MOST_FILES_LISTED);
         statuses.push(FileStatus::skipped(

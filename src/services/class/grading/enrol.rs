@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::workers::{Context, Job, Origin};
 use super::{Options, links};
 use crate::base::error::{Error, Result};
+use crate::base::text::words;
 use crate::services::class::download::Download;
 use crate::services::class::grade::StudentGrade;
 use crate::services::class::gradebook::{Gradebook, Settings};
@@ -100,11 +101,21 @@ fn match_with(sheet: &Sheet, book: &Gradebook, settings: &mut Settings) -> Resul
         those(|own| own.is_absent && !own.is_dropped),
         those(|own| own.source.is_none()),
     ];
-    let links = groups.each_ref().map(|group| sheet.link(group, &settings.links).students);
+    let links = groups.each_ref().map(|group| sheet.link(group, &settings.links));
+    for (student, rows) in links[0].rows_by_student(groups[0].len()).iter().enumerate() {
+        let (handle, reason) = (&groups[0][student].handle, links[0].reasons.get(&student));
+        let rows = rows.iter().map(|row| sheet.rows[*row].as_missing().label());
+        match reason.filter(|_| rows.len() > 0) {
+            Some(reason) => {
+                log::debug!("{handle} is linked to {}, by {reason}", words::list(rows, "and"))
+            }
+            None => log::debug!("{handle} is linked to no row of the sheet"),
+        }
+    }
     let mut still_listed = HashSet::new();
     for (index, row) in sheet.rows.iter().enumerate() {
         let [new, old, listed] =
-            [0, 1, 2].map(|group| links[group][index].map(|own| &groups[group][own].key));
+            [0, 1, 2].map(|group| links[group].students[index].map(|own| &groups[group][own].key));
         let missing = row.as_missing();
         let key = new.or(old).unwrap_or(&missing.key);
         if new.or(old).is_none() && row.is_real() {

@@ -99,7 +99,7 @@ fn update(
 ) -> Result<Run> {
     let mut removed = old.map(|old| old.grades).unwrap_or_default();
     let jobs = book.change(|| {
-        book.save_content(&settings.exercise, &context.exercise.files)?;
+        book.save_content(&settings.exercise, &context.exercise.files_for_marking())?;
         book.save_scheme(&Scheme::of(context.exercise))?;
         options.sheet.map(|sheet| book.save_sheet(sheet)).transpose()?;
         let jobs = enrol::enrol(book, context, (&removed, &mut settings), options)?;
@@ -160,7 +160,8 @@ fn settings_for(
         .seed
         .or(offered.filter(|_| offered != settings.offered_seed))
         .unwrap_or(settings.seed);
-    (settings.exercise, settings.offered_seed) = (exercise.files.fingerprint(), offered);
+    (settings.exercise, settings.offered_seed) =
+        (exercise.files_for_marking().fingerprint(), offered);
     settings.unfinished.get_or_insert(scores);
 
     let policy = &mut settings.lateness;

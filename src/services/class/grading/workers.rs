@@ -2,7 +2,7 @@
 
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{RwLock, mpsc};
+use std::sync::mpsc;
 use std::thread;
 
 use super::Options;
@@ -48,20 +48,16 @@ pub fn mark_all(
     context: &Context,
     options: &Options,
 ) -> Result<usize> {
-    let (next, regrades, in_use) = (AtomicUsize::new(0), options.regrades, RwLock::new(()));
+    let (next, regrades) = (AtomicUsize::new(0), options.regrades);
     thread::scope(|scope| {
         let (sender, results) = mpsc::sync_channel(WAITING);
         for _ in 0..options.jobs.min(jobs.len()) {
-            let (sender, next, in_use) = (sender.clone(), &next, &in_use);
+            let (sender, next) = (sender.clone(), &next);
             scope.spawn(move || {
-                let working = in_use.read();
                 let mut waiting =
                     std::iter::from_fn(|| jobs.get(next.fetch_add(1, Ordering::Relaxed)));
                 let _ = waiting
                     .try_for_each(|job| sender.send(context.mark(job, regrades)).map_err(drop));
-                // A warm compiler dies with the thread that started it, and another may be using it.
-                drop((sender, working));
-                drop(in_use.write());
             });
         }
         drop(sender);

@@ -26,6 +26,18 @@ pub enum Clue {
 pub const CLUES: [Clue; 7] =
     [Clue::Key, Clue::Email, Clue::Id, Clue::Mailbox, Clue::Spelling, Clue::Name, Clue::ShortName];
 
+impl Clue {
+    pub fn in_words(self) -> &'static str {
+        match self {
+            Self::Key => "the sheet's own number",
+            Self::Email => "email address",
+            Self::Id => "id",
+            Self::Mailbox => "the start of the email address",
+            Self::Spelling | Self::Name | Self::ShortName => "name",
+        }
+    }
+}
+
 /// The sheet's rows, by each thing that could identify them.
 pub struct Index<'a> {
     sheet: &'a Sheet,

@@ -23,6 +23,8 @@ pub struct Links {
     pub teams: BTreeSet<usize>,
     /// Those whose name could stand for several rows.
     pub namesakes: BTreeSet<usize>,
+    /// For each student who has been placed: by what.
+    pub reasons: BTreeMap<usize, &'static str>,
 }
 
 struct Linker<'a> {
@@ -31,8 +33,8 @@ struct Linker<'a> {
     index: Index<'a>,
     /// The student of each row that has one, by the row's key.
     owners: HashMap<&'a str, usize>,
-    /// The students who have their rows, or are known to have none.
-    placed: BTreeSet<usize>,
+    /// The students who have their rows, or are known to have none, and what shows that.
+    placed: BTreeMap<usize, &'static str>,
     teams: BTreeSet<usize>,
     /// The teams of which only some members are known.
     open_teams: BTreeSet<usize>,
@@ -45,7 +47,7 @@ impl Sheet {
             students,
             index: Index::new(self, students),
             owners: HashMap::new(),
-            placed: BTreeSet::new(),
+            placed: BTreeMap::new(),
             teams: BTreeSet::new(),
             open_teams: BTreeSet::new(),
         };
@@ -73,6 +75,7 @@ impl Sheet {
                 .filter(|at| linker.index.namesakes(students[*at]).len() > 1)
                 .collect(),
             teams: linker.teams,
+            reasons: linker.placed,
         }
     }
 }
@@ -106,7 +109,7 @@ impl<'a> Linker<'a> {
                 }
             }
             if chosen.is_empty() || !rows.is_empty() {
-                self.placed.insert(at);
+                self.placed.insert(at, "`--link`");
             }
             if rows.len() > 1 {
                 self.teams.insert(at);
@@ -117,7 +120,7 @@ impl<'a> Linker<'a> {
 
     fn link_by(&mut self, clue: Clue, seekers: &[usize]) {
         let mut claims: HashMap<&str, Vec<usize>> = HashMap::new();
-        for &at in seekers.iter().filter(|at| !self.placed.contains(at)) {
+        for &at in seekers.iter().filter(|at| !self.placed.contains_key(at)) {
             let student = self.students[at];
             let rows = self.index.fitting(student, clue);
             // `Jose` may be José's work, and `John Smith` John Paul Smith's, until theirs is found.
@@ -136,7 +139,7 @@ impl<'a> Linker<'a> {
         for (row, claimants) in claims {
             if let ([only], false) = (&claimants[..], self.owners.contains_key(row)) {
                 self.owners.insert(row, *only);
-                self.placed.insert(*only);
+                self.placed.insert(*only, clue.in_words());
             }
         }
     }
@@ -158,7 +161,7 @@ impl<'a> Linker<'a> {
             }
             let may_be_team = self.sheet.columns.group.is_some()
                 || self.students[at].source == Some(Kind::Moodle);
-            if may_be_team && (!self.placed.contains(&at) || self.open_teams.contains(&at)) {
+            if may_be_team && (!self.placed.contains_key(&at) || self.open_teams.contains(&at)) {
                 by_name.entry(names::folded(&self.students[at].name)).or_default().push(at);
             }
         }
@@ -175,7 +178,7 @@ impl<'a> Linker<'a> {
             for row in members {
                 self.owners.entry(&row.key).or_insert(at);
             }
-            self.placed.insert(at);
+            self.placed.insert(at, "the name of the group");
             self.teams.insert(at);
             self.open_teams.remove(&at);
         }
@@ -196,7 +199,7 @@ impl<'a> Linker<'a> {
         // The hand-ins that could be each row's, and those that could be anyone's.
         let (mut by_row, mut anyones) = (HashMap::<&str, Vec<usize>>::new(), Vec::new());
         let with_work = self.students.iter().enumerate().filter(|(_, own)| own.source.is_some());
-        for (at, student) in with_work.filter(|(at, _)| !self.placed.contains(at)) {
+        for (at, student) in with_work.filter(|(at, _)| !self.placed.contains_key(at)) {
             let name = names::folded(&student.name);
             let members = self.sheet.rows.iter();
             let members =

@@ -100,7 +100,7 @@ fn shed_privileges() -> io::Result<()> {
         libc::syscall(libc::SYS_capset, header.as_mut_ptr(), sets.as_ptr());
         // Whatever the grader was handed open is not for the child.
         libc::syscall(libc::SYS_close_range, 3, u32::MAX, libc::CLOSE_RANGE_CLOEXEC);
-        // The child dies with the thread that started it, even if the grader is killed.
+        // The child dies with the spawner thread, even if the grader is killed.
         libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL);
         checked(libc::prctl(libc::PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)).map(drop)
     }
