@@ -19,6 +19,7 @@ fn toolchain(language: Language) -> std::path::PathBuf {
 }
 
 #[test]
+#[ignore = "slow tier: cold builds with the plain tools"]
 fn each_starter_runs_with_the_plain_tools_and_has_nothing_of_rust() {
     for (exercise, language) in offered() {
         let scratch = Scratch::new();
@@ -44,6 +45,7 @@ fn each_starter_runs_with_the_plain_tools_and_has_nothing_of_rust() {
 }
 
 #[test]
+#[ignore = "slow tier: whole games and timed races"]
 fn the_games_play_on_java_and_python() {
     for (exercise, language) in offered() {
         let script = format!("{}check\n", read(&format!("fixtures/repl/{exercise}.txt")));

@@ -102,6 +102,7 @@ fn the_graders_own_memory_stays_under_100_mib() {
 }
 
 #[test]
+#[ignore = "slow tier: other systems"]
 fn the_portable_fallback_marks_alike_and_says_what_it_does_not_enforce() {
     for (language, hang) in
         [(Rust, "loop {}"), (Java, "while (n >= 0) {}"), (Python, "while True: pass")]

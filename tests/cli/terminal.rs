@@ -60,9 +60,9 @@ fn prose_wraps_at_the_terminal_s_width() {
     let mut session = open(&scratch, &["repl", "road"], "1");
     let mut longest = |columns: u16| {
         session.get_process_mut().set_window_size(columns, 24).unwrap();
-        let shown = typed(&mut session, "brief 1a\r", "next:");
-        let prose = shown.lines().filter(|line| !line.contains('\x1b'));
-        prose.map(|line| line.trim_end().chars().count()).max().unwrap()
+        let shown = typed(&mut session, "brief 1a\r", "road.");
+        let start = shown.find("Explain why").unwrap();
+        shown[start..].lines().map(|line| line.trim_end().len()).max().unwrap()
     };
     assert!(longest(50) <= 50);
     assert!(longest(100) > 50);

@@ -201,11 +201,11 @@ fn holds_on(seeds: std::ops::Range<u64>) {
 
 #[test]
 fn every_exported_mark_is_the_student_s_own_or_they_are_listed_as_unsettled() {
-    holds_on(0..24);
+    holds_on(0..16);
 }
 
 #[test]
 #[ignore = "slow tier: many classes"]
 fn the_same_holds_for_many_more_classes() {
-    holds_on(24..500);
+    holds_on(16..500);
 }

@@ -38,10 +38,14 @@ pub fn classroom50(public: &Exercise, flags: &[String]) -> Result<Bundle> {
     let script = include_str!("autograder.py").replace("ADDED_FLAGS", &flags.join(" "));
     bundle.files.insert("autograder.py", script.into());
     // The program and its source may not both fit. With the source alone, every run builds it.
-    let mut size = 0;
+    let sizes = bundle
+        .files
+        .iter()
+        .map(|(path, content)| Ok((*path, zipped([(*path, &content[..])].into_iter())?.len())));
+    let (sizes, mut size) = (sizes.collect::<Result<Vec<_>>>()?, 0);
     for spare in ["", SOURCE, PROGRAM] {
-        let kept = || bundle.files.iter().filter(|(path, _)| **path != spare);
-        size = zipped(kept().map(|(path, content)| (*path, &content[..])))?.len();
+        let kept = || sizes.iter().filter(|(path, _)| *path != spare);
+        size = kept().map(|(_, size)| size).sum();
         if size <= LARGEST_FOR_CLASSROOM_50
             && kept().any(|(path, _)| [SOURCE, PROGRAM].contains(path))
         {
