@@ -123,7 +123,10 @@ fn has_wrong_guess(correction: &Correction, text: &str) -> bool {
     let faulty = tokens(&correction.faulty);
     let mut cells = text.lines().flat_map(|line| line.split(" | "));
     cells.any(|cell| {
-        let changes = strsim::generic_levenshtein(&faulty, &tokens(without_remark(cell)));
+        let changes = strsim::generic_levenshtein::<Vec<_>, Vec<_>, _, _>(
+            &faulty,
+            &tokens(without_remark(cell)),
+        );
         (1..=faulty.len() / 4).contains(&changes) && !corrects(correction, cell)
     })
 }

@@ -80,3 +80,13 @@ fn a_few_students_older_work_is_taken_only_by_force() {
     grade(&scratch, "q", "week1", &["--force"]);
     assert_eq!(column(&scratch, "score")[0], "ann_1=40");
 }
+
+#[test]
+fn model_answers_that_lose_marks_stop_a_class_of_written_work() {
+    let scratch =
+        quiz().with("class/ann.md", answers(5)).with("q/solution/answers.md", answers(62));
+    let run = grade(&scratch, "q", "class", &[]);
+    assert!(run.code == 3 && run.stderr.contains("loses 1.word"), "{run}");
+    scratch.write("q/solution/answers.md", answers(63));
+    assert_eq!(grade(&scratch, "q", "class", &[]).code, 0);
+}

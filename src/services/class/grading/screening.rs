@@ -86,17 +86,24 @@ impl Context<'_> {
     /// A bundled exercise is known to be sound.
     fn mark_solutions(&self, used: &[&str]) -> Result<()> {
         let Some(path) = &self.exercise.path else { return Ok(()) };
-        let offered = language::offered_by(self.exercise).into_iter();
-        let offered = offered.filter(|own| used.contains(&own.id()) && own.installed().is_ok());
-        let mut solutions: Vec<Sources> =
-            offered.map(|own| Sources::solution(self.exercise, own)).collect();
-        solutions.retain(|own| own.language(self.exercise).is_some());
-        for solution in solutions {
+        let mut offered = language::offered_by(self.exercise);
+        offered.retain(|own| own.installed().is_ok());
+        // Where the hand-ins have only written answers, any one solution has the model answers.
+        let is_wanted = |(at, own): &(usize, &dyn Language)| match used {
+            [] => *at == 0,
+            used => used.contains(&own.id()),
+        };
+        let wanted = offered.into_iter().enumerate().filter(is_wanted);
+        let solutions = wanted.map(|(_, own)| Sources::solution(self.exercise, own));
+        for solution in solutions.filter(|own| own.files.paths().next().is_some()) {
             let report = self.class_marker.report_on(&solution)?;
-            let has_answers = solution.answers(self.exercise)?.is_some();
+            let (has_code, has_answers) = (
+                solution.language(self.exercise).is_some(),
+                solution.answers(self.exercise)?.is_some(),
+            );
             let is_answered = |id: &str| {
-                let mut checks = self.exercise.manifest.checks();
-                has_answers || checks.any(|(_, own)| own.id() == id && !own.is_written())
+                let mut own = self.exercise.manifest.checks().filter(|(_, own)| own.id() == id);
+                own.all(|(_, own)| if own.is_written() { has_answers } else { has_code })
             };
             let lost = report.checks.iter().find(|own| own.score < own.max && is_answered(&own.id));
             if let Some(lost) = lost {
