@@ -14,14 +14,19 @@ use crate::model::exercise::Exercise;
 
 pub const STUDENTS_MAIN: &str = "main_";
 
-/// `modules` are the name and text of each that the student's `root` declares.
-pub fn generated(exercise: &Exercise, root: &str, modules: &[(&str, &str)]) -> String {
+/// `modules` are the name and text of each that the student's `root` declares. `all` is the text of
+/// every file of the crate, however it is reached.
+pub fn generated(
+    exercise: &Exercise,
+    root: &str,
+    modules: &[(&str, &str)],
+    all: &[&str],
+) -> String {
     let files = exercise.files.under("rust/stub");
     let sources = files.iter().filter(|(path, _)| path.ends_with(".rs")).map(|(_, text)| text);
     let text: String = sources.chain(exercise.files.get("rust/api.rs")).collect();
     let stub = Syntax::parse(&text);
-    let texts = [root].into_iter().chain(modules.iter().map(|(_, text)| *text));
-    let theirs: Vec<Syntax> = texts.map(Syntax::parse).collect();
+    let theirs: Vec<Syntax> = all.iter().copied().map(Syntax::parse).collect();
     let mut code = format!("use ::{DRIVER}::plain as grader;\nuse super::*;\n");
     for module in homes(exercise, &stub, root, modules) {
         code += &format!("use super::{module}::*;\n");

@@ -35,6 +35,14 @@ impl CargoToml {
         EDITIONS.into_iter().find(|edition| Some(*edition) == named)
     }
 
+    /// What `main.rs` calls the package's own library.
+    pub fn library_name(&self) -> Option<&str> {
+        let table = self.0.as_ref()?;
+        let name =
+            ["lib", "package"].into_iter().find_map(|key| table.get(key)?.get("name")?.as_str());
+        name.filter(|name| name.chars().all(|c| c.is_alphanumeric() || "-_".contains(c)))
+    }
+
     /// The crate or the newer Rust that `error` comes of lacking, if it does.
     pub fn need(&self, error: &CompileError, offered: &Crates) -> Option<String> {
         let message = &error.diagnostic.message;

@@ -88,7 +88,7 @@ impl Layout {
             (exercise.interface.program().is_some(), self.beside_root("lib.rs"));
         if is_program && root != library && submitted.get(&library).is_some() {
             self.follow_modules(&library, folder_of(root));
-            let name = exercise.name().replace('-', "_");
+            let name = self.cargo.library_name().unwrap_or(exercise.name()).replace('-', "_");
             self.append_to_root(&format!(
                 "extern crate self as r#{name}; #[path = \"lib.rs\"] mod grader_library; pub use grader_library::*;"
             ));
@@ -98,8 +98,16 @@ impl Layout {
             path.and_then(|path| self.files.get(path)).unwrap_or_default()
         };
         let modules: Vec<_> = declared.iter().map(|name| (*name, text_of(name))).collect();
+        let reached: Vec<&str> =
+            self.reached.iter().filter_map(|path| self.files.get(path)).collect();
+        let is_included =
+            |path: &str| reached.iter().any(|text| text.contains(&format!("{}\")", name_of(path))));
+        let included =
+            self.files.iter().filter(|(path, _)| path.ends_with(".rs") && is_included(path));
+        let all: Vec<&str> =
+            reached.iter().copied().chain(included.map(|(_, text)| text)).collect();
         let adapter =
-            adapter::generated(exercise, self.files.get(root).unwrap_or_default(), &modules);
+            adapter::generated(exercise, self.files.get(root).unwrap_or_default(), &modules, &all);
         self.attach_adapter(&adapter, true);
         Ok(self)
     }
