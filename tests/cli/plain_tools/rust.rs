@@ -22,7 +22,7 @@ fn rust_is_built_as_its_cargo_toml_says() {
             "src/lib.rs",
             edited(&total("xs.as_ref().iter().sum()"), "&[i64]", "impl AsRef<[i64]>"),
         ),
-        earns("4", "src/lib.rs", "include!(\"all.rs\");".to_owned()).with(
+        earns("4", "src/lib.rs", "include!(\"all.rs\");").with(
             "src/all.rs",
             edited(&total("xs.as_ref().iter().sum()"), "&[i64]", "impl AsRef<[i64]>"),
         ),
@@ -72,7 +72,7 @@ fn a_first_build_with_no_network_is_the_machines_fault() {
 #[test]
 fn a_program_calls_its_own_library_by_the_name_in_its_cargo_toml() {
     let sum = read("fixtures/exercises/sum/rust/solution/src/main.rs");
-    let hand_in = earns("1", "src/main.rs", "fn main() { kit::run() }".to_owned())
+    let hand_in = earns("1", "src/main.rs", "fn main() { kit::run() }")
         .with("src/lib.rs", edited(&sum, "fn main", "pub fn run"))
         .with("Cargo.toml", cargo(2021, ""));
     assert_all(&fixture("sum"), [hand_in]);
