@@ -7,7 +7,7 @@ use crate::base::protocol::Halt;
 use crate::marking::module::Snapshot;
 use crate::marking::runner::{Case, Conversation, Scenarios, Trials, Violation};
 
-/// Each part has at least 1,000 generated clicks.
+/// Generated clicks for each check, which gives each part at least 1,000.
 const CLICKS: usize = 200;
 
 type Judge = fn(&Clicks, &Position) -> Result<(), Violation>;
@@ -88,7 +88,7 @@ fn refills_the_board(clicks: &Clicks, result: &Position) -> Result<(), Violation
     if result.board.pegs() == 14 { Ok(()) } else { right_result(clicks, result) }
 }
 
-/// The state fits the new board. Whether that is the right board is another check's business.
+/// Checks that the state fits the new board. Another check judges the board itself.
 fn right_state(clicks: &Clicks, result: &Position) -> Result<(), Violation> {
     let fitting = if result.board.is_over() { State::GameOver } else { State::FirstClick };
     if result.state == fitting || result.board == clicks.position.board {

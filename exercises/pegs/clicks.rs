@@ -24,7 +24,7 @@ pub struct Clicks {
     pub last: Click,
 }
 
-/// The fewest clicks to every situation that a rule could turn on, the shortest first.
+/// The shortest click sequence to each distinct `situation`, shortest first.
 /// Random play almost never uses a third landing hole or ends with one peg.
 static SHORTEST: LazyLock<Vec<(Kind, Clicks)>> = LazyLock::new(|| {
     let starts = [USUAL_START].into_iter().chain(HOLES);
@@ -32,7 +32,7 @@ static SHORTEST: LazyLock<Vec<(Kind, Clicks)>> = LazyLock::new(|| {
     let (mut visited, mut situations, mut found) = (HashSet::new(), HashSet::new(), Vec::new());
     while let Some(clicks) = queue.pop_front() {
         let position = clicks.position;
-        // Stray clicks are alike everywhere, so the opening has enough of them.
+        // Stray clicks behave alike everywhere, so try them only early on and at game over.
         let tries_all = clicks.earlier.len() <= 4 || position.state == State::GameOver;
         let candidates = if tries_all { Click::all().collect() } else { useful(position) };
         for last in candidates {
@@ -101,7 +101,7 @@ fn useful(position: Position) -> Vec<Click> {
     holes.into_iter().map(Click::on).collect()
 }
 
-/// What a state might wrongly tell clicks apart by.
+/// The features of a click that faulty code might depend on. One click is kept for each value.
 fn situation(position: Position, click: Click) -> (Kind, [usize; 4]) {
     let (kind, hole) = (position.kind(click), click.hole().unwrap_or(0));
     let board = position.board;

@@ -22,7 +22,7 @@ pub fn small(position: Position, other: Position) -> Text {
     board.next_to(&(Text::from("\n\n") + state), 23)
 }
 
-/// The game's board. A letter gives each peg's colour, so that none is needed.
+/// The game's board. A letter gives each peg's colour, so it can be read without colour.
 pub fn large(position: Position) -> Text {
     let board = position.board;
     let selected = match position.state {

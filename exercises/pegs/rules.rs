@@ -151,7 +151,7 @@ impl Position {
         }
     }
 
-    /// Where `click` leads. Where the rules leave a choice, it does nothing.
+    /// The position after `click`. Where the rules leave a choice, the click changes nothing.
     pub fn after(self, click: Click) -> Self {
         if let Some(jump) = self.jump(click) {
             let board = self.board.after(jump);

@@ -37,7 +37,7 @@ fn best(board: Board, jumps: impl Iterator<Item = Jump>) -> Option<Jump> {
     jumps.min_by_key(|jump| fewest_pegs(board.after(*jump)))
 }
 
-/// The click that keeps the fewest pegs within reach, unless the game is over.
+/// The click that leads to the fewest pegs in the end. `None` if the game is over.
 pub fn best_click(position: Position) -> Option<Click> {
     let board = position.board;
     Some(Click::on(match position.state {

@@ -32,7 +32,7 @@ pub fn scenarios() -> [Box<dyn Scenario>; 2] {
 #[derive(Clone)]
 pub struct NewGame(pub usize);
 
-/// A click on `Pegs`, whose current state only listens.
+/// A click on `Pegs` while its state is a test double that only records clicks.
 #[derive(Clone)]
 pub struct Forward(pub Clicks);
 
