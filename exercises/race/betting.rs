@@ -72,7 +72,7 @@ pub struct Settled {
 }
 
 impl Bet {
-    /// The model.
+    /// The correct outcome of this bet for a player who holds `points`.
     pub fn settle(self, points: i64) -> Settled {
         let accepted = (1..=points).contains(&self.amount);
         let change = if self.is_right {
@@ -89,7 +89,7 @@ impl Bet {
     }
 }
 
-/// A bet that is neither of the limits, where the points allow one.
+/// A random bet strictly between 1 and `points`, or 2 if there is none.
 fn inside(choices: &mut Choices, points: i64) -> i64 {
     choices.between(2..=(points as usize).saturating_sub(1).max(2)) as i64
 }
@@ -143,7 +143,7 @@ impl Bets {
     }
 }
 
-/// Apart from the brief's own example, refusing a bet is for `keeps_the_limits` to judge.
+/// Checks the payout. A refusal is left to `keeps_the_limits`, except on the brief's example.
 fn pays_right(bets: &Bets, settled: &Settled) -> Result<(), Violation> {
     let is_example = bets.earlier.is_empty() && bets.last.amount == EXAMPLE;
     let is_refused = !settled.accepted && settled.points == bets.points();
@@ -153,7 +153,7 @@ fn pays_right(bets: &Bets, settled: &Settled) -> Result<(), Violation> {
     }
 }
 
-/// What an accepted bet pays is for `pays_right` to judge.
+/// Checks which bets are accepted. The payout of an accepted bet is left to `pays_right`.
 fn keeps_the_limits(bets: &Bets, settled: &Settled) -> Result<(), Violation> {
     match bets.last.settle(bets.points()).accepted && settled.accepted {
         true => Ok(()),

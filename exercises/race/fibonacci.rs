@@ -12,7 +12,7 @@ use crate::marking::runner::{Case, Conversation, Scenarios, Trials, Violation};
 
 /// F(46) is the last to fit in 32 signed bits.
 const LAST_SMALL: usize = 46;
-/// Plain recursion takes about F(n) calls.
+/// The largest n for the recursive racer, since plain recursion takes about F(n) calls.
 const LAST_RECURSIVE: usize = 20;
 
 pub fn snapshots() -> Vec<Snapshot> {
@@ -54,11 +54,11 @@ pub struct Calculation {
 #[derive(Deserialize)]
 pub struct Calculated {
     pub value: String,
-    /// Some languages count them only when they are given a budget.
+    /// The number of operations. Some languages count them only when given a budget.
     pub operations: Option<u64>,
     /// How many times two matrices were multiplied.
     products: usize,
-    /// If the value is wrong: what it gives for the next three numbers, which shows how.
+    /// If the value is wrong, the results for the next three n, which help to name the mistake.
     #[serde(skip)]
     following: Vec<String>,
 }
@@ -131,7 +131,7 @@ pub fn squares_repeatedly(case: &Calculation, result: &Calculated) -> Result<(),
         .showing((expected, words::count(result.products, "product"))))
 }
 
-/// By doubling, which no racer uses: F(2k) = F(k)·(2F(k+1) − F(k)), and F(2k+1) = F(k)² + F(k+1)².
+/// F(n) by doubling, which no racer uses: F(2k) = F(k)·(2F(k+1) − F(k)), F(2k+1) = F(k)² + F(k+1)².
 fn fibonacci(n: usize) -> String {
     let (mut low, mut high) = (BigUint::ZERO, BigUint::from(1_u8));
     for digit in (0..usize::BITS - n.leading_zeros()).rev() {

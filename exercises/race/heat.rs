@@ -30,7 +30,7 @@ pub enum Lane {
     Finished {
         /// There is no count for a racer that went past the budget but was still in time.
         operations: Option<u64>,
-        /// For one run, in each round, shortest first.
+        /// The time of one run, as measured in each round, shortest first.
         nanoseconds: Vec<f64>,
     },
     DidNotFinish,
@@ -126,7 +126,7 @@ impl Heat {
         Ok(verdict.map(|()| counted.flatten().or(told).or_else(|| count(program).ok()?.operations)))
     }
 
-    /// The first round finds out how many repeats each racer needs, and warms it up.
+    /// Times the finishers. The first round warms each up, and finds how many repeats it needs.
     fn time_all(&self, lanes: &mut [Lane], program: &mut Conversation) -> Result<(), Halt> {
         let call = if self.mode == Mode::Sorting { "time_sort" } else { "time_fibonacci" };
         let mut estimates = [f64::MAX; 4];
@@ -171,7 +171,7 @@ impl Heat {
     }
 }
 
-/// The lane of a racer that gave no result, unless that is no fault of its own.
+/// The lane for a racer that halted, or `Err` if the halt was not the racer's fault.
 fn stopped(halt: Halt) -> Result<Lane, Halt> {
     Ok(match halt {
         _ if !halt.is_the_programs() => return Err(halt),

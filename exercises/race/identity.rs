@@ -8,7 +8,7 @@
 use std::collections::HashSet;
 
 pub const ITEMS: usize = 128;
-/// So few comparisons move few items from where they started.
+/// How many of the first comparisons to examine. In so few, most items have not moved yet.
 const OPENING: usize = 40;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -54,7 +54,7 @@ fn one_of_the_four(items: &[usize], trace: &[Pair]) -> Option<Algorithm> {
     }
 }
 
-/// The well-known sorts that no racer is. Each makes far fewer comparisons than the slow three.
+/// Recognises quicksort, heapsort and Shell sort, which all compare far less than an O(n²) sort.
 fn another(items: &[usize], trace: &[Pair]) -> Option<Algorithm> {
     let n = items.len();
     if trace.len() > 4 * n * n.ilog2() as usize {
@@ -84,8 +84,8 @@ fn in_opening(items: &[usize], trace: &[Pair], fits: impl Fn(Pair) -> bool) -> u
     places.filter(|(a, b)| fits((*a.min(b), *a.max(b)))).count()
 }
 
-/// Whether one of these items meets nearly all the others, and those on its two sides hardly meet;
-/// and so on for each side. The allowance is for choosing a pivot from several.
+/// True if the comparisons look like quicksort's: one item is compared with nearly all the others,
+/// its two sides hardly with each other, and so on. The slack allows for choosing among pivots.
 fn partitions(items: std::ops::Range<usize>, met: &HashSet<Pair>) -> bool {
     const FEW: usize = 12;
     let is_pivot = |pivot: &usize| {
@@ -120,7 +120,7 @@ fn grows_a_heap(items: &[usize], opening: &[Pair]) -> bool {
     })
 }
 
-/// Comparing an item with itself, or the same two again at once, says nothing.
+/// The comparisons as pairs, without immediate repeats or comparisons of an item with itself.
 fn pairs(compared: &[usize]) -> Vec<Pair> {
     let pairs = compared.chunks_exact(2).map(|pair| (pair[0].min(pair[1]), pair[0].max(pair[1])));
     let mut pairs: Vec<Pair> = pairs.filter(|(a, b)| a != b).collect();
@@ -237,7 +237,7 @@ impl Algorithm {
         }
     }
 
-    /// What gives it away.
+    /// What the algorithm does that identifies it, worded for feedback.
     pub fn habit(self) -> &'static str {
         match self {
             Self::Library => "makes the very comparisons that the library's sort makes",

@@ -13,7 +13,7 @@ use crate::marking::module::Route;
 use crate::marking::runner::{Case, Conversation};
 use crate::model::exercise::Limits;
 
-/// That is at most 32,767 numbers, which even a bubble sort gets through in its time.
+/// A body of 64 KiB holds at most 32,767 numbers, which even bubble sort finishes in time.
 pub const SORT: Route = Route { path: "/sort", largest_body: 64 << 10, answer };
 const CALL_MS: NonZeroU32 = NonZeroU32::new(20_000).unwrap();
 

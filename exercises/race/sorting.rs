@@ -10,7 +10,7 @@ use crate::base::random::Choices;
 use crate::base::text::{Text, diff, words};
 use crate::marking::runner::{Case, Conversation, Scenarios, Trials, Verdict, Violation};
 
-/// For each sort, both of different numbers and of any numbers.
+/// How many random lists each sort gets without duplicates, and again with duplicates allowed.
 const LISTS: usize = 150;
 
 pub fn scenarios() -> Scenarios {
@@ -55,12 +55,12 @@ fn every_order_of_up_to_four() -> impl Iterator<Item = Vec<i64>> {
 
 fn edge_cases() -> impl Iterator<Item = Vec<i64>> {
     let small = [vec![], vec![1], vec![1, 1], vec![1, 0, 1], vec![0, -1, -2]];
-    // Their differences overflow a Java `int`, but a sentinel of its largest value is still larger.
+    // These overflow a Java `int` when subtracted, yet stay below a sentinel of `MAX_VALUE`.
     let extremes = vec![2_000_000_000, 0, -2_000_000_000, -1, 2_000_000_000];
     small.into_iter().chain([extremes, vec![7; 40], (0..40).collect(), (0..40).rev().collect()])
 }
 
-/// The smallest item is last and the largest first, so it takes a pass for each item.
+/// A long list with the largest item first and the smallest last, which needs a pass per item.
 fn far_from_home(racer: Racer) -> Vec<i64> {
     let last = if racer.name == "bubble" { 1_023 } else { 299 };
     [last].into_iter().chain(1..last).chain([0]).collect()
@@ -127,8 +127,8 @@ pub fn is_sorted(case: &Sorting, result: &Vec<i64>) -> Result<(), Violation> {
     Err(Violation::new(summary).mistake(mistake).showing(diff::lists(&expected, result)))
 }
 
-/// A list that shows a limit on the number of passes. A sort that recurses or prints at every step
-/// may not get through it, which costs nothing.
+/// A long list, to catch a sort that caps its number of passes. A halt on it costs no marks, since
+/// a sort that recurses or prints at every step may not get through it.
 #[derive(Clone)]
 struct Long(Sorting);
 
@@ -169,7 +169,7 @@ impl Tracing {
 }
 
 impl Case for Tracing {
-    /// What the comparisons show it to be, if anything.
+    /// The algorithm that the comparisons point to, if any.
     type Seen = Option<Algorithm>;
 
     fn run(&self, program: &mut Conversation) -> Result<Option<Algorithm>, Halt> {
@@ -201,7 +201,7 @@ impl Case for Tracing {
     }
 }
 
-/// Marks are taken only on positive evidence.
+/// Fails a sort only if it is recognised as another algorithm. An unknown one goes to review.
 pub fn is_what_it_claims(racer: Racer, found: &Option<Algorithm>) -> Verdict {
     let name = racer.name;
     let Some(found) = found else {
