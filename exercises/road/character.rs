@@ -53,12 +53,12 @@ pub struct Characters {
 /// What the constructor made.
 pub struct Made {
     attributes: Attributes,
-    /// Those beyond the name that it cannot be called without.
+    /// The constructor's required parameters other than the name.
     extra_parameters: Vec<String>,
 }
 
 impl Attributes {
-    /// An amount that is no longer a number is as wrong as the smallest number.
+    /// Converts to a `Character`. A value that is not a whole number becomes an extreme one.
     pub fn as_character(&self) -> Character {
         Character {
             name: self.name.as_str().map_or_else(|| self.name.to_string(), str::to_owned),
@@ -109,7 +109,7 @@ impl Case for NewCharacter {
     }
 }
 
-/// Zeros come for free, so they earn marks only beside the name or the money.
+/// Requires the name or the money to be set, since the zeros could just be default values.
 fn sets_something(case: &NewCharacter, made: &Made) -> Result<(), Violation> {
     let Attributes { name, money, .. } = &made.attributes;
     if *name == *case.name || *money == 5 {

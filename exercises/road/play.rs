@@ -144,7 +144,7 @@ impl RoadGame {
         self.arrive(context)
     }
 
-    /// Positions with nothing on them share a line.
+    /// Rolls until the end of the road. Moves to empty spaces are reported together on one line.
     fn roll_to_the_end(&mut self, context: &mut MoveContext) -> Result<(), MoveError> {
         self.set_up(context)?;
         let mut passed = Vec::new();
@@ -208,7 +208,7 @@ impl RoadGame {
         format!("Money = {} and experience = {}", self.character.money, self.character.experience)
     }
 
-    /// In four columns, so that it fits on one screen.
+    /// Lists every space, in four columns so that the road fits on one screen.
     fn display(&self, context: &mut MoveContext) -> Result<(), MoveError> {
         context.only_look();
         let mut columns = vec![Text::default(); 4];

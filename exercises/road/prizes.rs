@@ -56,7 +56,7 @@ impl fmt::Display for Prize {
 #[derive(Deserialize)]
 pub struct Name {
     pub name: String,
-    /// Whether `name` is only the code for what came back, which was no string.
+    /// True if the result was not a string, so `name` holds it written as code.
     #[serde(default)]
     is_code: bool,
     #[serde(skip)]
@@ -80,7 +80,7 @@ impl Case for Prize {
     }
 }
 
-/// The examiner's first point: something of this very prize comes back, even if it is not the name.
+/// The mark scheme's first point: the result has the prize's name in it, or is its type.
 fn returns_an_attribute(prize: &Prize, seen: &Name) -> Result<(), Violation> {
     let returned = seen.name.to_lowercase();
     let is_attribute = returned.contains(&prize.name.to_lowercase()) || returned == prize.kind;

@@ -21,12 +21,12 @@ impl Road {
         Self(spaces)
     }
 
-    /// There is none at or beyond the end of the road.
+    /// The prize at `position`, if any. There is none at or beyond the end of the road.
     pub fn prize_at(&self, position: usize) -> Option<&Prize> {
         self.0.get(position)?.as_ref()
     }
 
-    /// Two rows of spaces, with the character's initial on its own.
+    /// Draws two rows of spaces, with the character's initial at `position`.
     pub fn draw(&self, position: usize, initial: char) -> Text {
         let mut text = Text::default();
         for row in [0..ROW, ROW..SPACES] {

@@ -25,12 +25,12 @@ pub struct Storing {
     pub is_full: bool,
 }
 
-/// Each index that was changed, and what it holds now, as code would make it.
+/// Each index that was changed, and the prize that it now holds, written as code.
 type Changes = Vec<(usize, Option<String>)>;
 
 #[derive(Deserialize)]
 struct Stored {
-    /// The index, name, type and value of each. A value that is text is the code for it.
+    /// Each prize's index, name, type and value. A value that is a string holds code to show.
     #[serde(default)]
     prizes: Vec<(usize, String, String, Value)>,
     /// Whether the program made the array itself, and so may have put all ten prizes in it.
