@@ -22,7 +22,7 @@ pub fn draw(cards: &[Card], pointer: usize, middle: &Text) -> Text {
     board + Text::join((ACROSS + DOWN..2 * ACROSS + DOWN).rev().map(slot), "") + "\n"
 }
 
-/// "21r": the id, and a letter that tells the colour where there is none.
+/// A label such as "21r": the id, and a letter so that the colour shows in plain text too.
 pub fn label(card: &Card) -> Text {
     card.tinted(format!("{:>2}{}", card.id.clamp(0, 99), letter(card)))
 }

@@ -17,7 +17,7 @@ pub enum Colour {
     Blue,
     #[serde(alias = "BLACK", alias = "Black")]
     Black,
-    /// Whatever else a card that the student made may say.
+    /// Any other colour, on a card that the student made.
     #[serde(other)]
     Unknown,
 }

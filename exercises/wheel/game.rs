@@ -1,7 +1,7 @@
 //! The checks of part `game`.
 //!
-//! Each check wants the exact output. But once `game.output` has charged for a fault that shows
-//! in the sample runs, the others look only at their own facts, so that it is paid for once.
+//! Each check wants the exact output. But if the sample runs are wrong, `game.output` takes the
+//! marks for that and the others check only their own facts, so one fault costs marks once.
 
 use std::sync::Arc;
 
@@ -92,7 +92,7 @@ fn same_text(expected: &str, round: &Round, played: &Played) -> Result<(), Viola
     Err(violation(round, played, expected))
 }
 
-/// Wants the exact output; or, if the wording is at fault, the right hands and the check's `facts`.
+/// Requires the exact output or, if the sample runs fail too, just the right hands and `facts`.
 fn judge(facts: fn(&Round, &str) -> bool) -> impl Fn(&Round, &Played) -> Result<(), Violation> {
     move |round, played| {
         let output = &played.output;

@@ -1,4 +1,4 @@
-//! The games that are played. Each kind holds one difficulty and none of the others.
+//! The games that the checks play. Each kind tests one tricky case and avoids the others.
 
 use super::cards::{CARDS, prize_of};
 use super::script::{HAND, Script};
@@ -13,7 +13,7 @@ pub fn plain_game(choices: &mut Choices) -> Script {
     let turns = [(); 2].map(|()| (0..HAND).map(|_| choices.take_from(&mut deck)).collect());
     let mut script = Script { turns };
     if is_tie(&script) {
-        // At most one other card has the same prize as this one.
+        // Break the tie with a spare card. At most one has the same prize as the card replaced.
         let last = prize_of(script.turns[1][HAND - 1]);
         script.turns[1][HAND - 1] = deck[usize::from(prize_of(deck[0]) == last)];
     }

@@ -15,7 +15,7 @@ const LINES: [(&str, &[&str]); 4] = [
 pub struct Lines {
     total: String,
     card: String,
-    /// That line for each card.
+    /// The `card` line, filled in for each of the 40 cards.
     cards: Vec<String>,
     win: String,
     pub tie: String,
@@ -85,14 +85,14 @@ impl Lines {
     }
 }
 
-/// It looks for the longest word that `line` has and the `others` lack.
+/// True if `output` contains the longest word that `line` has and the `others` lack.
 fn has_a_word_of(line: &str, others: [&String; 3], output: &str) -> bool {
     let others: String = others.into_iter().flat_map(|other| words(other)).collect();
     let own = words(line).into_iter().filter(|word| !others.contains(word));
     own.max_by_key(String::len).is_some_and(|word| output.to_lowercase().contains(&word))
 }
 
-/// In lower case, and without the names of figures.
+/// The words of `line` in lower case, without placeholders such as `{id}`.
 fn words(line: &str) -> Vec<String> {
     let words =
         line.split(|c: char| !c.is_alphabetic() && c != '{').filter(|word| !word.is_empty());

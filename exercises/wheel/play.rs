@@ -231,7 +231,7 @@ impl Contest {
         })
     }
 
-    /// The fault, if the program's report shows that it went wrong at this very spin.
+    /// Takes the game's violation, if the program's report shows that it went wrong at this spin.
     fn blame(&mut self, id: usize, is_repeat: bool) -> Option<Violation> {
         let listed = self.script.lines.ids_in(&self.played.output);
         let held: usize = self.shown.iter().map(|spins| different(spins).len()).sum();
@@ -248,8 +248,8 @@ impl Contest {
         Some(self.violation.take()?.showing(shown))
     }
 
-    /// Whether the repeat of `id` that the program kept is a later spin than this one. One that skips
-    /// this spin, and keeps the next without a test, goes on with the spins after that.
+    /// True if the duplicate `id` in the report came from the next spin rather than this one, as
+    /// when a program spins again after a repeat but keeps the new card without testing it.
     fn is_kept_later(&self, id: usize, listed: &[usize]) -> bool {
         let Some((player, _)) = self.next() else { return false };
         let (turn, done) = (&self.script.turns[player], self.shown[player].len());

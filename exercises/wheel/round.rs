@@ -20,7 +20,7 @@ pub struct Round {
     pub lines: Arc<Lines>,
 }
 
-/// What a program made of a script.
+/// The result of playing a script on a program.
 #[derive(Clone, Deserialize)]
 pub struct Played {
     pub output: String,
@@ -29,7 +29,7 @@ pub struct Played {
     pub spins: Option<usize>,
     #[serde(skip)]
     pub printed: bool,
-    /// Whether it gets even the sample runs wrong. This is looked into only after a difference.
+    /// True if the program gets the sample runs wrong too. Only tested after a wrong output.
     #[serde(skip)]
     pub fails_sample_runs: bool,
 }
@@ -128,8 +128,8 @@ impl Round {
 impl Case for Round {
     type Seen = Played;
 
-    /// A program that spins ahead is right too, so it is given cards to throw away, and then
-    /// has to play the same game as any other.
+    /// Plays the script. A correct program may throw some spins away, so after a wrong output this
+    /// finds out how many, and plays again with that many spare cards.
     fn run(&self, program: &mut Conversation) -> Result<Played, Halt> {
         let first_try = self.play(program, Spare::default());
         match &first_try {
@@ -160,7 +160,7 @@ impl Case for Round {
     }
 }
 
-/// Serves the cards 1, 2, 3… and sees which of them the program keeps.
+/// Finds how many spins the program discards, by serving cards 1, 2, 3… and seeing which it keeps.
 fn spare_spins(like: &Round, program: &mut Conversation) -> Result<Spare, Halt> {
     let counting = like.with(Script::new(&Vec::from_iter(1..=15), &[]));
     let played = survive(counting.play(program, Spare::default()))?;
@@ -175,7 +175,7 @@ fn spare_spins(like: &Round, program: &mut Conversation) -> Result<Spare, Halt> 
     Ok(habits.find(fits).unwrap_or_default())
 }
 
-/// A panic in a game that only explores the program is not the fault of the game being judged.
+/// Turns a panic into `None`, so that a probing game cannot fail the game being judged.
 fn survive(played: Result<Played, Halt>) -> Result<Option<Played>, Halt> {
     match played {
         Err(Halt::Panicked { .. }) => Ok(None),
@@ -183,7 +183,7 @@ fn survive(played: Result<Played, Halt>) -> Result<Option<Played>, Halt> {
     }
 }
 
-/// Spaces and line breaks cost nothing.
+/// True if the texts are equal apart from whitespace.
 pub fn is_same_text(one: &str, other: &str) -> bool {
     one.trim() == other.trim() || squashed(one) == squashed(other)
 }

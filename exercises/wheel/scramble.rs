@@ -31,7 +31,7 @@ pub struct NewWheel {
 #[serde(default)]
 pub struct Wheel {
     pub cards: Vec<Card>,
-    /// Where the constructor is the student's too, whether it fails to use what `scramble` gives.
+    /// True if the constructor is the student's and does not use the result of `scramble`.
     is_scramble_unused: bool,
 }
 
@@ -40,7 +40,7 @@ impl Case for NewWheel {
 
     fn run(&self, program: &mut Conversation) -> Result<Wheel, Halt> {
         let wheel: Wheel = program.call("new_wheel", json!({"seed": self.seed}))?;
-        // One card too many is enough to judge by.
+        // Keep at most one extra card, which is enough to show that there are too many.
         Ok(Wheel { cards: wheel.cards.iter().take(CARDS + 1).copied().collect(), ..wheel })
     }
 
@@ -116,7 +116,7 @@ pub fn same_cards(wheel: &[Card]) -> Result<(), Violation> {
         .showing((format!("a card in place {}", wheel.len() + 1), marked(wheel, wheel.len()))))
 }
 
-/// Missing cards are `same_cards`' business, unless too few are left to show any pattern.
+/// Checks each place's colour. Missing cards are left to `same_cards`, unless over half are gone.
 pub fn right_colours(wheel: &[Card]) -> Result<(), Violation> {
     if wheel.len() < CARDS / 2 {
         let summary = format!("Only {} of the 40 places hold a card.", wheel.len());
@@ -189,7 +189,8 @@ fn why_stuck(stuck: &[usize]) -> Option<&'static str> {
     }
 }
 
-/// By Hoeffding's bound, a fair shuffle strays this far with probability below 1e-9.
+/// A note if some card lands in one place too often. By Hoeffding's bound, a fair shuffle gets this
+/// note with probability below 1e-9.
 fn unevenness(times_in_place: &[[usize; CARDS]], all: usize) -> Option<String> {
     let fair = |id| all / (1..=CARDS).filter(|other| colour_of(*other) == colour_of(id)).count();
     let pairs = (1..=CARDS).flat_map(|id| (0..CARDS).map(move |index| (id, index)));
