@@ -36,12 +36,12 @@ pub trait Module: Sync {
     fn serve_reference(&self) {}
 }
 
-/// Something that `grader serve` answers a POST to. It needs no token, so it may run only the reference.
+/// A POST endpoint of `grader serve`. It needs no token, so it must never run student code.
 #[derive(Clone, Copy)]
 pub struct Route {
     pub path: &'static str,
     pub largest_body: usize,
-    /// From the query and the body, to JSON.
+    /// Turns the query and the body into a JSON response.
     pub answer: fn(&HashMap<String, String>, &[u8]) -> Result<String>,
 }
 
