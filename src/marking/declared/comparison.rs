@@ -9,10 +9,10 @@ use crate::base::notation::Value;
 use crate::base::text::{Tag, Text, diff, words};
 use crate::model::exercise::{Check, Ignored};
 
-/// Sums in another order differ in their last digits, by no more than this share.
+/// Relative error that is always allowed, since the order of a sum changes its last digits.
 const ROUNDING: f64 = 1e-9;
 const LONGEST_SHOWN: usize = 300;
-/// Pairing items off takes time that grows with the square of their number.
+/// The most items that `pair_off` searches among, since its time is quadratic.
 const MOST_PAIRED: usize = 2_000;
 
 static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
@@ -35,7 +35,7 @@ impl Comparison {
         }
     }
 
-    /// Text has its order, and its spaces, only as far as they count.
+    /// True if `actual` matches `expected`, allowing for the tolerance, order and `ignore` keys.
     pub fn holds(&self, expected: &Value, actual: &Value, is_output: bool) -> bool {
         match (expected, actual) {
             (Value::Text(one), Value::Text(other)) if is_output => self.is_same_output(one, other),
@@ -148,7 +148,7 @@ impl Comparison {
         expected == actual || is_near || (expected.is_nan() && actual.is_nan())
     }
 
-    /// Space at the end of a line or of the output cannot be seen, so it never counts.
+    /// The output's lines, normalised for comparing. Trailing whitespace never counts.
     fn lines(&self, output: &str) -> Vec<String> {
         let mut lines: Vec<String> =
             output.trim_end().lines().map(|line| self.folded(line.trim_end())).collect();
@@ -161,7 +161,7 @@ impl Comparison {
         lines
     }
 
-    /// An accent may be part of its letter or follow it, which looks the same.
+    /// Normalises accents (NFC), and also case and spaces where the check ignores them.
     fn folded(&self, text: &str) -> String {
         let composed = if text.is_ascii() { text.to_owned() } else { text.nfc().collect() };
         self.ignored.iter().fold(composed, |text, ignored| match ignored {
@@ -176,8 +176,8 @@ fn are_equal<T>(one: &[T], other: &[T], are_alike: impl Fn(&T, &T) -> bool) -> b
     one.len() == other.len() && one.iter().zip(other).all(|(a, b)| are_alike(a, b))
 }
 
-/// Whether each of `one` has an item of `other` to itself. Both are sorted, but what does not count
-/// may have put them in different orders.
+/// True if the items can be matched one to one. Both lists are sorted, but differences that are
+/// ignored, such as case, may have put them in different orders.
 fn pair_off<T>(one: &[T], other: &[T], are_alike: impl Fn(&T, &T) -> bool) -> bool {
     let mut left: Vec<&T> = other.iter().collect();
     let mut takes =

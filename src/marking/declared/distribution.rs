@@ -1,4 +1,4 @@
-//! Whether one program's results are spread as another's are.
+//! A statistical test of whether two programs' results have the same distribution.
 //!
 //! If both draw from one distribution, each tally splits evenly between them, and Hoeffding's bound
 //! puts the chance of a gap past `sqrt(70 × tally)` below 1.3e-15. At most 145,000 tallies are large
@@ -11,7 +11,7 @@ use super::comparison::shown;
 use crate::base::notation::Value;
 use crate::marking::runner::Violation;
 
-/// Enough to tell two dice from one draw between 2 and 12.
+/// Enough runs to tell the sum of two dice from a uniform draw between 2 and 12.
 pub const USUAL_RUNS: usize = 4_000;
 pub const FEWEST_RUNS: usize = 1_000;
 pub const MOST_RUNS: usize = 50_000;
@@ -36,7 +36,8 @@ pub fn judge(reference: &[Value], own: &[Value]) -> Result<(), Violation> {
     Err(Violation::new(summary).showing((times("about ", expected), times("", actual))))
 }
 
-/// Each whole result is tallied, and each item at each place.
+/// Counts each whole result, and each item at each index. Returns the pair of counts that differ
+/// most, if chance cannot explain the gap.
 fn worst_tally(reference: &[Value], own: &[Value]) -> Option<(String, [usize; 2])> {
     let mut tallies: BTreeMap<(Option<usize>, String), [usize; 2]> = BTreeMap::new();
     for (side, results) in [reference, own].into_iter().enumerate() {
@@ -63,7 +64,7 @@ fn items(result: &Value) -> Vec<String> {
     }
 }
 
-/// Numbers from a wide range hardly ever repeat, so they are counted up to each size.
+/// Compares cumulative counts (a Kolmogorov-Smirnov test), for numbers that hardly ever repeat.
 fn by_size(reference: &[Value], own: &[Value]) -> Option<(String, [usize; 2])> {
     let sorted = |results: &[Value]| {
         let mut numbers: Vec<f64> = results.iter().filter_map(Value::as_float).collect();

@@ -1,4 +1,4 @@
-//! What must be true of a result that need not be the reference's.
+//! Invariants: rules that a result must obey, for when it need not equal the reference's.
 
 use std::sync::Arc;
 
@@ -16,12 +16,12 @@ const STOCK: [&str; 5] = ["sorted", "permutation", "range", "random", "reference
 
 pub enum Invariant {
     Sorted,
-    /// Of the argument with this index.
+    /// The result is a rearrangement of the argument with this index.
     Permutation(usize),
     Range(f64, f64),
-    /// Over this many runs.
+    /// Over this many runs, the results are distributed like the reference's.
     Random(usize),
-    /// It is the reference's result too.
+    /// The result must also equal the reference's.
     Reference,
     Custom(Box<Custom>),
 }
@@ -84,7 +84,7 @@ impl Invariant {
         }
     }
 
-    /// Only the stock ones that look at one result.
+    /// Checks `sorted`, `permutation` and `range`. The other invariants are checked elsewhere.
     pub fn judge(&self, arguments: &[Value], result: &Value) -> Result<(), Violation> {
         let own = items(result);
         let violation = match self {
@@ -148,7 +148,7 @@ impl Custom {
         format!("{}/invariants/{}{}", language.id(), self.signature.name, language.ending())
     }
 
-    /// Its file in the `preferred` language, or else in any.
+    /// The invariant's source file in the `preferred` language, or else in any other.
     pub fn source(
         &self,
         exercise: &Exercise,

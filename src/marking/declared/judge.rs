@@ -61,7 +61,7 @@ impl<'a> Judge<'a> {
 
     pub fn invariants(&mut self, step: &Step, result: &Value) -> Result<(), Cause> {
         let mut customs = self.customs.iter_mut();
-        // A script is cut short where its object cannot be made.
+        // Skip a call with no result, such as the constructor that ends a script cut short.
         for invariant in self.plan.invariants.iter().filter(|_| step.function.result.is_some()) {
             invariant.judge(&step.arguments, result).map_err(Cause::Violation)?;
             if let Invariant::Custom(custom) = invariant {
@@ -80,7 +80,7 @@ impl<'a> Judge<'a> {
     }
 }
 
-/// What a custom invariant has against a result. One that it cannot even examine is wrong.
+/// Runs a custom invariant and returns its complaint, if any. A result that crashes it is wrong.
 fn ask(program: &mut Conversation, step: &Step) -> Result<Option<String>, Halt> {
     let answer = wire::call(program, step, CallOptions::default()).map(|answer| answer.outcome);
     program.take_transcript();
@@ -122,8 +122,8 @@ pub fn call(
     Ok(answer)
 }
 
-/// The first kind of collection in the answer that the solution's result does not have in its
-/// place, and one that it has.
+/// If the answer has the wrong kind of collection at some depth, such as a tuple for a list, names
+/// the kind that it has and the kind that the solution has.
 fn other_container<'a>(step: &'a Step, answer: &'a Answer) -> Option<[&'a str; 2]> {
     answer.containers.difference(&step.containers).find_map(|(depth, own)| {
         let (_, wanted) = step.containers.iter().find(|(other, _)| other == depth)?;

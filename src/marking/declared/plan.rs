@@ -1,4 +1,4 @@
-//! One check's declarations, read and found to make sense.
+//! One check's declarations, parsed and validated.
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -12,11 +12,11 @@ use crate::base::notation::{Pattern, Script, Signature, Step, Value};
 use crate::base::random::Choices;
 use crate::model::exercise::{Check, Exercise, Ignored};
 
-/// Each makes about 500 to 1,500 calls, or is a whole program.
+/// Default numbers of trials. Each comes to about 500 to 1,500 calls, or to 100 runs of a program.
 const TRIALS_OF_A_FUNCTION: usize = 500;
 const TRIALS_OF_STEPS: usize = 150;
 const TRIALS_OF_A_PROGRAM: usize = 100;
-/// Large inputs end the trials early, since all are held in memory.
+/// Generation stops after about this many random choices, since all trials are held in memory.
 const MOST_CHOICES: usize = 400_000;
 const MOST_STEPS: usize = 1_000;
 
@@ -28,7 +28,7 @@ pub struct Plan {
     pub runs: Vec<(String, Script)>,
     pub patterns: Vec<Pattern>,
     trials: usize,
-    /// They judge the last call of each script.
+    /// Rules for the result of each script's last call.
     pub invariants: Vec<Invariant>,
     pub comparison: Comparison,
     pub ignores_prompts: bool,
@@ -87,7 +87,7 @@ impl Plan {
         Ok(plan)
     }
 
-    /// In the order that they are first named.
+    /// The function of every call in the cases, runs and patterns, in that order, with repeats.
     pub fn functions(&self) -> impl Iterator<Item = &Arc<Signature>> {
         let scripts = self.cases.iter().chain(self.runs.iter().map(|(_, run)| run));
         let written = scripts.flat_map(|script| &script.0).map(|step| &step.function);
@@ -107,7 +107,7 @@ impl Plan {
         })
     }
 
-    /// How many runs show whether it is random, if it must be.
+    /// The number of runs for the `random` invariant, if the check has one.
     pub fn random_runs(&self) -> Option<usize> {
         self.invariants.iter().find_map(|invariant| match invariant {
             Invariant::Random(runs) => Some(*runs),
@@ -115,7 +115,7 @@ impl Plan {
         })
     }
 
-    /// A script is repeated only where its result may vary.
+    /// Generates the scripts for `seed`. Duplicates are dropped, unless the result may vary.
     pub fn generate(&self, seed: u64) -> Vec<(Script, Origin)> {
         let (mut choices, mut seen) = (Choices::seeded(seed, &self.id), HashSet::new());
         let (mut scripts, mut made) = (Vec::new(), 0);

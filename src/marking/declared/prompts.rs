@@ -1,4 +1,4 @@
-//! `ignore = ["prompts"]`: the last line that a program prints before each read is free.
+//! `ignore = ["prompts"]`: the last line that a program prints before each read may be anything.
 //!
 //! In a program that reads and answers in turn, that line may be an answer. So a student's line is
 //! dropped only where that fits what is expected, and the solution's only where it is a prompt.
@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::comparison::Comparison;
 
-/// A line that so many different inputs leave the same tells nothing about the input.
+/// A line that is the same before a read in at least this many runs is taken for a prompt.
 const ENOUGH_RUNS: usize = 6;
 const REQUESTS: [&str; 10] =
     ["enter", "type", "input", "choose", "select", "give", "please", "what", "which", "how"];
@@ -53,7 +53,7 @@ impl Prompts {
         Self(prompts.difference(&answers).map(|line| (*line).to_owned()).collect())
     }
 
-    /// `expected` without the prompts of the solution's `run`. It may have been written with or without.
+    /// Removes the prompts of the solution's `run` from `expected`, which may already lack them.
     pub fn taken_from(&self, mut expected: &str, (output, reads): &Run) -> String {
         let mut kept = String::new();
         for Piece { text, read } in pieces(output, reads) {
@@ -84,7 +84,7 @@ pub fn without_questions(output: &str, reads: &[usize]) -> String {
         .collect()
 }
 
-/// A student's output, without those of its free lines that `expected` has no use for.
+/// A student's output without its prompts. A line before a read is kept if `expected` needs it.
 pub fn fitted(
     output: &str,
     reads: &[usize],
@@ -109,8 +109,8 @@ pub fn fitted(
     })
 }
 
-/// The free pieces to keep, so that the words agree with those expected for as long as they can.
-/// Also gives how many pieces then agree.
+/// Chooses which possible prompts to keep, so that the output matches `expected` for as many words
+/// as it can. Also returns how many pieces then match.
 fn best_fit(pieces: &[Piece], expected: &str, comparison: &Comparison) -> (Vec<usize>, usize) {
     const MOST_FOLLOWED: usize = 16;
     let wanted: Vec<&str> = expected.split_whitespace().collect();

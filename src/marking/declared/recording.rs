@@ -89,13 +89,13 @@ fn written(trials: &[Trial]) -> String {
     text
 }
 
-/// A sample of long results is cut, which only makes the test of chance more lenient.
+/// Cuts a sample to about `MOST_SAMPLE_BYTES`. That only makes the distribution test more lenient.
 fn fitting(sample: &[Value]) -> &[Value] {
     let runs = MOST_SAMPLE_BYTES / (sample[0].to_string().len() + 2);
     &sample[..runs.max(distribution::FEWEST_RUNS).min(sample.len())]
 }
 
-/// An id may hold characters that a file's name may not, so its number keeps the names apart.
+/// The path of a check's recording. The number keeps apart ids that give the same file name.
 fn path(exercise: &Exercise, language: &dyn Language, check: &str) -> String {
     let number =
         exercise.manifest.checks().take_while(|(_, other)| other.id() != check).count() + 1;

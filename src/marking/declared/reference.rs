@@ -15,7 +15,8 @@ use crate::language::{self, Language, Profile, Program, Sources};
 use crate::marking::runner::Conversation;
 use crate::model::exercise::{Exercise, Limits};
 
-/// No student is given it, so a check that leans on how random numbers are used fails its audit.
+/// The solution's seed. Student code never gets it, so a check that depends on how random numbers
+/// are drawn fails its audit.
 pub const SEED: u32 = 0;
 /// How many generated runs show which of the solution's lines are prompts.
 const RUNS_TO_LEARN_FROM: usize = 24;
@@ -23,7 +24,7 @@ const RUNS_TO_LEARN_FROM: usize = 24;
 pub struct Reference {
     pub exercise: Exercise,
     solutions: Builds,
-    /// By language and check.
+    /// The solution's prompts, cached by language and check id.
     prompts: Mutex<HashMap<(&'static str, String), Arc<Prompts>>>,
 }
 
@@ -37,7 +38,7 @@ pub struct Builds {
 /// A solution that is running for one check.
 pub struct Solution<'a> {
     program: Conversation<'a>,
-    /// There are none unless they are ignored.
+    /// The solution's prompts, if the check ignores prompts.
     prompts: Option<Arc<Prompts>>,
     stops_at_error: bool,
 }
@@ -122,7 +123,7 @@ impl Reference {
 }
 
 impl Solution<'_> {
-    /// The script with each outcome that was not written down, as the solution gives it.
+    /// Runs the script on the solution, and fills in each expected outcome that is missing.
     /// Methods of an object that could not be made are left out.
     pub fn complete(&mut self, script: &Script, seed: u32) -> Result<Script, Halt> {
         // Whether the last object was made, and the one before it.
@@ -161,7 +162,7 @@ impl Solution<'_> {
     }
 }
 
-/// A run that fails here fails again when it is marked, and is reported there.
+/// Runs the solution to find its prompts. A run that fails is reported later, in marking.
 fn learn_prompts(solution: &mut Conversation, plan: &Plan) -> Prompts {
     let generated = plan.generate(0).into_iter().map(|(script, _)| script).take(RUNS_TO_LEARN_FROM);
     let runs = plan.runs.iter().map(|(_, run)| run.clone());
@@ -178,7 +179,7 @@ fn learn_prompts(solution: &mut Conversation, plan: &Plan) -> Prompts {
     Prompts::learn(&runs.collect::<Vec<_>>())
 }
 
-/// What to expect of a student, if the solution's outcome fits the signature.
+/// Turns the solution's outcome into the expected one. Fails if it does not fit the signature.
 fn fitted(step: &Step, given: Outcome) -> Result<Option<Outcome>, Halt> {
     let function = &step.function;
     let fitted = match (&given, &function.result) {

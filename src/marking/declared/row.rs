@@ -9,7 +9,7 @@ use crate::base::text::{Tag, Text};
 #[derive(Clone)]
 pub struct Row {
     pub step: Step,
-    /// Where the game is on a student's code: what it gave, and whether that is right.
+    /// The student's outcome and whether it is right. `None` if there is no student code to call.
     pub own: Option<(Option<Outcome>, Option<bool>)>,
 }
 

@@ -28,9 +28,9 @@ pub struct Declared {
     pub plan: Plan,
     reference: Arc<Reference>,
     method: String,
-    /// What does not depend on the seed: the cases, and the runs with their snapshots.
+    /// The scripts that do not depend on the seed: the cases, and the runs with their snapshots.
     fixed: Vec<Script>,
-    /// Every student in a class gets the same trials.
+    /// Trials cached by language and seed, since every student in a class gets the same ones.
     remembered: Mutex<Vec<Remembered>>,
 }
 
@@ -40,7 +40,7 @@ type Remembered = ((&'static str, u64), Arc<Vec<Trial>>);
 pub struct Trial {
     pub script: Script,
     pub origin: Option<Origin>,
-    /// Where it must be random: the reference's results over many runs.
+    /// The reference's results over many runs, if `random` is tested on this script.
     pub sample: Vec<Value>,
 }
 
@@ -115,7 +115,7 @@ impl Declared {
                         trial.sample.push(result);
                     }
                 }
-                // A list of one item shuffles in only one way, which says nothing about chance.
+                // Drop a sample that never varies, such as the shuffles of a list of one item.
                 match trial.sample.iter().any(|result| *result != trial.sample[0]) {
                     true => sampled.push(script),
                     false => trial.sample.clear(),
@@ -132,7 +132,8 @@ impl Declared {
         }
     }
 
-    /// Invariants take the place of the solution's last result, unless that is an error.
+    /// Fills in the solution's outcomes. Where invariants alone judge the last call, its result is
+    /// left out, unless it is an error.
     fn expect(&self, solution: &mut Solution, script: &Script) -> Result<Script, Halt> {
         let mut whole = solution.complete(script, reference::SEED)?;
         if let Some(last) = whole.0.last_mut().filter(|_| !self.plan.compares_last())
@@ -240,7 +241,7 @@ impl Declared {
         Ok(Counterexample { repeatable: false, ..found })
     }
 
-    /// Nothing after the step that went wrong is shown.
+    /// Describes a failure, with the script cut off after the step that went wrong.
     fn counterexample(
         &self,
         script: &Script,
@@ -293,7 +294,7 @@ impl Scenario for Declared {
         vec![&self.plan.id]
     }
 
-    /// Each check has inputs of its own, on which the code may well end.
+    /// Higher than the default: code that hangs on one check's inputs may finish on another's.
     fn patience(&self) -> usize {
         4
     }
@@ -303,7 +304,7 @@ impl Scenario for Declared {
     }
 }
 
-/// The first line and the last few.
+/// Joins the lines. If there are many, keeps only the first and the last few.
 pub fn excerpt(mut lines: Vec<String>) -> Text {
     if let Some(extra @ 2..) = lines.len().checked_sub(LINES_SHOWN) {
         lines.splice(1..=extra, [format!("… {} …", words::count(extra, "more line"))]);

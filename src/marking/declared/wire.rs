@@ -1,7 +1,7 @@
 //! One call on the protocol, which every language's general adapter answers.
 //!
-//! What JSON has no word for is an object with one key: `int` (past 64 bits) and `float` hold
-//! text, and `tuple`, `set`, `iterable`, `map`, `record`, `other` and `error` hold what they say.
+//! A value that JSON cannot express is an object whose one key names its type: `int` (past 64 bits)
+//! or `float`, which hold text, or `tuple`, `set`, `iterable`, `map`, `record`, `other` or `error`.
 
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
@@ -71,7 +71,7 @@ pub fn call(program: &mut Conversation, step: &Step, options: CallOptions) -> Re
 fn find_containers(json: &Json, depth: usize, found: &mut Containers) {
     let tagged = json.as_object().and_then(|tagged| tagged.iter().next());
     let (kind, held) = tagged.map_or(("list", json), |(tag, held)| (tag, held));
-    // Only what maps and records hold counts, since a dict may stand for a record.
+    // Note only the contents of a map or record, not its kind, since a dict may stand for a record.
     let entries = if kind == "record" { &held[1] } else { held };
     let Some(items) = entries.as_array() else { return };
     let is_keyed = matches!(kind, "map" | "record");
@@ -83,7 +83,7 @@ fn find_containers(json: &Json, depth: usize, found: &mut Containers) {
     }
 }
 
-/// Before a script that makes objects, forgets what earlier ones have left in their classes.
+/// Before a script that makes objects, clears any static state that earlier scripts have left.
 pub fn begin(program: &mut Conversation, script: &Script) -> Result<(), Halt> {
     if script.object().is_none() {
         return Ok(());

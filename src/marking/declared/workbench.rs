@@ -33,7 +33,7 @@ const LONGEST_EXAMPLE: usize = 6;
 pub struct Workbench {
     reference: Arc<Reference>,
     plans: Arc<Vec<Plan>>,
-    /// The calls that made the object in hand what it is.
+    /// The calls made so far on the current object, starting with its constructor.
     earlier: Script,
     /// The calls of the last move.
     rows: Vec<Row>,
@@ -128,7 +128,8 @@ impl Workbench {
         Ok(script)
     }
 
-    /// `plan` says how results are compared. Invariants hold only for the `check` that is replayed.
+    /// Runs the script on the student's code, and judges the calls after the first `known`. `plan`
+    /// says how results are compared. Invariants apply only if a `check` is being replayed.
     fn try_out(
         &mut self,
         whole: &Script,
@@ -180,7 +181,7 @@ impl Workbench {
         Ok(())
     }
 
-    /// There is none where the reference's result is unknown, or is only one of many right ones.
+    /// Judges one answer. `None` if the reference's result is unknown or just one valid answer.
     fn verdict(
         &self,
         step: &Step,
