@@ -1,4 +1,4 @@
-//! What a game has to hand during one move.
+//! What a game can use during one move: the program, random choices and output.
 
 use std::ops::RangeInclusive;
 
@@ -15,7 +15,7 @@ use crate::model::exercise::Exercise;
 use crate::model::report::Explanation;
 
 pub struct MoveContext<'a, 'p> {
-    /// A stream of its own for this move, from the session's seed.
+    /// Random choices for this move alone, derived from the session's seed.
     pub choices: Choices,
     pub program: &'a mut Conversation<'p>,
     /// The move as it was typed, with its spaces.
@@ -30,17 +30,17 @@ pub struct MoveContext<'a, 'p> {
 
 /// Why a move was not made.
 pub enum MoveError {
-    /// It is no legal move. The text says why, and what to type.
+    /// The move is not legal. The text says why, and what to type.
     Refused(String),
     /// The command does not take these arguments.
     Misused,
-    /// The program halted, which the table has recorded.
+    /// The program halted. The halt is already recorded as a breach.
     Halted,
     Interrupted,
     Machine(String),
 }
 
-/// The check whose rule a call is held to, and the student's method that it reaches.
+/// The id of the check that judges a call, and the student's method that is called.
 pub type Subject<'a> = (&'a str, &'a str);
 
 impl MoveContext<'_, '_> {
@@ -98,12 +98,12 @@ impl MoveContext<'_, '_> {
         (self.on_frame)(frame);
     }
 
-    /// This command only looks at the game, so there is nothing to undo or to draw again.
+    /// Marks this command as read-only, so there is nothing to undo or to draw again.
     pub fn only_look(&mut self) {
         self.is_move = false;
     }
 
-    /// Takes the result of a call to the program.
+    /// Keeps what a call printed and passes on its result. If the program halted, records a breach.
     pub fn answer<T>(&mut self, subject: Subject, result: Result<T, Halt>) -> Result<T, MoveError> {
         self.happened.printed += self.program.printed();
         self.program.take_transcript();
@@ -135,7 +135,7 @@ impl MoveContext<'_, '_> {
         self.judge(subject, verdict);
     }
 
-    /// A long move may break one rule many times, which is said once.
+    /// Records a breach, unless this move already has one with the same hints and mistake.
     fn record(&mut self, (check, method): Subject, cause: &Cause) {
         let declared = self.exercise.manifest.checks().find(|(_, declared)| declared.id() == check);
         let breach = explain(declared, method, cause, self.program.wording());
@@ -148,7 +148,7 @@ impl MoveContext<'_, '_> {
     }
 }
 
-/// Reads an argument, where `what` is its name in a sentence.
+/// Parses a whole number in `range`. `what` names it in the error, as in "a hole".
 pub fn number(word: &str, what: &str, range: RangeInclusive<usize>) -> Result<usize, MoveError> {
     word.parse().ok().filter(|number| range.contains(number)).ok_or_else(|| {
         let (least, most) = range.into_inner();

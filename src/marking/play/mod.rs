@@ -12,7 +12,7 @@ use crate::base::text::{Text, words};
 use crate::model::report::Explanation;
 use crate::render::html::tagged;
 
-/// Is shown the boards that pass while a move goes on, such as the frames of a race.
+/// A callback that is given each board drawn during a move, such as the frames of a race.
 pub type OnFrame<'a> = &'a mut dyn FnMut(&Text);
 
 /// A button that makes a move.
@@ -32,14 +32,14 @@ impl Command {
         format!("{} {}", self.name, self.arguments).trim_end().to_owned()
     }
 
-    /// What to say when it is given the wrong arguments.
+    /// The message for when the command is given the wrong arguments.
     pub fn misuse(&self) -> String {
         format!("type it as `{}`, to {}.", self.usage(), self.help)
     }
 }
 
-/// The state of a game. It calls the program only with calls that stand on their own, so
-/// that any move can be played again on a fresh process.
+/// The state of a game. No call that it makes to the program may depend on an earlier one, so that
+/// any move can be played again on a fresh process.
 pub trait Game {
     fn commands(&self) -> &'static [Command];
 
@@ -101,6 +101,6 @@ pub struct Happened {
     pub breaches: Vec<Explanation>,
     /// The board shows what a correct program did, in place of what this one did.
     pub is_corrected: bool,
-    /// The game is as it was: the command only looked, or the program gave no answer.
+    /// True if the game did not change: the command was read-only, or the program halted.
     pub unmoved: bool,
 }

@@ -24,18 +24,18 @@ pub struct Session {
     position: Position,
     /// Moves that `step` will make: a failing case, or moves that were undone.
     queued: VecDeque<Move>,
-    /// How many of those had been played, until new code halted on the first of them.
+    /// How many queued moves had been played before a reload, whose code halted on the first.
     stalled: usize,
 }
 
 #[derive(Clone)]
 struct Move {
     line: String,
-    /// The outcome of whatever in it cannot be repeated.
+    /// The saved result of a step that cannot be repeated. See [`MoveContext::once`].
     memory: Option<Value>,
 }
 
-/// Where some moves lead.
+/// The state of the game after `moves`.
 struct Position {
     moves: Vec<Move>,
     game: Box<dyn Game>,
@@ -178,7 +178,7 @@ impl Session {
             ) {
                 Ok(()) => continue,
                 Err(MoveError::Halted) => unplayed = moves[index..].to_vec(),
-                // The game has taken another turn, in which the later moves mean nothing.
+                // The game has gone differently and this move is now illegal, so drop the rest.
                 Err(MoveError::Refused(_)) => {}
                 Err(stop) => return Err(error(stop)),
             }
