@@ -19,8 +19,8 @@ const MOST_VALUE_KEPT: usize = 32 << 10;
 /// Requests that are sent together must fit in any pipe.
 const MOST_BYTES_AHEAD: usize = 12 << 10;
 
-/// The process starts at the first call, and again after any call that halts, except by a panic
-/// or an exception where the driver can reset: it recovers far sooner than it could start.
+/// The process starts at the first call, and restarts after a call that halts. After a panic or an
+/// exception it is kept if the driver can reset, since recovering is far quicker than starting.
 pub struct Conversation<'a> {
     program: &'a Program,
     limits: Limits,
@@ -35,10 +35,10 @@ pub struct Conversation<'a> {
 /// Calls that were made before they were asked for.
 #[derive(Default)]
 struct Ahead {
-    /// While there is a list, a call only adds its request to it.
+    /// While this is `Some`, `call` only collects its request here and sends nothing.
     wanted: Option<Vec<String>>,
     ready: VecDeque<(String, Result<Box<RawValue>, Halt>)>,
-    /// The program prints, or a guess was wrong.
+    /// True once calling ahead has been abandoned, as when the program prints or a guess is wrong.
     is_given_up: bool,
 }
 
@@ -150,7 +150,7 @@ impl<'a> Conversation<'a> {
         }
     }
 
-    /// For a call that is the grader's own housekeeping.
+    /// Leaves the last call out of the total time limit. For the grader's own housekeeping calls.
     pub fn discount_last_call(&self) {
         self.running.iter().for_each(Process::discount_last_exchange);
     }
@@ -168,7 +168,7 @@ impl<'a> Conversation<'a> {
         !matches!(self.program.launch, Launch::Absent)
     }
 
-    /// Whether it is the reference that is linked into the grader.
+    /// True if the program is the reference solution that is linked into the grader.
     pub fn is_linked(&self) -> bool {
         self.program.is_linked()
     }
@@ -183,7 +183,7 @@ impl<'a> Conversation<'a> {
         std::mem::take(&mut self.transcript)
     }
 
-    /// Makes the next call find the program as it is when it starts.
+    /// Makes the next call run on a fresh program, by a reset or in a new process.
     pub fn restart(&mut self) {
         (self.is_spent, self.ahead) = (true, Ahead::default());
     }
@@ -202,7 +202,7 @@ impl<'a> Conversation<'a> {
         }
     }
 
-    /// Like [`reply::explain`], and says where code that ran out of time was.
+    /// Like [`reply::explain`], but also finds where the code was when it ran out of time.
     fn explain(
         &self,
         termination: Termination,
@@ -245,7 +245,7 @@ impl<'a> Conversation<'a> {
     }
 }
 
-/// A transcript is kept for each failure, so a huge value is only described in it.
+/// The value as a transcript stores it. A huge one is replaced by a note of its size.
 fn kept(value: Box<RawValue>) -> Outcome {
     Outcome::Value(match value.get().len() {
         ..MOST_VALUE_KEPT => value,

@@ -1,4 +1,4 @@
-//! Getting a process in which a program is as it is when it starts.
+//! Starting or resetting a process, so that a program runs from its initial state.
 
 use std::sync::{Mutex, PoisonError};
 
@@ -18,7 +18,7 @@ pub struct Prestarted {
 }
 
 impl Prestarted {
-    /// Whatever fails here fails again in building or marking, and is reported there.
+    /// Starts `count` runtimes. Errors are ignored, as building or marking will report them.
     pub fn new(exercise: &Exercise, language: Option<&dyn Language>, count: usize) -> Self {
         let runtime = language.and_then(|own| own.runtime(exercise).ok()?);
         let Some(runtime) = runtime else { return Self::default() };
@@ -65,7 +65,7 @@ pub fn start(
     }
 }
 
-/// Makes the calls again on the program's debug build, if it has one, to see where that is stopped.
+/// Repeats the calls on the program's debug build, if any, and returns the stack where it stops.
 pub fn stack_in_debug_build(
     program: &Program,
     limits: Limits,
@@ -79,7 +79,7 @@ pub fn stack_in_debug_build(
     Some(process.take_stack())
 }
 
-/// The process, if it is now as good as a new one.
+/// Resets the process for reuse. `None` if the driver cannot restore its initial state.
 pub fn reset(mut process: Process) -> Option<Process> {
     let reply = process.exchange(RESET).ok()?;
     process.renew_time();

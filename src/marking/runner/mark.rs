@@ -18,7 +18,7 @@ use crate::model::report::{CheckReport, Report, Status};
 
 pub struct Request<'a> {
     pub seed: u64,
-    /// A part or a check.
+    /// The id of the one part or check to mark.
     pub only: Option<&'a str>,
     /// Gives the command that repeats a check.
     pub replay: &'a (dyn Fn(&str) -> String + Sync),
@@ -47,18 +47,18 @@ impl<'a> Marker<'a> {
         Ok(Self { exercise, scenarios, written_marker, takes_turns: false })
     }
 
-    /// For when every core has a student: parts are marked in turn, and so can share a runtime.
+    /// Marks parts one at a time, so they can share a runtime. In a class, each core has a student.
     pub fn for_a_class(self) -> Self {
         Self { takes_turns: true, ..self }
     }
 
-    /// A fault of the machine's or the exercise's is an error here, and no part of a report.
+    /// Builds and marks the code. A fault in the machine or the exercise is returned as an error.
     pub fn build_and_mark(&self, sources: &Sources, request: &Request) -> Result<Report> {
         let prestarted = self.prestart(sources.language(self.exercise));
         self.mark_with(&prestarted, &Work::build(self.exercise, sources)?, request)?.unless_faulty()
     }
 
-    /// Starts a runtime for each lane that will call the code.
+    /// Starts a runtime for each thread that will call the code.
     pub fn prestart(&self, language: Option<&dyn Language>) -> Prestarted {
         let parts = self.exercise.manifest.parts.iter();
         let with_code = parts.filter(|part| self.scenarios_in(part) > 0).count();
@@ -87,8 +87,8 @@ impl<'a> Marker<'a> {
                 manifest.seed
             )));
         }
-        // Every process that ran a public check has ended before a hidden input is sent, so code
-        // has nowhere to keep one for a message that its author will read.
+        // Public checks run first, and their processes end before any hidden input is sent. So code
+        // cannot save a hidden input and leak it in a message that the student will read.
         let mut ran = Vec::new();
         for is_hidden in [false, true] {
             let checks = manifest.checks().map(|(_, check)| check);
@@ -118,7 +118,7 @@ impl<'a> Marker<'a> {
             if check.status == Status::NotRun {
                 check.message = wording.sentence(&check.message);
             }
-            // This comes after the wording, which must leave the student's own name alone.
+            // Add this advice after the rewording above, which must not alter the student's names.
             let absent = check.absent_method.take();
             if let Some(advice) =
                 absent.and_then(|own| near_miss::advice(self.exercise, work, &own))
@@ -145,7 +145,7 @@ impl<'a> Marker<'a> {
         Ok(report)
     }
 
-    /// Code that its own toolchain rejects gets full marks only once a person has looked.
+    /// If code with build errors would get full marks, flags its checks for a person to confirm.
     fn hold_back_full_marks(&self, checks: &mut [CheckReport]) {
         let why = "The code cannot run as it was handed in, so a person must confirm this.";
         let is_on_code = |report: &&mut CheckReport| {
@@ -161,8 +161,8 @@ impl<'a> Marker<'a> {
         }
     }
 
-    /// A program that must be started afresh anyway mostly waits, so then each part has a lane,
-    /// however few the cores.
+    /// How many threads mark parts at once. A program that cannot be reset mostly waits for new
+    /// processes, so each of its parts gets a thread, however few the cores.
     fn lanes(&self, can_reset: bool) -> usize {
         match can_reset {
             _ if self.takes_turns => 1,
@@ -171,7 +171,7 @@ impl<'a> Marker<'a> {
         }
     }
 
-    /// The parts that have any of `checks`, by how many scenarios each has.
+    /// The parts that have any of `checks`, those with the most scenarios first.
     fn longest_first(&self, checks: &[&Check]) -> Vec<&'a Part> {
         let is_wanted = |check: &Check| checks.iter().any(|own| own.id() == check.id());
         let parts = self.exercise.manifest.parts.iter();
@@ -185,7 +185,7 @@ impl<'a> Marker<'a> {
         ids.filter(|id| part.checks.iter().any(|check| check.id() == *id)).count()
     }
 
-    /// Judges a check on its own, whatever it needs. `ran` is what came of calling the code.
+    /// Judges one check, ignoring its `needs`. `ran` holds the reports from calling the code.
     fn judge(
         &self,
         part: &Part,
@@ -206,8 +206,8 @@ impl<'a> Marker<'a> {
         crate::marking::written::or_pseudocode(part, check, answer, by_code)
     }
 
-    /// Calls the code for `checks`, in processes that end when this does. Each lane takes the
-    /// next part when it is free.
+    /// Runs the scenarios for `checks`, with each thread taking the next part when it is free.
+    /// Every process that it uses has ended when it returns.
     fn run_all(
         &self,
         checks: &[&Check],
@@ -293,7 +293,7 @@ impl<'a> Marker<'a> {
     }
 }
 
-/// A mark that rests on taking one name for another is for a person to confirm.
+/// Flags a pass for review if it relied on accepting a misspelt name.
 fn unless_respelt(report: CheckReport, scenario: &dyn Scenario, work: &Work) -> CheckReport {
     let respelt = work.program.iter().flat_map(|program| &program.respelt);
     let mut used = respelt.filter(|(method, _)| scenario.methods().contains(method));
@@ -307,8 +307,8 @@ fn taken_for((own, right): &(String, String)) -> String {
     format!("`{own}` was taken for `{right}`. Rename `{own}` to `{right}`.")
 }
 
-/// A broken rule is the best explanation of a failure, unless the code crashed or could not run.
-/// One that carries no marks is only advice. `ran` is what came of the check's calls, if it has any.
+/// Combines a check's source rule with `ran`, the report on its calls. A broken rule replaces that
+/// report, unless the code crashed or could not run, or the check carries no marks.
 fn with_source_rule(
     part: &Part,
     check: &Check,
@@ -323,7 +323,7 @@ fn with_source_rule(
             report.absent_method = check.source.as_ref().map(|rule| rule.function.clone());
             return report;
         }
-        // It runs, so something that the source does not show defines it, such as a macro.
+        // The function works but is not in the source, so something such as a macro defines it.
         (Some(ran), Some(name)) if ran.status == Status::Passed => {
             let why = format!("It works, but the source of `{name}` could not be found and read.");
             return blank.for_review(check.marks, &why);
@@ -343,7 +343,7 @@ fn with_source_rule(
     CheckReport::new(part, check).failed(explanation.into())
 }
 
-/// The report for a check that may not earn marks, because of what it needs.
+/// The report for a check whose `needs` have not passed, or `None` if they have.
 fn unmet_need(
     part: &Part,
     check: &Check,
@@ -361,7 +361,7 @@ fn unmet_need(
     }
     Some(match unmet.iter().find(|need| need.status == Status::Error) {
         Some(need) => CheckReport { is_unsound: need.is_unsound, ..blank.error(&need.message) },
-        // That it has not been written says more than a need does, unless the need has just said so.
+        // Prefer "not written" to "needs X", unless X's own failure already says the same.
         None if own.is_missing
             && unmet.iter().all(|need| need.message != own.message || need.failure.is_none()) =>
         {

@@ -1,4 +1,4 @@
-//! Suggesting a new name for code that is nearly called what a check looks for.
+//! Suggesting a rename when a name in the code is close to the one that a check looks for.
 
 use super::Work;
 use crate::base::files::Files;
@@ -17,7 +17,7 @@ pub fn advice(exercise: &Exercise, work: &Work, method: &str) -> Option<String> 
     let wanted = wording.name(method);
     let parted = wanted.rsplit_once("::").or(wanted.rsplit_once('.'));
     let (owner, name) = parted.map_or((None, wanted), |(owner, name)| (Some(owner), name));
-    // What the starter or a check calls so is something else.
+    // Never suggest renaming a name that the starter or another check already uses.
     let is_free = |word: &&str| {
         let is_called_so =
             |other: &Function| other.name == *word || other.owner.as_deref() == Some(word);
@@ -37,7 +37,7 @@ pub fn advice(exercise: &Exercise, work: &Work, method: &str) -> Option<String> 
     Some(format!("If `{from}` is meant to be it, rename `{from}` to `{to}`."))
 }
 
-/// A slip in the spelling, or a longer or shorter form of the name.
+/// The closest of `names` that is a misspelling of `wanted`, or a longer or shorter form of it.
 fn nearest<'a>(wanted: &str, names: impl Iterator<Item = &'a str>) -> Option<&'a str> {
     let wanted = plain(wanted);
     let distance = |name: &&str| strsim::damerau_levenshtein(&wanted, &plain(name));

@@ -107,7 +107,7 @@ pub fn not_built(diagnostic: usize, program: &Program) -> Halt {
     }
 }
 
-/// Where a runtime that printed this `stack` was.
+/// Finds the student's line at which the program stalled, from the `stack` that it printed.
 pub fn stall(stack: &str, is_waiting: bool, program: &Program) -> Stall {
     let frame = stall::place(program, stack, is_waiting);
     let (at, trace) =
@@ -125,13 +125,15 @@ fn own_lines(frames: &[Frame], program: &Program) -> (Option<String>, Vec<String
     (own.first().map(|(place, _)| place.clone()), trace.collect())
 }
 
-/// Libraries have absolute paths, and the grader's own files say so in their names.
+/// True for a student's file. Libraries have absolute or `library/` paths, and the grader's own
+/// files have `grader_` in their names.
 fn is_students(file: &str) -> bool {
     let path = std::path::Path::new(file);
     !path.has_root() && !file.starts_with("library/") && !file.contains("grader_")
 }
 
-/// The runtime's last words name the cause of an abort, and are not the student's output.
+/// Turns the way a process ended into a halt. If the runtime printed why it aborted, that message
+/// picks the halt and is removed from the student's output.
 pub fn explain(termination: Termination, printed: String) -> (Result<Box<RawValue>, Halt>, String) {
     let last_words = [
         ("has overflowed its stack", Halt::StackOverflow),

@@ -18,7 +18,7 @@ pub trait Scenario: Sync {
 
     fn checks(&self) -> Vec<&str>;
 
-    /// How many scenarios may have to stop the method, before it is not called again.
+    /// This scenario is skipped once its method has had to be stopped in this many checks.
     fn patience(&self) -> usize {
         1
     }
@@ -43,7 +43,7 @@ pub enum Verdict {
     Right,
     /// Right, with something worth knowing.
     Note(String),
-    /// There is no evidence against it, so the marks stand until a person has looked.
+    /// Nothing shows the code to be wrong, so it keeps the marks until a person reviews it.
     Unsure(String),
     Wrong(Violation),
 }
@@ -93,7 +93,7 @@ impl Violation {
 }
 
 impl Judged {
-    /// The method that could not be called, if that may be for want of its name.
+    /// The method that was missing, unwritten or not built, and so may just be misnamed.
     pub fn absent_method<'a>(&'a self, usual: &'a str) -> Option<&'a str> {
         let Self::Failed(counterexample) = self else { return None };
         let halt =
@@ -114,7 +114,7 @@ impl Judged {
 }
 
 impl Cause {
-    /// Shrinking must not drift from one mistake to another.
+    /// True if both are the same mistake. Shrinking uses this so as not to drift to another one.
     pub fn is_like(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Violation(one), Self::Violation(other)) => one.mistake == other.mistake,

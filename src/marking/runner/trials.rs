@@ -12,7 +12,7 @@ const CASES_AHEAD: usize = 64;
 
 /// One input to try. It must not depend on the cases that ran before it.
 pub trait Case: Clone + Sync + 'static {
-    /// What the program made of it.
+    /// The program's result for this case.
     type Seen;
 
     fn run(&self, program: &mut Conversation) -> Result<Self::Seen, Halt>;
@@ -77,8 +77,8 @@ impl<C: Case> Trials<C> {
         self
     }
 
-    /// Cases that another check judges. A panic that one of them shows too is that check's to
-    /// charge for, so here its cases are passed over, as long as a tenth of all cases can be run.
+    /// Sets control cases, which another check judges. A case that panics on the same line as a
+    /// control is skipped, so that one bug costs marks once. At most nine cases in ten are skipped.
     pub fn excusing(self, controls: Vec<C>) -> Self {
         Self { controls, ..self }
     }
@@ -169,7 +169,7 @@ impl<C: Case> Scenario for Trials<C> {
             }
             let open =
                 failures.iter_mut().zip(&self.checks).filter(|(failure, _)| failure.is_none());
-            // A halt is reported once, by the first check that is still open.
+            // A halt is reported once, by the first check that has not failed yet.
             let reporting = if result.is_err() { 1 } else { usize::MAX };
             for (failure, (_, judge)) in open.take(reporting) {
                 if let Some(cause) = judge.cause(&drawn.case, &result) {

@@ -11,7 +11,8 @@ use crate::language::{
 use crate::marking::written::Answers;
 use crate::model::exercise::{Exercise, Wording};
 
-/// Small work is read while it is built. Two syntax trees of a huge file would take too much memory.
+/// Work up to this size is parsed while it builds. Two syntax trees of a huge file at once would
+/// take too much memory.
 const MOST_BYTES_READ_BESIDE: usize = 48 << 10;
 
 #[derive(Default)]
@@ -21,14 +22,14 @@ pub struct Work {
     pub files: Files,
     pub outline: Outline,
     pub answers: Answers,
-    /// What was adjusted or left out in reading it.
+    /// Notes on what was adjusted or left out when the submission was read.
     pub notes: Vec<String>,
-    /// Where the program lies. A throwaway one is removed with this.
+    /// The folder that holds the program. A throwaway folder is deleted when this is dropped.
     _cache: Option<CacheFolder>,
 }
 
 impl Work {
-    /// A machine that cannot build the code still gets a report, in which the checks say so.
+    /// Builds and reads the code. If this machine cannot build it, the checks report that later.
     pub fn build(exercise: &Exercise, sources: &Sources) -> Result<Self> {
         Self::build_on(CacheFolder::of_programs, exercise, sources)
     }
@@ -65,7 +66,7 @@ impl Work {
         Ok(Self { program, _cache: used, ..read })
     }
 
-    /// A module's reference solution is linked into the grader. Any other has to be built.
+    /// The reference solution as work to mark. A module's is linked in; any other is built.
     pub fn reference(exercise: &Exercise) -> Result<Self> {
         if exercise.is_declared() {
             let language = language::chosen(exercise, None)?;
