@@ -9,7 +9,7 @@ use crate::base::text::words;
 use crate::language::{self, Language, Sources};
 use crate::model::exercise::Exercise;
 
-/// Refuses what is plainly work on something else. Where that is only likely, it gives a note.
+/// Refuses work that is clearly for another assignment. If that is only likely, returns a note.
 pub fn as_work_on(exercise: &Exercise, sources: &Sources, path: &Path) -> Result<Option<String>> {
     let (shown, name) = (path.display(), exercise.name());
     let is_for = |other: &str| {
@@ -56,8 +56,8 @@ pub fn as_work_on(exercise: &Exercise, sources: &Sources, path: &Path) -> Result
 }
 
 impl Sources {
-    /// Whether nothing in it points to the exercise: no name in the code, no file's name, and no
-    /// written answer. A whole program has no names to look for, so it never seems so.
+    /// True if nothing points to the exercise: no name in the code, no file name and no written
+    /// answer. Always false for an exercise with no `signs`, such as a whole program.
     pub fn seems_unrelated_to(&self, exercise: &Exercise) -> bool {
         let signs = &exercise.manifest.signs;
         let stem = |path| words::plain(files::name_of(path).split('.').next().unwrap_or_default());
@@ -102,7 +102,8 @@ fn refuse_two_languages(exercise: &Exercise, sources: &Sources) -> Result<()> {
     work.next().zip(work.next()).map_or(Ok(()), |(one, other)| Err(Error::rivals(one, other)))
 }
 
-/// Underscores and capitals are free, but a class is not taken for a variable or for a word.
+/// True if `text` uses `name`, ignoring underscores and case. The first letter's case must match,
+/// so that a variable or a plain word is not taken for a class.
 fn has_name(text: &str, name: &str) -> bool {
     let is_class = |name: &str| name.starts_with(char::is_uppercase);
     let wanted = words::plain(name);

@@ -18,7 +18,7 @@ const KINDS: [(&str, &[&str]); 6] = [
     ("an archive that cannot be opened here", &[".rar", ".7z", ".tar", ".gz", ".tgz"]),
 ];
 
-/// Questions about a syntax tree take time that grows with its depth. Honest code is under 50.
+/// The deepest syntax tree allowed, since deep ones are slow to query. Normal code is under 50.
 const DEEPEST: usize = 400;
 
 pub fn refuse_too_much_code(path: &Path, sources: &Sources, exercise: &Exercise) -> Result<()> {
@@ -57,7 +57,7 @@ pub fn refuse_too_much_code(path: &Path, sources: &Sources, exercise: &Exercise)
     Ok(())
 }
 
-/// `others` are the files that were not read.
+/// The error for a submission with no work in it. `others` are the files that were not read.
 pub fn nothing_to_mark(path: &Path, read: &Files, others: &[String], exercise: &Exercise) -> Error {
     let offered = language::offered_by(exercise);
     let wanted = words::list(offered.iter().map(|language| language.name()), "or");
@@ -94,7 +94,7 @@ pub fn nothing_to_mark(path: &Path, read: &Files, others: &[String], exercise: &
     ))
 }
 
-/// A note for each document beside the work, which may hold some of it.
+/// A note for each document that was not read, since it may hold some of the work.
 pub fn unread(others: &[String]) -> Vec<String> {
     let documents = others.iter().filter_map(|name| Some((name, kind_of(name, &KINDS[..3])?)));
     let notes = documents.take(5).map(|(name, kind)| {

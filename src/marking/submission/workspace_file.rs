@@ -20,7 +20,7 @@ pub struct WorkspaceFile {
 impl WorkspaceFile {
     pub const NAME: &str = "grader.toml";
 
-    /// The one among a submission's files, if it was handed in too.
+    /// Finds and parses the workspace file among a submission's files, if there is one.
     pub fn among(files: &Files) -> Option<Self> {
         let (path, text) = files.iter().find(|(path, _)| files::name_of(path) == Self::NAME)?;
         parse_toml(text, Path::new(path)).ok()
