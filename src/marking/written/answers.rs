@@ -71,7 +71,8 @@ impl Section {
         }
     }
 
-    /// The rest of a marked heading is a title, unless there is no other answer and it is not the part's.
+    /// True if the text after the heading's number is part of the answer. Text that looks like a
+    /// title counts only if the section has no other answer and it is not the part's own title.
     pub fn has_answer_in_heading(&self, lines: &[Line], part: &Heading) -> bool {
         let is_own_title = headings::key(&self.rest).starts_with(&headings::key(part.title));
         let is_title = self.rest_is_title && (is_own_title || !is_blank(&self.body(lines)));
@@ -85,7 +86,7 @@ impl Section {
     }
 }
 
-/// Nothing but the numbers of an unfilled list.
+/// True if `text` is empty, or holds only the markers of an unfilled list.
 fn is_blank(text: &str) -> bool {
     text.lines().all(|line| {
         let unnumbered = line.trim().trim_start_matches(|c: char| c.is_ascii_digit());
@@ -112,7 +113,8 @@ fn stray(section: &Section, part: Option<&Heading>, text: &str, parts: &[Heading
     )
 }
 
-/// Line `n` of the file is at index `n`. Index 0 stands for the heading of what precedes the first.
+/// Splits the file so that line `n` is at index `n`. Index 0 is an empty line, which serves as the
+/// heading of any text before the first real heading.
 pub fn lines(text: &str) -> Vec<Line> {
     let text = without_between(text, "<!--", "-->");
     let is_fence = |line: &&str| {
@@ -193,7 +195,8 @@ pub fn sections(lines: &[Line], parts: &[Heading]) -> Vec<Section> {
     sections
 }
 
-/// `1D arrays are…` heads nothing where 1(d) has a better heading, or where it is out of order.
+/// True if a bare heading, such as `1D arrays are…`, is probably prose: its part has a stronger
+/// heading, other headings are marked, or it is out of order.
 fn is_doubtful(found: &[Section], index: usize) -> bool {
     let section = &found[index];
     let has_better =
@@ -206,8 +209,8 @@ fn is_doubtful(found: &[Section], index: usize) -> bool {
     section.strength == Strength::Bare && (has_better || others_are_marked || interrupts)
 }
 
-/// A heading of at least the strength `short` may leave out the start of its number, as
-/// `(iii)` does after `1(b)`.
+/// Finds the headings. One whose strength is at least `short` may leave out the start of its
+/// number, as `(iii)` does after `1(b)`.
 fn headings_in(lines: &[Line], keys: &[String], short: Strength) -> Vec<Section> {
     let mut sections = Vec::new();
     let mut previous = keys.first().cloned().unwrap_or_default();
@@ -240,7 +243,8 @@ fn headings_in(lines: &[Line], keys: &[String], short: Strength) -> Vec<Section>
     sections
 }
 
-/// `## 1(g)` and `Q2` start something new. `### 1. Globals` and `**2.** 50` are within an answer.
+/// True for a heading such as `## 1(g)` or `## 2`, which starts a section even if no part has that
+/// number. `### 1. Globals` and `**2.** 50` stay within an answer.
 fn is_unknown_number(candidate: &Candidate, level: usize) -> bool {
     let has_letter = candidate.key.ends_with(char::is_alphabetic);
     let stands_alone = candidate.rest.is_empty();

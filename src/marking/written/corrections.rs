@@ -5,7 +5,7 @@ use super::tokens::{joined, spellings, tokens, without_remark};
 use crate::base::text::words;
 use crate::model::exercise::{Correction, Part};
 
-/// What stands between a fault and its correction.
+/// Signs and words that separate a faulty line from its correction.
 const ARROWS: [&str; 17] = [
     "->",
     "=>",
@@ -32,7 +32,7 @@ struct Entry {
     text: String,
 }
 
-/// Only as many entries count as there are faults. An `Err` says what is wrong.
+/// Marks one correction. With n faults, only the first n entries count. `Err` says what is wrong.
 pub fn judge(
     part: &Part,
     listing: &str,
@@ -100,7 +100,7 @@ fn faulty_lines(part: &Part) -> Vec<usize> {
     part.checks.iter().filter_map(|check| Some(check.correction.as_ref()?.line)).collect()
 }
 
-/// A line that is only quoted from the `listing`, as in a copy of the whole, is no attempt.
+/// The answer's entries, without those that only copy a line of the `listing` unchanged.
 fn attempts(listing: &str, answer: &str) -> Vec<Entry> {
     let original: Vec<(usize, &str)> = listing.lines().filter_map(leading_number).collect();
     let is_quoted = |entry: &Entry| {
@@ -184,7 +184,7 @@ fn trimmed(text: &str) -> &str {
     text.trim_start_matches([' ', ':', '*', '`']).trim_end_matches([' ', '*', '`'])
 }
 
-/// A line without a number goes on with the entry before it.
+/// Splits an answer into entries. A line without a number continues the entry before it.
 fn entries(answer: &str) -> Vec<Entry> {
     let mut entries: Vec<Entry> = Vec::new();
     for row in
@@ -252,7 +252,7 @@ fn entry(row: &str) -> Option<Entry> {
     }
 }
 
-/// Whether `text` is the end of "60 should be 49", whose first number is no line.
+/// True if `text` is the end of a phrase like "60 should be 49", where 60 is not a line number.
 fn is_change(text: &str) -> bool {
     let mut arrows = ARROWS.iter().chain(&["to ", "not ", "instead of"]);
     let digits = |text: &str| text.trim().trim_end_matches('.').parse::<u32>().is_ok();

@@ -74,8 +74,8 @@ pub fn judge(part: &Part, listing: &str, check: &Check, answer: &str) -> Result<
     }
 }
 
-/// The answer for gap `number` just as it was typed, where the list is so plain that there is no doubt.
-/// It may be all signs, which a looser reading would take for the list's own.
+/// The answer for gap `number` exactly as typed, if the list is plain enough to leave no doubt.
+/// This keeps an answer that is all symbols, which a looser reading would strip as list markers.
 fn as_typed(answer: &str, number: usize, gaps: usize) -> Option<&str> {
     let lines: Vec<&str> = answer.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
     let after = |line: &'_ str, number: usize| -> Option<usize> {
@@ -109,7 +109,7 @@ fn is_copy_of(gap: &Gap, line: &str) -> bool {
 
 /// Whether `text` is an accepted answer, alone or with some of its line around it.
 fn fills(gap: &Gap, text: &str) -> bool {
-    // Where the listing divides with `//`, that starts no comment.
+    // If the gap's line or answer uses `//` for division, do not strip it as a comment.
     let divides = gap.accept.iter().chain([gap.line.get_ref()]).any(|own| own.contains("//"));
     let given = joined(if divides && text.contains("//") { text } else { without_remark(text) });
     let (before, after) = gap.line.get_ref().split_once(BLANK).unwrap_or_default();
@@ -162,7 +162,7 @@ fn items(answer: &str, gaps: usize) -> Vec<(Option<usize>, String)> {
         items.retain(|(number, _)| number.is_none());
     }
     if items.iter().filter(|(_, text)| unquoted(text).is_some()).count() > 1 {
-        // One answer in quotes is a string. Several are a habit.
+        // One quoted answer is a string literal. If several are quoted, strip the quotes.
         items.iter_mut().for_each(|(_, text)| *text = unquoted(text).unwrap_or(text).to_owned());
     }
     for index in 1..items.len() {
@@ -183,7 +183,7 @@ fn unquoted(text: &str) -> Option<&str> {
     text.strip_prefix(['"', '“', '\''])?.strip_suffix(['"', '”', '\''])
 }
 
-/// `new` with the numbered answers of `old` that it does not replace, if it is numbered itself.
+/// If `new` is a numbered list of only some gaps, fills in the others from `old`.
 pub fn merged(gaps: usize, old: &str, new: &str) -> Option<String> {
     let (old, new) = (items(old, gaps), items(new, gaps));
     let lines = (1..=gaps).map(|number| {

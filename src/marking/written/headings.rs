@@ -23,7 +23,7 @@ impl<'a> Heading<'a> {
     }
 }
 
-/// How a line presents itself as a heading, from the least sure.
+/// How clearly a line is formatted as a heading, weakest first.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
 pub enum Strength {
     /// `1a Some text`
@@ -39,7 +39,7 @@ pub struct Candidate<'a> {
     /// The number without its punctuation: `1biii`.
     pub key: String,
     pub strength: Strength,
-    /// Whether only a space parts it from the rest, so that it may be a word, as in `### A choice`.
+    /// True if only a space follows the number, so it may be a word, as in `### A choice`.
     pub is_word: bool,
     /// The rest of the line.
     pub rest: &'a str,

@@ -27,7 +27,7 @@ use prose::Scheme;
 /// An exercise's written questions, ready to mark with.
 pub struct WrittenMarker<'a> {
     exercise: &'a Exercise,
-    /// A bundled exercise is known to be sound, so its patterns are read only when they are needed.
+    /// Mark schemes by check id. Bundled ones are already audited, so they are parsed lazily.
     schemes: HashMap<&'a str, OnceLock<Scheme<'a>>>,
 }
 

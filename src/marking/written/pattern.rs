@@ -14,11 +14,11 @@ const FAR: usize = 12;
 pub struct Pattern(Vec<Vec<Term>>);
 
 struct Term {
-    /// Each is one word, or several in a row.
+    /// The alternatives, each of one word or of several in a row.
     phrases: Vec<Vec<Form>>,
-    /// Whether it must be denied, or must not be. `None` takes either.
+    /// Whether the term must be negated, or must not be. `None` accepts either.
     denied: Option<bool>,
-    /// How many words may stand before it.
+    /// How many words may stand between the previous term and this one.
     gap: usize,
 }
 
@@ -48,7 +48,7 @@ impl Pattern {
                     )?),
                 }
             }
-            // A negator that reaches one term may well reach the later ones.
+            // After a `!` or `~` term, plain terms may be negated too: a "not" can reach them.
             let after_denial =
                 terms.iter_mut().skip_while(|term| term.denied == Some(false)).skip(1);
             after_denial
@@ -121,7 +121,7 @@ impl Term {
 }
 
 impl Form {
-    /// It is read as an answer is, so `n-1` and `can't` are two words each.
+    /// Splits `source` into words as an answer is split, so `n-1` and `can't` are two each.
     fn parse(source: &str, vocabulary: &mut Vocabulary) -> Vec<Self> {
         let mut words = sentences::words(source);
         if words.is_empty() {

@@ -12,14 +12,14 @@ use crate::base::text::words::{clipped, count, suggestion};
 use crate::model::exercise::{Band, Check, Exercise, Marks, Part, Point};
 use crate::model::report::{CheckReport, PointReport};
 
-/// So many words in a row from the question have been copied from it.
+/// A run of this many words that is also in the question counts as copied.
 const COPIED: usize = 6;
 /// A sentence of no more words than this may not make sense alone.
 const FRAGMENT: usize = 6;
 /// A question with one of these words asks for more than a name or a phrase.
 const ASKS_WHY: [&str; 7] =
     ["explain", "describe", "discuss", "compare", "justify", "evaluate", "why"];
-/// So few words are one answer, and no list.
+/// An answer of one item and at most this many words is a phrase, not a list of keywords.
 const PHRASE: usize = 3;
 const MOST_PROMPTS: usize = 4;
 
@@ -57,7 +57,7 @@ impl<'a> Scheme<'a> {
         let is_asking = |word: &String| ASKS_WHY.contains(&&**word);
         let claim = words(&check.claim);
         let asks_why = !check.bands.is_empty() || question.iter().chain(&claim).any(is_asking);
-        // A claim may be the question, or else it may give the answer away.
+        // Count the claim as part of the question only if it asks one: others may state the answer.
         if claim.first().is_some_and(is_asking) || check.claim.ends_with('?') {
             question
                 .extend(claim.into_iter().filter(|word| word.starts_with(char::is_alphanumeric)));
@@ -114,7 +114,7 @@ impl<'a> Scheme<'a> {
             .flatten()
             .copied()
             .collect();
-        // A few borrowed words in a sentence of the student's own are only good manners.
+        // Remove copied words only if they make up at least two thirds of the sentence.
         if copied.iter().collect::<HashSet<_>>().len() * 3 >= places.len() * 2 {
             for place in copied {
                 sentence.words[place].text.clear();
@@ -210,7 +210,7 @@ fn check_strands(exercise: &Exercise, check: &Check) -> Result<()> {
     Ok(())
 }
 
-/// An answer in which hardly a word joins the others together, or whose items are single words.
+/// True if the answer has hardly any joining words, or its items are mostly single words.
 fn is_keyword_list(sentences: &[Sentence]) -> bool {
     let words: usize = sentences.iter().map(Sentence::length).sum();
     let items = sentences.iter().flat_map(|sentence| sentence.text.split([',', ';', '/']));

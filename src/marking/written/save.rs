@@ -4,8 +4,8 @@ use super::answers::{Answers, is_rule, lines, sections};
 use super::{Heading, label};
 use crate::model::exercise::{Manifest, Part};
 
-/// The text with `answer` under the part's heading. There is none if the answer could not be
-/// read back, or would change another.
+/// The text with `answer` under the part's heading. `None` if the answer could not be read back, or
+/// would change another part's.
 pub fn with_answer(text: &str, manifest: &Manifest, part: &Part, answer: &str) -> Option<String> {
     let read =
         |text: &str| Answers::read(&text.replace("\r\n", "\n").replace('\r', "\n"), manifest);
@@ -31,7 +31,7 @@ fn placed(text: &str, manifest: &Manifest, part: &Part, answer: &str) -> String 
     let ending = ["\r\n", "\r"].into_iter().find(|ending| text.contains(ending)).unwrap_or("\n");
     let block = |text: &str| text.replace('\n', ending);
     let separator = if text.contains('\n') { '\n' } else { '\r' };
-    // Index 0 is no line, as in `lines`.
+    // Index 0 is a placeholder, so that indexes match those of `lines`.
     let mut raw: Vec<String> =
         [""].into_iter().chain(text.split_inclusive(separator)).map(str::to_owned).collect();
     let seen = lines(

@@ -3,9 +3,9 @@
 /// Words that deny what follows them.
 const NEGATORS: [&str; 9] =
     ["not", "no", "never", "neither", "nor", "without", "nobody", "none", "nothing"];
-/// How many words a negator reaches.
+/// How many words after a negator are denied.
 const REACH: usize = 5;
-/// Words and signs at which its reach ends sooner.
+/// Words and signs that end a negation early.
 const CLAUSE_BREAKS: &str = ", ; : ( ) ? = and but so because as since if then until unless when which while \
     whereas although though it there you we they otherwise just like";
 /// Small words that any real sentence has some of, and a list of keywords has none of.

@@ -1,5 +1,5 @@
-//! Comparing scraps of code as tokens: spacing, letter case and the style of quotes are free,
-//! and nothing else is.
+//! Comparing scraps of code as tokens. Spacing, letter case and the style of quotes are ignored;
+//! any other difference counts.
 
 /// The words and signs of `text`, in lower case.
 pub fn tokens(text: &str) -> Vec<String> {
@@ -68,7 +68,7 @@ pub fn spellings(accepted: &str) -> Vec<String> {
 }
 
 /// The line of `answer` that ends one of the `patterns`, in which `...` stands for anything.
-/// Underscores in names are free too, and so is the sign for assignment.
+/// Underscores are ignored too, and `<-` and `:=` are read as `=`.
 pub fn find_pseudocode(answer: &str, patterns: &[String]) -> Option<String> {
     let loose = |text: &str| tokens(&text.replace('_', "").replace("<-", "=").replace(":=", "="));
     let lines = answer.lines().map(|line| (line, line.split("//").next().unwrap_or(line)));

@@ -19,7 +19,7 @@ pub fn stem(word: &str) -> String {
 }
 
 impl Vocabulary {
-    /// Returns the word's stem.
+    /// Adds the word to the vocabulary, and returns its stem.
     pub fn learn(&mut self, word: &str) -> String {
         let stem = self.spellings.entry(word.to_owned()).or_insert_with(|| stem(word));
         self.stems.insert(stem.clone());
@@ -56,7 +56,7 @@ impl Vocabulary {
     }
 }
 
-/// How far `typed` is from `known`, if it is the kind of difference that a slip makes.
+/// The edit distance from `typed` to `known`, if the difference looks like a spelling slip.
 ///
 /// One consonant for another, as in "score" for "store", usually makes a different word.
 fn slip(typed: &str, known: &str) -> Option<usize> {
