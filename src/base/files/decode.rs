@@ -11,11 +11,11 @@ pub fn decode(bytes: &[u8]) -> String {
     text.trim_end_matches(['\u{1a}', '\0']).to_owned()
 }
 
-/// A byte-order mark overrules this guess.
+/// Guesses the encoding. When decoding, a byte-order mark overrides the guess.
 pub fn guess(bytes: &[u8]) -> &'static Encoding {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(bytes, true);
-    // With too little to go on, as with a lone `£`, the top-level domain tips it towards Western text.
+    // The `uk` hint favours a Western encoding when there is little to go on, such as a lone `£`.
     detector.guess(Some(b"uk"), Utf8Detection::Allow)
 }
 

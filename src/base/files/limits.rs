@@ -13,7 +13,7 @@ pub struct ReadLimits {
 impl ReadLimits {
     pub const FOR_AN_EXERCISE: Self = Self { files: 5_000, file_kib: 8_192, text_kib: 32_768 };
 
-    /// Says why `files` could not be read back, if they could not.
+    /// Fails, naming the largest file, if `files` are too large to be read within these limits.
     pub fn holds(self, files: &Files) -> Result<(), String> {
         let all: usize = files.iter().map(|(_, text)| text.len()).sum();
         match files.iter().max_by_key(|(_, text)| text.len()) {

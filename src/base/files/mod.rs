@@ -26,7 +26,7 @@ pub use write::{refuse_to_replace, replace, save, write_out, zipped};
 pub struct Files(BTreeMap<String, String>);
 
 impl Files {
-    /// A folder that is linked into the grader.
+    /// Reads a folder that is embedded in the grader's binary.
     pub fn embedded(root: &include_dir::Dir) -> Self {
         let mut files = Self::default();
         let mut folders = vec![root];
@@ -60,7 +60,7 @@ impl Files {
         fingerprint(self.iter().flat_map(|(path, text)| [path, text]))
     }
 
-    /// The files inside `folder`, named from there.
+    /// The files inside `folder`, with paths relative to it.
     pub fn under(&self, folder: &str) -> Self {
         let prefix = format!("{folder}/");
         self.iter().filter_map(|(path, text)| Some((path.strip_prefix(&prefix)?, text))).collect()
@@ -74,7 +74,7 @@ impl Files {
         replace(path, &zipped(self.as_bytes())?)
     }
 
-    /// Writes a folder that is new or empty.
+    /// Writes the files into `folder`, which must be new or empty.
     pub fn write_new(&self, folder: &Path) -> Result<()> {
         write::new_folder(self.as_bytes(), folder)
     }
@@ -97,7 +97,7 @@ impl<P: Into<String>, T: Into<String>> FromIterator<(P, T)> for Files {
     }
 }
 
-/// Names something by everything that it is made from.
+/// A hash of all the ingredients, as 32 hex digits.
 pub fn fingerprint(ingredients: impl IntoIterator<Item = impl AsRef<[u8]>>) -> String {
     let mut hash = Sha256::new();
     for ingredient in ingredients {

@@ -12,9 +12,9 @@ use super::{Files, ReadLimits, decode, name_of, notebook};
 use crate::base::error::{Error, Result};
 use crate::base::text::words;
 
-/// The list at the end of a zip is read whole, so it has a limit of its own, for each file allowed.
+/// A zip's central directory is read whole, so it is limited to this much per file allowed.
 const LISTING_BYTES: u64 = 1_000;
-/// Of a zip that is found among the files, and is not named itself.
+/// The size limit for a zip found inside the work. A zip that is named directly is exempt.
 const LARGEST_ZIP_MIB: u64 = 256;
 const DEEPEST_ZIP: usize = 2;
 const LONGEST_NAME: usize = 200;
@@ -33,7 +33,7 @@ pub struct Found {
     pub files: Files,
     /// The names of files that are not in `files`: links, and kinds that hold no work.
     pub others: Vec<String>,
-    /// The bytes of those others that code may read, and of text that decoding has changed.
+    /// The raw bytes of those `others` that code may open, and of text files that decoding changed.
     pub data: BTreeMap<String, Vec<u8>>,
 }
 
@@ -56,13 +56,13 @@ pub fn read(path: &Path, limits: ReadLimits) -> Result<Found> {
 
 /// Gathers one piece of work, from wherever its files lie.
 pub struct Reader<'a> {
-    /// What messages call it.
+    /// The path that error messages name.
     origin: &'a Path,
     found: Found,
     limits: ReadLimits,
     entries: u64,
     bytes: u64,
-    /// The zips inside it. Only the first has its content.
+    /// The zips found inside the work. Only the first one's content is kept.
     zips: Vec<(String, SpooledTempFile)>,
 }
 
@@ -122,8 +122,8 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    /// An upload is often a zip inside a folder, or inside another zip. One that lies beside the
-    /// code is an old copy of it.
+    /// Unpacks a nested zip, if there is exactly one and no code was found. A zip beside the code
+    /// is taken to be an old copy.
     fn open_the_only_zip(&mut self) -> Result<()> {
         let is_code = |path: &str| {
             let path = path.to_lowercase();
@@ -143,7 +143,7 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    /// A zip may be large for what a compiler left in it, so it is kept on disk.
+    /// Saves a nested zip for later. It may be large with build output, so it can spill to disk.
     fn keep_zip(&mut self, path: &str, content: io::Result<impl Read>) -> Result<()> {
         let mut kept = SpooledTempFile::new(1 << 20);
         let most = if self.zips.is_empty() { (LARGEST_ZIP_MIB << 20) + 1 } else { 0 };
@@ -151,7 +151,7 @@ impl<'a> Reader<'a> {
             Err(cause) if cause.kind() == io::ErrorKind::StorageFull => {
                 return Err(Error::cannot_write(&std::env::temp_dir(), &cause));
             }
-            // What could not be read shows as damage, if it is ever opened.
+            // Other read errors are ignored here: the zip is reported as damaged if it is opened.
             _ => self.zips.push((path.to_owned(), kept)),
         }
         Ok(())
@@ -227,7 +227,7 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    /// Data has an allowance of its own. A file that does not fit in what is left is not kept.
+    /// Keeps a data file's bytes if they fit. Data has its own budget, the same size as text's.
     fn keep_data(&mut self, path: &str, file: impl Read) {
         let kept: usize = self.found.data.values().map(Vec::len).sum();
         let (mut bytes, left) = (Vec::new(), (self.limits.text_kib << 10) - kept as u64);
@@ -236,7 +236,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Only a zip that was made for the purpose can hold a file and a folder of one name.
+    /// Fails if one path is both a file and a folder, which only a crafted zip can cause.
     fn refuse_clashes(&self) -> Result<()> {
         let files = &self.found.files;
         let mut folders =
@@ -269,7 +269,7 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// A reader that runs dry.
+/// A reader that reports end of input once `left` bytes have been read.
 struct LimitedReader<'a, R> {
     content: R,
     left: &'a Cell<u64>,
@@ -294,7 +294,7 @@ pub fn path_in_zip(name: &str) -> String {
     steps.collect::<Vec<_>>().join("/")
 }
 
-/// Whether a copy of that name can be made for a compiler.
+/// True if `path` is short and plain enough to be written to disk for a compiler.
 fn is_writable(path: &str) -> bool {
     path.len() <= LONGEST_PATH
         && !path.contains(char::is_control)

@@ -13,7 +13,7 @@ pub trait Contents<'a>: Iterator<Item = (&'a str, &'a [u8])> {}
 
 impl<'a, I: Iterator<Item = (&'a str, &'a [u8])>> Contents<'a> for I {}
 
-/// Writes a zip or a new folder, as the name asks. `command` is the one that is writing.
+/// Writes a zip if `out` ends in `.zip`, or else a new folder. `command` is the subcommand's name.
 pub fn write_out<'a>(files: impl Contents<'a>, out: &Path, command: &str) -> Result<()> {
     refuse_to_replace(out, command)?;
     if !is_zip(out) {
@@ -45,7 +45,7 @@ pub fn refuse_to_replace(out: &Path, command: &str) -> Result<()> {
     }
 }
 
-/// A zip's comment, after its length. It names the command, and has the hash of all before it.
+/// A zip comment with its length prefix. It names the command and holds a hash of `body`.
 fn comment(body: &[u8], command: &str) -> Vec<u8> {
     let text = format!("Written by grader {command}. {}", fingerprint([body]));
     [&(text.len() as u16).to_le_bytes(), text.as_bytes()].concat()
@@ -60,7 +60,7 @@ pub fn new_folder<'a>(files: impl Contents<'a>, folder: &Path) -> Result<()> {
     })
 }
 
-/// Only a folder that is new or empty will do.
+/// Fails unless `folder` is missing or empty.
 fn refuse_used(folder: &Path) -> Result<()> {
     if folder.exists() && !std::fs::read_dir(folder).is_ok_and(|mut held| held.next().is_none()) {
         let folder = folder.display();
@@ -107,7 +107,7 @@ pub fn replace(path: &Path, content: &[u8]) -> io::Result<()> {
     Ok(())
 }
 
-/// The same files always give the same bytes. A program can be run once it is unpacked.
+/// Zips the files reproducibly. Scripts and binaries are marked executable.
 pub fn zipped<'a>(files: impl Contents<'a>) -> io::Result<Vec<u8>> {
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
     for (name, content) in files {

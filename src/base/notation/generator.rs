@@ -34,7 +34,7 @@ enum Change {
     Sorted,
     Distinct,
     Counted,
-    /// With this between the pieces, and that after the last.
+    /// Joins the items into text: the separator, and the suffix after the last item.
     Joined(String, &'static str),
 }
 
@@ -72,7 +72,7 @@ impl Generator {
         }
     }
 
-    /// One for each of `wanted`, in their order, whether or not `arguments` have labels.
+    /// A generator for each parameter in `wanted`, matched to `arguments` by position or label.
     pub fn arguments(
         of: &str,
         arguments: &[Argument],
@@ -176,7 +176,7 @@ impl Change {
     }
 }
 
-/// A list inside a list is joined as if its items stood in its place.
+/// The strings to join for `value`, with nested lists flattened.
 fn pieces(value: &Value) -> Vec<String> {
     match value {
         Value::List(items) => items.iter().flat_map(pieces).collect(),
@@ -285,7 +285,7 @@ fn length(given: &[&Expression]) -> Result<RangeInclusive<usize>, String> {
     range.ok_or("a length is a number or a range. Write one such as `5` or `0..10`.".into())
 }
 
-/// Fractions come in hundredths, or finer if the range would hold fewer than a thousand.
+/// A range of numbers. Floats go in steps of 0.01, or finer if that gives under 1,000 values.
 fn numbers(low: &Value, high: &Value, kind: &Type) -> Result<Shape, String> {
     let whole = |end: &Value| end.to_string().parse::<i64>().ok();
     let is_whole = matches!((low, high), (Value::Int(_), Value::Int(_)));

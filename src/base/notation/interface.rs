@@ -1,4 +1,4 @@
-//! What the student writes, as a manifest's `signatures` give it.
+//! The functions and records that a student must write, from a manifest's `signatures`.
 
 use std::fmt;
 use std::sync::Arc;
@@ -24,10 +24,10 @@ pub struct Signature {
     pub kind: Kind,
     /// The class of a constructor or a method.
     pub owner: Option<String>,
-    /// A constructor has its class's.
+    /// For a constructor, the name of its class.
     pub name: String,
     pub parameters: Parameters,
-    /// The parameter that it changes in place, which then counts as its result.
+    /// The index of the `mut` parameter, whose final value counts as the result.
     pub changes: Option<usize>,
     /// Whether what it prints counts as its result.
     pub prints: bool,
@@ -67,7 +67,7 @@ impl Interface {
         self.functions.iter().find(|function| function.kind == Kind::Program)
     }
 
-    /// A method of the object in hand comes before a function of the same name.
+    /// Looks up `name`, preferring a method of the class `object` to a function of the same name.
     pub fn find(&self, name: &str, object: Option<&str>) -> Result<&Arc<Signature>, String> {
         let mut named: Vec<_> =
             self.functions.iter().filter(|f| plain(&f.name) == plain(name)).collect();
@@ -164,7 +164,7 @@ impl Signature {
         }
     }
 
-    /// Its name in Rust, by which checks and `[language.ID.names]` know it.
+    /// The Rust-style name, such as `Queue::new`, which checks and `[language.ID.names]` use.
     pub fn key(&self) -> String {
         match (&self.owner, self.kind) {
             (Some(owner), Kind::Constructor) => format!("{owner}::new"),

@@ -1,4 +1,4 @@
-//! Calls in a row, each with the outcome that it should have if that is written down.
+//! Sequences of calls, each with an optional expected outcome.
 
 use std::collections::BTreeSet;
 use std::fmt;
@@ -12,10 +12,10 @@ use super::walk::{self, Walk};
 use super::{Interface, Kind, Signature, Type, Value};
 use crate::base::random::Choices;
 
-/// Before a method, this names the object that was made before the last.
+/// `earlier.push(1)` calls a method on the second most recent object.
 const EARLIER: &str = "earlier";
 
-/// Its methods are called on the object that was made last.
+/// A sequence of calls. Methods are called on the most recent object, unless marked `earlier`.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Script(pub Vec<Step>);
 
@@ -23,10 +23,10 @@ pub struct Script(pub Vec<Step>);
 pub struct Step {
     pub function: Arc<Signature>,
     pub arguments: Vec<Value>,
-    /// Whether it is called on the object that was made before the last.
+    /// True if the method is called on the second most recent object.
     pub is_on_earlier: bool,
     pub expected: Option<Outcome>,
-    /// Those of the solution's result, where that is known.
+    /// The kinds of collection in the solution's result, if known.
     pub containers: Containers,
 }
 
@@ -36,19 +36,19 @@ pub type Containers = BTreeSet<(usize, String)>;
 #[derive(Clone, Debug, PartialEq)]
 pub enum Outcome {
     Value(Value),
-    /// An error that was raised has all its kinds, the narrowest first. One that is expected
-    /// lists the kinds that will do, or none if any will.
+    /// For a raised error, all its kinds, the most specific first. For an expected error, the kinds
+    /// accepted; empty accepts any.
     Error(Vec<String>),
 }
 
-/// A script whose arguments, and some of whose calls, may be left to chance.
+/// A template for scripts, whose arguments and some of whose calls may be random.
 pub struct Pattern {
     calls: Vec<Call>,
-    /// Where `...` stands among them.
+    /// The index in `calls` of the `...`, where random steps are inserted.
     gap: Option<usize>,
-    /// What may be called there.
+    /// The calls that may be drawn to fill the gap.
     steps: Vec<Call>,
-    /// The fewest steps and the most, where the check says.
+    /// The range of the number of steps, if the check sets one.
     pub length: Option<RangeInclusive<usize>>,
 }
 
@@ -72,7 +72,7 @@ impl Script {
         }
     }
 
-    /// The class of the object in hand when it ends.
+    /// The class of the current object at the end of the script.
     pub fn object(&self) -> Option<&str> {
         self.0.iter().rev().find_map(|step| step.function.owner.as_deref())
     }
@@ -86,7 +86,7 @@ impl Script {
         self.0.iter().map(Step::call).collect()
     }
 
-    /// Smaller scripts come first.
+    /// A key for sorting scripts by size: the number of calls, then their length as text.
     pub fn size(&self) -> (usize, usize) {
         (self.0.len(), self.calls().iter().map(String::len).sum())
     }
@@ -158,7 +158,7 @@ impl Pattern {
         self.calls.iter().chain(&self.steps).map(|call| &call.function)
     }
 
-    /// The function of the last call, unless that is left to chance.
+    /// The function of the last call, or `None` if the pattern ends in random steps.
     pub fn last(&self) -> Option<&Arc<Signature>> {
         self.calls.last().filter(|_| self.gap != Some(self.calls.len())).map(|call| &call.function)
     }
@@ -199,7 +199,7 @@ impl Pattern {
         self.gap.is_none() && arguments.all(Generator::is_fixed)
     }
 
-    /// The class of the object in hand after `calls` calls.
+    /// The class of the current object after the first `calls` calls.
     fn object(&self, calls: usize) -> Option<&str> {
         self.calls.iter().take(calls).rev().find_map(|call| call.function.owner.as_deref())
     }
@@ -275,7 +275,7 @@ impl Value {
     }
 }
 
-/// It reads back as the same script.
+/// Writes the script in a form that `Script::read` parses back.
 impl fmt::Display for Script {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let steps = self.0.iter().map(|step| match &step.expected {

@@ -10,7 +10,7 @@ const DEEPEST: usize = 24;
 #[derive(Clone, Debug, PartialEq)]
 pub enum Expression {
     Literal(Value),
-    /// `1..6`, with both ends.
+    /// `1..6`, which includes both ends.
     Range(Value, Value),
     List(Vec<Expression>),
     Tuple(Vec<Expression>),
@@ -20,7 +20,7 @@ pub enum Expression {
     Call(String, Vec<Argument>),
 }
 
-/// Its label, as in `x: 3`, if it has one.
+/// An argument's optional label, as in `x: 3`, and its value.
 pub type Argument = (Option<String>, Expression);
 
 pub struct Reader<'a> {
@@ -28,7 +28,7 @@ pub struct Reader<'a> {
     depth: usize,
 }
 
-/// Text that is one expression and no more.
+/// Parses `text`, which must be exactly one expression.
 pub fn expression(text: &str) -> Result<Expression, String> {
     let mut reader = Reader::new(text);
     let expression = reader.expression()?;
@@ -95,7 +95,7 @@ impl<'a> Reader<'a> {
         Ok(items)
     }
 
-    /// What stands between brackets, if they come next.
+    /// Reads a bracketed argument list. It is empty if no `(` comes next.
     pub fn arguments(&mut self) -> Result<Vec<Argument>, String> {
         if !self.skip("(") {
             return Ok(Vec::new());
@@ -183,7 +183,7 @@ impl<'a> Reader<'a> {
         Ok(text)
     }
 
-    /// Reads nothing, unless `read` succeeds.
+    /// Runs `read`, and rewinds the input if it returns `None`.
     fn attempt<T>(&mut self, read: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
         let before = self.rest;
         read(self).or_else(|| {

@@ -9,7 +9,7 @@ use super::value::commas;
 use crate::base::text::words::{self, plain};
 
 const NAMES: [&str; 8] = ["int", "float", "bool", "string", "list", "set", "map", "option"];
-/// What the three languages call them.
+/// What Rust, Java and Python call these types, for suggestions in error messages.
 const SYNONYMS: [(&str, &[&str]); 6] = [
     ("int", &["i32", "i64", "u32", "u64", "usize", "long", "integer"]),
     ("float", &["f32", "f64", "double"]),
@@ -82,7 +82,7 @@ impl Type {
         }
     }
 
-    /// `value` as one of this type, if it can be taken for one: 3.0 is an int, and a tuple a list.
+    /// Converts `value` to this type if it fits: 3.0 becomes an int, and a tuple a list.
     pub fn conform(&self, value: &Value) -> Option<Value> {
         let each = |item: &Self| -> Option<Vec<Value>> {
             value.parts().into_iter().map(|part| item.conform(part)).collect()
@@ -124,7 +124,7 @@ impl Type {
     }
 }
 
-/// Underscores and capitals are free.
+/// Finds a field of a record or a map by name, ignoring underscores and case.
 fn field<'a>(value: &'a Value, name: &str) -> Option<&'a Value> {
     let is_it = |own: &str| plain(own) == plain(name);
     match value {

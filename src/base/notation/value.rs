@@ -14,11 +14,11 @@ pub enum Value {
     Text(String),
     List(Vec<Value>),
     Tuple(Vec<Value>),
-    /// In order, as a map's entries are.
+    /// Kept sorted, as a map's entries are.
     Set(Vec<Value>),
     Map(Vec<(Value, Value)>),
     Record(String, Vec<(String, Value)>),
-    /// Something that is no plain data, as its language prints it.
+    /// Any other value, as its language prints it.
     Other(String),
 }
 
@@ -81,7 +81,7 @@ impl Value {
     }
 }
 
-/// It reads back as the same value.
+/// Writes the value in the notation, so that it parses back as the same value.
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

@@ -12,7 +12,7 @@ const USUAL_MOST: usize = 20;
 /// A number up to this, given to a constructor, may be a capacity.
 const LARGEST_CAPACITY: usize = 64;
 
-/// The index of each step. With none, they are left to chance or to a recording.
+/// The planned steps, by index. With `None`, each is drawn at random or replayed.
 pub struct Walk(Option<Vec<usize>>);
 
 /// Enough steps to fill and empty the object that `opening` makes.
@@ -45,7 +45,7 @@ impl Walk {
         Self(Some(steps))
     }
 
-    /// `step` is given the index of each one.
+    /// Draws the steps, calling `step` with the index of each one chosen.
     pub fn take(
         self,
         choices: &mut Choices,

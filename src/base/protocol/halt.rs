@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case", tag = "kind")]
 pub enum Halt {
-    /// It reached the starter's placeholder.
+    /// The call reached the starter's placeholder.
     Unwritten {
         at: Option<String>,
     },
@@ -13,21 +13,21 @@ pub enum Halt {
     Missing {
         what: String,
     },
-    /// The code to be tried lies behind a fault that another check reports.
+    /// The code under test was not reached, because of a fault that another check reports.
     Unreached {
         why: String,
     },
     NotBuilt {
         error: String,
     },
-    /// It needs a package or a newer version that is not here, so nothing is known of it.
+    /// The code needs a package or a newer language version that is not here, so was not judged.
     Unsupported {
         why: String,
     },
     Panicked {
         message: String,
         at: Option<String>,
-        /// In a language that has them. It is empty where the adapter stopped the code.
+        /// The exception's name; `None` for a Rust panic. Empty if the adapter stopped the code.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         exception: Option<String>,
         /// The student's own lines that led there, innermost first.
@@ -145,7 +145,7 @@ impl Halt {
         })
     }
 
-    /// Whether it took so long to find that it is neither shrunk nor risked a second time.
+    /// True if a resource limit was hit. That is slow to repeat, so it is not shrunk or rerun.
     pub fn is_costly(&self) -> bool {
         matches!(
             self,
@@ -159,12 +159,12 @@ impl Halt {
         )
     }
 
-    /// Whether it says anything about the program.
+    /// True if the program caused the halt, and not Ctrl-C, the exercise or the machine.
     pub fn is_the_programs(&self) -> bool {
         !matches!(self, Self::Interrupted | Self::Unsound { .. } | Self::Machine { .. })
     }
 
-    /// Whether the input matters to it.
+    /// False if the code is unwritten, unbuilt, unreached or unsupported, whatever the input.
     pub fn depends_on_input(&self) -> bool {
         !self.is_unwritten()
             && !matches!(

@@ -14,7 +14,7 @@ pub struct Choices {
 
 enum Source {
     Random(Pcg64),
-    /// Once it runs out, every choice is 0.
+    /// Replays recorded choices. After the last one, every choice is 0.
     Recorded(std::vec::IntoIter<u64>),
 }
 
@@ -46,7 +46,7 @@ impl Choices {
         choice as usize
     }
 
-    /// It shrinks towards the start of the range.
+    /// A number in `range`. It shrinks towards the start.
     pub fn between(&mut self, range: RangeInclusive<usize>) -> usize {
         range.start() + self.below(range.end() - range.start() + 1)
     }
@@ -66,7 +66,7 @@ impl Choices {
         choice
     }
 
-    /// It favours the ends of the range and what is near 0, and shrinks towards 0.
+    /// An integer in `range`, biased to the ends and to values near 0. It shrinks towards 0.
     pub fn whole(&mut self, range: &RangeInclusive<i64>) -> i64 {
         let (low, high) = (*range.start(), *range.end());
         let nearest = 0.clamp(low, high);
@@ -139,7 +139,7 @@ impl Choices {
         self.below(i32::MAX as usize) as u32
     }
 
-    /// It shrinks towards the first.
+    /// One of `items`. It shrinks towards the first.
     pub fn pick<T: Clone>(&mut self, items: &[T]) -> T {
         items[self.below(items.len())].clone()
     }
@@ -163,7 +163,7 @@ impl Choices {
         mut item: impl FnMut(&mut Self) -> T,
     ) -> Vec<T> {
         let mut items = Vec::new();
-        // The choice is made for the first items too, so that any item can take their place.
+        // Required items draw the choice too, so that shrinking can move any item into their place.
         while (self.one_more(more) || items.len() < least) && items.len() < least + 10 * more {
             items.push(item(self));
         }

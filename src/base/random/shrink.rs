@@ -9,7 +9,7 @@ pub enum Attempt {
     /// The same failure, from the choices that were really used.
     Fails(Vec<u64>),
     Passes,
-    /// Trying is too costly to go on with.
+    /// Stop shrinking, because attempts are too expensive.
     GiveUp,
 }
 
@@ -31,7 +31,7 @@ struct Shrinker<F> {
     best: Vec<u64>,
     attempt: F,
     attempts_left: usize,
-    /// An attempt that panics costs a process, so none is made twice.
+    /// The candidates already tried. None is repeated, since a panic costs a new process.
     tried: HashSet<Vec<u64>>,
 }
 
@@ -80,7 +80,7 @@ impl<F: FnMut(Vec<u64>) -> Attempt> Shrinker<F> {
             return false;
         }
         self.attempts_left -= 1;
-        // Choices that have run out are zeros anyway.
+        // Drop trailing zeros, since a replay gives 0 after its last choice anyway.
         while candidate.pop_if(|last| *last == 0).is_some() {}
         if !self.tried.insert(candidate.clone()) {
             return false;

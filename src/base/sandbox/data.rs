@@ -12,7 +12,7 @@ use sha2::{Digest, Sha256};
 pub struct DataFiles(Vec<(Vec<String>, Arc<[u8]>)>);
 
 impl DataFiles {
-    /// A path that is taken already keeps its file.
+    /// Adds a file at each of `paths`, skipping any path that already has one.
     pub fn add(&mut self, mut paths: Vec<String>, content: &[u8]) {
         paths.retain(|path| self.0.iter().all(|(taken, _)| !taken.contains(path)));
         if !paths.is_empty() {
@@ -34,7 +34,7 @@ impl DataFiles {
             let first = folder.join(&paths[0]);
             fs::create_dir_all(first.with_file_name(""))?;
             fs::write(&first, content)?;
-            // One of the other paths may be a folder's, which only costs that way to the file.
+            // A link may fail if its path clashes with a folder. The other paths still work.
             for other in paths[1..].iter().map(|path| folder.join(path)) {
                 let _ = fs::create_dir_all(other.with_file_name(""))
                     .and_then(|()| fs::hard_link(&first, other));

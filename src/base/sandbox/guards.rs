@@ -8,13 +8,13 @@ use super::platform;
 use crate::base::error::{Error, Result};
 use crate::base::text::words;
 
-/// Names the only guards to use, or `none`.
+/// The environment variable that lists the guards to use, or says `none`.
 const VARIABLE: &str = "GRADER_GUARDS";
 const NAMES: [&str; 4] = ["limits", "landlock", "seccomp", "namespaces"];
 
 #[derive(Clone, Copy, Default)]
 pub struct Guards {
-    /// The system's own limits, and its way to end a group of processes. The others build on it.
+    /// The system's resource limits and process-group kill. The other guards need this one.
     pub has_limits: bool,
     pub has_landlock: bool,
     pub has_seccomp: bool,
@@ -89,7 +89,7 @@ impl Promise {
         }
     }
 
-    /// One sentence, unless there is nothing to warn of.
+    /// A one-sentence warning about the unenforced promises, or `None` if there are none.
     pub fn warning(unenforced: &[Self]) -> Option<String> {
         let breaches = unenforced.iter().map(|promise| match promise {
             Self::Permissions if !unenforced.contains(&Self::Files) => {

@@ -25,7 +25,7 @@ use watchdog::Watchdog;
 
 const MOST_SCRATCH_FILES: u64 = 1_000;
 const FLOOD_BYTES: u64 = 64 << 10;
-/// A runtime's last words are at the end of what was printed.
+/// How many bytes are kept from the end of the output, where a runtime says why it died.
 const END_KEPT: u64 = 4 << 10;
 const MOST_STACK_BYTES: u64 = 256 << 10;
 
@@ -45,7 +45,7 @@ pub fn is_interrupted() -> bool {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
-    /// For one exchange, both of processor time and of time spent blocked.
+    /// The limit for one exchange. It applies separately to processor time and to time blocked.
     pub time: Duration,
     /// For one exchange.
     pub output_bytes: u64,
@@ -61,7 +61,7 @@ pub struct Limits {
 pub struct Access {
     /// Files and folders to read or run.
     pub reads: Vec<PathBuf>,
-    /// A folder to work in and leave results in. With none, it gets one that is thrown away.
+    /// A folder to work in and leave results in. With `None`, the child gets a temporary one.
     pub folder: Option<PathBuf>,
     /// Only a compiler may start other programs.
     pub may_fork: bool,
@@ -91,12 +91,12 @@ pub enum Termination {
     OutOfMemory,
     TooManyThreads,
     ScratchFull,
-    /// It was ready to run, but the machine gave it almost no time.
+    /// The child was ready to run, but the machine gave it almost no processor time.
     Starved,
     Interrupted,
 }
 
-/// Runs a tool on nothing of a student's, so with no confinement.
+/// Runs a tool unconfined. It must not be given anything of a student's.
 pub fn run_trusted(command: &mut Command) -> io::Result<Output> {
     log::debug!("running: {}", as_typed(command));
     command.output()
@@ -107,15 +107,15 @@ fn as_typed(command: &Command) -> String {
     words::spaced(all.map(|word| words::shell_word(&word.to_string_lossy())))
 }
 
-/// Dropping it ends the child.
+/// A running child process, which is killed when this is dropped.
 pub struct Process {
-    /// It is closed to tell the child that no more will come.
+    /// The child's standard input, which is closed to say that no more requests will come.
     requests: Option<ChildStdin>,
     replies: BufReader<ChildStdout>,
     printed: File,
     limits: Limits,
     watchdog: Watchdog,
-    /// It is last, so that it is removed once the child has ended.
+    /// Declared last, so that the folder is removed only after the child has ended.
     _scratch: Option<TempDir>,
 }
 
@@ -147,7 +147,7 @@ impl Process {
         files.write_into(&self.watchdog.working_folder())
     }
 
-    /// What the runtime said of its stack, when it was stopped for taking too long.
+    /// The stack trace that the runtime printed when it was stopped for taking too long.
     pub fn take_stack(&mut self) -> String {
         let (mut stack, start) = (Vec::new(), self.watchdog.printed_when_stopped());
         if let Some(start) = start {
@@ -158,13 +158,13 @@ impl Process {
         String::from_utf8_lossy(&stack).into_owned()
     }
 
-    /// The last exchange does not count towards the limit for all of them together.
+    /// Leaves the last exchange's processor time out of the total for all exchanges.
     pub fn discount_last_exchange(&self) {
         self.watchdog.discount();
     }
 
-    /// An exchange that sets a driver up. It has time for a slow start,
-    /// and the limit for all exchanges together counts from its end.
+    /// An exchange that sets the driver up. It is allowed time for a slow start, and the total for
+    /// all exchanges restarts after it.
     pub fn greet(&mut self, request: &str) -> Result<Vec<u8>, Termination> {
         self.watchdog.renew(true);
         let reply = self.exchange(request);
@@ -187,7 +187,7 @@ impl Process {
         });
     }
 
-    /// The limits count afresh for each line.
+    /// Waits for one line of reply. The limits for one exchange restart for each line.
     pub fn receive(&mut self) -> Result<Vec<u8>, Termination> {
         self.watchdog.begin_exchange();
         let mut reply = Vec::new();
@@ -206,12 +206,12 @@ impl Process {
         }
     }
 
-    /// Earlier exchanges no longer count towards the limit for all of them together.
+    /// Restarts the total time for all exchanges.
     pub fn renew_time(&self) {
         self.watchdog.renew(false);
     }
 
-    /// Why a runtime that should have gone on has ended, in its own words if it left any.
+    /// Explains an unexpected exit: the runtime's last message, or else the kind of termination.
     pub fn last_words(&mut self, termination: Termination) -> String {
         let printed = self.take_printed(0).unwrap_or_default();
         let mut said = printed.lines().rev().filter(|line| line.starts_with(char::is_alphanumeric));

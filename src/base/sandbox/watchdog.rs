@@ -17,10 +17,10 @@ const TICK: Duration = Duration::from_millis(10);
 /// All of a scenario's exchanges together may take this many times the limit for one.
 const PROCESSOR_IN_ALL: u32 = 10;
 const BLOCKED_IN_ALL: u32 = 3;
-/// An exchange that has had this many times its limit on the clock, and not used it, is starved.
+/// An exchange counts as starved after this many times its limit in wall-clock time.
 const PATIENCE: u32 = 120;
 const TIME_TO_START: Duration = Duration::from_secs(10);
-/// How long a child may take to say where it was.
+/// How long a child has to print its stack after being asked to stop.
 const TIME_FOR_LAST_WORDS: Duration = Duration::from_secs(3);
 
 pub struct Watchdog(Arc<Mutex<Watched>>);
@@ -33,7 +33,7 @@ struct Watched {
     in_exchange: bool,
     is_starting: bool,
     used: Used,
-    /// What it had used when the exchange began, and the scenario. Each is set at the next tick.
+    /// Usage at the start of the exchange, and of the scenario. Each is set at the next tick.
     before: Option<Used>,
     at_first: Option<Used>,
     verdict: Option<Termination>,
@@ -87,7 +87,7 @@ impl Watchdog {
         lock(&self.0).in_exchange = false;
     }
 
-    /// Earlier exchanges no longer count towards the limit for all of them together.
+    /// Restarts the total time for all exchanges. `is_starting` switches to the start-up limit.
     pub fn renew(&self, is_starting: bool) {
         let mut watched = lock(&self.0);
         (watched.at_first, watched.is_starting) = (None, is_starting);
@@ -138,7 +138,8 @@ impl Drop for Watchdog {
 }
 
 impl Watched {
-    /// A child's threads may go on between exchanges, so only its time is not watched then.
+    /// Checks the limits, and kills the child and returns false if one is broken. Only time goes
+    /// unchecked between exchanges, since the child's threads may still be running.
     fn goes_on(&mut self) -> bool {
         let (usage, limits) = (self.held.usage(), self.limits);
         self.used.processor = usage.processor.max(self.used.processor);
@@ -205,7 +206,7 @@ impl Watched {
     }
 }
 
-/// Whether what is in `folder` is within `space`, in bytes and in files. One that is locked is not.
+/// True if the contents of `folder` fit in `space`: (bytes, files). An unreadable folder does not.
 fn fits(folder: &Path, space: &mut (u64, u64)) -> bool {
     let entries = match fs::read_dir(folder) {
         Ok(entries) => entries,

@@ -39,7 +39,7 @@ pub struct Usage {
 pub trait RunningChild: Send {
     fn child(&mut self) -> &mut Child;
 
-    /// Ends it and, where the system allows, all that it started.
+    /// Kills the child and, where the system allows, every process that it started.
     fn kill(&mut self);
 
     /// Sends the signal on which a driver prints its stack and ends. Says whether it could.
@@ -47,7 +47,7 @@ pub trait RunningChild: Send {
         false
     }
 
-    /// The way to its working folder, if it sees another there than the grader does.
+    /// The grader's path to the child's working folder, if the child has a private mount there.
     fn working_folder(&self) -> Option<PathBuf> {
         None
     }

@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use super::{RunningChild, Usage};
 
-/// With only the clock to go by, a child is taken to get this small a share of a processor.
+/// Processor time cannot be measured here, so it is estimated as elapsed time divided by this.
 const SHARE: u32 = 5;
 
 pub struct Plain {

@@ -10,7 +10,7 @@ use super::{Plan, RunningChild};
 const OPEN_FILES: u64 = 256;
 /// The usual size, so that recursion goes as deep on every machine.
 const STACK_BYTES: u64 = 8 << 20;
-/// The watchdog is far stricter. This ends a child that has outlived it.
+/// A fallback for a child that outlives the watchdog, whose own limit is far stricter.
 const PROCESSOR_SECONDS: u64 = 3_600;
 
 #[cfg(not(target_os = "linux"))]

@@ -1,5 +1,5 @@
-//! Seccomp: the system calls that a child may make. Any other is "not implemented", which a
-//! runtime takes in its stride. There is no way to connect, and nothing that acts on another process.
+//! Seccomp: the system calls that a child may make. Any other fails with `ENOSYS`, which runtimes
+//! tolerate. None can open a connection or act on another process.
 
 use std::collections::BTreeMap;
 use std::io;
@@ -12,7 +12,7 @@ use seccompiler::{
     SeccompRule,
 };
 
-/// Stands in the filter for the child's own id, which only the child knows.
+/// A placeholder in the filter, which the child replaces with its own process id.
 const OWN_ID: u32 = 0x7fff_5e1f;
 
 #[rustfmt::skip]
@@ -38,7 +38,8 @@ const ALWAYS: &[c_long] = &[
     SYS_sysinfo, SYS_sched_getaffinity, SYS_getcpu, SYS_getrandom,
 ];
 
-/// A compiler starts a linker, which makes its output runnable. No student's code runs in either.
+/// Extra calls for a compiler, which starts a linker that makes its output executable. No student's
+/// code runs in either.
 #[rustfmt::skip]
 const TO_COMPILE: &[c_long] = &[
     SYS_clone, SYS_fchmod, SYS_fchmodat, SYS_fallocate, SYS_msync,

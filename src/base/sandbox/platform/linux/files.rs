@@ -16,7 +16,7 @@ use crate::base::sandbox::platform::Plan;
 
 /// The newest version whose rights are named here. An older kernel enforces those that it knows.
 const VERSION: ABI = ABI::V5;
-/// What it takes to load any program.
+/// The system paths that every child may read, since programs need them to start.
 const SYSTEM: [&str; 12] = [
     "/lib",
     "/lib64",
@@ -31,7 +31,7 @@ const SYSTEM: [&str; 12] = [
     "/sys/kernel/mm/transparent_hugepage",
     "/usr/share/zoneinfo",
 ];
-/// Plain files and folders: no links, no devices, and nothing to run.
+/// The rights in the scratch folder: plain files and folders, but no links, devices or execution.
 const IN_SCRATCH: BitFlags<AccessFs> = make_bitflags!(AccessFs::{
     ReadFile | ReadDir | WriteFile | MakeReg | MakeDir | RemoveFile | RemoveDir | Refer | Truncate
 });
@@ -69,8 +69,8 @@ impl Rules {
         })
     }
 
-    /// These two folders exist only in the child. A runtime reads its own memory map to tell a
-    /// stack overflow from a crash.
+    /// Adds rules for `.` and `/proc/self`, which only the child can resolve, and applies the
+    /// ruleset. A runtime reads its own memory map to tell a stack overflow from a crash.
     pub fn enforce(&self) -> io::Result<()> {
         self.allow(c".", self.in_scratch)?;
         let _ = self.allow(c"/proc/self", AccessFs::ReadFile.into());

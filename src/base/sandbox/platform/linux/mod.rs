@@ -86,7 +86,8 @@ impl RunningChild for Confined {
     }
 }
 
-/// Root keeps only its right to read, since a toolchain may be in another user's home folder.
+/// Drops every capability but reading any file, which root needs for a toolchain in another user's
+/// home folder.
 fn shed_privileges() -> io::Result<()> {
     const VERSION: u32 = 0x2008_0522;
     const READ_ANY_FILE: u32 = 1 << 2;
@@ -98,7 +99,7 @@ fn shed_privileges() -> io::Result<()> {
         libc::syscall(libc::SYS_capget, header.as_mut_ptr(), sets.as_mut_ptr());
         sets = [sets[0] & READ_ANY_FILE, sets[1] & READ_ANY_FILE, 0, 0, 0, 0];
         libc::syscall(libc::SYS_capset, header.as_mut_ptr(), sets.as_ptr());
-        // Whatever the grader was handed open is not for the child.
+        // Close inherited file descriptors on `exec`, so that the child cannot use them.
         libc::syscall(libc::SYS_close_range, 3, u32::MAX, libc::CLOSE_RANGE_CLOEXEC);
         // The child dies with the spawner thread, even if the grader is killed.
         libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL);
@@ -106,7 +107,7 @@ fn shed_privileges() -> io::Result<()> {
     }
 }
 
-/// The result of a system call.
+/// Turns a system call's negative result into the error in `errno`.
 fn checked<T: PartialOrd + Default>(result: T) -> io::Result<T> {
     if result < T::default() { Err(io::Error::last_os_error()) } else { Ok(result) }
 }

@@ -17,7 +17,7 @@ use crate::base::sandbox::MOST_SCRATCH_FILES;
 use crate::base::sandbox::platform::Plan;
 
 const KINDS: i32 = libc::CLONE_NEWPID | libc::CLONE_NEWNS;
-/// These take milliseconds to make, and seccomp leaves nothing for them to guard.
+/// Namespaces used only without seccomp: they take milliseconds to make, and add nothing to it.
 const WITHOUT_SECCOMP: i32 = libc::CLONE_NEWNET | libc::CLONE_NEWIPC;
 
 /// The child's side.
@@ -62,7 +62,7 @@ impl Namespaces {
         ))
     }
 
-    /// Returns only in the program.
+    /// Enters the namespaces and forks the anchor and the program. Only the program returns.
     pub fn enter(&self) -> io::Result<()> {
         self.setting.enter()?;
         // SAFETY: this process has one thread, and the buffers outlive the calls that use them.
@@ -112,7 +112,7 @@ impl Setting {
         })
     }
 
-    /// Anyone but root needs a user namespace in order to make the others.
+    /// Makes the namespaces and mounts the scratch folder. Anyone but root needs a user namespace.
     fn enter(&self) -> io::Result<()> {
         // SAFETY: every pointer is null, or to a string that ends in a zero.
         unsafe {
@@ -140,7 +140,7 @@ impl Setting {
     }
 }
 
-/// Waits for the program, clears up after it, and ends as it did.
+/// The keeper: waits for the program, kills the anchor, and exits with the program's status.
 fn keep(anchor: i32, program: i32) -> ! {
     let _ = close_all_but(-1);
     let mut status = 0;
@@ -157,7 +157,7 @@ fn keep(anchor: i32, program: i32) -> ! {
     }
 }
 
-/// A pipe that is held open here would never tell its reader that the other end has gone.
+/// Closes every descriptor but `kept`. A pipe left open here would never give its reader EOF.
 fn close_all_but(kept: RawFd) -> io::Result<()> {
     // SAFETY: the process uses no other descriptor after this.
     unsafe {

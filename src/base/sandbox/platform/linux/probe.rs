@@ -35,7 +35,8 @@ impl Probe {
         }
     }
 
-    /// A child that has replied sleeps too, but then its caller is ready to run.
+    /// True if no thread of the child is runnable, nor the caller. A child that has replied sleeps
+    /// too, but then the caller is runnable.
     pub fn is_blocked(&self) -> bool {
         let threads = fs::read_dir(self.child.join("task")).into_iter().flatten();
         let mut threads = threads.flatten().map(|thread| thread.path());
