@@ -15,7 +15,7 @@ pub struct Binding {
     pub intercept: Vec<String>,
     /// Words that tell the program's real `main` from others, if a check runs it.
     pub main_holds: Vec<String>,
-    /// Whether there is a second build, which tells of its comparisons and its arithmetic.
+    /// Java: whether to make a second build that records comparisons and arithmetic.
     pub watch: bool,
     /// Rust: further crates that students may use.
     pub crates: BTreeMap<Spanned<String>, Crate>,

@@ -8,7 +8,7 @@ use crate::base::files::Files;
 
 #[derive(Clone, Copy)]
 pub struct Bundled {
-    /// What `module = "…"` in a manifest selects it by.
+    /// The name that `module = "…"` in a manifest refers to.
     pub name: &'static str,
     pub folder: &'static Dir<'static>,
 }
@@ -18,7 +18,7 @@ impl Bundled {
         Files::embedded(self.folder)
     }
 
-    /// `all` is the list that it is in.
+    /// Parses this exercise. `all` is the list of every bundled exercise.
     pub fn open(&self, all: &'static [Self]) -> Result<Exercise> {
         Exercise::parse(self.files(), None, all)
     }

@@ -20,7 +20,7 @@ pub struct Check {
     /// Earlier checks that must pass before this one can earn marks. `a|b` means either.
     #[serde(default)]
     pub needs: Vec<Spanned<String>>,
-    /// From a nudge to more detail, for a failure that is no known mistake.
+    /// Hints, the gentlest first, for a failure that matches no known mistake.
     #[serde(default)]
     pub hints: Vec<Hint>,
     #[serde(default = "yes")]
@@ -55,12 +55,13 @@ pub struct Check {
 
     pub source: Option<SourceRule>,
     pub access: Option<AccessRule>,
-    /// Where the paper allows pseudocode in place of code, what shows that it earns this mark.
+    /// Token patterns that earn a provisional mark for pseudocode written in place of the code.
     #[serde(default)]
     pub pseudocode: Vec<String>,
     pub gap: Option<Gap>,
     pub correction: Option<Correction>,
-    /// Whether keywords alone can make a point. By default they can, unless an explanation is asked for.
+    /// Whether a bare list of keywords can earn a point. By default it can, unless an explanation
+    /// is asked for.
     pub keywords: Option<bool>,
     #[serde(default, rename = "point")]
     pub points: Vec<Point>,
@@ -68,7 +69,7 @@ pub struct Check {
     pub bands: Vec<Band>,
 }
 
-/// What does not count in text.
+/// What to ignore when comparing text.
 #[derive(Clone, Copy, PartialEq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Ignored {
@@ -107,7 +108,7 @@ impl Check {
         self.id.get_ref()
     }
 
-    /// For each need, the checks of which one must pass.
+    /// Each entry of `needs`, split into its alternatives, of which one must pass.
     pub fn needs(&self) -> impl Iterator<Item = Vec<&str>> {
         self.needs.iter().map(|need| need.get_ref().split('|').collect())
     }

@@ -32,7 +32,7 @@ pub struct Limits {
     pub code_files: NonZeroU32,
 }
 
-/// Those that one check may set for itself.
+/// The limits that a single check may override.
 #[derive(Clone, Copy, Default, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct CheckLimits {

@@ -23,7 +23,7 @@ pub struct Manifest {
     pub module: Option<Spanned<String>>,
     #[serde(default)]
     pub seed: u64,
-    /// For marking a class. No handout has it.
+    /// The seed for marking a class. It is left out of handouts.
     #[serde(rename = "private-seed")]
     pub private_seed: Option<u64>,
     /// Whether this is a students' package.
@@ -46,7 +46,7 @@ pub struct Manifest {
     /// Groups of words that mean the same, for the patterns of prose points.
     #[serde(default)]
     pub words: BTreeMap<String, String>,
-    /// Names of which any work on this exercise has at least one.
+    /// Names that identify work on this exercise. Code with none of them may be for another one.
     #[serde(default)]
     pub signs: Vec<String>,
     #[serde(default, rename = "lookalike")]
@@ -64,7 +64,7 @@ fn first_version() -> String {
     "1".into()
 }
 
-/// Mutants of one line of a solution that keep full marks, and rightly.
+/// Excuses harmless mutants of one line of a solution, which rightly keep full marks.
 #[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Waiver {
@@ -105,7 +105,7 @@ pub struct Part {
 #[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Mistake {
-    /// From a nudge to more detail.
+    /// Hints, the gentlest first.
     pub hints: Vec<Hint>,
     /// A panic or an exception whose name or message holds one of these is this mistake.
     #[serde(default)]
@@ -152,7 +152,7 @@ impl Manifest {
         }
     }
 
-    /// Takes out the checks that are switched off, and every need of them.
+    /// Removes disabled checks, and the `needs` that name only disabled checks.
     pub fn drop_disabled(&mut self) {
         let disabled = self.checks().filter(|(_, check)| !check.enabled);
         self.disabled = disabled.map(|(_, check)| check.id().to_owned()).collect();

@@ -34,12 +34,12 @@ impl Marks {
         self.0
     }
 
-    /// It stops at 0.
+    /// Subtracts `other`, stopping at 0.
     pub fn less(self, other: Self) -> Self {
         Self(self.0.saturating_sub(other.0))
     }
 
-    /// These marks out of `from`, as the nearest out of `to` that is not full marks unless they are.
+    /// Rescales a score out of `from` to one out of `to`. It never rounds up to full marks.
     pub fn scaled(self, from: Self, to: Self) -> Self {
         if self >= from {
             return to;
@@ -51,7 +51,7 @@ impl Marks {
 impl FromStr for Marks {
     type Err = String;
 
-    /// A decimal comma will do.
+    /// Parses a mark. A decimal comma is accepted too.
     fn from_str(typed: &str) -> Result<Self, String> {
         let typed = typed.trim();
         let (whole, decimals) = typed.split_once(['.', ',']).unwrap_or((typed, ""));

@@ -61,12 +61,12 @@ impl Exercise {
         self.bundled.iter().find(|own| own.name == self.module_name())
     }
 
-    /// The same, as an exercise. One with no module is its own original.
+    /// Opens [`Self::original`] as an exercise. An exercise with no module gives a copy of itself.
     pub fn open_original(&self) -> Result<Self> {
         self.original().map_or_else(|| Ok(self.clone()), |original| original.open(self.bundled))
     }
 
-    /// It is empty for an exercise with no module.
+    /// The manifest's `module`, or "" if it has none.
     pub fn module_name(&self) -> &str {
         self.manifest.module.as_ref().map_or("", |name| name.get_ref())
     }
@@ -80,7 +80,7 @@ impl Exercise {
         self.manifest.handout
     }
 
-    /// The `[output]` lines of these names, each of which must hold its figures.
+    /// The `[output]` lines with these names. Fails if one lacks a placeholder listed for it.
     pub fn output<const N: usize>(&self, wanted: [(&str, &[&str]); N]) -> Result<[String; N]> {
         let names = wanted.map(|(name, _)| name);
         for (key, line) in &self.manifest.output {
@@ -108,7 +108,8 @@ impl Exercise {
         &self.manifest.name
     }
 
-    /// Without the samples, and without a module's source, which counts only as it is linked in.
+    /// The files that can affect marks: not the samples, nor a module's source, which is compiled
+    /// into the grader.
     pub fn files_for_marking(&self) -> Files {
         let is_source =
             |path: &str| !path.contains('/') && (path.ends_with(".rs") || path.ends_with(".css"));
@@ -117,7 +118,7 @@ impl Exercise {
         self.files.iter().filter(|(path, _)| is_needed(path)).collect()
     }
 
-    /// A file that marking cannot do without.
+    /// The text of a required file, or an error if it is missing.
     pub fn file(&self, path: &str) -> Result<&str> {
         self.files.get(path).ok_or_else(|| {
             let path = self.shown(path);
@@ -151,7 +152,7 @@ impl Exercise {
         validate::error_at(source, Path::new(&self.shown(MANIFEST)), value, problem)
     }
 
-    /// One of this exercise's files, as its user would name it.
+    /// The path of one of this exercise's files, for showing in messages.
     pub fn shown(&self, path: &str) -> String {
         let folder = self.path.clone().unwrap_or_else(|| self.name().into());
         folder.join(path).display().to_string()

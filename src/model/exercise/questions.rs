@@ -72,7 +72,7 @@ pub struct SourceRule {
     #[serde(default)]
     pub forbid: Vec<String>,
     pub require: Option<Construct>,
-    /// The mistake whose hints a breach gets.
+    /// The name of the mistake whose hints are shown when the rule is broken.
     pub mistake: Option<String>,
 }
 
@@ -91,7 +91,7 @@ impl SourceRule {
         self.forbid.iter().filter_map(|name| Construct::named(name))
     }
 
-    /// Why the rule could never be broken, if it could not.
+    /// An error message if no code could ever break this rule.
     pub fn flaw(&self) -> Option<String> {
         if self.forbid.is_empty() && self.require.is_none() {
             return Some("`source` asks nothing. Give it `forbid` or `require`.".into());

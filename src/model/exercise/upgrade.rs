@@ -1,7 +1,7 @@
 //! Opening a copy of a bundled exercise that an earlier release made.
 //!
-//! A copy holds its module's adapters, and perhaps its checks, which fit only the grader that they
-//! came with. Those that are still as that release had them give way to this grader's.
+//! A copy holds its module's adapters, and perhaps its checks, which fit only the release that made
+//! it. Those that are unedited are replaced with this release's.
 
 use super::Bundled;
 use crate::base::files::{Files, fingerprint};

@@ -16,7 +16,7 @@ pub enum Hint {
 }
 
 impl Hint {
-    /// Those that are not for one language, since the others may quote its format strings.
+    /// The hint's text, unless it is per language, since those may quote format strings.
     pub fn texts(&mut self) -> Option<&mut String> {
         match self {
             Self::Any(text) => Some(text),
@@ -71,7 +71,7 @@ impl Wording {
         own.collect()
     }
 
-    /// Changes each name that is in backticks, or is called.
+    /// Translates the method names in `text` that are in backticks or are called.
     pub fn sentence(&self, text: &str) -> String {
         self.names.iter().fold(text.to_owned(), |text, (key, name)| {
             let shown = match name.split_once('.') {

@@ -25,7 +25,7 @@ pub struct CheckReport {
     /// Whether its error is the exercise's fault, and not the machine's.
     #[serde(skip)]
     pub is_unsound: bool,
-    /// Whether it is for review because the code could not be run here.
+    /// True if the check needs review because the code could not be run on this machine.
     #[serde(skip)]
     pub is_unsupported: bool,
     /// Whether its score is for pseudocode, in place of the code.
@@ -71,7 +71,7 @@ pub struct Failure {
     pub replay: Option<String>,
     /// Whether the input failed again on its own, in a fresh process.
     pub repeatable: bool,
-    /// The moves that bring it about in the exercise's game.
+    /// The moves that reproduce the failure in the exercise's game.
     pub moves: Vec<String>,
     pub transcript: Transcript,
 }
@@ -89,12 +89,12 @@ pub struct Explanation {
     pub trace: Vec<String>,
     /// The name of the mistake, where it was recognised.
     pub mistake: Option<String>,
-    /// From a nudge to more detail.
+    /// Hints, the gentlest first.
     pub hints: Vec<String>,
 }
 
 impl Status {
-    /// Orders verdicts on one check, from the one that overrules all others.
+    /// Ranks verdicts on one check, the worst first. The lowest overrides the others.
     pub fn leniency(self) -> u8 {
         match self {
             Self::Error => 0,
@@ -180,14 +180,14 @@ impl CheckReport {
         !self.is_missing && self.status != Status::NotRun
     }
 
-    /// Whether the point that the scheme words so was found in the answer.
+    /// True if the answer earned the point whose wording is `says`.
     pub fn has_point(&self, says: &str) -> bool {
         self.points
             .iter()
             .any(|own| matches!(own, PointReport::Earned { point, .. } if point == says))
     }
 
-    /// Puts `advice` where it is read first.
+    /// Adds `advice` as the first hint, or to the message if there is no failure.
     pub fn advise(&mut self, advice: &str) {
         match &mut self.failure {
             Some(failure) => failure.explanation.hints.insert(0, advice.to_owned()),

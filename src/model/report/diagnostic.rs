@@ -6,13 +6,13 @@ use crate::base::text::words;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Diagnostic {
-    /// As the submission names it. An error that is in no file of the student's has none.
+    /// The file's path in the submission, or `None` if the error is in no file of the student's.
     pub file: Option<String>,
     pub line: Option<usize>,
     pub message: String,
     /// The compiler's own full text.
     pub rendered: String,
-    /// The package or the newer version that it comes of lacking. The code itself may be right.
+    /// The missing package or newer version that caused the error. The code itself may be right.
     #[serde(skip)]
     pub needs: Option<String>,
 }

@@ -47,7 +47,7 @@ pub struct PartReport {
 }
 
 impl Report {
-    /// Brings the totals into line with the checks.
+    /// Recomputes the totals of each part and of the report from the checks.
     pub fn add_up(&mut self) {
         for part in &mut self.parts {
             let own = || self.checks.iter().filter(|check| check.part == part.id);
@@ -62,7 +62,7 @@ impl Report {
         self.checks.iter().filter(|check| check.part == part.id)
     }
 
-    /// A check that carries no marks is shown to a person only if it has something to say.
+    /// The checks of `part` to show. One worth no marks is shown only if it has feedback.
     pub fn shown_of<'a>(&'a self, part: &'a PartReport) -> impl Iterator<Item = &'a CheckReport> {
         self.checks_of(part).filter(|check| {
             check.max > Marks::ZERO || check.failure.is_some() || !check.points.is_empty()
@@ -85,7 +85,7 @@ impl Report {
         Some(&check.message)
     }
 
-    /// For where marks that are incomplete are of no use.
+    /// Turns a report with a fault into an error, for callers that cannot use incomplete marks.
     pub fn unless_faulty(self) -> Result<Self> {
         match self.fault() {
             Some(cause) => Err(Error::Machine(cause.to_owned())),

@@ -3,8 +3,8 @@
 use super::{CheckReport, Report, Status};
 
 impl Report {
-    /// Of a hidden check only the marks are left. No failure keeps a way to repeat it, since that
-    /// would name the seed; the seed itself becomes 0, and is not to be shown.
+    /// Reduces hidden checks to their marks. Every failure loses its replay, which would reveal the
+    /// seed; the seed itself becomes 0, and should not be shown.
     pub fn without_hidden(mut self) -> Self {
         let hidden = self.checks.iter().filter(|check| check.is_hidden);
         let hidden: Vec<String> = hidden.map(|check| check.id.clone()).collect();
@@ -30,7 +30,7 @@ impl CheckReport {
         self.id = format!("hidden-{number}");
         self.claim = format!("Hidden check {number}.");
         self.message.clear();
-        // How it failed is the code's own choice, and so could spell out something of the input.
+        // Show only pass or fail: code can choose how it fails, and so leak the hidden input.
         if self.status != Status::Error {
             self.status = if self.score == self.max { Status::Passed } else { Status::Failed };
         }
@@ -40,7 +40,7 @@ impl CheckReport {
     }
 }
 
-/// A check that was not run names the one that held it back.
+/// Replaces the ids of hidden checks in `message`, which says why a check was not run.
 fn unnamed(message: &str, hidden: &[String]) -> String {
     hidden.iter().fold(message.to_owned(), |message, id| {
         [" ", ", ", ". ", ".\n"]
