@@ -71,7 +71,7 @@ pub fn notes(report: &Report) -> Markup {
     }
 }
 
-/// A teacher may have changed its `score`, and said why in `remarks`.
+/// Renders one part. `score` may be a teacher's override, explained in `remarks`.
 pub fn part(report: &Report, part: &PartReport, score: Marks, remarks: Markup) -> Markup {
     html! {
         section {
@@ -82,7 +82,7 @@ pub fn part(report: &Report, part: &PartReport, score: Marks, remarks: Markup) -
     }
 }
 
-/// `controls` come after its details.
+/// Renders one check, with `controls` after its details.
 pub fn check(report: &Report, check: &CheckReport, controls: Markup) -> Markup {
     html! {
         div.check {
@@ -177,7 +177,7 @@ pub fn sentence(words: &str) -> Markup {
     }
 }
 
-/// Like [`tagged`], with code in the place of backticks.
+/// Like [`tagged`], but text in backticks is shown as code.
 pub fn prose(text: &Text) -> Markup {
     html! {
         @for span in text.spans() {

@@ -83,7 +83,7 @@ fn write_suite(xml: &mut Xml, suite: &Suite) -> io::Result<()> {
     })
 }
 
-/// Every time is 0, so that the same work always gives the same file.
+/// Writes an element with counts of `cases`. `time` is always 0, to keep the file reproducible.
 fn counted(
     xml: &mut Xml,
     element: &str,

@@ -8,7 +8,7 @@ use crate::model::exercise::{Manifest, Marks};
 use crate::model::report::{CheckReport, Report, Status};
 
 const MOST_DIAGNOSTICS: usize = 5;
-/// GitHub takes 125,000 characters for the text of a release.
+/// GitHub allows at most 125,000 characters in the text of a release.
 const LONGEST_RELEASE: usize = 100_000;
 
 /// Nobody reviews a provisional mark on a platform. So prose keeps its feedback and carries no
@@ -103,7 +103,7 @@ pub fn feedback(report: &Report) -> Text {
     text::body(&report) + "\n" + text::notes(&report) + text::total(&report)
 }
 
-/// What a machine does not enforce is for its owner to know.
+/// The heading, compile errors and notes. Sandbox warnings are not for students, so are left out.
 fn opening(report: &Report) -> Text {
     let notes = text::notes(&Report { unenforced: Vec::new(), ..report.clone() });
     Text::from(format!("{} · {}\n", report.title, text::about(report)))

@@ -56,7 +56,7 @@ fn changes(previous: &Report, report: &Report) -> Text {
 }
 
 impl Report {
-    /// A real failure comes before prose that could say more, and that before work not begun.
+    /// The check to work on next: a real failure, else a provisional mark, else any other loss.
     pub fn first_to_mend(&self) -> Option<&CheckReport> {
         let short = self.checks.iter().filter(|check| check.score < check.max);
         short.min_by_key(|check| match check.status {

@@ -87,7 +87,7 @@ pub fn marks(score: Marks, max: Marks) -> Text {
     tag.of(format!("{score}/{max}"))
 }
 
-/// What stands under a check's claim. A mistake that has been explained is only referred to.
+/// The text under a check's claim. A mistake that is explained earlier is only referred to.
 fn details(report: &Report, check: &CheckReport) -> Text {
     match report.same_cause_as(check) {
         Some(_) if check.failure.is_none() => Text::default(),
