@@ -5,8 +5,8 @@
 
 use std::ops::Range;
 
-/// The bodies whose brackets do not match, from their `{`. There are none unless the rest of the
-/// text is sound without them. `is_header` knows the first line of a function.
+/// The function bodies whose brackets do not match, each from its `{`. Empty unless the rest of the
+/// text balances without them. `is_header` recognises a function's first line.
 pub fn unbalanced_bodies(text: &str, is_header: fn(&str) -> bool) -> Vec<Range<usize>> {
     let code = without_strings(text);
     if is_balanced(&code) {
@@ -27,8 +27,8 @@ pub fn unbalanced_bodies(text: &str, is_header: fn(&str) -> bool) -> Vec<Range<u
     if is_balanced(&emptied(&code, &found)) { found } else { Vec::new() }
 }
 
-/// The place and the words for an error that the compiler found at `offset`. Past the end of the
-/// body, those tell a student nothing.
+/// A better position and message for the compiler's error at `offset`, if `body` has an unclosed
+/// string or the error lies outside it.
 pub fn blame(text: &str, body: &Range<usize>, offset: usize) -> Option<(usize, &'static str)> {
     match without_strings(&text[body.clone()]).find('"') {
         Some(quote) => Some((body.start + quote, "error: this string has no closing quote")),
@@ -84,8 +84,8 @@ fn is_balanced(code: &str) -> bool {
     is_matched && open.is_empty()
 }
 
-/// ASCII of the same length, with spaces for comments, strings and characters. The quote of a
-/// string that does not end on its line stays.
+/// Blanks out comments and string and character literals, giving ASCII of the same length. The
+/// opening quote of a string that is not closed on its line is kept.
 fn without_strings(text: &str) -> String {
     let bytes = text.as_bytes();
     let mut code = String::with_capacity(bytes.len());

@@ -15,10 +15,10 @@ use crate::base::error::{Error, Result};
 const DRAFT: &str = "draft-";
 /// How much a cache folder keeps. An entry counts as at least a thousandth of it.
 const KEPT_BYTES: u64 = 256 << 20;
-/// Anything touched more recently may be in use by another grader, so it is spared until the cache folder
-/// is twice as full.
+/// An entry used within this time may be in use by another grader, so it is removed only when the
+/// cache folder is at twice its limit.
 const IN_USE: Duration = Duration::from_secs(60 * 60);
-/// A cache folder with more entries than this is measured at only one new entry in sixteen.
+/// With more entries than this, a cache folder is swept for only one new entry in sixteen.
 const FEW: usize = 16;
 
 /// A folder of entries.
@@ -44,7 +44,7 @@ impl CacheFolder {
         Self::open("programs")
     }
 
-    /// For builds that will not be wanted again. They go when it is dropped.
+    /// A temporary cache folder for one-off builds, which is deleted when dropped.
     pub fn throwaway() -> Result<Self> {
         let draft = Self::of_programs()?.draft()?;
         Ok(Self { folder: draft.path().to_owned(), _removal: Some(draft) })
@@ -91,7 +91,7 @@ impl CacheFolder {
         Ok(entry)
     }
 
-    /// Waits for other graders to let go. The system lets go for one that is killed.
+    /// Takes the named lock, waiting for other graders. The system releases it if one is killed.
     pub fn lock(&self, name: &str) -> Result<File> {
         let locked = File::create(self.folder.join(format!("{name}.lock")))
             .and_then(|file| file.lock().map(|()| file));
@@ -136,7 +136,7 @@ impl CacheFolder {
     }
 }
 
-/// Whatever is large lies at an entry's top.
+/// The size of an entry's top-level files. Subfolders hold nothing large, so are not searched.
 fn size_of(entry: &Path) -> u64 {
     let files = fs::read_dir(entry).into_iter().flatten().flatten();
     files.filter_map(|file| file.metadata().ok()).map(|file| file.len()).sum()

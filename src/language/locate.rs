@@ -22,8 +22,8 @@ pub fn on_path(name: &str) -> Vec<PathBuf> {
     folders.flat_map(named).filter(|program| program.is_file()).collect()
 }
 
-/// What `proxy` leads to. `settings` is whatever else decides that, and `read` makes sense of what
-/// it prints when it is run with `arguments`.
+/// Finds the real program behind `proxy`, by running it with `arguments` and parsing the output
+/// with `read`. The answer is cached, and `settings` is part of the key.
 pub fn resolved(
     proxy: &Path,
     settings: &str,
@@ -39,7 +39,7 @@ pub fn resolved(
     if let Some((found, _)) = remembered.filter(is_current) {
         return Ok(Some(found));
     }
-    // The cache folder holds no toolchain file of a student's.
+    // Run in the cache folder, where no student's toolchain file can affect the answer.
     let answer = run_trusted(Command::new(proxy).args(arguments).current_dir(cache.path()));
     let printed = answer.ok().filter(|answer| answer.status.success());
     let printed = printed.map(|answer| [answer.stdout, answer.stderr].concat()).unwrap_or_default();
@@ -59,7 +59,7 @@ pub fn stamp(file: &Path) -> String {
     format!("{} {changed:?}", file.display())
 }
 
-/// The folder that a variable names, or else one in the home folder.
+/// The folder that an environment variable names, or else `usual` in the home folder.
 pub fn home_of(variable: &str, usual: &str) -> PathBuf {
     let named = env::var_os(variable).map(PathBuf::from);
     named.or_else(|| Some(dirs::home_dir()?.join(usual))).unwrap_or_default()
@@ -74,8 +74,8 @@ pub fn executable(folder: &Path, name: &str) -> PathBuf {
     folder.join(format!("{name}{}", env::consts::EXE_SUFFIX))
 }
 
-/// The folders of libraries that belong to a program in `PREFIX/bin`. The prefix itself may be
-/// a home folder.
+/// `PREFIX/lib` and `PREFIX/lib64` for a program in `PREFIX/bin`. The prefix itself is left out,
+/// since it may be a home folder.
 pub fn libraries_of(program: &Path) -> Vec<PathBuf> {
     let prefix = program.parent().and_then(Path::parent);
     prefix.into_iter().flat_map(|prefix| ["lib", "lib64"].map(|name| prefix.join(name))).collect()

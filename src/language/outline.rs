@@ -8,8 +8,8 @@ type Test<'a> = &'a dyn Fn(&Function) -> bool;
 #[derive(Default)]
 pub struct Outline {
     pub functions: Vec<Function>,
-    /// Fields, globals and imports, each with what its type and its first value use. What a class
-    /// extends has no name.
+    /// Fields, globals and imports, each with the names that its type and initial value use. A
+    /// class's bases are an entry with an empty name.
     pub values: Vec<Function>,
     /// The fields that are neither private nor constants, in a language that has `private`.
     pub open_fields: Vec<Field>,
@@ -50,7 +50,7 @@ pub struct Function {
 pub struct Use {
     pub name: String,
     pub how: How,
-    /// The type of each, as far as the source shows it.
+    /// The type of each argument, as far as the source shows it.
     pub arguments: Option<Vec<Option<String>>>,
     pub line: usize,
 }
@@ -77,7 +77,7 @@ impl Use {
 }
 
 impl Outline {
-    /// Of the functions that share a name, checks call the one that takes what the starter's does.
+    /// Flags the overloads that checks do not call. They call the one that matches the starter's.
     pub fn with_overloads_of(mut self, starter: impl FnOnce() -> Self) -> Self {
         let key = |own: &Function| (own.name.clone(), own.parameters.clone());
         if self.functions.iter().all(|own| own.parameters.is_none()) {
@@ -120,7 +120,7 @@ impl Outline {
         found
     }
 
-    /// The functions called `name`, `Type::name` or `Type.name`, and all that they lead to, those first.
+    /// The functions named `name`, `Type::name` or `Type.name`, followed by all that they can call.
     pub fn reachable(&self, name: &str) -> Vec<&Function> {
         self.closure(self.named(name), |_| true)
     }
@@ -133,7 +133,7 @@ impl Outline {
         self.closure(self.named(name), is_new)
     }
 
-    /// The exact name wins. Failing that, it may be an alias, or be spelt another way.
+    /// The functions with exactly this name; failing that, aliases or other spellings of it.
     pub fn named(&self, name: &str) -> Vec<&Function> {
         let parted = name.rsplit_once("::").or(name.rsplit_once('.'));
         let (owner, name) = parted.map_or((None, name), |(owner, name)| (Some(plain(owner)), name));
@@ -197,7 +197,7 @@ impl Outline {
         caller.uses.iter().flat_map(|used| self.resolve(caller, used)).collect()
     }
 
-    /// There are no types here, so a name may stand for several functions. The nearest win.
+    /// The functions that `used` may refer to. Without types there may be several; the nearest win.
     fn resolve(&self, caller: &Function, used: &Use) -> Vec<&Function> {
         let named = |fits: Test| -> Vec<&Function> {
             let aliases = self.values.iter().filter(|f| !std::ptr::eq(*f, caller) && f.is_alias);
@@ -224,7 +224,7 @@ impl Outline {
     }
 }
 
-/// Those that take as many arguments as the call gives, and of the same types if any does.
+/// Keeps the overloads that match the call's number of arguments, and its types too if any does.
 fn best_overloads<'a>(mut functions: Vec<&'a Function>, call: &Use) -> Vec<&'a Function> {
     let Some(arguments) = &call.arguments else { return functions };
     functions.retain(|f| f.parameters.as_ref().is_none_or(|own| own.len() == arguments.len()));

@@ -33,7 +33,7 @@ pub struct Program {
     pub data: DataFiles,
     /// For each method that was found only under another spelling: that spelling, and the right one.
     pub respelt: BTreeMap<String, (String, String)>,
-    /// Where the usual build cannot say which line it is at, makes one that can.
+    /// Makes a build that can report its current line, if the usual build cannot.
     pub debug_build: Option<Arc<DebugBuild>>,
 }
 
@@ -57,7 +57,7 @@ pub enum Launch {
     Hosted { runtime: Executable, load: Arc<String> },
     /// The code does not compile; the first diagnostic says why.
     NotBuilt,
-    /// A game is on the reference, which the game itself builds when it needs it.
+    /// No code to call: it stands for a reference solution that a game builds when it needs it.
     Absent,
     /// This machine cannot build it.
     Unavailable(String),

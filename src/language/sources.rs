@@ -21,7 +21,7 @@ pub struct Sources {
     /// Whether any of it had to be picked out of a text box.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_pasted: bool,
-    /// The files that the code may open, where `files` does not have them as they were saved.
+    /// The raw bytes of files that the code may open, where `files` has no exact copy.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub data: BTreeMap<String, Bytes>,
 }
@@ -109,7 +109,7 @@ impl Sources {
         data
     }
 
-    /// The code may be run from its own folder, or from any above it.
+    /// The relative paths by which code may open `path`, when run from its own folder or one above.
     fn ways_to(&self, path: &str, language: &dyn Language) -> Vec<String> {
         let cuts = [0].into_iter().chain(path.match_indices('/').map(|(slash, _)| slash + 1));
         let is_above_code =

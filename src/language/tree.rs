@@ -84,7 +84,7 @@ pub fn descendants(root: Node<'_>) -> impl Iterator<Item = Node<'_>> {
     })
 }
 
-/// Puts `with` in the place of `range`, and leaves everything after it on its own line.
+/// Replaces `range` with `with`, adding newlines so that later text keeps its line numbers.
 pub fn replace_keeping_lines(text: &mut String, range: std::ops::Range<usize>, with: &str) {
     let line_feeds = "\n".repeat(text[range.clone()].matches('\n').count());
     text.replace_range(range, &format!("{with}{line_feeds}"));

@@ -77,7 +77,7 @@ fn classes(
     Ok(None)
 }
 
-/// Stops seeding each file that has fewer errors without it. Says whether there was one.
+/// Turns off seeding for each file that has fewer errors without it. True if there was one.
 fn unseed(project: &mut Project, errors: &[CompileError], cache: &CacheFolder) -> Result<bool> {
     let count =
         |errors: &[CompileError], index| errors.iter().filter(|own| own.file == index).count();

@@ -1,6 +1,6 @@
 //! Runs of the Java compiler, remembered in the cache.
 //!
-//! Starting it takes longer than compiling does, so one that has been started is kept.
+//! Starting the compiler takes longer than compiling does, so started ones are kept for reuse.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -26,10 +26,10 @@ pub struct Compiler {
 }
 
 pub enum Compiled {
-    /// By name, in Base64, as the driver takes them.
+    /// The class files by name, in Base64, as the driver takes them.
     Classes(Value),
     Errors(Vec<CompileError>),
-    /// The sources are too much for the compiler, in the way that this says.
+    /// The compiler hit a limit or crashed. The text completes "the compiler …".
     GaveUp(&'static str),
 }
 
@@ -99,7 +99,7 @@ fn run(jdk: &Jdk, request: &str) -> Result<Result<Vec<u8>, &'static str>> {
         Err(Termination::TooSlow) => Err("needed more than 30 seconds"),
         Err(Termination::ReplyTooLong) => Err("made more than 6 MiB of classes"),
         Err(Termination::Exited(1)) => {
-            // That is the student's doing only if a new compiler can build something else.
+            // Blame the student's code only if a fresh compiler can build a trivial class.
             let mut control = Compiler::start(jdk, &[], None)?.process;
             control
                 .exchange(CONTROL)
@@ -120,7 +120,7 @@ impl Compiler {
         })
     }
 
-    /// It can read no submission, since it outlives the one that it is started for.
+    /// Starts a compiler. It has no access to submissions' files, since it is reused for others.
     fn start(jdk: &Jdk, flags: &[&str], folder: Option<PathBuf>) -> Result<Self> {
         let usual = ["-XX:TieredStopAtLevel=1", "-Xms96m", "-Xmn48m", "-Xmx512m", "-Xss16m"];
         let mut java = bare_command(&jdk.java);

@@ -1,4 +1,4 @@
-//! Changes to a text that keep its line numbers, and the way back from the result.
+//! Edits that keep a text's line numbers, and mapping offsets back to the original.
 
 use std::ops::Range;
 
@@ -41,7 +41,7 @@ impl Edits {
 }
 
 impl Edited {
-    /// The byte of the original that a count of UTF-16 units into the new text comes from.
+    /// Maps an offset in the edited text, in UTF-16 units, to a byte offset in the original.
     pub fn origin(&self, units: usize) -> usize {
         let mut passed = 0;
         let mut characters = self.text.char_indices().skip_while(|(_, character)| {

@@ -22,7 +22,8 @@ pub fn bare_methods(project: &mut Project) {
     }
 }
 
-/// The starter's class around `methods`, all on their first line, without what they replace.
+/// Wraps `methods` in the starter's class, minus the members that they replace. The starter's code
+/// all goes on the first line, so line numbers are kept.
 fn grafted(methods: &str, stub: &Unit) -> String {
     let (own, tree) = (syntax::parse(methods), syntax::parse(&stub.text));
     let written: Vec<&str> = own.all(&METHODS).into_iter().map(|m| own.field(m, "name")).collect();

@@ -1,4 +1,4 @@
-//! The edits through which the driver sees into a student's code.
+//! Edits to a student's code that let the driver observe and intercept it.
 
 use tree_sitter::Node;
 
@@ -12,7 +12,7 @@ use super::syntax::{
 use super::unit::{Origin, Unit, class_of};
 use crate::language::tree::{Tree, children};
 
-/// A task that is still as the starter has it says so when it is reached.
+/// Replaces the body of each unwritten method with a `throw` that reports it to the driver.
 pub fn mark_unwritten(project: &Project, unit: &Unit, edits: &mut Edits) {
     for method in unit.methods.iter().filter(|method| project.is_unwritten(unit, method)) {
         let class = class_of(&method.name);
@@ -25,7 +25,7 @@ pub fn mark_unwritten(project: &Project, unit: &Unit, edits: &mut Edits) {
     }
 }
 
-/// Each of `methods` first asks whether the adapter stands in for it.
+/// Inserts a hook at the start of each of `methods`, so that the adapter can take over the call.
 pub fn intercept(tree: &Tree, methods: &[String], edits: &mut Edits) {
     for (method, body) in bodies(tree) {
         let name = full_name(tree, method);
@@ -56,7 +56,7 @@ pub fn intercept(tree: &Tree, methods: &[String], edits: &mut Edits) {
     }
 }
 
-/// A constructor that returns early would leave a `final` field unset.
+/// Removes `final` from instance fields, which a constructor that returns early would leave unset.
 fn unfix_fields(constructor: Node, edits: &mut Edits) {
     let members = constructor.parent().map(children).unwrap_or_default();
     let fields = members.into_iter().filter(|member| member.kind() == "field_declaration");
@@ -67,8 +67,8 @@ fn unfix_fields(constructor: Node, edits: &mut Edits) {
     }
 }
 
-/// What would end or hold up the driver's own process goes to the driver. Says whether there was a
-/// pause, since those are skipped.
+/// Redirects calls that would end or block the process, such as `exit` and `sleep`, to the driver.
+/// True if there was a `sleep`, since pauses are skipped.
 pub fn tame(tree: &Tree, project: &Project, edits: &mut Edits) -> bool {
     let mut pauses = false;
     let is_the = |class: &str, written: &str| project.is_the_jdks(class, written);
@@ -107,7 +107,7 @@ pub fn tame(tree: &Tree, project: &Project, edits: &mut Edits) -> bool {
     pauses
 }
 
-/// Tells `Watch` of each comparison, and of each sum and product of big numbers.
+/// Instruments comparisons, and `add` and `multiply` calls, so that they report to `Watch`.
 pub fn watch(tree: &Tree, edits: &mut Edits) {
     let around = |node: Node, before: String, after: &str, edits: &mut Edits| {
         edits.insert(node.start_byte(), before);

@@ -48,7 +48,7 @@ pub const ENVIRONMENT: &[(&str, &str)] = &[("LC_ALL", "C.UTF-8")];
 
 pub struct Jdk {
     pub java: PathBuf,
-    /// Holds the driver. Its name covers the JDK and the driver's sources.
+    /// The cache entry that holds the driver, keyed by the JDK and the driver's sources.
     pub folder: PathBuf,
 }
 
@@ -102,7 +102,7 @@ impl Jdk {
             .collect()
     }
 
-    /// The flag that loads the driver as the JDK's own classes are, without verifying it.
+    /// The flag that puts the driver on the boot class path, which skips bytecode verification.
     pub fn trust(&self) -> String {
         format!("-Xbootclasspath/a:{}", self.folder.join(JAR).display())
     }
@@ -146,8 +146,8 @@ impl Jdk {
         Ok(jdk)
     }
 
-    /// An archive of the classes that the compiler loads halves its time. It names the jar's
-    /// final path, so it is made last. A JDK that cannot make one does without.
+    /// Builds a class-data archive, which halves the compiler's time. It records the jar's final
+    /// path, so it is made last. Failure is ignored.
     fn archive_classes(&self, sample: &Files) {
         let draft = self.folder.join("draft.jsa");
         let flag = format!("-XX:ArchiveClassesAtExit={}", draft.display());

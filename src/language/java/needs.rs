@@ -30,7 +30,7 @@ const NEWER: [(u32, &str); 8] = [
         r"symbol: +variable IO\n|import module |(unnamed|implicitly declared) classes|flexible constructors|must be first statement",
     ),
 ];
-/// Where the names of libraries start. `system.out` is a slip, though it gets the same error.
+/// Prefixes of library packages. A typo such as `system.out` gets the same error, but has none.
 const DOMAINS: [&str; 8] = ["org.", "com.", "io.", "net.", "edu.", "javafx.", "javax.", "jakarta."];
 
 static PATTERNS: LazyLock<Vec<Regex>> = LazyLock::new(|| {
@@ -52,7 +52,7 @@ pub fn of(message: &str, line: &str) -> Option<String> {
     (*since > here).then(|| format!("Java {since} or later, and this is Java {here}"))
 }
 
-/// That of the JDK on this machine.
+/// The major version of the JDK on this machine.
 pub fn release() -> Option<u32> {
     version_numbers(&jdk::locate().ok()?.version).first().copied()
 }

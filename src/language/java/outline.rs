@@ -34,7 +34,8 @@ pub fn of<'a>(units: impl Iterator<Item = &'a Unit>) -> Outline {
     outline
 }
 
-/// The name and file of each `main` that leads to the most of `words`, unless another calls it.
+/// The name and file of each `main` whose reachable code contains the most of `words`, leaving out
+/// any that another `main` calls.
 pub fn mains(units: &[Unit], words: &[String]) -> Vec<(String, String)> {
     let outline = of(units.iter());
     let name = |main: &Function| format!("{}.main", main.owner.as_deref().unwrap_or_default());
@@ -57,7 +58,7 @@ pub fn mains(units: &[Unit], words: &[String]) -> Vec<(String, String)> {
     best.map(|(_, name, main, _)| (name.clone(), main.file.clone())).collect()
 }
 
-/// What is in a list of parameters or arguments, unless any number may be.
+/// The items of a parameter or argument list, or `None` if it has varargs.
 fn items<'t>(node: Node<'t>, list: &str) -> Option<Vec<Node<'t>>> {
     let items = children(node.child_by_field_name(list)?);
     items.iter().all(|item| item.kind() != "spread_parameter").then_some(items)
@@ -66,7 +67,7 @@ fn items<'t>(node: Node<'t>, list: &str) -> Option<Vec<Node<'t>>> {
 struct File<'a> {
     path: &'a str,
     tree: Tree<'a>,
-    /// All that the student declares, in any file.
+    /// Every class that the student declares, in any file.
     classes: &'a BTreeSet<&'a str>,
 }
 
@@ -122,7 +123,7 @@ impl File<'_> {
         uses.collect()
     }
 
-    /// Each field, with its type and what it is first given; and what each class extends.
+    /// Each field, with the names that its type and initial value use; and each superclass.
     fn values(&self) -> Vec<Function> {
         let tree = &self.tree;
         let value = |name: &str, node: Node, parts: Vec<Node>| {
@@ -197,7 +198,7 @@ impl File<'_> {
         Some(own.to_owned())
     }
 
-    /// Each lambda that is given a name, by which it can call itself.
+    /// Each lambda that is assigned to a name, through which it could recurse.
     fn lambdas(&self) -> impl Iterator<Item = (&str, Node<'_>)> {
         self.tree.all(&["lambda_expression"]).into_iter().filter_map(|lambda| {
             let given = lambda.parent()?;
@@ -234,7 +235,7 @@ impl File<'_> {
         })
     }
 
-    /// A call is followed into the class of its receiver, where the file shows what that is.
+    /// Classifies a call by the class of its receiver, where the file shows what that is.
     fn how(&self, call: Node, receiver: Option<Node>) -> How {
         let tree = &self.tree;
         let Some(receiver) = receiver.filter(|receiver| receiver.kind() != "this") else {
@@ -260,13 +261,13 @@ impl File<'_> {
         }
     }
 
-    /// A class that the file extends may be one of the starter's.
+    /// True if the file extends or implements `class`, which may then be the starter's.
     fn may_be_own(&self, class: &str) -> bool {
         let parents = self.tree.all(&["superclass", "super_interfaces"]).into_iter();
         parents.flat_map(descendants).any(|name| self.tree.text_of(name) == class)
     }
 
-    /// What a variable is made as, or else declared as. The method's own variables come first.
+    /// A variable's class: that of its `new`, or else its declared type. Locals are tried first.
     fn type_of(&self, variable: &str, used_at: Node) -> Option<&str> {
         let tree = &self.tree;
         let scopes = enclosing(used_at, &METHODS).into_iter().chain([tree.root()]);

@@ -6,12 +6,12 @@ use super::syntax::{self, TYPES, path_in};
 use super::unit::Unit;
 use crate::language::tree::{children, enclosing};
 
-/// It needs a name, since nothing can be imported from a package without one.
+/// The package that all the code is moved to. Nothing can be imported from the unnamed package.
 const PACKAGE: &str = "your_work";
 const LINES: [&str; 2] = ["package_declaration", "import_declaration"];
 
-/// Other imports are left for the compiler to judge.
-/// `packages` and `classes` are the submission's own.
+/// Moves `unit` into the one package, and rewrites references to the submission's own `packages`
+/// and `classes`. Other imports are left for the compiler to judge.
 pub fn flatten(unit: &mut Unit, packages: &BTreeSet<String>, classes: &BTreeSet<String>) {
     let tree = syntax::parse(&unit.text);
     let mut start = if packages.is_empty() { String::new() } else { format!("package {PACKAGE};") };

@@ -164,7 +164,7 @@ impl Project {
         }
     }
 
-    /// The program may start in a class of any name, and other classes may have a `main` for tests.
+    /// Chooses the `main` to run. It may be in any class, and others may have one just for tests.
     fn find_main(&mut self, signs: &[String]) -> Result<()> {
         let Some((key, usual)) =
             self.wording.names.clone().into_iter().find(|(_, name)| name.ends_with(".main"))
@@ -172,7 +172,7 @@ impl Project {
             return Ok(());
         };
         let mut mains = super::outline::mains(&self.units, &self.binding.main_holds);
-        // Beside the usual class, a `main` that has nothing to do with the exercise is another's.
+        // If the usual class is there, ignore any other `main` that is unrelated to the exercise.
         let is_about_it = |path: &str| {
             let unit = self.units.iter().find(|unit| unit.path == path);
             let mentions = |name: &String| {
@@ -250,7 +250,7 @@ impl Project {
         }
     }
 
-    /// Whether it has a class that is used or wanted, and is not there yet.
+    /// True if `unit` declares a class that is used or wanted, and that the project lacks.
     fn is_needed(&self, unit: &Unit, is_wanted: impl Fn(&str) -> bool) -> bool {
         unit.declared.iter().any(|class| {
             (is_wanted(class) || self.units.iter().any(|other| other.mentions.contains(class)))

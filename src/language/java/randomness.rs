@@ -48,7 +48,7 @@ fn seed_call(tree: &Tree, call: Node, project: &Project, edits: &mut Edits) {
         ("current", 0) if is_of("ThreadLocalRandom") => redirect(call, "Seeded.current", edits),
         ("getDefault", 0) if is_of("RandomGenerator") => redirect(call, "Seeded.current", edits),
         ("setSeed", 1) if project.lacks_method(name) => seed_arguments(tree, call, edits),
-        // Wheels made in one millisecond would otherwise be the same, which no real run shows.
+        // A clock used as a seed would otherwise repeat for objects made in the same millisecond.
         ("currentTimeMillis" | "nanoTime", 0)
             if is_of("System") && tree.text.contains("Random") =>
         {
@@ -71,7 +71,7 @@ fn seed_reference(tree: &Tree, reference: Node, project: &Project, edits: &mut E
     edits.replace(reference.byte_range(), format!("{DRIVER}.Seeded::{seeded}"));
 }
 
-/// No seed, or the date, becomes one of ours. A fixed seed stays.
+/// Replaces a missing or date-based seed with the driver's. A fixed seed is kept.
 fn seed_arguments(tree: &Tree, call: Node, edits: &mut Edits) {
     let given = tree.field(call, "arguments");
     let is_the_date = ["Date", "Calendar", ".now()"].iter().any(|sign| given.contains(sign));

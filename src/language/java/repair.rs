@@ -11,7 +11,7 @@ use crate::language::braces;
 use crate::language::tree::descendants;
 use crate::model::report::Diagnostic;
 
-/// What has been got round so far.
+/// The compile errors that have been worked around so far.
 #[derive(Default)]
 pub struct Damage {
     pub diagnostics: Vec<Diagnostic>,
@@ -30,9 +30,8 @@ pub fn trap(diagnostic: usize) -> String {
     format!("throw {DRIVER}.Hooks.trap({diagnostic});")
 }
 
-/// An error outside a body may be an echo of one inside, so a file is given up only when none of
-/// its bodies is to blame. Errors in other files may be echoes of that file's, so they wait for the
-/// next round.
+/// Makes one round of repairs. A file is dropped only if no smaller repair applies, since an error
+/// outside a body may follow from one inside. Errors in other files then wait a round.
 pub fn repair(project: &mut Project, errors: &[Located], damage: &mut Damage) {
     let errors_in = |index: usize| errors.iter().filter(|e| e.unit == index).collect::<Vec<_>>();
     let (own, supplied): (Vec<usize>, Vec<usize>) = (0..project.units.len())
@@ -71,8 +70,8 @@ pub fn repair(project: &mut Project, errors: &[Located], damage: &mut Damage) {
     }
 }
 
-/// A starter's file that stands in must never cost the student's own anything. Says whether its
-/// errors were all in bodies, which are given up.
+/// Replaces the failing bodies of a starter's file with a `throw`, so that the student's code still
+/// builds. False if an error is outside any body, or nothing changed.
 fn set_aside(unit: &mut Unit, errors: &[&Located]) -> bool {
     let before = unit.repairs.len();
     for error in errors {
@@ -88,7 +87,7 @@ fn set_aside(unit: &mut Unit, errors: &[&Located]) -> bool {
     unit.repairs.len() > before
 }
 
-/// Says whether there was an import with an error. What needs it is given up in the next round.
+/// Removes imports that have errors; true if there were any. Their users are repaired next round.
 fn drop_imports(unit: &mut Unit, errors: &[&Located], damage: &mut Damage) -> bool {
     let (text, before) = (unit.text.clone(), unit.repairs.len());
     for error in errors {
@@ -126,9 +125,9 @@ fn lost_import(unit: &Unit, error: &Located) -> Option<usize> {
 
 /// What to take out of a file for an error.
 enum Culprit {
-    /// The inside of its braces.
+    /// The inside of a method's braces.
     Body(Range<usize>),
-    /// One with this name, whose first line is wrong.
+    /// A whole method, with its name, whose signature has the error.
     Method(Range<usize>, String),
     /// Something that needs an import which was left out.
     Part(Range<usize>),
@@ -139,7 +138,7 @@ fn mend(unit: &mut Unit, stub: &[Unit], errors: &[&Located], damage: &mut Damage
         return true;
     }
     let before = unit.repairs.len();
-    // Where a body lacks something, its other errors may come of that.
+    // Handle missing imports, packages and versions first: a body's other errors may follow.
     let mut errors: Vec<_> = errors.iter().map(|error| (error, diagnostic(unit, error))).collect();
     errors.sort_by_key(|(error, own)| own.needs.is_none() && lost_import(unit, error).is_none());
     let mut excused = Vec::new();
@@ -168,7 +167,8 @@ fn mend(unit: &mut Unit, stub: &[Unit], errors: &[&Located], damage: &mut Damage
     unit.repairs.len() > before
 }
 
-/// After a missing bracket, only the first error means anything.
+/// Replaces a body that has unbalanced brackets with a trap. Only the first error is used, since
+/// the rest follow from it.
 fn close_brackets(unit: &mut Unit, first: &Located, damage: &mut Damage) -> bool {
     let is_open =
         |body: &&Range<usize>| unit.repairs.iter().all(|(done, _)| done.start != body.start + 1);
@@ -212,7 +212,7 @@ fn culprit(unit: &Unit, offset: usize, lacks_an_import: bool) -> Option<Culprit>
         .or_else(|| needing(&["field_declaration", "superclass", "super_interfaces"]))
 }
 
-/// The starter's classes take the place of the file's, with traps for their tasks.
+/// Drops a file, and puts the starter's classes in its place, with traps for their tasks.
 fn give_up(project: &mut Project, index: usize, error: Diagnostic, damage: &mut Damage) {
     let (unit, blame) = (project.units.remove(index), damage.diagnostics.len());
     damage.diagnostics.push(error);

@@ -1,4 +1,4 @@
-//! Choosing between classes of one name: a copy, a starter or a poorer supplied class gives way.
+//! Choosing between classes of the same name: the one with the student's work in it is kept.
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
@@ -13,7 +13,7 @@ use crate::language::tree::replace_keeping_lines;
 pub fn drop(project: &mut Project) -> Result<()> {
     let classes = project.units.iter().flat_map(|unit| unit.classes.keys().cloned());
     let mut classes = Vec::from_iter(classes.collect::<BTreeSet<_>>());
-    // Classes with work in them come first, so that the others can follow them into their folder.
+    // Classes with work in them go first, so that the rest can prefer copies in the same folder.
     classes
         .sort_by_key(|class| project.units.iter().all(|unit| work_in(project, class, unit) == 0));
     let mut folders: Vec<String> = Vec::new();
@@ -40,7 +40,7 @@ pub fn drop(project: &mut Project) -> Result<()> {
     Ok(())
 }
 
-/// Whether it does more than a starter would, which is to print, or to call what is supplied.
+/// True if `method` does more than a starter would, which only prints or calls supplied methods.
 pub fn is_written(project: &Project, method: &Method) -> bool {
     let supplied = || project.stub.iter().flat_map(|stub| &stub.methods);
     let is_idle = |call: &String| {

@@ -78,7 +78,7 @@ pub fn is_header(line: &str) -> bool {
         && !words.iter().any(|word| ["record", "new"].contains(word))
 }
 
-/// Whether a bare `name` is the one of `class`, by a static import.
+/// True if a bare `name` refers to a member of `class` through a static import.
 pub fn is_imported(tree: &Tree, class: &str, name: &str) -> bool {
     let imports = tree.all(&["import_declaration"]).into_iter().map(|line| tree.text_of(line));
     let mut imports = imports.filter(|line| line.contains("static"));

@@ -17,13 +17,13 @@ pub struct Unit {
     pub path: String,
     /// What the student wrote.
     pub original: String,
-    /// What is parsed: the same, with the `unbalanced` bodies emptied.
+    /// The text that is parsed: `original` with the `unbalanced` bodies emptied.
     pub text: String,
     pub unbalanced: Vec<Range<usize>>,
     pub origin: Origin,
-    /// Those at the top level.
+    /// The top-level classes.
     pub classes: BTreeMap<String, Class>,
-    /// Those, and the classes inside them.
+    /// The names of all its classes, including nested ones.
     pub declared: BTreeSet<String>,
     /// Every name in its code.
     pub mentions: BTreeSet<String>,
@@ -42,7 +42,7 @@ pub enum Origin {
     Student,
     /// The starter's file, for a class that was not handed in.
     Supplied,
-    /// The starter's file, for one with this error outside its methods.
+    /// The starter's file, replacing one that has the error at this index outside its methods.
     StandsIn(usize),
 }
 
@@ -61,7 +61,7 @@ pub struct Method {
     pub body: Range<usize>,
     pub essence: String,
     pub has_todo: bool,
-    /// A constructor has work to do as well, even where some is left to the student.
+    /// True for a constructor that contains `TODO`. `has_todo` is set only for methods.
     pub is_unfinished_constructor: bool,
     /// Whether it loops, chooses or compares, or is too broken to tell.
     pub has_logic: bool,
@@ -70,7 +70,7 @@ pub struct Method {
 }
 
 impl Unit {
-    /// A space that cannot break is one that a web page or a word processor put in.
+    /// Parses a file. Non-breaking and zero-width spaces, left by pasting, become plain ones.
     pub fn new(path: &str, text: &str, origin: Origin) -> Self {
         let original = text.replace(['\u{a0}', '\u{200b}', '\u{feff}'], " ");
         let unbalanced = match syntax::parse(&original).root().has_error() {
@@ -124,7 +124,7 @@ impl Unit {
         unit
     }
 
-    /// The start of every set of edits to it.
+    /// The file's repairs as `Edits`, to which further edits can be added.
     pub fn edits(&self) -> Edits {
         let mut edits = Edits::default();
         self.repairs.iter().for_each(|(range, with)| edits.replace(range.clone(), with));
@@ -162,7 +162,7 @@ pub fn class_of(method: &str) -> &str {
     method.split('.').next().unwrap_or(method)
 }
 
-/// A missing brace can hide a class from the parser, but not the two words that begin it.
+/// Finds class names by the `class` keyword, which works even if a missing brace breaks the parse.
 fn hidden_classes(tree: &Tree) -> Vec<String> {
     let keywords = tree.all(&["class"]).into_iter();
     let names =

@@ -114,7 +114,7 @@ fn broken(cause: &dyn std::fmt::Display) -> Error {
 impl Findings {
     pub fn as_notes(&self) -> Vec<String> {
         let mut notes = self.notes.clone();
-        // What fails for want of an earlier statement is no news.
+        // Skip a `NameError` that probably follows from an earlier stopped statement in its file.
         let mut files = BTreeSet::new();
         let stopped = self
             .stopped

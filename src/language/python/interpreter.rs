@@ -15,13 +15,13 @@ use crate::model::exercise::Exercise;
 
 const OLDEST: [u32; 2] = [3, 9];
 const START: &str = "start.py";
-/// A virtual environment leads to the Python that it was made from.
+/// Prints Python's real path and version. A virtual environment gives its base interpreter.
 const WHERE_AND_WHICH: &str = "import os, sys; \
     print(os.path.realpath(getattr(sys, '_base_executable', sys.executable))); \
     print(sys.version.split()[0])";
 static DRIVER: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/language/python/grader_driver");
 
-/// `-I` would ignore the seed for the order of sets.
+/// The hash seed fixes the order of sets. Python is run without `-I`, which would ignore these.
 const ENVIRONMENT: &[(&str, &str)] =
     &[("PYTHONHASHSEED", "0"), ("PYTHONUTF8", "1"), ("PYTHONWARNINGS", "ignore")];
 
@@ -39,7 +39,7 @@ const SYSTEM_TABLES: [&str; 8] = [
 
 pub struct Interpreter {
     python: PathBuf,
-    /// Its name covers the interpreter, the driver and the adapter.
+    /// The driver's cache entry, keyed by the interpreter, the driver and the adapter.
     pub folder: PathBuf,
 }
 
@@ -93,7 +93,7 @@ impl Interpreter {
         let folder =
             cache.entry(&fingerprint(texts.chain([&*stamp(&python)])), is_whole, |draft| {
                 files.write_into(draft).map_err(|cause| cache.unusable(&cause))?;
-                // Without bytecode it only starts more slowly.
+                // Failure is ignored: without bytecode the driver only starts more slowly.
                 let _ = run_trusted(
                     bare_command(&python).args(["-I", "-m", "compileall", "-q"]).arg(draft),
                 );

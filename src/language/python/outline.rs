@@ -43,7 +43,7 @@ pub fn of(files: &Files) -> Outline {
     outline
 }
 
-/// A plain name that the student has not defined is a built-in, or comes of an `import *`.
+/// Marks plain names that the student has not defined as foreign: built-ins, or from `import *`.
 fn mark_foreign(Outline { functions, values, .. }: &mut Outline, classes: HashSet<String>) {
     let free = |all: &[Function]| -> Vec<String> {
         all.iter().filter(|own| own.owner.is_none()).map(|own| own.name.clone()).collect()
@@ -69,7 +69,7 @@ struct File<'a> {
 }
 
 impl File<'_> {
-    /// The definitions whose name is given to something else further down the same block.
+    /// The definitions that are overwritten by a later one, or an assignment, in the same block.
     fn replaced(&self) -> Vec<std::ops::Range<usize>> {
         let mut found = Vec::new();
         for block in self.tree.all(&["module", "block"]) {
@@ -196,7 +196,7 @@ impl File<'_> {
         names
     }
 
-    /// An `assert` only checks the work, and a type hint does none of it.
+    /// The names that `code` uses, skipping `assert`s and type hints, which do none of the work.
     fn uses(&self, code: Node, locals: &HashSet<&str>) -> Vec<Use> {
         let (tree, mut uses, mut skipped) = (&self.tree, Vec::new(), 0);
         for node in descendants(code) {
@@ -227,7 +227,7 @@ impl File<'_> {
     }
 }
 
-/// What is called, and for `map` the function that it is handed.
+/// The function that `call` calls, and for `map` also the function passed to it.
 fn called(tree: &Tree, call: Node) -> Vec<Use> {
     let arguments = call.child_by_field_name("arguments").map(children).unwrap_or_default();
     let is_positional = |argument: &Node| argument.kind() != "keyword_argument";
@@ -253,7 +253,7 @@ fn use_of(tree: &Tree, callee: Node, takes_something: bool) -> Option<Use> {
         _ if class.starts_with(char::is_uppercase) && class.contains(char::is_lowercase) => {
             How::Qualified(class.to_owned())
         }
-        // A racer's `sort` is handed a list, and a list's own is not.
+        // With no positional argument, `x.sort()` is the built-in. A student's takes a list.
         _ if name == "sort" && !takes_something => How::Foreign,
         _ => How::Method,
     };

@@ -6,11 +6,11 @@ use crate::base::files::{self, Files};
 use crate::base::text::words::{self, plain};
 use crate::model::exercise::{Exercise, Wording};
 
-/// Tools obey these, so they are never part of the work.
+/// Files that configure Python's tools, and so are never part of the work.
 const TOOLS_FILES: [&str; 4] = ["sitecustomize.py", "usercustomize.py", "setup.py", "conftest.py"];
 
 pub struct Selection {
-    /// The student's files that what is marked leads to.
+    /// The student's files that the marked code is in or imports, directly or not.
     pub own: Files,
     /// The starter's files that have nothing to fill in, where they are untouched or missing.
     pub supplied: Files,
@@ -59,7 +59,7 @@ fn without_spare_starters(submitted: &Files, stub: &Files) -> (Files, Vec<String
     let mut own: Files = submitted.iter().filter(|(_, text)| !is_starter(text)).collect();
     let mut notes = Vec::new();
     for (path, text) in submitted.iter().filter(|(_, text)| is_starter(text) && is_task(text)) {
-        // It is a spare if another file has taken up its tasks.
+        // An untouched starter is a spare copy if another file defines one of the same names.
         let tasks: Vec<&str> = text.lines().filter_map(defined_by).collect();
         let takes_over = |(_, other): (&str, &str)| {
             tasks.is_empty() || other.lines().filter_map(defined_by).any(|own| tasks.contains(&own))
@@ -74,7 +74,7 @@ fn without_spare_starters(submitted: &Files, stub: &Files) -> (Files, Vec<String
     (own, notes)
 }
 
-/// The name that a line defines, or assigns to or into. Lines are read, since they may not parse.
+/// The name that a line defines, or assigns to or into. It works on text, which may not parse.
 fn defined_by(line: &str) -> Option<&str> {
     let line = line.trim_start();
     let defined = ["def ", "async def ", "class "].iter().find_map(|word| line.strip_prefix(word));
@@ -133,7 +133,7 @@ fn imports(text: &str, path: &str) -> bool {
     })
 }
 
-/// Those of `own` that `paths` lead to.
+/// The files of `own` that are in `paths`, or that those import, directly or not.
 fn reached(own: &Files, supplied: &Files, mut paths: Vec<String>) -> Files {
     let mut next = 0;
     while let Some(path) = paths.get(next).cloned() {

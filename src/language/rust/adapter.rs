@@ -14,8 +14,8 @@ use crate::model::exercise::Exercise;
 
 pub const STUDENTS_MAIN: &str = "main_";
 
-/// `modules` are the name and text of each that the student's `root` declares. `all` is the text of
-/// every file of the crate, however it is reached.
+/// The adapter's source. `modules` has the name and text of each module that the student's `root`
+/// declares. `all` has the text of every file in the crate.
 pub fn generated(
     exercise: &Exercise,
     root: &str,
@@ -144,12 +144,12 @@ fn find<'t>(stub: &'t Syntax, function: &Signature) -> Option<Node<'t>> {
     })
 }
 
-/// The type whose `impl` it is in.
+/// The type whose `impl` holds `function`.
 fn owner<'a>(stub: &Syntax<'a>, function: Node) -> Option<&'a str> {
     stub.field(enclosing(function, &["impl_item"])?, "type").split('<').next()
 }
 
-/// Their types as they are written, leaving out `self`.
+/// The types of the function's parameters as written, leaving out `self`.
 fn parameters<'a>(stub: &Syntax<'a>, function: Option<Node>) -> Vec<&'a str> {
     let all =
         function.and_then(|function| function.child_by_field_name("parameters")).map(children);
@@ -157,7 +157,8 @@ fn parameters<'a>(stub: &Syntax<'a>, function: Option<Node>) -> Vec<&'a str> {
     named.map(|parameter| stub.field(parameter, "type")).collect()
 }
 
-/// A generic type is given, for each of its parameters, what the first method that takes one does.
+/// The type `name` with concrete type arguments. Each comes from the first method that takes that
+/// parameter, and defaults to `i64`.
 fn class(name: &str, exercise: &Exercise, stub: &Syntax) -> String {
     let item = stub
         .all(&["struct_item", "enum_item"])

@@ -48,8 +48,8 @@ fn build_on_an_api(exercise: &Exercise, files: &Files, job: Job) -> Result<Progr
     Ok(supplied)
 }
 
-/// Code that names no edition may be of the last but one. And the supplied files may be too new for
-/// the one that it names.
+/// Switches edition if that makes the code compile: to 2021 if it names none, or to the newest if
+/// the supplied files are too new for the one that it names.
 fn settle_edition(layout: &mut Layout, job: Job) -> Result<()> {
     let other = match layout.cargo.edition() {
         Some(NEWEST_EDITION) => return Ok(()),
@@ -125,10 +125,10 @@ fn build_with_traps(exercise: &Exercise, mut layout: Layout, job: Job) -> Result
     })
 }
 
-/// Whether one process can serve every scenario, because nothing in the student's files could carry
-/// over from one call to the next. It errs towards no, which only costs time.
+/// True if the student's files can keep no state between calls, so one process can serve every
+/// scenario. When in doubt it is false, which only costs time.
 fn keeps_nothing(exercise: &Exercise, files: &Files) -> bool {
-    // The order of a hash table follows from how many were made before it.
+    // Hash tables count as state: their order depends on how many were made before.
     const SIGNS: &str = "static unsafe extern thread Hash hash RandomState leak forget into_raw Manually \
         Rc Arc fs env hook include path";
     let is_supplied = |text: &str| {

@@ -17,7 +17,7 @@ const UNRESOLVED: [&str; 3] = [UNRESOLVED_IMPORT, "E0433", "E0463"];
 pub struct CargoToml(Option<Table>);
 
 impl CargoToml {
-    /// The one nearest above the code.
+    /// Finds the package's Cargo.toml: of those above a Rust file, the one with the shortest path.
     pub fn among(files: &Files) -> Self {
         let is_above_code = |path: &str| {
             files.paths().any(|own| own.ends_with(".rs") && own.starts_with(folder_of(path)))
@@ -29,7 +29,7 @@ impl CargoToml {
         Self(packages.min_by_key(|(path, _)| path.len()).map(|(_, table)| table))
     }
 
-    /// Cargo takes a package that names none for one of 2015.
+    /// The package's edition. As in Cargo, it is 2015 if none is named.
     pub fn edition(&self) -> Option<&'static str> {
         let named = self.0.as_ref()?["package"].get("edition").map_or(Some("2015"), Value::as_str);
         EDITIONS.into_iter().find(|edition| Some(*edition) == named)
@@ -43,7 +43,7 @@ impl CargoToml {
         name.filter(|name| name.chars().all(|c| c.is_alphanumeric() || "-_".contains(c)))
     }
 
-    /// The crate or the newer Rust that `error` comes of lacking, if it does.
+    /// The missing crate or newer Rust that explains `error`, if any.
     pub fn need(&self, error: &CompileError, offered: &Crates) -> Option<String> {
         let message = &error.diagnostic.message;
         let name =

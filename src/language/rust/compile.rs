@@ -164,8 +164,8 @@ impl Run<'_> {
         }))
     }
 
-    /// An error with no place in the code, such as the linker's, is the student's if the compiler
-    /// can build something else.
+    /// Decides who is to blame for an error with no position, such as the linker's: the student, if
+    /// the compiler can build an empty program.
     fn whose_fault(&self, printed: &str) -> Result<Option<String>> {
         let control = Files::from_iter([("main.rs", "fn main() {}")]);
         let first = errors_in(printed).next().map(|error| words::clipped(&error.message, 200));
@@ -209,7 +209,7 @@ fn errors_in(printed: &str) -> impl Iterator<Item = Message> {
 impl Message {
     fn placed(self, layout: &Layout) -> CompileError {
         let primary = self.spans.iter().find(|span| span.is_primary);
-        // The outermost use of a macro is in the function that the error belongs to.
+        // Place an error inside a macro at the outermost call, which is in the function to blame.
         let uses = std::iter::successors(primary, |span| Some(&span.expansion.as_ref()?.span));
         let place = uses.filter(|span| layout.files.get(&span.file()).is_some()).last();
         let rendered = self.rendered.as_deref().unwrap_or(&self.message);

@@ -69,7 +69,8 @@ impl Layout {
         Ok(layout)
     }
 
-    /// The adapter is a module of the root, so it sees what is private there.
+    /// Lays out the crate for an exercise with no module. The adapter is a module of the root, so
+    /// it can see the root's private items.
     fn into_a_whole_crate(mut self, exercise: &Exercise, submitted: &Files) -> Result<Self> {
         let root = declared_root(exercise, submitted)?.unwrap_or(GENERATED_ROOT);
         self.root = root.to_owned();
@@ -126,8 +127,8 @@ impl Layout {
         [ADAPTER, GENERATED_ROOT, UNWRITTEN].contains(&name_of(path))
     }
 
-    /// This crate, plus the stub's version of each `impl` that it lacks, if it lacks any.
-    /// Where a file has been left out, they are traps for the error that was to `blame`.
+    /// This crate plus the stub's version of each missing `impl`, or `None` if none is missing. If
+    /// a file was left out, their bodies are traps for the error `blame`.
     pub fn with_missing_impls(&self, exercise: &Exercise, blame: Option<usize>) -> Option<Self> {
         let reached = self.reached.iter().filter_map(|path| self.files.get(path));
         let written: Vec<String> = reached.flat_map(impl_names).collect();
@@ -150,7 +151,7 @@ impl Layout {
         Some(completed)
     }
 
-    /// Loose files have no root, so this makes one for the work and whatever it mentions.
+    /// Generates a crate root for loose files, declaring the work and the modules that it mentions.
     fn generate_root(&mut self, stub: &Stub) -> Result<()> {
         let mut chosen = self.files_with_work(stub)?;
         let mut next = 0;
@@ -213,8 +214,8 @@ impl Layout {
         self.files.insert(self.api_path(), api);
     }
 
-    /// Visits the modules of `path`, which belong in `folder`. One that lies elsewhere, as it
-    /// does when an upload has flattened folders or renamed files, is pointed to.
+    /// Visits the modules of `path`, which belong in `folder`. One found elsewhere, as when an
+    /// upload has flattened folders or renamed files, gets a `#[path]` attribute.
     fn follow_modules(&mut self, path: &str, folder: &str) {
         self.reached.insert(path.to_owned());
         let original = self.files.get(path).unwrap_or_default().to_owned();
@@ -257,7 +258,7 @@ impl Layout {
         }
     }
 
-    /// The student's own `main` gives way to the adapter's.
+    /// Adds the adapter and its `main`. The student's is removed, or renamed if `keeps_main`.
     fn attach_adapter(&mut self, adapter: &str, keeps_main: bool) {
         let mut root = self.files.get(&self.root).unwrap_or_default().to_owned();
         match Syntax::parse(&root).main_function() {

@@ -33,7 +33,7 @@ impl Linker {
         Self(named.into_iter().chain(real).collect())
     }
 
-    /// What it takes to find and run it. A student's `env!` can read all of this.
+    /// The environment needed to find and run the linker. A student's `env!` can read all of it.
     pub fn environment(&self) -> Vec<(&'static str, OsString)> {
         let inherited =
             ["PATH", "SDKROOT", "DEVELOPER_DIR", "LIB", "ProgramData", "ProgramFiles(x86)"];
@@ -45,7 +45,7 @@ impl Linker {
         }
     }
 
-    /// Its own programs and libraries, and those of a conda environment's target.
+    /// The folders that the linker reads: its programs and libraries, and conda's target folder.
     pub fn reads(&self) -> Vec<PathBuf> {
         let target = format!("../{}-conda-linux-gnu", env::consts::ARCH);
         let beside = self

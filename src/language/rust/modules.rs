@@ -55,7 +55,7 @@ pub fn declared_modules(text: &str) -> Vec<&str> {
     Syntax::parse(text).modules().iter().map(|module| module.name).collect()
 }
 
-/// The way to `path` from inside `folder`.
+/// `path`, relative to `folder`.
 pub fn relative(path: &str, folder: &str) -> String {
     match path.strip_prefix(folder) {
         Some(inside) => inside.to_owned(),
@@ -63,8 +63,8 @@ pub fn relative(path: &str, folder: &str) -> String {
     }
 }
 
-/// Where an exercise has no module, its stub is a whole crate. The root is the file that no other
-/// declares, and that has work in it.
+/// The crate root for an exercise with no module, whose stub is a whole crate. It is the file that
+/// no other declares and that has work in it.
 pub fn declared_root<'a>(exercise: &Exercise, files: &'a Files) -> Result<Option<&'a str>> {
     let stub = exercise.files.under("rust/stub");
     let is_untouched = |text: &str| {

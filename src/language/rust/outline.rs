@@ -45,7 +45,7 @@ pub fn functions(path: &str, module: &str, text: &str) -> Vec<Function> {
     functions.collect()
 }
 
-/// Fields, constants, and other names for what the library has.
+/// The file's fields, constants, statics, type aliases and `use … as` names.
 pub fn values(path: &str, text: &str) -> Vec<Function> {
     let syntax = Syntax::parse(text);
     let kinds = [

@@ -1,7 +1,7 @@
 //! Getting round compile errors, so that only the checks which reach one lose marks.
 //!
-//! The smallest thing that holds an error is given up: an import, a body, an item or a file. An
-//! error outside a body may be an echo of one inside, so it waits a round.
+//! The smallest thing that holds an error is removed: an import, a body, an item or a file. An
+//! error outside a body may follow from one inside, so it waits a round.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -42,9 +42,9 @@ impl Repairs {
         Self { stub, is_declared, diagnostics: Vec::new(), lost_file: None, lost_names: Vec::new() }
     }
 
-    /// Says whether another round is worth trying.
+    /// Applies the first kind of repair that changes anything. False if none does.
     pub fn get_round(&mut self, layout: &mut Layout, mut errors: Vec<CompileError>) -> bool {
-        // Where a body lacks something, its other errors may come of that.
+        // Handle missing crates and versions first: a body's other errors may follow from them.
         errors.sort_by_key(|error| error.diagnostic.needs.is_none());
         let ways = [
             Self::close_brackets,
@@ -66,7 +66,8 @@ impl Repairs {
         false
     }
 
-    /// An error in a generated adapter is about the signature that is named at the end of its line.
+    /// Puts a trap in each body of the generated adapter that has an error, blaming the signature
+    /// in the comment at the end of its line. True if anything changed.
     pub fn trap_misfits(&mut self, layout: &mut Layout, errors: &[CompileError]) -> bool {
         let mut changes = Changes::new();
         for error in errors {
@@ -94,11 +95,12 @@ impl Repairs {
         is_changed
     }
 
-    /// After a missing bracket, only the first error means anything.
+    /// Replaces a body that has unbalanced brackets with a trap. Only the first error is used,
+    /// since the rest follow from it.
     fn close_brackets(&mut self, layout: &mut Layout, errors: &[CompileError]) -> Changes {
         let is_header = |line: &str| line.split_whitespace().take(3).any(|word| word == "fn");
         let text = text_of(layout, &errors[0]);
-        // Strings here may run over several lines, which the search takes for a slip.
+        // Skip a file that parses: the search would take a multi-line string for an unclosed one.
         let is_sound = !Syntax::parse(text).root().has_error();
         let bodies = braces::unbalanced_bodies(if is_sound { "" } else { text }, is_header);
         let Some(body) = bodies.into_iter().next().filter(|body| body.start <= errors[0].offset)
@@ -145,7 +147,7 @@ impl Repairs {
         changes
     }
 
-    /// A method that is misnamed or has the wrong signature goes, and a missing one is a trap.
+    /// Removes trait methods with a wrong name or signature, and adds a trap for each missing one.
     fn complete_impls(&mut self, layout: &mut Layout, errors: &[CompileError]) -> Changes {
         let mut changes = Changes::new();
         for error in errors {
@@ -189,7 +191,7 @@ impl Repairs {
         changes
     }
 
-    /// An item with an error goes, and whatever uses it is given up in its turn.
+    /// Removes each item that has an error. Code that uses it is repaired in a later round.
     fn drop_items(&mut self, layout: &mut Layout, errors: &[CompileError]) -> Changes {
         let (mut changes, files) = (Changes::new(), parsed(layout, errors));
         for error in errors {
@@ -205,7 +207,7 @@ impl Repairs {
         changes
     }
 
-    /// This is of use only where some of the work is in another file.
+    /// Empties the file with the first error, but only if some of the work is in another file.
     fn drop_file(&mut self, layout: &mut Layout, errors: &[CompileError]) -> Changes {
         let error = &errors[0];
         let (file, text) =
@@ -228,7 +230,8 @@ impl Repairs {
         [(whole, String::new())].into()
     }
 
-    /// An error that only follows from an earlier repair is not the student's, and is not told.
+    /// Records `error` and returns its index. If it only follows from an earlier repair, returns
+    /// the index of that repair's error instead.
     fn record(&mut self, error: &CompileError) -> usize {
         self.cause_of(error).unwrap_or_else(|| {
             self.diagnostics.push(error.diagnostic.clone());

@@ -45,7 +45,7 @@ impl Stub {
             .collect()
     }
 
-    /// A module that holds every name which those signatures use.
+    /// The source of a module that re-exports the stub's imports, for its signatures to use.
     pub fn names(&self, module: &str) -> String {
         let syntax = Syntax::parse(&self.text);
         let lines = syntax.all(&["use_declaration"]).into_iter().filter(|_| !self.is_whole);

@@ -65,7 +65,7 @@ impl<'a> Syntax<'a> {
         named.collect()
     }
 
-    /// `fn main` with its attributes, and its name alone.
+    /// The range of `fn main` with its attributes, and the range of its name.
     pub fn main_function(&self) -> Option<(Range<usize>, Range<usize>)> {
         let mut functions = self.top_level("function_item").into_iter();
         let main = functions.find(|function| self.field(*function, "name") == "main")?;

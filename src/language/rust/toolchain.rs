@@ -27,9 +27,9 @@ pub type Crates = BTreeMap<String, toml::Value>;
 pub struct Toolchain {
     pub rustc: PathBuf,
     pub linker: Linker,
-    /// The folder of compiled libraries. Its name covers the compiler and all their sources.
+    /// The cache entry of compiled libraries, keyed by the compiler and their sources.
     pub libraries: PathBuf,
-    /// The flags that let a submission name them.
+    /// The `--extern` flags that let a submission use those libraries.
     pub externs: Vec<String>,
 }
 
@@ -94,7 +94,8 @@ impl Toolchain {
     }
 }
 
-/// The grader's own lock file pins the versions, so that a seed means the same everywhere.
+/// The Cargo project for the driver and the crates. The grader's own lock file pins the versions,
+/// so that a seed gives the same numbers everywhere.
 fn project(crates: &Crates) -> Files {
     let mut crates = crates.clone();
     crates.entry("serde_json".into()).or_insert("1".into());
@@ -130,7 +131,7 @@ fn build_libraries(rustc: &Path, crates: &Crates, draft: &Path, cache: &CacheFol
     if !built.status.success() {
         let complaint = String::from_utf8_lossy(&built.stderr);
         let cause = complaint.lines().find(|line| line.starts_with("error"));
-        // Neither is the student's fault, so neither may cost them a mark.
+        // Both failures below are machine errors, so that neither costs the student a mark.
         let is_unknown = |line: &&str| {
             ["no matching package", "failed to select", "failed to parse"]
                 .iter()
@@ -200,7 +201,7 @@ fn keep_libraries(messages: &[u8], crates: &Crates, draft: &Path) -> std::io::Re
     fs::write(draft.join(CONTENTS), contents)
 }
 
-/// How many of a version's first numbers are as they were asked for.
+/// How many leading numbers of `version` match the version asked for.
 fn agreement((wanted, version): (&toml::Value, &str)) -> usize {
     let wanted = wanted.get("version").unwrap_or(wanted).as_str().unwrap_or_default();
     let wanted = version_numbers(wanted.trim_start_matches(|c: char| !c.is_ascii_digit()));
