@@ -31,7 +31,7 @@ pub fn print_error(error: &Error) {
     print_aside(&error_text(error));
 }
 
-/// Always one line.
+/// Formats an error as a single line.
 pub fn error_text(error: &Error) -> Text {
     Tag::Bad.of("error") + ": " + Text::with_commands(&error.to_string().replace('\n', " ")) + "\n"
 }
@@ -40,13 +40,13 @@ pub fn has_colour() -> bool {
     anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never
 }
 
-/// Where there is no screen to clear, a blank line parts the old from the new.
+/// Clears the terminal. In a pipe or a dumb terminal, prints a blank line instead.
 pub fn clear_screen() {
     let _ =
         write!(io::stdout(), "{}", if has_cursor(&io::stdout()) { "\x1b[H\x1b[2J" } else { "\n" });
 }
 
-/// Frames that replace one another, and are gone when it is dropped. A pipe is shown none.
+/// Draws each frame over the last, and erases the final one on drop. Draws nothing in a pipe.
 #[derive(Default)]
 pub struct Animation {
     lines: usize,
@@ -79,7 +79,7 @@ impl Drop for Animation {
     }
 }
 
-/// A path as short as it can be from the current folder.
+/// A path for display: relative to the current folder if it is inside that folder.
 pub fn nearby(path: &Path) -> String {
     let here = std::env::current_dir().unwrap_or_default();
     match path.strip_prefix(&here).unwrap_or(path) {
@@ -99,7 +99,7 @@ pub fn follow_width() {
     }
 }
 
-/// Says what is happening on standard error, where a person is watching it.
+/// Shows a status line on standard error, if that is a terminal.
 pub fn progress(doing: &str) {
     if let Some(bar) = BAR.lock().unwrap_or_else(PoisonError::into_inner).take() {
         bar.finish_and_clear();
@@ -110,7 +110,7 @@ pub fn progress(doing: &str) {
     }
 }
 
-/// The same as a bar, for work that can be counted.
+/// Like [`progress`], but draws a bar, for work that can be counted.
 pub fn progress_bar(doing: &str, done: usize, all: usize) {
     if !shows_progress() {
         return;
@@ -133,7 +133,7 @@ pub fn end_progress() {
     progress("");
 }
 
-/// The lines of `--verbose` would break it up.
+/// Progress needs a terminal, and is off under `--verbose`, whose log lines would break it up.
 fn shows_progress() -> bool {
     has_cursor(&io::stderr()) && !log::log_enabled!(log::Level::Debug)
 }
@@ -162,7 +162,7 @@ pub fn start_logging() {
 
 /// Prints to standard error.
 pub fn print_aside(text: &Text) {
-    // With standard error gone there is nowhere left to complain.
+    // Ignore a failure: there is nowhere left to report it.
     let _ = anstream::stderr().write_all(coloured(text).as_bytes());
 }
 

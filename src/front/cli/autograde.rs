@@ -21,7 +21,7 @@ use crate::services::catalog;
 use crate::services::class::lateness::{self, Lateness};
 use crate::services::class::time::Written;
 
-/// Each key of `result.json` that is only passed on, and the variable that has it.
+/// The keys of `result.json` that are copied from the environment, each with its variable.
 const PASSED_ON: [(&str, &str); 8] = [
     ("classroom", "CLASSROOM"),
     ("assignment", "ASSIGNMENT"),
@@ -88,7 +88,8 @@ fn gradescope(exercise: &Exercise, arguments: &Autograde) -> Result<()> {
     files::save(out, format!("{results:#}\n"))
 }
 
-/// Where a submission can read any file, the one with the expected results is gone while it runs.
+/// Calls `run`. If the sandbox cannot restrict file access, `secret` (the expected results) is
+/// deleted first and restored afterwards.
 fn out_of_reach<T>(secret: &Path, run: impl FnOnce() -> Result<T>) -> Result<T> {
     let unenforced = Guards::here()?.unenforced();
     Promise::warning(&unenforced)
@@ -103,7 +104,7 @@ fn out_of_reach<T>(secret: &Path, run: impl FnOnce() -> Result<T>) -> Result<T> 
     files::save(secret, content).and(outcome)
 }
 
-/// When it was due for these students, who may have an extension, and when it came.
+/// The due date, with any extension that these students have, and the time of submission.
 fn times(zone: Option<&str>) -> Result<(Option<ZonedDateTime>, Timestamp)> {
     let unusable = |why: &str| {
         Error::Machine(format!(
@@ -122,7 +123,7 @@ fn times(zone: Option<&str>) -> Result<(Option<ZonedDateTime>, Timestamp)> {
 }
 
 fn classroom50(exercise: &Exercise, arguments: &Autograde) -> Result<()> {
-    // The student may have committed results of their own.
+    // Remove any result files that the student committed.
     let outputs = ["result.json", "release-body.md"].map(Path::new);
     outputs.iter().for_each(|path| drop(std::fs::remove_file(path)));
     let scale = whole_number_scale(exercise);
@@ -155,7 +156,7 @@ fn mark(exercise: &Exercise, submission: &Path, arguments: &Autograde) -> Result
     }
 }
 
-/// These machines have little memory, so one runtime serves every part.
+/// Marks the parts one at a time, sharing a runtime, since autograder machines have little memory.
 fn mark_sources(exercise: &Exercise, sources: &Sources) -> Result<Report> {
     let marker = catalog::marker_for(exercise)
         .map(Marker::for_a_class)

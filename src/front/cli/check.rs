@@ -45,7 +45,7 @@ pub fn run(arguments: &Check) -> Result<Exit> {
         }
         Some(path) => {
             let report = mark(&exercise, &path, arguments)?;
-            // Only a whole marking of one's own workspace is one's progress.
+            // Record progress only when the student's own workspace is marked in full.
             if arguments.submission.is_none() && arguments.only.is_none() {
                 Progress::record(&path, &report);
             }
@@ -66,7 +66,7 @@ fn mark(exercise: &Exercise, path: &Path, arguments: &Check) -> Result<Report> {
     let only = arguments.only.as_deref();
     exercise.manifest.select(only)?;
     terminal::progress("Compiling… (the very first time takes longer)");
-    // One thread reads and builds, and so uses the same memory for both.
+    // Read and build on the same thread, so that the build reuses the memory freed after reading.
     let (tell, told) = mpsc::channel();
     let (marker, prestarted, work) = thread::scope(|scope| {
         let work = scope.spawn(move || {

@@ -48,7 +48,7 @@ pub fn main() -> ExitCode {
     if verbose {
         terminal::start_logging();
     }
-    // Pages do not depend on the terminal that they are served from.
+    // `serve` ignores the terminal's width, which must not affect its web pages.
     if !matches!(command, Some(Command::Serve { .. })) {
         terminal::follow_width();
     }
@@ -106,7 +106,7 @@ fn run(command: Option<Command>) -> Result<Exit> {
     Ok(Exit::Success)
 }
 
-/// The generator would offer the hidden commands too.
+/// Prints a shell completion script. Hidden commands are removed first, or clap would offer them.
 fn completions(shell: clap_complete::Shell) -> Result<()> {
     let (all, mut script) = (Arguments::command(), Vec::new());
     let shown = all.get_subcommands().filter(|command| !command.is_hide_set()).cloned();

@@ -157,7 +157,7 @@ fn for_classroom50(whole: &Exercise, arguments: &Package) -> Result<()> {
     write_bundle(&bundle::classroom50(&exercise, &flags(arguments))?, arguments, advice, notes)
 }
 
-/// For the command that the bundle's script runs.
+/// The flags that the bundle's script passes to `grader autograde`.
 fn flags(arguments: &Package) -> Vec<String> {
     let flags = [
         arguments.late_penalty.map(|penalty| format!("--late-penalty={penalty}")),

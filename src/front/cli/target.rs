@@ -14,7 +14,7 @@ pub struct Target {
 }
 
 impl Target {
-    /// There is none if nothing is named and the current folder is in no workspace.
+    /// Returns `None` if no exercise is named and the current folder is not in a workspace.
     pub fn find(name: Option<&str>, submission: Option<PathBuf>) -> Result<Option<Self>> {
         let Some(name) = name else {
             return Workspace::current()?.map(Self::of).transpose();
@@ -30,7 +30,7 @@ impl Target {
         Ok(Some(Self { exercise, submission }))
     }
 
-    /// For a command that is of no use without a student's work.
+    /// Like [`Self::find`], but fails unless there is a submission.
     pub fn with_work(named: &WorkToMark) -> Result<(Exercise, PathBuf)> {
         let target = Self::find(named.exercise.as_deref(), named.submission.clone())?;
         target.and_then(|target| Some((target.exercise, target.submission?))).ok_or(Error::input(

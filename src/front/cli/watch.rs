@@ -22,7 +22,7 @@ use crate::services::progress::Progress;
 
 /// Some drives report no changes, so the files are also read this often.
 const POLL: Duration = Duration::from_secs(1);
-/// An editor's save is several steps, and is over once it has been quiet this long.
+/// An editor saves in several steps, so wait until there have been no events for this long.
 const QUIET: Duration = Duration::from_millis(40);
 
 /// Runs until it is interrupted.
@@ -30,7 +30,7 @@ pub fn run(arguments: &WorkToMark) -> Result<()> {
     let (exercise, path) = Target::with_work(arguments)?;
     let marker = catalog::marker_for(&exercise)?;
     let (sender, changes) = mpsc::sync_channel(1);
-    // A file that is saved by a rename is a new file, so it is the folder that is watched.
+    // Watch the folder, not the file: an editor that saves by renaming replaces the file.
     let absolute = path.canonicalize().unwrap_or(path.clone());
     let folder = if absolute.is_dir() { absolute } else { absolute.with_file_name("") };
     let (root, depth) = (
@@ -83,7 +83,7 @@ fn next_change(
 ) -> Result<Sources> {
     loop {
         let _ = changes.recv_timeout(POLL);
-        // A file that never stops changing must not hold marking up.
+        // Wait for events to stop, but not for ever, since a file may never stop changing.
         (0..25).take_while(|_| changes.recv_timeout(QUIET).is_ok()).for_each(drop);
         let now = read();
         if now != *last {

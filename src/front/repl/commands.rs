@@ -55,7 +55,7 @@ pub fn needs_an_exercise(name: &str) -> bool {
     [PLAYING, MARKS, QUIZ].into_iter().flatten().any(|command| command.name == name)
 }
 
-/// The command that another common word stands for.
+/// Turns an alias, such as `exit`, into the name of its command.
 pub fn usual_name(name: &str) -> &str {
     match name {
         "exit" | "q" => "quit",

@@ -68,7 +68,7 @@ impl Completions {
         (start, found)
     }
 
-    /// The rest of the word, if only one fits; and then what the command takes.
+    /// The rest of the word, if only one completion fits, and the command's usage to show after it.
     pub fn hint(&self, line: &str) -> Option<(String, String)> {
         let (start, found) = self.complete(line);
         let typed = &line[start..];

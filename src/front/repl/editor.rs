@@ -41,7 +41,7 @@ impl Editor {
             rustyline::Editor::with_config(config.map_err(unusable)?.build()).map_err(unusable)?;
         let folder = progress::folder().filter(|folder| std::fs::create_dir_all(folder).is_ok());
         let history = folder.map(|folder| folder.join("history.txt"));
-        // There is none on the first run.
+        // Ignore errors: there is no history file on the first run.
         let _ = history.as_ref().map(|history| editor.load_history(history));
         Ok(Self { editor, history })
     }
@@ -55,7 +55,7 @@ impl Editor {
                     let _ =
                         self.history.as_ref().map(|history| self.editor.append_history(history));
                 }
-                // A pasted answer may have paragraphs, whose empty lines must not end it.
+                // Drop the empty lines of a pasted answer, since one would end the answer early.
                 let is_pasted_answer = shell.is_taking_an_answer() && lines.contains('\n');
                 let kept =
                     lines.split('\n').filter(|line| !is_pasted_answer || !line.trim().is_empty());

@@ -10,14 +10,14 @@ use crate::model::report::{CheckReport, PointReport};
 /// The hints for one mistake, and how many have been given.
 #[derive(Clone)]
 pub struct Hints {
-    /// The check that they are for, unless they are for a move in the game.
+    /// The check that the hints are for, or `None` if they are for a move in the game.
     check: Option<String>,
     all: Vec<String>,
     given: usize,
 }
 
 impl Hints {
-    /// The first has been shown with the mistake itself.
+    /// Counts the first hint as given, because it was shown with the mistake.
     pub fn after_first(hints: &[String]) -> Self {
         Self { check: None, all: hints.to_vec(), given: hints.len().min(1) }
     }
@@ -92,7 +92,7 @@ pub fn hint(opened: &mut OpenExercise, arguments: &[&str]) -> Result<Reply> {
         .as_ref()
         .and_then(|check| opened.assignment.part(&[check]).ok()?)
         .map(|part| part.id().to_owned());
-    // When they run out, they start again.
+    // After the last hint, start again from the first.
     hints.given = if hints.has_more() { hints.given + 1 } else { 1 };
     let about = hints.check.as_ref().map_or(String::new(), |check| format!(" for {check}"));
     let reply = match hints.all.get(hints.given - 1) {

@@ -24,7 +24,7 @@ pub fn check(opened: &mut OpenExercise, arguments: &[&str]) -> Result<Reply> {
     if only.is_some() {
         return Ok(follow_up(opened, &report, text::body(&report)));
     }
-    // An earlier run's marks are worth a word only if they differ.
+    // Compare with this session's last report, or else with a stored one whose marks differ.
     let stored = opened.assignment.work.as_ref().and_then(|work| Progress::record(work, &report));
     let previous = opened
         .last_report

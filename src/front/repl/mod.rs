@@ -58,7 +58,7 @@ fn converse(shell: &mut Shell) -> Result<()> {
     Ok(())
 }
 
-/// Echoes each line after its prompt, so that the output reads as a session does.
+/// Runs piped commands, echoing each after its prompt so that the output reads like a session.
 fn follow_script(shell: &mut Shell) -> Result<()> {
     let mut script = io::stdin().lock();
     while !shell.is_finished() {

@@ -57,7 +57,7 @@ pub fn open(name: &str, path: &[&str], seed: Option<u64>) -> Result<OpenExercise
     OpenExercise::new(assignment, seed)
 }
 
-/// Writes a workspace in the current folder, or beside the workspace that it is in.
+/// Creates and opens a workspace: in the current folder, or beside the current workspace if any.
 pub fn begin(
     exercise: Exercise,
     language: Option<&str>,

@@ -9,7 +9,7 @@ use crate::services::student::{Assignment, Player};
 pub struct OpenExercise {
     pub assignment: Assignment,
     pub player: Player,
-    /// What `hint` goes on with.
+    /// The hints that the next `hint` command continues from.
     pub hints: Option<Hints>,
     pub last_report: Option<Report>,
     /// The question that `quiz` asked last.

@@ -83,7 +83,7 @@ impl Draft {
         self.text.is_empty()
     }
 
-    /// Whether an empty line would end it.
+    /// Whether an empty line would end the answer now.
     pub fn may_end(&self) -> bool {
         !self.is_essay || self.is_at_a_pause()
     }

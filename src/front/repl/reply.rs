@@ -6,7 +6,7 @@ use crate::base::text::{Tag, Text};
 #[derive(Default)]
 pub struct Reply {
     pub text: Text,
-    /// The commands that follow on from it. With none, the game's own are offered.
+    /// The commands to suggest next. If empty, the shell suggests its defaults.
     pub next: Vec<String>,
 }
 

@@ -16,7 +16,7 @@ use crate::services::student::Assignment;
 
 pub struct Shell {
     pub opened: Option<OpenExercise>,
-    /// While there is one, lines are its text and not commands.
+    /// The quiz answer being typed. While it is `Some`, input lines go to it and are not commands.
     draft: Option<Draft>,
     seed: Option<u64>,
     finished: bool,
@@ -85,7 +85,7 @@ impl Shell {
         self.finish(outcome.unwrap_or_else(|error| Reply::refusing(&error)))
     }
 
-    /// The end of input hands in an answer that is being typed.
+    /// Hands in the answer being typed, if any. Called at the end of input.
     pub fn end_answer(&mut self) -> Text {
         let outcome = self.draft.take().map(|draft| draft.hand_in(self.opened()?));
         self.finish(
@@ -114,7 +114,8 @@ impl Shell {
         reply.text + next_line(&reply.next)
     }
 
-    /// An empty line ends the answer. A line that is plainly a command is never taken for one.
+    /// Handles a line typed during a quiz answer. An empty line ends the answer (two for an essay).
+    /// An obvious command is run if it comes first or after an empty line.
     fn take_answer(&mut self, mut draft: Draft, line: &str, on_frame: OnFrame) -> Result<Reply> {
         let word = line.trim().to_lowercase();
         let outcome = match &*word {
@@ -137,7 +138,7 @@ impl Shell {
         outcome
     }
 
-    /// `check 1a` is, and `check the space` is not.
+    /// Tells a command from an answer's text: `check 1a` is a command, `check the space` is not.
     fn is_plainly_a_command(&self, line: &str) -> bool {
         let words: Vec<&str> = line.split_whitespace().collect();
         words.split_first().is_some_and(|(name, arguments)| {
@@ -239,7 +240,7 @@ fn in_exercise(
     arguments: &[&str],
     on_frame: OnFrame,
 ) -> Result<Reply> {
-    // A game's own `hint` gives way while there is a mistake to be helped with.
+    // A bare `hint` goes to the game's own command, if any, unless a mistake has hints to give.
     let is_games = opened.player.session.commands().iter().any(|own| own.name == command.name);
     match command.name {
         "hint" if !is_games || !arguments.is_empty() || opened.hints.is_some() => {
@@ -254,7 +255,8 @@ fn in_exercise(
     }
 }
 
-/// `f(1)` for itself and for `call f(1)`. Spaces inside its strings count, so it stays in one piece.
+/// Extracts `f(1)` from the line `f(1)` or `call f(1)`. The call is not split into words, because
+/// spaces inside its strings matter.
 fn as_a_call(line: &str) -> Option<&str> {
     let line = line.trim();
     let name = line.split_once('(').map(|(name, _)| name.trim_start_matches("new ").trim_end());

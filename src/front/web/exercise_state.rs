@@ -35,7 +35,7 @@ impl ExerciseState {
         }
     }
 
-    /// It changes whenever the work does.
+    /// A hash of the student's work, which changes whenever the work does.
     pub fn revision(&self) -> String {
         revision_of(&self.assignment.sources())
     }
@@ -79,7 +79,7 @@ impl ExerciseState {
         })?
     }
 
-    /// One answer is saved at a time, so that none is lost between another's reading and writing.
+    /// The lock to hold while saving an answer, so that two saves cannot overwrite each other.
     pub fn saving(&self) -> MutexGuard<'_, ()> {
         self.saving.lock().unwrap_or_else(PoisonError::into_inner)
     }

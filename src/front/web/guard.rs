@@ -29,7 +29,7 @@ pub fn new_token() -> String {
     format!("{:032x}", rand::random::<u128>())
 }
 
-/// For every request.
+/// Middleware for every request: refuses a foreign Host or Origin, and adds security headers.
 pub async fn local_only(request: Request, next: Next) -> Response {
     let mut response = match is_local(request.headers()) {
         true => next.run(request).await,
@@ -44,10 +44,10 @@ pub async fn local_only(request: Request, next: Next) -> Response {
     response
 }
 
-/// For whatever shows, runs or writes a student's work.
+/// Middleware that requires the token, for routes that show, run or write a student's work.
 pub async fn with_token(State(site): State<Arc<Site>>, request: Request, next: Next) -> Response {
     let query = Query::<HashMap<String, String>>::try_from_uri(request.uri()).unwrap_or_default();
-    // Hashes are compared, so that the time it takes says nothing of the token.
+    // Compare hashes, so that timing reveals nothing about the token.
     match query
         .get("token")
         .is_some_and(|token| fingerprint([&**token]) == fingerprint([&*site.token]))
@@ -61,7 +61,8 @@ pub async fn with_token(State(site): State<Arc<Site>>, request: Request, next: N
     }
 }
 
-/// The port is free, since a tunnel may change it.
+/// True if Host is a loopback name and any Origin matches it. Any port is allowed, since a tunnel
+/// may change the port.
 fn is_local(headers: &HeaderMap) -> bool {
     let Some(host) = headers.get(header::HOST).and_then(|host| host.to_str().ok()) else {
         return false;

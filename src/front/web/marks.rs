@@ -31,7 +31,7 @@ pub fn all(exercise_state: &ExerciseState) -> Reply {
     }
 }
 
-/// A button stands in for each failure's command.
+/// Removes each failure's replay command, since the page shows a button instead.
 pub fn without_commands(mut report: Report) -> Report {
     report
         .checks
@@ -41,7 +41,7 @@ pub fn without_commands(mut report: Report) -> Report {
     report
 }
 
-/// Adds what stands under each question that `report` covers.
+/// Adds the mark and the feedback for each question that `report` covers.
 pub fn with_feedback(reply: Reply, report: &Report, exercise: &Exercise) -> Reply {
     exercise.manifest.parts.iter().enumerate().fold(reply, |reply, (index, part)| {
         let Some(marked) = report.parts.iter().find(|marked| marked.id == part.id()) else {
@@ -106,7 +106,7 @@ fn begin(assignment: &Assignment) -> Markup {
     html! { p.faint { (sentence(&advice)) } }
 }
 
-/// What the marks are for, where there is nothing to mark.
+/// The mark scheme, shown when there is no work to mark.
 fn scheme(assignment: &Assignment) -> Markup {
     let wording = assignment.wording();
     html! {

@@ -1,6 +1,6 @@
 //! `grader serve`: the games and the self-check in a browser, on this machine alone.
 //!
-//! Pages are made here whole. The script only sends what was pressed, and shows what comes back.
+//! Pages are rendered on the server. The script only sends actions and shows the replies.
 
 mod actions;
 mod exercise_state;
@@ -28,7 +28,7 @@ const USUAL_PORT: u16 = 7878;
 
 struct Site {
     token: String,
-    /// The one that was asked for comes first.
+    /// The exercise that the server was opened on, if any, comes first.
     exercise_states: Vec<ExerciseState>,
 }
 
@@ -36,7 +36,7 @@ struct Site {
 pub fn run(opening: Option<Assignment>, port: Option<u16>, seed: Option<u64>) -> Result<()> {
     opening.as_ref().map(Assignment::sources).transpose()?;
     let first = opening.as_ref().map(|assignment| assignment.exercise.name().to_owned());
-    // A workspace that is broken must not keep the others from being served.
+    // If another exercise's workspace is broken, serve that exercise without any work.
     let others =
         catalog::names().into_iter().filter(|name| Some(*name) != first.as_deref()).map(|name| {
             Assignment::find(name).or_else(|_| Ok(Assignment::new(catalog::bundled(name)?, None)))

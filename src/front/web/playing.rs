@@ -15,7 +15,7 @@ const MOST_MOVES: usize = 8;
 
 pub struct GameState {
     player: Player,
-    /// Those of the student's code, while the game runs on it.
+    /// The compile errors in the student's code, while the game runs on that code.
     errors: Vec<Diagnostic>,
     /// What is being replayed.
     heading: Markup,
@@ -26,7 +26,7 @@ impl GameState {
         Ok(Self { player: Player::new(assignment, seed)?, errors: Vec::new(), heading: html! {} })
     }
 
-    /// It stops at the first move that is refused.
+    /// Makes the moves in `lines`, stopping at the first that is refused.
     pub fn play(&mut self, lines: &[String]) -> Reply {
         let mut notice = html! {};
         let outcome = (|| {
@@ -92,7 +92,7 @@ impl GameState {
         }
     }
 
-    /// Says so if it picked up an edit.
+    /// Runs the game on the student's latest code. Returns a notice if that code has been edited.
     fn reload(&mut self) -> Result<Markup> {
         let Some(reloaded) = self.player.use_own_code()? else { return Ok(html! {}) };
         self.errors = reloaded.diagnostics;

@@ -15,7 +15,8 @@ use crate::render::html::{self as page, sentence, tagged};
 use crate::services::reveal;
 use crate::services::student::Assignment;
 
-/// Each with its index among the parts. In a paper, the questions of code have boxes too.
+/// The parts that get an answer box, each with its index among all parts: the written questions
+/// and, if the exercise has a module, the code questions too.
 fn questions(exercise: &Exercise) -> impl Iterator<Item = (usize, &Part)> {
     let parts = exercise.manifest.parts.iter().enumerate();
     parts.filter(|(_, part)| {
@@ -94,7 +95,8 @@ pub fn answer(
     Ok(outcome.unwrap_or_else(|error| Reply::default().with(notice, problem(&error))))
 }
 
-/// An answer that has changed in the file since the student saw it is shown, and not replaced.
+/// Saves and marks a written answer. If the answer in the file has changed since the student saw it
+/// (`base`), shows the conflict and saves nothing.
 fn save(exercise_state: &ExerciseState, index: usize, text: &str, base: &str) -> Result<Reply> {
     let (assignment, notice) = (&exercise_state.assignment, format!("notice-{index}"));
     let (part, mut newer) = (part_at(assignment, index)?, None);
@@ -150,7 +152,8 @@ fn tried(assignment: &Assignment, part: &Part, code: &str) -> Result<Markup> {
     })
 }
 
-/// A written answer is marked as it is saved, and without waiting for the code if it needs none.
+/// Marks one part: a code question with `code` swapped in, or a written one from the saved answer.
+/// The student's code is not built if the part does not need it.
 fn report_on(assignment: &Assignment, part: &Part, code: &str) -> Result<Option<Report>> {
     let stands_alone = |check: &Check| check.is_written() && check.needs.is_empty();
     let sources = match assignment.sources()? {

@@ -31,7 +31,7 @@ impl Reply {
 
 pub fn problem(error: &Error) -> Markup {
     let message = error.to_string();
-    // A path keeps its case.
+    // Capitalise the message only if it starts with a plain word, so that a path keeps its case.
     let is_word =
         message.split(' ').next().is_some_and(|word| word.chars().all(char::is_alphabetic));
     let message = if is_word { words::capitalised(&message) } else { message };

@@ -95,7 +95,7 @@ fn checks_of<'a>(part: &'a Part, report: &'a Report) -> impl Iterator<Item = &'a
     report.checks.iter().filter(|check| check.part == part.id)
 }
 
-/// Every point, ticked where the grader found it.
+/// The part's mark scheme, with a tick beside each point that the grader found in the answer.
 fn points(part: &Part, report: &Report) -> Text {
     let line = |is_found: bool, words: &str| {
         let sign = text::symbol(if is_found { Status::Passed } else { Status::NotRun });

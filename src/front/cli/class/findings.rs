@@ -43,7 +43,7 @@ fn headline(run: &Run, download: &Download) -> Text {
     .wrapped()
 }
 
-/// The deadline as it was understood.
+/// States the deadline and the daily penalty, so that the instructor can check them.
 fn terms(class: &Class) -> Text {
     let policy = &class.settings.lateness;
     let Some(deadline) = &policy.deadline else { return Text::default() };
@@ -105,7 +105,7 @@ fn lists(run: &Run, download: &Download) -> Text {
         + list("Nobody's hand-in", strays)
 }
 
-/// A manual mark must not hide that the automatic one has moved.
+/// Describes how a student's mark changed, even if a manual mark keeps the final mark the same.
 fn movement(before: Scores, now: Scores) -> Option<String> {
     let [old, new] = [before.overall, now.overall].map(super::shown);
     match before.overall == now.overall {
@@ -146,7 +146,7 @@ fn unread(grade: &StudentGrade) -> Option<String> {
 
 fn ending(class: &Class, download: &Download, arguments: &Grade) -> Text {
     let (dir, mut text) = (as_word(&arguments.out), Text::from("\n"));
-    // Canvas flags whatever was late, so the rest was in time.
+    // Skip Canvas hand-ins: Canvas flags every late one, so the unflagged ones were on time.
     let untimed = class
         .grades
         .iter()

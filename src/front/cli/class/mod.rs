@@ -17,7 +17,7 @@ use crate::base::text::{Tag, Text, line_width, words};
 use crate::front::terminal;
 use crate::model::exercise::Marks;
 
-/// Strangers' code runs unconfined only if the instructor has said that it may.
+/// Fails if students' code cannot be fully sandboxed. With `--allow-unconfined` it only warns.
 fn confinement(is_allowed_unconfined: bool) -> Result<()> {
     match Promise::warning(&Guards::here()?.unenforced()) {
         Some(warning) if !is_allowed_unconfined => Err(Error::input(format!(
@@ -31,7 +31,7 @@ fn confinement(is_allowed_unconfined: bool) -> Result<()> {
     }
 }
 
-/// A heading with a count, and a line for each name and what is said of it. With none, nothing.
+/// A heading with a count, then each (name, remark) item. Empty if there are no items.
 fn list(heading: &str, items: impl IntoIterator<Item = (String, String)>) -> Text {
     let lines = items.into_iter().map(|(name, remark)| match remark.is_empty() {
         true => Text::from(name).beside("  "),

@@ -78,7 +78,7 @@ fn listing(book: &Gradebook, marking: &Marking, sources: &Sources) -> Result<Tex
     Ok(Text::join(files, "\n"))
 }
 
-/// How the final mark comes about.
+/// The student's details, and a breakdown of their final mark.
 fn account(grade: &StudentGrade, class: &Class) -> Text {
     let (student, max) = (&grade.student, grade.max());
     let field = |name: &str, value: String| {

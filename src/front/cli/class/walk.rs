@@ -25,7 +25,7 @@ struct Item {
 #[derive(PartialEq)]
 enum Step {
     Stay,
-    /// Show the same again, since it has changed.
+    /// Show the same item again, because it has changed.
     Again,
     Next,
     Back,
@@ -41,7 +41,7 @@ pub fn through(book: &Gradebook, only: Option<&str>, marker: &str) -> Result<()>
         let news = grade.catch_up(book, &class.scheme)?;
         let is_new = at >= reached;
         reached = reached.max(at + 1);
-        // Another marker has got here first.
+        // Skip an item that has been settled since the review began, perhaps by another marker.
         if is_new && !is_open(grade, &item.target) {
             at += 1;
             continue;
@@ -98,14 +98,14 @@ fn is_open(grade: &StudentGrade, target: &Target) -> bool {
         || grade.orphaned().any(|own| own.target == *target && !grade.is_overruled(target))
 }
 
-/// Those of other markers' `news` that bear on `target`.
+/// A note for each of the other markers' new decisions (`news`) that affects `target`.
 fn told(news: &[Decision], grade: &StudentGrade, target: &Target) -> Text {
     let bearing =
         news.iter().filter(|own| [target, &Target::Total].contains(&&grade.whole(&own.target)));
     Text::join(bearing.map(|own| note(&format!("{} has just decided: {own}", own.by))), "")
 }
 
-/// Reads lines until one moves on. Each decision is saved at once, unless what it was about has
+/// Reads commands until one leaves this item. Each decision is saved at once, unless the item has
 /// changed since it was shown.
 fn ask(book: &Gradebook, class: &mut Class, item: &Item, marker: &str) -> Result<Step> {
     let (grade, target) = (&mut class.grades[item.student], &item.target);
@@ -180,7 +180,7 @@ fn obey(line: &str, deciding: &Deciding, target: &Target) -> Result<(Vec<Decisio
     })
 }
 
-/// A line from a pipe is shown, as a typed one would be.
+/// Reads a line, or `None` at the end of input. Piped input is echoed, as if it had been typed.
 fn read_line() -> Result<Option<String>> {
     let mut bytes = Vec::new();
     let count = io::stdin().lock().read_until(b'\n', &mut bytes).unwrap_or(0);
