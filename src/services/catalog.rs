@@ -15,7 +15,7 @@ use crate::{exercises, language};
 pub static BUNDLED: LazyLock<Vec<Bundled>> =
     LazyLock::new(|| exercises::ALL.iter().map(|(files, _)| *files).collect());
 
-/// Of the bundled exercises.
+/// The names of the bundled exercises.
 pub fn names() -> Vec<&'static str> {
     BUNDLED.iter().map(|own| own.name).collect()
 }
@@ -116,7 +116,8 @@ pub fn from_files(files: Files, path: Option<PathBuf>) -> Result<Exercise> {
     Ok(exercise)
 }
 
-/// Checks are linked into the binary, so an edit on disk would silently do nothing.
+/// Refuses an edited copy of a module's code. That is linked into the binary, so the edit would
+/// silently do nothing.
 fn refuse_edited_checks(exercise: &Exercise) -> Result<()> {
     let linked = exercise.original().map(Bundled::files).unwrap_or_default();
     let edited = exercise.files.iter().find(|(path, text)| {

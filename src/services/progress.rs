@@ -1,6 +1,6 @@
 //! What is kept between runs for the person at the keyboard: last marks, history, old answers.
 //!
-//! Marks and history are not needed, so a failure to read or write them is passed over.
+//! Marks and history are not essential, so a failure to read or write them is ignored.
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -58,7 +58,7 @@ fn path(exercise: &str) -> Option<PathBuf> {
     Some(folder()?.join("progress").join(format!("{exercise}.json")))
 }
 
-/// A newer grader's file is left for that grader.
+/// Whether a newer grader wrote the file, in which case it must not be overwritten.
 fn is_newer(path: &Path) -> bool {
     let stored = std::fs::read(path).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
     stored.is_some_and(|stored: serde_json::Value| stored["format"].as_u64() > Some(FORMAT))

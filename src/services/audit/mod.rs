@@ -59,7 +59,7 @@ pub struct Row {
     pub max: Option<Marks>,
     /// The checks that lost marks, leaving out those that were not run.
     pub fails: Vec<String>,
-    /// How it falls short. The row holds if there is none.
+    /// What is wrong, or `None` if the row passes.
     pub problem: Option<String>,
     /// For a wrong sample, what its author would be told about the first check that fails.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -89,8 +89,7 @@ pub struct Plan<'a> {
     /// Whether to mark `samples/`.
     pub samples: bool,
     pub mutants: bool,
-    /// Told how far it has got.
-    /// It is told what is being done, and how much of how much is done.
+    /// Called with the current task, the number of steps done, and the total.
     pub progress: &'a (dyn Fn(&str, usize, usize) + Sync),
 }
 
@@ -104,7 +103,7 @@ pub fn audit(exercise: &Exercise, plan: &Plan) -> Result<Audit> {
             && (plan.samples || matches!(sample.kind, Kind::Reference | Kind::Stub | Kind::Empty))
     });
     let snapshots = snapshots::compare(exercise, &languages)?;
-    // The checks cannot run without their snapshots, and those rows say which is missing.
+    // Skip the samples if a snapshot is missing: the checks need it, and its own row reports it.
     let mut rows = match snapshots::all_exist(exercise) {
         true => sample_rows(exercise, &samples, plan)?,
         false => Vec::new(),
@@ -117,7 +116,7 @@ pub fn audit(exercise: &Exercise, plan: &Plan) -> Result<Audit> {
     }
     let idle = declared::idle_keys(exercise).into_iter();
     rows.extend(idle.map(|why| Row { problem: Some(why), ..Row::new(Kind::Keys, MANIFEST) }));
-    // Every mutant of a solution that loses marks would count as caught.
+    // Run mutants only if every row passes: if the solution loses marks, all would count as caught.
     let rows_hold = rows.iter().all(|row| row.problem.is_none());
     let mutated = languages.iter().filter(|_| plan.mutants && rows_hold);
     let mutants: Vec<Mutation> =
@@ -139,7 +138,7 @@ pub fn audit(exercise: &Exercise, plan: &Plan) -> Result<Audit> {
     })
 }
 
-/// The languages that can be audited here, of which there must be one, and those that cannot.
+/// The languages that can be audited on this machine, and those that cannot. Fails if none can.
 fn languages(
     exercise: &Exercise,
     only: Option<&str>,

@@ -20,7 +20,7 @@ pub struct Mutation {
     pub language: &'static str,
     pub caught: usize,
     pub waived: usize,
-    /// They do not compile, so they say nothing about the checks.
+    /// Mutants that do not compile, and so say nothing about the checks.
     pub invalid: usize,
     pub survivors: Vec<Change>,
     /// The waivers that excuse no survivor, each as its line in the manifest and a sentence.
@@ -129,7 +129,8 @@ fn all(exercise: &Exercise, language: &dyn Language) -> Vec<(Change, Sources)> {
     mutants
 }
 
-/// One lost mark is enough, so parts are marked one by one, from that which caught the last mutant.
+/// Marks a mutant part by part, and stops at the first lost mark. Starts with `likeliest`, the part
+/// that caught the last mutant.
 fn outcome(
     exercise: &Exercise,
     marker: &Marker,

@@ -16,7 +16,7 @@ const HEADING: &str =
 
 pub struct Handout {
     pub exercise: Exercise,
-    /// The written questions that are left out because their answers would show.
+    /// The checks left out because their answers would show, or because they need such a check.
     pub unkeyed: Vec<String>,
 }
 
@@ -26,7 +26,7 @@ pub fn of(exercise: &Exercise) -> Result<Handout> {
     let reveals = manifest.entry("reveal").or_insert("never".into()).as_str() != Some("never");
     let linked = (!exercise.is_declared()).then(|| table_of(&exercise.open_original()?));
     let linked = linked.transpose()?.unwrap_or_default();
-    // The keys of the bundled questions are public already.
+    // A question copied from a bundled exercise may be shown: its key is already public.
     let may_show = |check: &Table| reveals || checks(&linked).any(|own| has_same_key(own, check));
 
     let mut unkeyed = Vec::new();
@@ -86,7 +86,7 @@ pub fn refuse_too_large(files: &Files) -> Result<()> {
         .map_err(|why| Error::input(format!("{why}. Lower `trials`, or shorten the inputs.")))
 }
 
-/// Leaves a part only the checks that are `shown`, and the sum of the others' marks.
+/// Removes the part's checks that are not in `shown`, and records only the sum of their marks.
 fn withhold(table: &mut Table, part: &Part, shown: &[&str]) {
     let mut kept: Vec<Table> =
         tables(table, "check").filter(|check| shown.contains(&id(check))).cloned().collect();
@@ -106,7 +106,7 @@ fn withhold(table: &mut Table, part: &Part, shown: &[&str]) {
         check.insert("needs".into(), needs.into());
     }
     let withheld = || part.checks.iter().filter(|check| !shown.contains(&check.id()));
-    // A mistake that only a withheld rule can make would give that rule away.
+    // Remove mistakes that only a withheld source rule names, since they would give that rule away.
     let mistakes = |is_shown: bool| {
         let checks =
             part.checks.iter().filter(move |check| shown.contains(&check.id()) == is_shown);
@@ -161,7 +161,7 @@ fn public_files(exercise: &Exercise) -> Files {
     files
 }
 
-/// A comment in the brief is the instructor's own, unless it marks the lines for a language.
+/// Strips HTML comments from the brief, except those that mark a language's lines.
 fn without_comments(brief: &str) -> String {
     let (mut kept, mut done) = (String::new(), 0);
     for (event, range) in Parser::new(brief).into_offset_iter() {

@@ -14,7 +14,8 @@ pub fn fresh(name: &str, language: &dyn Language) -> Files {
     renamed(&Files::embedded(&TEMPLATE), name, Some(language))
 }
 
-/// A module's checks stay in the grader, and so do the samples that test them.
+/// Copies an exercise under a new name, without a module's code, which stays in the grader. Samples
+/// are kept only for a declared exercise that is copied in all its languages.
 pub fn copy(original: &Exercise, name: &str, language: Option<&str>) -> Result<Files> {
     let language = language.map(|id| language::chosen(original, Some(id))).transpose()?;
     let keeps_samples = original.is_declared() && language.is_none();
@@ -25,7 +26,7 @@ pub fn copy(original: &Exercise, name: &str, language: Option<&str>) -> Result<F
     Ok(renamed(&original.files.iter().filter(is_kept).collect(), name, language))
 }
 
-/// The nearest thing to `folder` that an exercise can be called.
+/// Turns a folder's name into a valid exercise name.
 pub fn name_for(folder: &str) -> String {
     let words = folder.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
     let name = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-");

@@ -1,4 +1,4 @@
-//! Noticing a copy of the exercise's own solution, through new comments, layout and names.
+//! Detecting a copy of the exercise's own solution, even with changed comments, layout and names.
 
 use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -8,11 +8,11 @@ use crate::base::text::words;
 use crate::language::{self, Language, Sources};
 use crate::model::exercise::Exercise;
 
-/// So many tokens in a row are compared at a time.
+/// The length of a run: the number of consecutive tokens that are compared at a time.
 const RUN: usize = 8;
 /// The share of the solution's runs that a copy has, in percent.
 const COPIED: usize = 90;
-/// A solution with fewer runs than this could be anyone's, but for its names.
+/// A solution with fewer runs than this is too short to recognise unless its names match too.
 const DISTINCTIVE: usize = 100;
 
 type Runs = HashSet<u64>;
@@ -24,7 +24,7 @@ pub struct Models {
 
 struct Model {
     language: &'static dyn Language,
-    /// The names that the starter gives. Where there are some, all others count as one.
+    /// The starter's tokens. If `Some`, all other names count as equal, to see through renaming.
     given: Option<HashSet<String>>,
     /// What the solution has and the starter lacks.
     runs: Runs,

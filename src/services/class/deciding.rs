@@ -17,7 +17,8 @@ pub struct Deciding<'a> {
 }
 
 impl StudentGrade {
-    /// A part, a check, or one of the words for the whole. A question's number may be written any way.
+    /// Finds the target that `typed` names: a part, a check, or a word such as `total` or
+    /// `penalty`. A question's number may be written in any style.
     pub fn target(&self, typed: &str) -> Result<Target> {
         let parts = self.parts.iter().map(|part| Target::Part(part.id.clone()));
         let checks = self.parts.iter().flat_map(|part| &part.checks);
@@ -67,7 +68,8 @@ impl Deciding<'_> {
     /// For `--set NAME=VALUE`.
     pub fn set(&self, name: &str, value: &str, reason: &str) -> Result<Vec<Decision>> {
         let target = match self.grade.target(name)? {
-            // A penalty by hand comes on top of lateness. Taking one away takes that away first.
+            // `penalty=N` sets a deduction on top of the late penalty. Any other value, such as 0,
+            // applies to that deduction if there is one, and otherwise to the late penalty.
             Target::Penalty if name.eq_ignore_ascii_case("penalty") => {
                 let is_deducted = !self.grade.current(&Target::Deduction).is_zero();
                 match value.parse::<Marks>() {
@@ -100,8 +102,8 @@ impl Deciding<'_> {
         self.decide(target, Verdict::Set(mark), comment)
     }
 
-    /// Confirms the marks as they stand. Of a part, only the checks in doubt are fixed, so that a
-    /// regrade still reaches the others. A mark on what the exercise no longer has is dropped.
+    /// Confirms the current marks. In a part, only provisional or manually marked checks are
+    /// pinned, so a regrade still updates the rest. A mark on a removed part or check is dropped.
     pub fn accept(&self, target: &Target, comment: &str) -> Result<Vec<Decision>> {
         let grade = self.grade;
         let targets = match (target, grade.part_of(target)) {
@@ -136,7 +138,7 @@ impl Deciding<'_> {
         own.map(|decision| self.decide(&decision.target, Verdict::Automatic, "")).collect()
     }
 
-    /// Gives the mark on something that the exercise no longer has to what is `named`.
+    /// Moves a manual mark from a part or check that the exercise no longer has to the one `named`.
     pub fn move_mark(&self, from: &Target, named: &str) -> Result<Vec<Decision>> {
         let old = self.grade.orphaned().find(|decision| decision.target == *from);
         let old = old.ok_or(Error::input("only a mark whose part has gone can be moved."))?;
@@ -172,7 +174,8 @@ impl Deciding<'_> {
         }
     }
 
-    /// A new mark takes the place of the only one whose part has gone, if both have one maximum.
+    /// If exactly one manual mark is orphaned, and its maximum equals `target`'s, returns a
+    /// decision that drops it: the new mark is taken to replace it.
     fn replaced_by(&self, target: &Target) -> Result<Option<Decision>> {
         let max = self.grade.subject(target).map(|(max, _)| max);
         match self.grade.orphaned().collect::<Vec<_>>()[..] {

@@ -15,12 +15,13 @@ pub struct Decision {
     pub by: String,
     pub target: Target,
     pub verdict: Verdict,
-    /// The student's feedback shows it.
+    /// Shown in the student's feedback.
     pub comment: String,
-    /// What it was out of, and the hash of what was judged. If either changes, it needs a new look.
+    /// The target's maximum, and (`basis`) the hash of the work judged. If either changes, the
+    /// decision must be reviewed again.
     pub max: Marks,
     pub basis: String,
-    /// The grader's own mark at the time. A change of that needs a new look too.
+    /// The automatic mark at the time. If that changes, the decision must be reviewed again too.
     #[serde(default)]
     pub automatic: Option<Marks>,
 }
@@ -32,9 +33,9 @@ pub enum Target {
     Part(String),
     /// What lateness costs.
     Penalty,
-    /// What is taken off by hand, on top of that.
+    /// Marks taken off by hand, on top of the late penalty.
     Deduction,
-    /// That work which Moodle has as a draft counts.
+    /// The decision to count work that Moodle lists as an unsubmitted draft.
     Draft,
     /// The final mark, from which nothing is deducted.
     Total,

@@ -21,7 +21,7 @@ pub struct StudentGrade {
     pub lateness: Lateness,
     /// Whether they are on the sheet, if there is one.
     pub is_listed: bool,
-    /// For one with no hand-in: why some work may yet be theirs, and how to settle that.
+    /// For a student with no hand-in: why some of the work might be theirs, and how to link it.
     pub unsettled: Option<String>,
     /// The hash of all their work.
     basis: String,
@@ -85,7 +85,7 @@ impl StudentGrade {
         (self.lateness, self.daily_penalty) = (lateness, policy.penalty);
     }
 
-    /// There is none for work that could not be marked, until a person gives one.
+    /// The final mark. `None` for work that could not be marked, until a person gives a mark.
     pub fn score(&self) -> Option<Marks> {
         let has_marks = match self.student.outcome {
             Outcome::Marked { .. } => true,
@@ -111,7 +111,7 @@ impl StudentGrade {
         self.marking.as_ref().map(|marking| marking.summary.score())
     }
 
-    /// What is really deducted.
+    /// The marks actually deducted: late penalty plus manual deduction, up to the marks earned.
     pub fn penalty(&self) -> Marks {
         match self.manual(&Target::Total) {
             Some(_) => Marks::ZERO,
@@ -152,8 +152,8 @@ impl StudentGrade {
             && !is_decided(Target::Total)
     }
 
-    /// What only a person can say, and nobody has: whether a draft counts, and what work that is
-    /// only flagged as late loses.
+    /// The decisions still needed from a person: whether a draft counts, and the penalty for work
+    /// that is flagged as late but has no time.
     pub fn undecided(&self) -> impl Iterator<Item = Target> {
         let is_flagged = self.lateness == Lateness::Flagged && self.daily_penalty.is_some();
         let open = [(Target::Draft, self.student.is_draft), (Target::Penalty, is_flagged)];
@@ -163,8 +163,8 @@ impl StudentGrade {
         })
     }
 
-    /// The manual marks that were given to other work, out of another maximum, or in place of
-    /// another automatic mark. They still count.
+    /// The manual marks whose work, maximum or automatic mark has changed since they were given.
+    /// They still count.
     pub fn doubtful(&self) -> impl Iterator<Item = &Decision> {
         self.in_force().filter(|decision| {
             let is_same = |(max, basis)| decision.max == max && decision.basis == basis;
@@ -175,7 +175,7 @@ impl StudentGrade {
         })
     }
 
-    /// Why a decision is among them, as the start of a sentence.
+    /// Why a decision is [`Self::doubtful`], as the start of a sentence.
     pub fn what_changed(&self, decision: &Decision) -> String {
         match (decision.automatic, self.automatic_for(&decision.target)) {
             (Some(then), Some(now)) if then != now => {
@@ -185,12 +185,12 @@ impl StudentGrade {
         }
     }
 
-    /// Those of them that are on `target`, or on its checks.
+    /// The doubtful decisions on `target`, or on its checks.
     pub fn doubtful_in<'a>(&'a self, target: &'a Target) -> impl Iterator<Item = &'a Decision> {
         self.doubtful().filter(move |decision| self.whole(&decision.target) == *target)
     }
 
-    /// A check's part. Any other target is its own whole.
+    /// For a check, the part that holds it. Any other target is returned unchanged.
     pub fn whole(&self, target: &Target) -> Target {
         self.part_of(target).map_or(target.clone(), |part| Target::Part(part.id.clone()))
     }
@@ -215,7 +215,7 @@ impl StudentGrade {
         self.decisions.iter().filter(is_last).filter(|decision| decision.mark().is_some())
     }
 
-    /// Whether a manual mark on something larger leaves this one with no effect.
+    /// Whether a manual mark on the enclosing part, or on the total, overrides `target`'s mark.
     pub fn is_overruled(&self, target: &Target) -> bool {
         let part = self.part_of(target).map(|part| Target::Part(part.id.clone()));
         part.into_iter()

@@ -26,7 +26,7 @@ pub struct Policy {
 #[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Penalty {
-    /// Of the marks available.
+    /// A percentage of the marks available.
     Percent(Marks),
     Marks(Marks),
 }
@@ -65,7 +65,7 @@ impl Policy {
         self.deadline.as_ref().map(ZonedDateTime::time_zone)
     }
 
-    /// An extension that was given by a command overrules the sheet's.
+    /// The student's deadline, with any extension. One given by a command overrides the sheet's.
     pub fn due(&self, student: &Student) -> Option<ZonedDateTime> {
         let deadline = self.deadline.as_ref()?;
         let given = self.extensions.get(&student.key).map(std::slice::from_ref);
@@ -97,7 +97,7 @@ pub fn days_late(due: &ZonedDateTime, handed_in: Timestamp) -> u32 {
 }
 
 impl Penalty {
-    /// It is rounded in the student's favour.
+    /// The penalty for being `days` late, rounded in the student's favour.
     pub fn after(self, days: u32, max: Marks) -> Marks {
         let days = u64::from(days);
         Marks::from_hundredths(match self {
@@ -154,7 +154,7 @@ impl Extension {
         }
     }
 
-    /// It never makes the deadline earlier, even if that has since been moved past it.
+    /// The extended deadline. It is never before `deadline`, even if that has since been moved.
     fn after(self, deadline: &ZonedDateTime) -> ZonedDateTime {
         let extended = match self {
             Self::Days(days) => deadline.checked_add(Span::new().days(days)).ok(),

@@ -85,7 +85,7 @@ pub struct ClassMarker<'a> {
     exercise: &'a Exercise,
     marker: Marker<'a>,
     models: Models,
-    /// With no work yet.
+    /// The inputs that all students share, with `work` left empty.
     inputs: Inputs,
 }
 
@@ -110,7 +110,7 @@ impl<'a> ClassMarker<'a> {
         Inputs { work, ..self.inputs.clone() }
     }
 
-    /// For the exercise's own solution, whose build is worth keeping.
+    /// Marks the exercise's own solution. Unlike a student's, its build is kept in the cache.
     pub fn report_on(&self, solution: &Sources) -> Result<Report> {
         self.report(&Work::build(self.exercise, solution)?)
     }
@@ -142,7 +142,7 @@ impl<'a> ClassMarker<'a> {
             };
             let checks = report.checks.iter().filter(|check| check.part == part.id());
             let mut checks: Vec<CheckSummary> = checks.map(CheckSummary::of).collect();
-            // What is not here at all may be in a document, which only a person can read.
+            // A part with no code or answer needs review if it may be in an unread document.
             let has_code = work.program.is_some() && !part.checks.iter().all(Check::is_written);
             let is_absent = !has_code && work.answers.to(part).is_none();
             if is_absent && !sources.unread.is_empty() {

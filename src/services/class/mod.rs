@@ -80,7 +80,7 @@ impl Class {
         student::find(&students, typed).map_err(Error::Input)
     }
 
-    /// Times are shown as on the deadline's clock.
+    /// The time zone for showing times: the deadline's, or else UTC.
     pub fn zone(&self) -> TimeZone {
         self.settings.lateness.zone().cloned().unwrap_or(TimeZone::UTC)
     }

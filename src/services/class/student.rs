@@ -13,7 +13,7 @@ use crate::base::text::words;
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Student {
-    /// It stays the same from one download to the next.
+    /// A unique id that stays the same from one download to the next.
     pub key: String,
     /// What commands and `grades.csv` call them.
     pub handle: String,
@@ -23,7 +23,7 @@ pub struct Student {
     /// The kind of download that their work came in. One who is only on the sheet has none.
     pub source: Option<Kind>,
     pub handed_in: Option<Timestamp>,
-    /// As the sheet gives them. The longest counts.
+    /// The extensions on the sheet. The longest counts.
     #[serde(skip)]
     pub extensions: Vec<Extension>,
     /// Whether the sheet says that the work was never submitted.
@@ -43,7 +43,7 @@ pub struct Student {
     pub is_flagged_late: bool,
     /// Whether their work came in an earlier download, and is not in the last.
     pub is_absent: bool,
-    /// Whether `--prune` has taken them out of the class. Their records stay.
+    /// Whether they have been removed from the class, as by `--prune`. Their records stay.
     pub is_dropped: bool,
     pub outcome: Outcome,
     pub files: Vec<FileStatus>,
@@ -63,7 +63,7 @@ pub enum Outcome {
     Unusable {
         reason: String,
     },
-    /// The grader's, or its machine's.
+    /// Marking failed through a fault of the grader or its machine.
     Fault {
         reason: String,
     },
@@ -82,7 +82,7 @@ impl FileStatus {
         Self { path: path.into(), reason: Some(reason.into()) }
     }
 
-    /// Whether it was left out, and is not what a project or a compiler always has.
+    /// Whether the file was not marked and might hold work, unlike a usual project or build file.
     pub fn may_hide_work(&self) -> bool {
         let path = self.path.to_lowercase();
         let is_usual = [
@@ -101,7 +101,7 @@ impl FileStatus {
 }
 
 impl Student {
-    /// The sheet spells a name as people do, and may know what the download does not.
+    /// Fills in details from the student's row of the sheet, preferring its spelling of the name.
     pub fn complete_from(&mut self, row: &Row, times: Option<&Times>, is_team: bool) {
         self.extensions.extend(times.iter().flat_map(|times| &times.extensions));
         if !is_team && !row.name.is_empty() {
@@ -146,7 +146,7 @@ impl Student {
     }
 }
 
-/// Numbers a handle that an earlier student has.
+/// Makes the handles unique, by adding a number to any that an earlier student has.
 pub fn tell_apart(students: &mut [Student]) {
     let mut taken = HashSet::new();
     for student in students {

@@ -60,7 +60,7 @@ pub struct Written {
 }
 
 impl Written {
-    /// A date alone means the end of that day. The error follows the text, in a sentence.
+    /// A date alone means the end of that day. An error is a phrase to put after the quoted text.
     pub fn read(text: &str, order: Option<Order>) -> Result<Self, String> {
         let (text, zone) = without_zone(text.trim())?;
         let text = &*with_minutes(text);
@@ -95,7 +95,7 @@ impl Written {
         Ok(written)
     }
 
-    /// For a time that a person chose, which must have just one meaning.
+    /// Resolves a chosen time. Fails if no zone is known, or a clock change skips or repeats it.
     pub fn exactly(&self, usual: Option<&TimeZone>) -> Result<ZonedDateTime, String> {
         let zone = self.zone.clone().or(self.offset.map(TimeZone::fixed)).or(usual.cloned());
         let zone = zone.ok_or("has no time zone")?;
@@ -106,7 +106,7 @@ impl Written {
         Ok(ZonedDateTime::new(time.timestamp(), zone))
     }
 
-    /// For a time that was recorded. Of two meanings, the earlier is taken.
+    /// Resolves a recorded time. If a clock change makes it ambiguous, takes the earlier.
     pub fn earliest(&self, usual: &TimeZone) -> Result<Timestamp, String> {
         let zone = self.offset.map(TimeZone::fixed).or(self.zone.clone()).unwrap_or(usual.clone());
         let time = zone.to_zoned_datetime(self.local).map_err(|_| "is out of range")?;
@@ -145,7 +145,7 @@ fn without_zone(text: &str) -> Result<(&str, Option<TimeZone>), String> {
     let Some(found) = ZONE.captures(text) else {
         return Ok((text, None));
     };
-    // `EST` and its like mean different things in different countries, and in summer.
+    // Refuse abbreviations such as `EST`, whose meaning varies by country and season.
     let name = &found[1];
     let zone =
         TimeZone::get(name).ok().filter(|_| name.contains('/') || ["UTC", "GMT"].contains(&name));
@@ -178,7 +178,7 @@ fn date_in(text: &str, order: Option<Order>) -> Result<Date, &'static str> {
     let text = deunicode::deunicode(text).to_lowercase();
     let numbers = text.split(|c: char| !c.is_ascii_digit()).filter(|digits| !digits.is_empty());
     let numbers: Vec<i16> = numbers.map(|digits| digits.parse().unwrap_or(i16::MAX)).collect();
-    // A weekday may look like a month, but comes before it.
+    // Search from the end: a weekday may look like a month, but comes before the real month.
     let named = text
         .rsplit(|c: char| !c.is_ascii_alphabetic())
         .filter(|word| word.len() >= 3)

@@ -11,7 +11,7 @@ use crate::services::progress;
 
 pub struct Saved {
     pub path: PathBuf,
-    /// Where the answer that it replaced has gone.
+    /// The file that now holds the replaced answer, if there was one.
     pub kept: Option<PathBuf>,
 }
 
@@ -25,7 +25,7 @@ impl Assignment {
     }
 
     /// The file is read afresh, so that an edit made while the answer was being typed is kept.
-    /// `answer` is given the part's answer as it is now, and gives the new one.
+    /// `answer` takes the part's current answer and returns the new one.
     pub fn save_answer(
         &self,
         part: &Part,

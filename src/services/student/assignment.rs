@@ -22,7 +22,7 @@ pub struct Assignment {
     pub exercise: Arc<Exercise>,
     /// The file, folder or zip with the student's work.
     pub work: Option<PathBuf>,
-    /// It is told what is taking time, and "" when that is over.
+    /// Called with a description of a slow step, and with "" when the step is over.
     pub progress: fn(&str),
 }
 

@@ -8,7 +8,7 @@ use crate::model::exercise::Part;
 /// A part's function, in the student's code or else in the starter.
 pub struct Snippet {
     pub file: String,
-    /// It is empty where the answer is no function, and goes at the end of the file.
+    /// The function's source. Empty if there is no such function: new code then ends the file.
     pub text: String,
     line: usize,
     sources: Sources,
@@ -44,7 +44,7 @@ impl Assignment {
 }
 
 impl Snippet {
-    /// The work, with `code` in this one's place.
+    /// The work, with `code` in place of this snippet.
     pub fn replaced_by(mut self, code: &str) -> Sources {
         let whole = self.sources.files.get(&self.file).unwrap_or_default();
         let mut lines: Vec<String> = whole.lines().map(str::to_owned).collect();

@@ -15,7 +15,7 @@ pub struct Updated {
     pub beside: Vec<(String, String)>,
 }
 
-/// The exercise changes last, so an update that is cut short can be run again.
+/// Switches the workspace to the new exercise last, so an interrupted update can be run again.
 pub fn update(workspace: &Workspace, new: &Exercise) -> Result<Updated> {
     if new.name() != workspace.exercise_name() {
         return Err(Error::input(format!(
@@ -38,7 +38,8 @@ pub fn update(workspace: &Workspace, new: &Exercise) -> Result<Updated> {
         let is_there = folder.join(path).symlink_metadata().is_ok();
         match current {
             _ if is_like(current.as_deref(), text) || is_like(before.get(path), text) => continue,
-            // They may have renamed it, and a second copy would be a rival to their work.
+            // Add only files that are new to the starter. The student may have renamed an old one,
+            // and a second copy would clash with their work.
             None if !is_there && before.get(path).is_none() => updated.added.push(path.into()),
             Some(current) if is_like(before.get(path), &current) => {
                 updated.replaced.push(path.into())

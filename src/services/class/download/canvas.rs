@@ -21,12 +21,13 @@ struct Reading {
     name: String,
     is_late: bool,
     user: String,
-    /// A text box or a web address has none.
+    /// Canvas's number for the uploaded file. `None` for a text box or a web address.
     attachment: Option<u64>,
     file: String,
 }
 
-/// A plain folder may have names like `jo_2026_01_wheel.rs`, but there one number has many names.
+/// True if at least half the names fit Canvas's pattern, and few user numbers have several names.
+/// The second test rules out a plain folder of files like `jo_2026_01_wheel.rs`.
 pub fn is_download(items: &[Item]) -> bool {
     let read: Vec<Reading> = readings_of(items, &|_| false).into_iter().flatten().collect();
     let mut names = BTreeMap::new();
@@ -96,7 +97,8 @@ fn own_name(reading: &Reading, files: &[(Item, Reading)]) -> String {
     }
 }
 
-/// A name that can be read in several ways is read as the sheet and the other files suggest.
+/// Parses each file name. An ambiguous one is read in the way that best fits the sheet's ids
+/// (`known`) and the other files.
 fn readings_of(items: &[Item], known: &dyn Fn(&str) -> bool) -> Vec<Option<Reading>> {
     let all: Vec<Vec<Reading>> = items.iter().map(|item| readings(item.name())).collect();
     let sure: Vec<&Reading> = all.iter().filter(|ways| ways.len() == 1).flatten().collect();

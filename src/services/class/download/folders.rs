@@ -18,7 +18,7 @@ pub fn are_repositories(listing: &Listing, items: &[Item]) -> bool {
         || (folders().count() == items.len() && shared_start(items).matches('-').count() >= 2)
 }
 
-/// `jo.rs` and `jo.md` are one student's.
+/// Groups the items into hand-ins by name, so `jo.rs` and `jo.md` belong to one student.
 pub fn sort(
     listing: &Listing,
     items: Vec<Item>,
@@ -77,7 +77,7 @@ fn known_start<'a>(items: &'a [Item], hints: &Hints) -> Option<&'a str> {
     starts.iter().copied().find(|start| hints.earlier_starts.contains(*start)).or(best)
 }
 
-/// What all of several names start with, up to a hyphen.
+/// The longest prefix ending in a hyphen that all the names share. Empty for fewer than two names.
 fn shared_start(items: &[Item]) -> &str {
     let [first, _, ..] = items else { return "" };
     let mut starts = first.name().rmatch_indices('-').map(|(at, _)| &first.name()[..=at]);

@@ -19,7 +19,7 @@ const LARGEST_METADATA_MIB: u64 = 256;
 
 #[derive(Default)]
 struct Submission {
-    /// The fields of each, by name.
+    /// Each submitter's fields, such as `name` and `email`.
     submitters: Vec<HashMap<String, String>>,
     created_at: Option<Timestamp>,
 }

@@ -16,7 +16,7 @@ const LARGEST_PAGE_MIB: u64 = 4;
 const MOST_FILES_LISTED: usize = 200;
 
 pub struct HandIn {
-    /// A group has several.
+    /// One student, or every member of a group.
     pub students: Vec<Student>,
     pub(super) pieces: Vec<(Item, Role)>,
     /// Their files that newer ones replace.
@@ -39,7 +39,7 @@ impl HandIn {
         Self { students: vec![student], pieces: Vec::new(), replaced: Vec::new(), commit: None }
     }
 
-    /// The work in it, and what became of each file. An `Error::Input` is the student's doing.
+    /// Reads the work, and each file's status. `Error::Input` means that the hand-in is at fault.
     pub fn read(
         &self,
         download: &Download,
@@ -114,7 +114,7 @@ impl HandIn {
         });
         let is_alone = uploads.clone().count() == 1;
         for (item, name) in uploads {
-            // The name becomes a path for a compiler, so it must not lead anywhere.
+            // Sanitise the name: it becomes a path for a compiler, and must not escape its folder.
             let name = name.trim_start_matches('.').replace([':', '\\'], "_");
             let name = match item.form {
                 Form::Folder if is_alone || name.is_empty() => String::new(),

@@ -28,7 +28,7 @@ pub fn sort(listing: &Listing, items: Vec<Item>) -> Result<Sorted> {
             continue;
         };
         let (name, id) = (&read["name"], read.name("id").map_or("", |id| id.as_str()));
-        // A team may have the number of a participant.
+        // A team and a participant may share a number, so add the name to the key if they clash.
         let is_taken = by_key.get(id).is_some_and(|other: &HandIn| other.students[0].name != name);
         let key = if is_taken { format!("{id}:{name}") } else { id.to_owned() };
         let hand_in = by_key.entry(key.clone()).or_insert_with(|| {

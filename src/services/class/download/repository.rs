@@ -1,5 +1,5 @@
-//! A repository's last commit. The repository may be a student's own making, so git is confined as
-//! their code is.
+//! Reading a repository's last commit. A student may have crafted the repository, so git runs in
+//! the sandbox, as their code does.
 
 use std::fs::File;
 use std::io;
@@ -19,7 +19,7 @@ pub struct Commit {
 }
 
 impl Commit {
-    /// There is none if `folder` is no clone, or has no commit, or git is not installed.
+    /// Returns `None` if `folder` is not a clone or has no commit, or if git is not installed.
     pub fn last(folder: &Path) -> Option<Self> {
         let repository = folder.join(".git").canonicalize().ok().filter(|own| own.is_dir())?;
         let arguments = ["rev-list", "--max-count=1", "--timestamp", "HEAD"];
@@ -34,7 +34,7 @@ impl Commit {
         let (name, unusable) =
             ("commit.zip", |cause| Error::Machine(format!("cannot run git: {cause}.")));
         let folder = tempfile::tempdir().map_err(unusable)?;
-        // Attributes are taken from that empty folder, so the commit's own cannot change a file.
+        // Take attributes from the empty folder, so a committed `.gitattributes` changes no file.
         let arguments = ["archive", "--worktree-attributes", "-0", "-o", name, &self.hash];
         let mut process =
             git(&self.repository, &arguments, Some(folder.path())).map_err(unusable)?;

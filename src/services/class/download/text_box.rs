@@ -8,7 +8,7 @@ use regex::Regex;
 pub const FENCE: &str = "```";
 const BLOCKS: [&str; 14] =
     ["p", "div", "li", "tr", "ol", "ul", "blockquote", "table", "h1", "h2", "h3", "h4", "h5", "h6"];
-/// Stands for a line break in the page's source, until it is known what those mean.
+/// A placeholder for a newline in the HTML source. It later becomes a space or a line break.
 const SOURCE_BREAK: &str = "\u{1}";
 
 static MARGIN: LazyLock<Regex> = LazyLock::new(|| {
@@ -19,7 +19,7 @@ static MARGIN: LazyLock<Regex> = LazyLock::new(|| {
 /// The page as Markdown. Spaces are kept, since they may be indentation.
 pub fn text_of(page: &str) -> String {
     let mut text = String::new();
-    // Canvas puts a title of its own at the top, which is the page's title too.
+    // Canvas repeats the page's `<title>` as a heading at the top. Both are skipped.
     let (mut skipped, mut has_title) = (None, false);
     let (mut is_preformatted, mut lists): (bool, Vec<Option<usize>>) = (false, Vec::new());
     let (mut is_after_break, mut is_block_start) = (false, false);
@@ -37,7 +37,7 @@ pub fn text_of(page: &str) -> String {
                 let is_layout =
                     !is_preformatted && words.contains('\n') && words.trim_ascii().is_empty();
                 let words = match words.strip_prefix('\n') {
-                    // The page's own layout indents a block's first line.
+                    // Indentation at the start of a block is only HTML layout, so drop it.
                     Some(rest) if is_block_start => rest.trim_ascii_start(),
                     Some(rest) if is_after_break => rest,
                     _ => &words,
@@ -83,11 +83,12 @@ pub fn text_of(page: &str) -> String {
             _ => {}
         }
     }
-    // Among many paragraphs, a line break in the source is only a space. In few, it is the student's.
+    // If the HTML makes many line breaks of its own, newlines in its source are only wrapping, and
+    // become spaces. Otherwise they are the student's line breaks.
     let is_wrapped =
         text.matches(SOURCE_BREAK).count() < text.matches('\n').count().saturating_sub(2);
     let text = text.replace(SOURCE_BREAK, if is_wrapped { " " } else { "\n" });
-    // Some editors make a block of each line.
+    // Merge adjacent code blocks, since some editors make a block of each line.
     let text = text.replace(&format!("{FENCE}\n{FENCE}\n"), "");
     text.replace(['\u{a0}', '\u{2002}', '\u{2003}'], " ").replace(['\u{200b}', '\u{feff}'], "")
 }

@@ -32,7 +32,7 @@ pub fn write(book: &Gradebook, class: &Class, folder: &Path) -> Result<usize> {
     Ok(count)
 }
 
-/// Where a person has given the mark, what the grader guessed is no longer shown as the mark.
+/// The report with manual marks in place of the automatic ones that they replace.
 fn as_decided(mut report: Report, grade: &StudentGrade) -> Report {
     for (part, summary) in
         grade.parts.iter().flat_map(|part| part.checks.iter().map(move |check| (part, check)))

@@ -9,7 +9,7 @@ use crate::base::error::{Error, Result};
 use crate::services::class::gradebook::Gradebook;
 use crate::services::class::gradebook::outputs::{self, Author, Output};
 
-/// Format 1 left this in its folders, and no record of what it had put there.
+/// The file that marks a folder exported by format 1, which kept no record of the files it wrote.
 const FORMAT_1_STAMP: &str = ".exported";
 
 /// `fill` writes the new files into an empty folder. Files of an earlier export that are not among
@@ -49,8 +49,8 @@ pub fn write<T>(
     Ok(result)
 }
 
-/// What an earlier export left in `folder`. It is refused if another's file is in the way of a
-/// `new` one, or if it holds nothing but others' files.
+/// The files in `folder` that an earlier export wrote. Fails if a `new` file would overwrite any
+/// other file, or if the folder holds only other files.
 fn own_files(
     book: &Gradebook,
     folder: &Path,
@@ -72,7 +72,7 @@ fn own_files(
     }
 }
 
-/// Each is named by its path from `folder`.
+/// Every file under `folder`, named by its relative path.
 fn files_in(folder: &Path) -> impl Iterator<Item = Output> {
     let entries = WalkDir::new(folder).into_iter().flatten();
     entries.filter(|entry| !entry.path().is_dir()).filter_map(move |entry| {

@@ -155,7 +155,7 @@ fn cell(row: &Row, column: &Column) -> String {
     format!("{} {}", row.key, column.title)
 }
 
-/// The least that Canvas imports.
+/// The smallest sheet that Canvas will import, for when the instructor has given none.
 fn made_for_canvas(class: &Class) -> Result<Sheet> {
     let head = [
         ["Student", "ID", "Section", &class.scheme.title],

@@ -20,7 +20,8 @@ pub struct Mistake<'a> {
 
 const NOT_ATTEMPTED: &str = "Not attempted";
 
-/// The commonest first, and what was not attempted last. A student counts once for each, however many checks it cost.
+/// The class's mistakes, commonest first and "Not attempted" last. A student counts once for each
+/// mistake, however many checks it cost.
 pub fn of<'a>(book: &Gradebook, class: &'a Class) -> Result<Vec<Mistake<'a>>> {
     let (mut mistakes, mut places): (Vec<Mistake>, _) = (Vec::new(), HashMap::new());
     for grade in &class.grades {

@@ -26,8 +26,8 @@ pub fn refresh(book: &Gradebook) -> Result<()> {
     book.save_output(&Output::at(book.folder.join(OVERVIEW)), page.as_bytes())
 }
 
-/// The file is written while no other grader can change a mark, so it agrees with the gradebook.
-/// Its hash must be committed before that, which takes a turn of the loop.
+/// Rewrites `grades.csv` under the write lock, so that it agrees with the gradebook. Its hash must
+/// be committed first, so one pass of the loop records the hash and the next writes the file.
 pub fn refresh_grades(book: &Gradebook) -> Result<()> {
     let output = Output::at(book.folder.join(GRADES));
     let attempt = || {
@@ -42,7 +42,7 @@ pub fn refresh_grades(book: &Gradebook) -> Result<()> {
     Ok(())
 }
 
-/// A name for each student that any file system takes, and tells from the others.
+/// A file name for each student that is valid, and unique, on any file system.
 fn file_names(class: &Class) -> Vec<String> {
     let mut taken: HashSet<String> = ["con", "prn", "aux", "nul"].map(str::to_owned).into();
     let names = class.grades.iter().map(|grade| {

@@ -47,7 +47,7 @@ pub fn page(book: &Gradebook, class: &Class) -> Result<String> {
     Ok(page::page(&format!("{}: class report", scheme.title), &content))
 }
 
-/// To the nearest hundredth, and short of `max` unless every score is that.
+/// The mean, to the nearest hundredth. It is never rounded up to `max`.
 pub fn mean(scores: &[Marks], max: Marks) -> Option<Marks> {
     let all = Marks::from_hundredths(max.hundredths() * scores.len() as u64);
     (!scores.is_empty()).then(|| scores.iter().copied().sum::<Marks>().scaled(all, max))
@@ -140,7 +140,7 @@ fn pass_rates(class: &Class) -> Markup {
     }
 }
 
-/// To pass is to have the check's full marks.
+/// A table row with the check's pass rate. Only full marks on the check count as a pass.
 fn pass_rate(check: &Check, class: &Class) -> Markup {
     let (mut passed, mut failed, mut not_run) = (0, 0, 0);
     for grade in class.grades.iter().filter(|grade| grade.marking.is_some()) {

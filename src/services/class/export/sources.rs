@@ -52,7 +52,7 @@ pub fn is_base_code(scheme: &Scheme, language: &dyn Language) -> bool {
     starter.is_some_and(|files| language.survey(files).functions.len() >= 4)
 }
 
-/// Without the folders that each student happened to have.
+/// Puts every file directly in `folder`, dropping its own folders and renaming any that clash.
 fn flat<'a>(folder: &str, code: impl Iterator<Item = (&'a str, &'a str)>) -> Files {
     let mut files = Files::default();
     for (path, text) in code {

@@ -1,4 +1,4 @@
-//! The SQLite file that holds all that is known of a class. A write is whole, or did not happen.
+//! The SQLite file that holds everything known about a class. Every write is atomic.
 
 mod migration;
 pub mod outputs;
@@ -23,13 +23,13 @@ pub const FILE: &str = "gradebook.sqlite";
 const FORMAT: i64 = 2;
 /// "grad" in ASCII.
 const APPLICATION: i64 = 0x6772_6164;
-/// Another grader writes for only a moment at a time.
+/// How long to wait for another grader's write, which normally takes only a moment.
 const PATIENCE: Duration = Duration::from_secs(60);
 
 pub struct Gradebook {
     pub folder: PathBuf,
     connection: Connection,
-    /// Whether it lies where it cannot be written.
+    /// True if the gradebook cannot be written, as in a read-only folder.
     is_archived: bool,
     /// Held for as long as a class is being marked.
     _lock: Option<File>,
@@ -72,7 +72,8 @@ impl Gradebook {
         }
     }
 
-    /// Makes one if there is none. If another grader is marking into it, this says so and waits.
+    /// Opens or creates the gradebook, and locks it for marking. If another grader holds the lock,
+    /// calls `say_waiting` and waits.
     pub fn open_to_mark(folder: &Path, say_waiting: impl FnOnce()) -> Result<Self> {
         let unwritable = |cause| Error::cannot_write(folder, &cause);
         std::fs::create_dir_all(folder).map_err(unwritable)?;
@@ -93,7 +94,7 @@ impl Gradebook {
         Ok(book)
     }
 
-    /// Keeps all that `writes` does, or none of it.
+    /// Runs `writes` in one transaction, which is rolled back on an error.
     pub fn write<T>(&self, writes: impl FnOnce() -> Result<T>) -> Result<T> {
         let transaction = self
             .tried(Transaction::new_unchecked(&self.connection, TransactionBehavior::Immediate))?;
@@ -106,7 +107,7 @@ impl Gradebook {
         self.is_archived
     }
 
-    /// Until it is dropped, no other grader's writes are seen.
+    /// Starts a transaction, unless one is open. It hides other graders' writes until dropped.
     pub fn transaction_for_reading(&self) -> Result<Option<Transaction<'_>>> {
         self.tried(
             self.connection
@@ -121,7 +122,7 @@ impl Gradebook {
     }
 
     fn connect(folder: &Path, flags: OpenFlags, lock: Option<File>) -> Result<Self> {
-        // SQLite takes a path that starts with `file:` for a URI.
+        // Use an absolute path, since SQLite treats one that starts with `file:` as a URI.
         let path = std::path::absolute(folder.join(FILE))
             .map_err(|cause| Error::cannot_read(folder, &cause))?;
         let connection =
@@ -134,7 +135,7 @@ impl Gradebook {
     /// Makes a blank or older database a gradebook of the current format, in one transaction.
     fn upgrade(&self) -> Result<()> {
         self.write(|| {
-            // Another grader may have done it while this one waited to write.
+            // Read the format again: another grader may have upgraded it while this one waited.
             match self.format()? {
                 None => self.tried(self.connection.execute_batch(include_str!("schema.sql")))?,
                 Some(1) => migration::from_format_1(self)?,
@@ -146,7 +147,7 @@ impl Gradebook {
         })
     }
 
-    /// Tries a write and takes it back, since a read-only folder shows only then.
+    /// Tries a write and rolls it back, since only a write reveals that the folder is read-only.
     fn is_read_only(&self) -> bool {
         let tried = (self.connection.unchecked_transaction())
             .and_then(|transaction| transaction.pragma_update(None, "user_version", FORMAT));
@@ -154,7 +155,7 @@ impl Gradebook {
         matches!(code, Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen))
     }
 
-    /// An archived gradebook can still be read. The copy refuses writes, as the original does.
+    /// Upgrades an in-memory copy of a read-only gradebook. The copy refuses writes too.
     fn upgraded_in_memory(self) -> Result<Self> {
         let mut connection = self.tried(Connection::open_in_memory())?;
         let copied = Backup::new(&self.connection, &mut connection)
@@ -166,7 +167,8 @@ impl Gradebook {
         Ok(copy)
     }
 
-    /// A blank database has none. One that is no gradebook, or a newer one, is refused.
+    /// The format number, or `None` for a blank database. Fails on a newer format, or on a database
+    /// that is not a gradebook.
     fn format(&self) -> Result<Option<i64>> {
         let number = |query: &str| {
             self.tried(self.connection.query_row(query, [], |row| row.get::<_, i64>(0)))

@@ -1,4 +1,4 @@
-//! The files that are written from a gradebook. It replaces only those, and only while unedited.
+//! The files written from a gradebook. Only its own files are replaced, and only if unedited.
 
 use std::path::{Path, PathBuf};
 
@@ -21,12 +21,12 @@ pub enum Author {
     /// Nothing is there, or an empty file.
     Nobody,
     Gradebook,
-    /// It lay beside the gradebook in format 1, and may have been edited.
+    /// The file was beside a format 1 gradebook, and may have been edited.
     Unknown,
     Other,
 }
 
-/// A file that is to be written. `name` is its own, or its path in an exported folder.
+/// A file to be written. `name` is its file name, or its path within an exported folder.
 pub struct Output {
     pub path: PathBuf,
     pub name: String,
@@ -49,7 +49,7 @@ impl Output {
         self.path.metadata().map_or(true, |own| own.is_file() && own.len() == 0)
     }
 
-    /// A folder or a pipe has none.
+    /// The hash of the file's content, or `None` if it is not a readable regular file.
     pub fn hash(&self) -> Option<String> {
         let content = self.path.is_file().then(|| std::fs::read(&self.path).ok());
         Some(fingerprint([content??]))
@@ -60,7 +60,7 @@ impl Gradebook {
     /// Refuses a folder where writing the files beside the gradebook would destroy something.
     pub fn refuse_others_files(folder: &Path) -> Result<()> {
         let book = folder.join(super::FILE).exists().then(|| Self::open(folder));
-        // What is wrong with a gradebook is said when it is opened for its work.
+        // Ignore a broken gradebook here: the error is reported when the command itself opens it.
         let book = match book {
             Some(Err(error)) if error != super::absent(folder) => return Ok(()),
             book => book.and_then(Result::ok),
@@ -94,8 +94,8 @@ impl Gradebook {
         })
     }
 
-    /// This must be committed before the file is written, so that a kill cannot leave a file of
-    /// the gradebook's own that it does not know. An archived gradebook remembers nothing.
+    /// Records a file's hash as the gradebook's own, unless it is read-only. Commit this before
+    /// writing the file, so that a kill cannot leave a file that the gradebook does not recognise.
     pub fn remember_output(&self, name: &str, hash: &str) -> Result<()> {
         match self.is_archived {
             true => Ok(()),
@@ -128,7 +128,7 @@ impl Gradebook {
         })
     }
 
-    /// Afterwards, whatever is at the path may be replaced.
+    /// Makes the path safe to overwrite: renames an `Unknown` file, and refuses an `Other`.
     fn make_way(&self, output: &Output) -> Result<()> {
         match self.author_of(output)? {
             Author::Nobody | Author::Gradebook => Ok(()),

@@ -79,7 +79,7 @@ impl Gradebook {
         self.run(query, [&student.key, &to_json(student)])
     }
 
-    /// A student turns out to be `other`, who takes their history.
+    /// Moves the decisions and markings of student `key` to `other`, and deletes `key`.
     pub fn merge_student(&self, key: &str, other: &str) -> Result<()> {
         self.run("UPDATE decisions SET student = ? WHERE student = ?", [other, key])?;
         self.run("UPDATE markings SET student = ? WHERE student = ?", [other, key])?;
@@ -90,7 +90,7 @@ impl Gradebook {
         self.tried(self.connection.query_row(&format!("{MARKINGS} WHERE id = ?"), [id], marking))
     }
 
-    /// The one that counts, if their work was marked.
+    /// The student's current marking, if their work was marked.
     pub fn marking_of(&self, student: &Student) -> Result<Option<Marking>> {
         match student.outcome {
             Outcome::Marked { marking } => self.marking(marking).map(Some),

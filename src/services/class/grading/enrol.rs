@@ -13,8 +13,8 @@ use crate::services::class::marking::Inputs;
 use crate::services::class::sheet::Sheet;
 use crate::services::class::student::{Outcome, Student};
 
-/// Returns what is to be marked: every hand-in, and the kept work of those who are no longer in
-/// the download, which a new exercise or seed must reach too.
+/// Records the students, and returns what to mark: the hand-ins, and the stored work of students
+/// who are no longer in the download, since a new exercise or seed applies to them too.
 pub fn enrol<'a>(
     book: &Gradebook,
     context: &Context<'a>,
@@ -22,7 +22,7 @@ pub fn enrol<'a>(
     options: &Options,
 ) -> Result<Vec<Job<'a>>> {
     let download = context.download;
-    // These have what the earlier sheet said of them, which a new one may not say.
+    // The students in `old` carry details from the earlier sheet, which a new sheet may lack.
     let earlier = old.iter().map(|grade| grade.student.clone());
     let mut earlier: HashMap<String, Student> = earlier.map(|own| (own.key.clone(), own)).collect();
     let superseded = superseded(download, &earlier);
@@ -79,8 +79,8 @@ fn inputs_of(book: &Gradebook, student: &Student) -> Result<Option<Inputs>> {
     Ok(book.marking_of(student)?.map(|marking| marking.inputs))
 }
 
-/// A few students hand in again. If most of a download is older than what the gradebook has, the
-/// gradebook's came from a later assignment, and this one replaces it. Returns those downloads.
+/// The earlier downloads that this one replaces. If most hand-ins are older than those stored, the
+/// stored ones are taken to be from a later assignment, since only a few students resubmit.
 fn superseded(download: &Download, earlier: &HashMap<String, Student>) -> Option<HashSet<String>> {
     let students = || download.hand_ins.iter().flat_map(|hand_in| &hand_in.students);
     let known = || students().filter_map(|new| Some((new, earlier.get(&new.key)?)));
@@ -90,8 +90,8 @@ fn superseded(download: &Download, earlier: &HashMap<String, Student>) -> Option
     (newer.len() > 1 && newer.len() * 2 > known().count()).then(|| downloads.collect())
 }
 
-/// Each row of the sheet is one student. Where it has no hand-in, they can still be given a mark by
-/// hand. Where it has new work and old under two names, the new takes over the old one's history.
+/// Makes each row of the sheet one student. A row with no hand-in is saved too, so it can be marked
+/// by hand. If a row has new and old work under two keys, the old history moves to the new key.
 fn match_with(sheet: &Sheet, book: &Gradebook, settings: &mut Settings) -> Result<()> {
     let all = book.students()?;
     let those =

@@ -1,4 +1,4 @@
-//! Keeping what the instructor has said of whose work is whose, as downloads come and go.
+//! Keeping the instructor's `--link` choices up to date from one download to the next.
 
 use std::collections::BTreeSet;
 
@@ -25,7 +25,7 @@ pub fn update(
     let unaided = sheet.link(&hand_ins, &ChosenLinks::new());
     follow_teams(&hand_ins, &unaided, chosen_links);
     for student in unaided.namesakes.iter().map(|at| hand_ins[*at]) {
-        // New work in a folder that is named for two students may be the other one's.
+        // If a folder's name fits several students, new work in it may be another's: unlink it.
         if student.source == Some(Kind::Folders)
             && chosen_links.contains_key(&student.key)
             && has_changed(student, book, context)?
@@ -36,7 +36,8 @@ pub fn update(
     choose(sheet, &hand_ins, &unaided, typed, chosen_links)
 }
 
-/// When another member of a Canvas group hands in again, the work comes under their number.
+/// Moves a Canvas group's links to its new hand-in. When another member resubmits, the work comes
+/// under that member's number.
 fn follow_teams(hand_ins: &[&Student], unaided: &Links, chosen_links: &mut ChosenLinks) {
     let teams = unaided.teams.iter().map(|at| hand_ins[*at]);
     let (absent, present): (Vec<_>, Vec<_>) =
@@ -47,7 +48,8 @@ fn follow_teams(hand_ins: &[&Student], unaided: &Links, chosen_links: &mut Chose
             continue;
         };
         let mut members = chosen_links.remove(&old.key).unwrap_or_default();
-        // A Canvas student's key is their row's. See `Linker::follow` for when a list is complete.
+        // Add the earlier submitter as a member: a Canvas student's key is also their row's key.
+        // See `Linker::follow` for when a list of members is complete.
         if members.insert(old.key.clone()) {
             members.remove(&new.key);
         }
@@ -63,7 +65,8 @@ fn has_changed(student: &Student, book: &Gradebook, context: &Context) -> Result
         .is_some_and(|(new, old)| new.fingerprint() != old.inputs.work))
 }
 
-/// A team gains members. Any other hand-in keeps its links until they are taken away with `none`.
+/// Applies each `--link` in `typed`. A team gains members. Any other hand-in's earlier link must be
+/// repeated, or first removed with `none`.
 fn choose(
     sheet: &Sheet,
     hand_ins: &[&Student],

@@ -26,11 +26,11 @@ use crate::model::exercise::Exercise;
 /// A seed this large is beyond guessing, and is still exact in any JSON reader.
 const SEED_BITS: u32 = 48;
 
-/// What is `None` stays as the gradebook has it.
+/// An option that is `None` keeps the value stored in the gradebook.
 pub struct Options<'a> {
     pub sheet: Option<&'a Sheet>,
     pub seed: Option<u64>,
-    /// As typed. `none` takes it away.
+    /// As typed. `none` removes the deadline.
     pub deadline: Option<&'a str>,
     pub penalty: Option<Penalty>,
     /// Each is `STUDENT=WHEN`.
@@ -44,13 +44,13 @@ pub struct Options<'a> {
     /// Whether to mark what looks like another assignment's work.
     pub is_forced: bool,
     pub jobs: usize,
-    /// It is told how many hand-ins are done, of how many.
+    /// Called with the number of hand-ins done, and the total.
     pub progress: &'a dyn Fn(usize, usize),
 }
 
 pub struct Run {
     pub class: Class,
-    /// How many students' earlier marks still held.
+    /// How many students did not need marking again.
     pub unchanged: usize,
     /// Each earlier student's score before this run, by key.
     pub before: BTreeMap<String, Scores>,
@@ -85,7 +85,7 @@ pub fn grade(
         _ => screened(old.as_ref())?,
     };
     let run = update(&book, old, settings, &context, options);
-    // Whatever has been recorded, the files beside the gradebook show it.
+    // Refresh the output files even if marking failed, so that they show what was recorded.
     let refreshed = book.settings().and_then(|own| own.map_or(Ok(()), |_| export::refresh(&book)));
     run.and_then(|run| refreshed.map(|()| (book, run)))
 }
@@ -122,7 +122,7 @@ fn update(
     Ok(Run { class: Class::load(book)?, unchanged, before, removed })
 }
 
-/// A mistake in these needs no gradebook to be seen.
+/// Checks the options that can be checked without a gradebook.
 pub fn validate(options: &Options) -> Result<()> {
     let deadline = options.deadline.filter(|typed| !is_none(typed)).map(lateness::read_deadline);
     deadline.transpose().map(drop).map_err(Error::Input)

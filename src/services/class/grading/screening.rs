@@ -17,7 +17,8 @@ const MOST_READ: usize = 24;
 const MOST_MARKED: usize = 4;
 
 impl Context<'_> {
-    /// `is_forced` takes the download on trust.
+    /// Fails if the exercise's solution loses marks, or if the download looks like the wrong one.
+    /// `is_forced` skips the second test.
     pub fn screen(&self, old: Option<&Class>, is_forced: bool) -> Result<()> {
         let step = self.download.hand_ins.len().div_ceil(MOST_READ);
         let read = |hand_in: &HandIn| hand_in.read(self.download, self.exercise).0.ok();
@@ -68,7 +69,8 @@ impl Context<'_> {
         }
     }
 
-    /// A fault of the machine says nothing against the download, and is reported in marking.
+    /// The score that the work would get now. A machine fault gives the old score, since it is no
+    /// evidence against the download, and the real marking will report it.
     fn new_score(&self, sources: Option<Sources>, before: &Marking) -> Marks {
         let Some(sources) = sources else { return Marks::ZERO };
         let inputs = self.class_marker.inputs_for(sources.fingerprint());
@@ -83,7 +85,7 @@ impl Context<'_> {
     }
 
     /// The exercise's own solution must earn full marks, in each language that the class has used.
-    /// A bundled exercise is known to be sound.
+    /// Bundled exercises are audited in CI, so they are skipped here.
     fn mark_solutions(&self, used: &[&str]) -> Result<()> {
         let Some(path) = &self.exercise.path else { return Ok(()) };
         let mut offered = language::offered_by(self.exercise);

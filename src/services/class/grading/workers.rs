@@ -19,7 +19,7 @@ const WAITING: usize = 64;
 
 pub struct Job<'a> {
     pub origin: Origin<'a>,
-    /// Each with what their present marks were made from.
+    /// Each student, with the inputs of their current marking, if any.
     pub students: Vec<(Option<Inputs>, Student)>,
 }
 
@@ -37,11 +37,11 @@ pub struct Context<'a> {
 struct Done<'a> {
     job: &'a Job<'a>,
     files: Option<Vec<FileStatus>>,
-    /// There is none if the present marks hold.
+    /// `Ok(None)` if nothing has changed, so the current marks stand.
     marked: Result<Option<(Sources, Marked)>>,
 }
 
-/// Returns how many students' marks held.
+/// Marks and records every job. Returns how many students did not need marking again.
 pub fn mark_all(
     book: &Gradebook,
     jobs: &[Job],
@@ -80,7 +80,7 @@ pub fn mark_all(
 }
 
 impl Context<'_> {
-    /// A bug that one hand-in brings out must not stop the class.
+    /// Marks one job. A panic is caught, so that a bug on one hand-in cannot stop the whole class.
     fn mark<'a>(&self, job: &'a Job, regrades: bool) -> Done<'a> {
         let mut files = None;
         let marked = panic::catch_unwind(AssertUnwindSafe(|| {
@@ -121,7 +121,8 @@ fn record(book: &Gradebook, done: &Done) -> Result<()> {
                 student.outcome = Outcome::Marked { marking: id };
             }
             Err(error) => {
-                // Kept work is found only through its marks, so they stay until it can be marked.
+                // Stop on a fault while marking stored work: recording the fault would replace the
+                // marking, which is the only way to find that work.
                 if old.is_some() && done.files.is_none() && !matches!(error, Error::Input(_)) {
                     return Err(error.clone());
                 }
@@ -144,7 +145,8 @@ fn record(book: &Gradebook, done: &Done) -> Result<()> {
     Ok(())
 }
 
-/// A new hand-in replaces the old one whole, so a file that it lacks is worth a word.
+/// Lists each file marked last time whose extension the new hand-in lacks. A new hand-in replaces
+/// the old one entirely, so the instructor should know.
 fn gone<'a>(old: &'a [FileStatus], new: &'a [FileStatus]) -> impl Iterator<Item = FileStatus> {
     let ending = |file: &FileStatus| file.path.rsplit('.').next().map(str::to_owned);
     let lacking = old.iter().filter(move |old| {

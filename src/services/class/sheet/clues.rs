@@ -15,14 +15,14 @@ pub enum Clue {
     Id,
     /// What comes before the `@`.
     Mailbox,
-    /// The name, with its very accents.
+    /// The name, with its exact accents.
     Spelling,
     Name,
-    /// The name without some of its words. It is no evidence, but casts doubt on a namesake.
+    /// The name without some of its words. It never makes a match, but can make one ambiguous.
     ShortName,
 }
 
-/// From the surest.
+/// Every clue, the most reliable first.
 pub const CLUES: [Clue; 7] =
     [Clue::Key, Clue::Email, Clue::Id, Clue::Mailbox, Clue::Spelling, Clue::Name, Clue::ShortName];
 
@@ -55,7 +55,7 @@ impl<'a> Index<'a> {
             }
         }
         let index = Self { sheet, rows, has_canvas_numbers: true };
-        // One student whose name is beside another number shows that they are not.
+        // The ids are not Canvas's if a student is listed by name, but not with their number.
         let mut from_canvas = students.iter().filter(|own| numbered_by(own) == Some(Kind::Canvas));
         let has_canvas_numbers = from_canvas.all(|student| {
             let named = index.sharing(student, Clue::Name);
@@ -98,7 +98,7 @@ impl<'a> Index<'a> {
         let has_other_address =
             id(&student.email).zip(id(&row.email)).is_some_and(|(own, other)| own != other);
         match (clue, numbered_by(student)) {
-            // A team may have the number of a participant.
+            // A team and a participant may share a number, so the names must agree too.
             (Clue::Key, Some(Kind::Moodle)) => {
                 row.name.is_empty() || agrees() || names::agree(&student.name, &row.alias)
             }
@@ -106,13 +106,13 @@ impl<'a> Index<'a> {
             _ if self.goes_by_number(student) => false,
             (Clue::Email, _) => true,
             (Clue::Id, Some(Kind::Canvas)) => self.has_canvas_numbers && agrees(),
-            // Students type their own ids into Gradescope, so one may be a slip.
+            // Students type their own ids into Gradescope, so check the name and email too.
             (Clue::Id | Clue::Mailbox, _) => {
                 let may_be_namesake =
                     has_other_address && self.sharing(student, Clue::Name).len() > 1;
                 !disagrees() && !may_be_namesake
             }
-            // With another address, it may be a namesake.
+            // A row with a different email address may be another student of the same name.
             (Clue::Spelling | Clue::Name, _) => !has_other_address,
             (Clue::ShortName, _) => false,
         }
@@ -131,7 +131,8 @@ fn numbered_by(student: &Student) -> Option<Kind> {
     }
 }
 
-/// Moodle's participant number is given anew for each assignment, so it is nobody's id.
+/// The row's values for `clue`. Moodle's participant number is not used as an id, because it
+/// changes with each assignment.
 fn signs_of_row(row: &Row, clue: Clue) -> Vec<String> {
     let number = Some(&row.number).filter(|_| row.key.starts_with("canvas:"));
     match clue {
@@ -164,7 +165,7 @@ fn signs_of_student(student: &Student, clue: Clue) -> Vec<String> {
     }
 }
 
-/// A spreadsheet drops the zeros before a number.
+/// Normalises an id for comparison. A number loses its leading zeros, as it does in a spreadsheet.
 fn id(written: &str) -> Option<String> {
     let id = names::spelling(written);
     let is_number = id.bytes().all(|digit| digit.is_ascii_digit());

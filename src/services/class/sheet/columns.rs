@@ -5,7 +5,7 @@ use crate::base::text::words;
 use crate::services::class::download::Kind;
 use crate::services::class::time;
 
-// Headings, as `plain` has them.
+// Column headings, in the form that `plain` returns.
 const NAME: &[&str] = &[
     "fullname",
     "name",
@@ -57,7 +57,7 @@ const EXTENSION: &[&str] = &["extension", "extensionduedate", "extensiondays"];
 const GROUP: &[&str] =
     &["group", "groupname", "team", "teamname", "gruppe", "groupe", "grupo", "gruppo", "groep"];
 const STATUS: &[&str] = &["status", "statut", "estado", "stato"];
-/// What Canvas's import knows a student by.
+/// The columns by which Canvas's import identifies a student.
 const CANVAS_IDENTITY: &[&str] = &[
     "student",
     "lastname",
@@ -83,7 +83,7 @@ pub struct Columns {
     pub handed_in: Option<usize>,
     pub extension: Option<usize>,
     pub group: Option<usize>,
-    /// In Canvas's sheet, those that go back with the marks.
+    /// In Canvas's sheet, the columns that identify a student, which are exported with the marks.
     pub identity: Vec<usize>,
     pub moodle: Option<Moodle>,
 }
@@ -94,7 +94,7 @@ pub struct Moodle {
     pub max: usize,
     pub is_changeable: usize,
     pub status: Option<usize>,
-    /// It is there only if someone has an override.
+    /// The due date column, which exists only if some student has an override.
     pub due: Option<usize>,
 }
 
@@ -103,7 +103,7 @@ pub fn plain(heading: &str) -> String {
     deunicode::deunicode(heading).to_lowercase().replace(|c: char| !c.is_ascii_alphanumeric(), "")
 }
 
-/// Takes out what stands above the header. A bare list of students is given one.
+/// Finds the header, and removes the lines above it. A bare list of students is given a header.
 pub fn find(table: &mut Table) -> Result<Columns, String> {
     let widest = table.lines.iter().map(Line::filled).max().ok_or("is empty. Download it again")?;
     let found = (0..table.lines.len().min(DEEPEST_HEADER)).find_map(|at| {
@@ -179,8 +179,8 @@ pub fn assignment(heading: &str) -> Option<&str> {
     number.parse::<u64>().is_ok().then_some(title.trim())
 }
 
-/// A site in another language has other headings, but the same order. There the maximum is the
-/// last column that is one number all the way down.
+/// Recognises a Moodle worksheet. Other languages have other headings in the same order, so there
+/// the maximum grade is taken to be the last column with the same number in every row.
 fn moodle(headings: &[String], body: &[Line]) -> Option<Columns> {
     let body: Vec<&Line> = body.iter().filter(|line| line.filled() > 2).collect();
     let first = body.first()?;

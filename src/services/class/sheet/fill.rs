@@ -45,7 +45,7 @@ impl Sheet {
         Ok(Column { index, title, max, has_decimal_comma })
     }
 
-    /// Why the LMS would not want this row's mark changed.
+    /// Why this row's mark must be left alone, such as the student being excused.
     pub fn protection(&self, row: &Row, column: &Column) -> Option<&'static str> {
         let line = &self.table.lines[row.line];
         match self.columns.moodle {
@@ -65,7 +65,7 @@ impl Sheet {
         Some(self.table.lines[row.line].cell(column.index)).filter(|own| *own != "-").unwrap_or("")
     }
 
-    /// The same, if it is a mark.
+    /// The mark already in the row's cell, if the cell holds a number.
     pub fn mark(&self, row: &Row, column: &Column) -> Option<Marks> {
         number(self.table.lines[row.line].cell(column.index))
     }
@@ -79,7 +79,7 @@ impl Sheet {
         }
         for line in &mut table.lines {
             if self.columns.moodle.is_none() {
-                // Canvas takes any cell that differs from today's grade for a change.
+                // Drop the other assignments: Canvas would import any stale grade as a change.
                 let kept = self.columns.identity.iter().chain([&column.index]);
                 line.cells =
                     kept.map(|at| line.cells.get(*at).cloned().unwrap_or_default()).collect();
@@ -175,7 +175,7 @@ fn defused(cell: &str) -> String {
         piece.starts_with(['=', '+', '-', '@']) && !is_dash
     };
     match cell.strip_prefix("=\"").and_then(|id| id.strip_suffix('"')) {
-        // This is how a spreadsheet is made to keep the zeros before an id.
+        // Unwrap `="007"`, the formula that makes a spreadsheet keep an id's leading zeros.
         Some(id) if id.chars().all(char::is_alphanumeric) => id.to_owned(),
         _ if !is_number && cell.split(';').any(is_formula) => as_text(cell),
         _ => cell.to_owned(),

@@ -17,13 +17,13 @@ const MOST_NAMED: usize = 3;
 pub struct Links {
     /// For each row, the index of its student. The rows of a team have the same one.
     pub students: Vec<Option<usize>>,
-    /// For each row with no hand-in: why some work may yet be theirs, and how to settle that.
+    /// For each row with no hand-in: why some of the work might be theirs, and how to link it.
     pub unsettled: Vec<Option<String>>,
     /// The students who are really teams.
     pub teams: BTreeSet<usize>,
     /// Those whose name could stand for several rows.
     pub namesakes: BTreeSet<usize>,
-    /// For each student who has been placed: by what.
+    /// For each student who has been placed, the evidence that placed them, in words.
     pub reasons: BTreeMap<usize, &'static str>,
 }
 
@@ -92,7 +92,7 @@ impl Links {
 }
 
 impl<'a> Linker<'a> {
-    /// A choice that was made on another sheet says nothing here.
+    /// Applies the instructor's `--link` choices, ignoring rows that are not on this sheet.
     fn follow(&mut self, chosen_links: &ChosenLinks) {
         for (at, student) in self.students.iter().enumerate() {
             let Some(chosen) = chosen_links.get(&student.key) else { continue };
@@ -101,7 +101,8 @@ impl<'a> Linker<'a> {
             let rows =
                 self.sheet.rows.iter().map(|row| &*row.key).filter(|key| chosen.contains(*key));
             let mut rows: BTreeSet<&str> = rows.collect();
-            // Naming the member whose number it has shows that all the members have been named.
+            // A Canvas team's work has one member's number. Add that member, and treat the list of
+            // members as complete only if `--link` named them too.
             for row in own.filter(|_| !chosen.is_empty()) {
                 if rows.insert(row) {
                     self.open_teams.insert(at);
@@ -123,7 +124,8 @@ impl<'a> Linker<'a> {
         for &at in seekers.iter().filter(|at| !self.placed.contains_key(at)) {
             let student = self.students[at];
             let rows = self.index.fitting(student, clue);
-            // `Jose` may be José's work, and `John Smith` John Paul Smith's, until theirs is found.
+            // Hold back a match while a similar name is unmatched: `Jose` may be José's work, and
+            // `John Smith` John Paul Smith's.
             let rivals = match clue {
                 Clue::Spelling if !student.name.is_ascii() => {
                     self.index.sharing(student, Clue::ShortName)
@@ -144,8 +146,8 @@ impl<'a> Linker<'a> {
         }
     }
 
-    /// A hand-in with the name of one group on the sheet belongs to its members. Moodle's default
-    /// group is only those who have no other, so its work is sure to be theirs only if there is one.
+    /// Links a hand-in that is named after a group on the sheet to its members. Moodle's default
+    /// group is everyone with no other group, so it is linked only if it has a single member.
     fn link_teams(&mut self, seekers: &[usize], chosen_links: &ChosenLinks) {
         let mut groups: HashMap<String, BTreeMap<&str, Vec<&'a Row>>> = HashMap::new();
         for row in &self.sheet.rows {
@@ -184,7 +186,7 @@ impl<'a> Linker<'a> {
         }
     }
 
-    /// Canvas gives a group's work the group's name, and the number of one member.
+    /// Whether the hand-in is a Canvas group's, which has the group's name but one member's number.
     fn is_canvas_team(&self, at: usize) -> bool {
         let student = self.students[at];
         student.source == Some(Kind::Canvas)
@@ -205,7 +207,7 @@ impl<'a> Linker<'a> {
             let members =
                 members.filter(|row| row.groups.iter().any(|own| names::folded(own) == name));
             let members: Vec<&str> = members.map(|row| &*row.key).collect();
-            // Whether it is surely one of a few rows', or of nobody on this sheet.
+            // True if the hand-in can belong only to a few rows, or none. False if to anyone.
             let is_narrowed = match (self.index.goes_by_number(student), student.source) {
                 (true, Some(Kind::Canvas)) => student.name != "anon",
                 (true, _) => self.sheet.shows_who_handed_in() || !members.is_empty(),

@@ -65,7 +65,7 @@ impl Sheet {
             let Some(mut row) = sheet.row(line)? else { continue };
             let earlier = seen.get(&row.key).map(|index| &sheet.rows[*index]);
             match earlier {
-                // Only an id makes two lines one student.
+                // With no id, two lines with the same name are different students.
                 Some(_) if row.number.is_empty() && row.ids.iter().all(|id| *id == row.name) => {
                     row.key = words::unused(&row.key, |key| !seen.contains_key(key));
                 }
@@ -99,7 +99,7 @@ impl Sheet {
         self.columns.handed_in.is_some()
     }
 
-    /// Whether it is a Moodle worksheet with a column that tells.
+    /// Whether this is a Moodle worksheet with a status or a submission time column.
     fn shows_who_handed_in(&self) -> bool {
         self.columns.moodle.is_some_and(|moodle| moodle.status.is_some() || self.has_times())
     }
@@ -118,7 +118,7 @@ impl Sheet {
     }
 }
 
-/// A number in any locale. `1,000` could be two numbers, so it is none.
+/// Parses a number in any locale. `1,000` is ambiguous, so it gives `None`.
 fn number(cell: &str) -> Option<Marks> {
     let cell = cell.replace([' ', '\u{a0}', '\u{202f}', '\''], "");
     let (whole, decimals) = cell.rsplit_once(['.', ',']).unwrap_or((&cell, ""));

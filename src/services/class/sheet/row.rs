@@ -7,7 +7,7 @@ use crate::services::class::download::Kind;
 use crate::services::class::student::{Outcome, Student};
 use crate::services::class::time;
 
-/// Before the key of a row, it makes the key of a student who is only on the sheet.
+/// The prefix that turns a row's key into the key of a student who is only on the sheet.
 pub const LISTED: &str = "listed:";
 
 /// How Moodle's status starts for work that was not submitted, in several languages.
@@ -44,7 +44,7 @@ pub struct Row {
 }
 
 impl Sheet {
-    /// There is none for a line such as Canvas's `Points Possible`, or a header that is repeated.
+    /// `None` for a line with no student, such as `Points Possible` or a repeated header.
     pub(super) fn row(&self, index: usize) -> Result<Option<Row>> {
         let (line, columns) = (&self.table.lines[index], &self.columns);
         let cells = |columns: &[usize]| -> Vec<String> {
@@ -103,7 +103,7 @@ impl Sheet {
         let is_flagged_late = status.split(|c: char| !c.is_alphabetic()).any(|word| word == "late");
         let is_draft = DRAFT.iter().any(|word| plain(status).starts_with(word));
         let is_dated = columns.handed_in.is_some_and(|own| time::has_clock(line.cell(own)));
-        // Opening the form is enough to give a date, and an English status tells that apart.
+        // Moodle records a date once the form is opened, so ignore the date of a "No submission".
         let has_handed_in = status.starts_with("Submitted")
             || (columns.moodle.is_some() && is_dated && !status.starts_with("No submission"));
         Ok(Some(Row {
@@ -123,12 +123,12 @@ impl Sheet {
 }
 
 impl Row {
-    /// Canvas lists the account that teachers try things with.
+    /// False for Canvas's test student.
     pub fn is_real(&self) -> bool {
         !["Student, Test", "Test Student"].contains(&&*self.name)
     }
 
-    /// A bare list's one column may hold usernames.
+    /// Whether `name` is a real name. In a one-column list it may be a username.
     pub(super) fn has_name(&self) -> bool {
         !self.name.is_empty() && (self.name.contains(' ') || !self.ids.contains(&self.name))
     }
@@ -151,7 +151,7 @@ impl Row {
     }
 }
 
-/// `1.23E+11`.
+/// Whether a spreadsheet has turned the id into scientific notation, such as `1.23E+11`.
 fn is_mangled(id: &str) -> bool {
     id.to_lowercase().split_once("e+").is_some_and(|(digits, power)| {
         digits.replace(',', ".").parse::<f64>().is_ok() && power.parse::<u8>().is_ok()

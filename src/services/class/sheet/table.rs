@@ -21,7 +21,7 @@ pub struct Line {
 }
 
 impl Line {
-    /// A short line has empty cells at its end.
+    /// The trimmed cell, or "" if the line is too short to have it.
     pub fn cell(&self, column: usize) -> &str {
         self.cells.get(column).map_or("", |cell| cell.trim())
     }
@@ -71,8 +71,8 @@ impl Table {
         writer.into_inner().expect("writing to memory cannot fail")
     }
 
-    /// How many lines share the width of one of the first, and that width. A comma in every name
-    /// does not outdo the real delimiter, since the header has none.
+    /// Scores a delimiter: the most lines that share the width of one of the first ten, and that
+    /// width. A comma in every name does not beat the real delimiter, since the header has none.
     fn regularity(&self) -> (usize, usize) {
         let widths =
             self.lines.iter().take(10).map(|line| line.cells.len()).filter(|width| *width > 1);
@@ -90,7 +90,7 @@ fn lines_of(text: &str, delimiter: u8) -> Vec<Line> {
         .from_reader(text.as_bytes());
     let (mut counted, mut number) = (0, 1);
     let lines = reader.records().flatten().map(|record| {
-        // A record's own position is before any line ending that precedes it.
+        // The reader may place a record before the preceding line endings, so skip those.
         let start = record.position().map_or(0, |position| position.byte() as usize);
         let start = text.len() - text[start..].trim_start_matches(['\r', '\n']).len();
         number += text[counted..start].replace("\r\n", "\n").matches(['\r', '\n']).count() as u64;

@@ -1,4 +1,4 @@
-//! When each student on the sheet handed in, and until when they might.
+//! Each student's submission time and extensions, as the sheet gives them.
 
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
@@ -17,7 +17,7 @@ pub struct Times {
 }
 
 impl Sheet {
-    /// The times on each row. One with no zone is on the clock of `zone`.
+    /// The times on each row. A time with no zone of its own is read in `zone`.
     pub fn times(&self, zone: &TimeZone) -> Result<Vec<Times>> {
         let dates = self.rows.iter().flat_map(|row| {
             self.filled_cell(row, self.columns.handed_in).into_iter().chain(self.extensions(row))
