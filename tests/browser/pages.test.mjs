@@ -118,6 +118,7 @@ test("marks follow each save, through a hang, and a failure is replayed", async 
   await tab(page, "Marks");
   write("src/wheel.rs", read("exercises/wheel/samples/wrong/no-tie.rs"));
   await shows(page, "#score", "9/10");
+  await page.getByRole("table").first().waitFor();
   await picture(page, "marks");
 
   await page.getByRole("button", { name: "Replay this failure" }).click();

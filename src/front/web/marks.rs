@@ -82,7 +82,7 @@ fn whole(report: &Report) -> Markup {
 
 fn summary(report: &Report) -> Markup {
     html! {
-        game_state {
+        table {
             @for part in &report.parts {
                 tr {
                     td { (words::titled(&part.id, &part.title)) }
@@ -114,7 +114,7 @@ fn scheme(assignment: &Assignment) -> Markup {
         @for part in &assignment.exercise.manifest.parts {
             section {
                 h2 { (words::titled(part.id(), &part.title)) }
-                game_state {
+                table {
                     @for check in part.checks.iter().filter(|check| !check.marks.is_zero()) {
                         tr { td { (sentence(&wording.sentence(&check.claim))) } td.marks { (check.marks) } }
                     }
