@@ -52,6 +52,28 @@ fn the_race_is_sound_on_a_second_seed() {
 }
 
 #[test]
+fn a_wrong_sample_may_be_one_edit_of_the_solution() {
+    let audit = |name: &str, from: &str| {
+        let entry = format!("fails = ['game.tie']\nedit = {{ from = {from:?}, to = 'A draw' }}");
+        let expected = small_wheel().read("w/samples/expected.toml");
+        small_wheel()
+            .with("w/samples/expected.toml", format!("{expected}[wrong.{name:?}]\n{entry}\n"))
+            .run(&["check", "w"])
+    };
+    let run = audit("draw.rs", "It's a tie!");
+    assert!(run.code == 0 && run.stdout.contains("draw.rs"), "{run}");
+    for (name, from, why) in [
+        ("draw.rs", "It is a tie!", "rust/solution lacks"),
+        ("draw.rs", "let ", "more than once"),
+        ("draw", "It's a tie!", "End its name with .rs, .java or .py"),
+        ("draw.rs", "", "more than once"),
+    ] {
+        let run = audit(name, from);
+        assert!(run.code == 2 && run.stderr.contains(why), "{run}");
+    }
+}
+
+#[test]
 fn every_kind_of_fault_in_an_exercise_is_named() {
     let scratch = small_wheel()
         .with("w/samples/right/not-right.rs", wrong_sample("wheel", "keeps-repeats"))

@@ -30,11 +30,12 @@ fn audit(exercise: &str, language: Language, replayed: &str) {
     });
     assert_snapshot!(format!("{exercise}_{}", language.id()), feedback.collect::<String>());
 
-    for sample in replayed.split_whitespace().map(|name| format!("{name}{ending}")) {
+    for stem in replayed.split_whitespace() {
+        let sample = format!("{stem}{ending}");
         let (_, row) = wrong.iter().find(|(name, _)| *name == sample).unwrap();
         let script = format!("replay {}\nstep all\n", row["fails"][0].as_str().unwrap());
-        let path = folder.join("samples/wrong").join(&sample);
-        let run = scratch.repl("", &[exercise, path.to_str().unwrap()], &script);
+        scratch.write(&sample, wrong_sample(exercise, stem));
+        let run = scratch.repl("", &[exercise, &sample], &script);
         assert!(run.stdout.contains("Your code goes wrong here"), "{sample}: {run}");
     }
 }

@@ -30,7 +30,15 @@ pub fn solution(exercise: &str) -> String {
 }
 
 pub fn wrong_sample(exercise: &str, name: &str) -> String {
-    read(&format!("exercises/{exercise}/samples/wrong/{name}.rs"))
+    let all: toml::Table =
+        read(&format!("exercises/{exercise}/samples/expected.toml")).parse().unwrap();
+    match all["wrong"][&format!("{name}.rs")].get("edit") {
+        Some(edit) => {
+            let [from, to] = ["from", "to"].map(|key| edit[key].as_str().unwrap());
+            edited(&solution(exercise), from, to)
+        }
+        None => read(&format!("exercises/{exercise}/samples/wrong/{name}.rs")),
+    }
 }
 
 /// `text` with its first `from` replaced, which must be there.

@@ -9,7 +9,7 @@ use super::Kind;
 use crate::base::error::{Error, Result};
 use crate::base::files::Files;
 use crate::base::text::words;
-use crate::language::{self, Sources};
+use crate::language::{self, Language, Sources};
 use crate::model::exercise::{Check, Exercise, parse_toml};
 
 pub const EXPECTED: &str = "samples/expected.toml";
@@ -28,6 +28,15 @@ pub struct Expected {
     pub fails: Vec<String>,
     /// The mistake whose hint it must get.
     pub mistake: Option<String>,
+    /// With this, the sample has no file: it is the solution, with one change.
+    edit: Option<Edit>,
+}
+
+#[derive(Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Edit {
+    from: String,
+    to: String,
 }
 
 #[derive(Deserialize)]
@@ -51,11 +60,12 @@ pub fn all(exercise: &Exercise) -> Result<Vec<Sample>> {
             };
             samples.push(Sample::new(kind, &name, files));
         }
-        // A check that makes calls cannot be passed by nothing. One that only reads the code could.
+        // Empty code might pass a check that only reads the source, so try some.
         let only_reads = |check: &Check| check.reads_source() && !check.makes_calls();
         if exercise.is_declared() && exercise.manifest.checks().any(|(_, check)| only_reads(check))
         {
-            let (name, comment) = (format!("empty{}", language.ending()), language.comment());
+            let (name, comment) =
+                (format!("empty{}", language.ending()), language.descriptor().comment);
             let files = Files::from_iter([(&name, format!("{comment} Nothing.\n"))]);
             samples.push(Sample::new(Kind::Empty, &name, files));
         }
@@ -65,10 +75,23 @@ pub fn all(exercise: &Exercise) -> Result<Vec<Sample>> {
     for (name, expected) in declarations(exercise)? {
         let problem =
             |problem: String| Error::input(format!("{}: {problem}", exercise.shown(EXPECTED)));
+        if let Some(edit) = &expected.edit {
+            if wrong.iter().any(|sample| sample.name == name) {
+                return Err(problem(format!("`{name}` has both an `edit` and a file. Keep one.")));
+            }
+            // A copy of an exercise may have left this language out.
+            let language = language_of(&name).map_err(problem)?;
+            if language::offered_by(exercise).iter().all(|own| own.id() != language.id()) {
+                continue;
+            }
+            let files = edit.applied(&Sources::solution(exercise, language), language);
+            let files = files.map_err(|why| problem(format!("`{name}` {why}")))?;
+            wrong.push(Sample::new(Kind::Wrong, &name, files));
+        }
         let sample = wrong.iter_mut().find(|sample| sample.name == name).ok_or_else(|| {
             problem(format!("samples/wrong has no `{name}`. Add it, or remove its entry."))
         })?;
-        // What else it fails, once that check is gone, is not declared.
+        // Drop a sample that should fail a disabled check: what it fails instead is not declared.
         if expected.fails.iter().any(|id| exercise.manifest.disabled.contains(id)) {
             wrong.retain(|sample| sample.name != name);
             continue;
@@ -76,8 +99,16 @@ pub fn all(exercise: &Exercise) -> Result<Vec<Sample>> {
         expected.validate(exercise).map_err(|why| problem(format!("`{name}` {why}")))?;
         sample.expected = Some(expected);
     }
+    wrong.sort_by(|one, other| one.name.cmp(&other.name));
     samples.extend(wrong);
     Ok(samples)
+}
+
+fn language_of(name: &str) -> Result<&'static dyn Language, String> {
+    language::ALL.into_iter().find(|language| language.owns(name)).ok_or_else(|| {
+        let endings = words::list(language::ALL.map(|language| language.ending()), "or");
+        format!("`{name}` does not say which solution to edit. End its name with {endings}.")
+    })
 }
 
 /// Each file or folder in `folder` is one submission.
@@ -102,6 +133,25 @@ fn declarations(exercise: &Exercise) -> Result<BTreeMap<String, Expected>> {
 impl Sample {
     fn new(kind: Kind, name: &str, files: Files) -> Self {
         Self { kind, name: name.to_owned(), sources: files.into(), expected: None }
+    }
+}
+
+impl Edit {
+    /// The solution's files, with the one place that has `from` changed.
+    fn applied(&self, solution: &Sources, language: &dyn Language) -> Result<Files, String> {
+        let places = solution
+            .code(language)
+            .flat_map(|(path, text)| text.match_indices(&self.from).map(move |_| (path, text)));
+        let folder = format!("{}/solution", language.id());
+        match places.collect::<Vec<_>>()[..] {
+            [(path, text)] => {
+                let mut files = solution.files.clone();
+                files.insert(path, text.replacen(&self.from, &self.to, 1));
+                Ok(files)
+            }
+            [] => Err(format!("edits text that {folder} lacks. Copy `from` from there.")),
+            _ => Err(format!("edits text that {folder} has more than once. Make `from` longer.")),
+        }
     }
 }
 
