@@ -3,6 +3,7 @@
 mod braces;
 mod brief;
 mod cache;
+mod descriptor;
 mod java;
 mod locate;
 pub mod mutate;
@@ -23,6 +24,7 @@ use serde::{Deserialize, Serialize};
 
 pub use brief::brief;
 pub use cache::CacheFolder;
+pub use descriptor::{Blocks, Descriptor};
 pub use locate::{on_path, version_numbers};
 pub use outline::{Function, Outline};
 pub use program::{Executable, Launch, Program, SERVE_REFERENCE};
@@ -41,17 +43,18 @@ use crate::model::exercise::{Exercise, Wording};
 pub const ALL: [&dyn Language; 3] = [&rust::Rust, &java::Java, &python::Python];
 
 pub trait Language: Sync {
-    /// The name of its folder in an exercise, and in `--lang` and reports.
-    fn id(&self) -> &'static str;
+    fn descriptor(&self) -> &'static Descriptor;
 
-    fn name(&self) -> &'static str;
+    fn id(&self) -> &'static str {
+        self.descriptor().id
+    }
 
-    /// How the names of its source files end.
-    fn ending(&self) -> &'static str;
+    fn name(&self) -> &'static str {
+        self.descriptor().name
+    }
 
-    /// What starts a comment.
-    fn comment(&self) -> &'static str {
-        "//"
+    fn ending(&self) -> &'static str {
+        self.descriptor().ending
     }
 
     fn owns(&self, path: &str) -> bool {
@@ -82,7 +85,7 @@ pub trait Language: Sync {
     /// Code that does not compile is no `Error`: it gives a program whose calls say so.
     fn build(&self, exercise: &Exercise, sources: &Sources, job: Job) -> Result<Program>;
 
-    /// What will host the code that is built for marking, if it cannot run by itself.
+    /// The interpreter or virtual machine that runs the built code. Native code has none.
     fn runtime(&self, _: &Exercise) -> Result<Option<Executable>> {
         Ok(None)
     }
@@ -93,7 +96,7 @@ pub trait Language: Sync {
     /// The functions of every one of these source files.
     fn survey(&self, files: &Files) -> Outline;
 
-    /// The name by which its adapter finds a signature, which the stub has as `found`.
+    /// The name that the adapter looks up for `signature`. `found` is the stub's function for it.
     fn spelling(&self, signature: &Signature, found: Option<&Function>) -> Option<String>;
 
     fn grammar(&self) -> tree_sitter::Language;
@@ -123,7 +126,7 @@ pub struct Job<'a> {
     pub cache: &'a CacheFolder,
 }
 
-/// Builds `sources`, and goes round their errors if the exercise allows that.
+/// Builds `sources`. Unless the exercise sets `must-compile`, parts with errors are left out.
 pub fn build(
     language: &dyn Language,
     exercise: &Exercise,
@@ -177,6 +180,16 @@ pub fn by_id(id: &str) -> Option<&'static dyn Language> {
     ALL.into_iter().find(|language| language.id() == id)
 }
 
+/// The language that `text` is code of, judged by how its lines start.
+pub fn recognise(text: &str) -> Option<&'static dyn Language> {
+    let is_code = |line: &&str| line.contains(['(', '{', ';']) || !line.ends_with('.');
+    ALL.into_iter().find(|language| {
+        let openings = language.descriptor().openings;
+        let mut lines = text.lines().map(str::trim).filter(is_code);
+        lines.any(|line| openings.iter().any(|opening| line.starts_with(opening)))
+    })
+}
+
 /// The language that feedback is worded for.
 pub fn of(wording: &Wording) -> &'static dyn Language {
     by_id(wording.language).unwrap_or(&Text)
@@ -195,7 +208,8 @@ pub fn chosen(exercise: &Exercise, typed: Option<&str>) -> Result<&'static dyn L
             }
             None => {
                 let name = exercise.shown("");
-                format!("{name} has no stub. Put one in rust/stub, java/stub or python/stub.")
+                let folders = words::list(ALL.map(|own| format!("{}/stub", own.id())), "or");
+                format!("{name} has no stub. Put one in {folders}.")
             }
         })
     })

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use tree_sitter::Node;
 
-use super::Language;
 use super::tree::{Tree, children, descendants, enclosing, line_of, replace_keeping_lines};
+use super::{Blocks, Language};
 
 const OPERATIONS: [&str; 12] = [
     "assignment_expression",
@@ -32,7 +32,7 @@ const STATEMENTS: [&str; 7] = [
     "return_statement",
     "throw_statement",
 ];
-/// The words of an error are never marked.
+/// Strings on a line with one of these are error messages. No check reads those, so they stay.
 const COMPLAINTS: [&str; 8] =
     ["raise ", "throw ", "panic!", "assert", "unreachable!", "expect(", "Err(", "ok_or("];
 
@@ -103,8 +103,8 @@ fn changes(tree: &Tree, node: Node, language: &dyn Language) -> Vec<(Range<usize
             numbers(text)
         }
         _ if can_be_dropped(node) => vec![
-            match (language.id(), parent) {
-                ("python", _) => "pass",
+            match (language.descriptor().blocks, parent) {
+                (Blocks::Indentation, _) => "pass",
                 (_, "block" | "constructor_body") => "",
                 _ => ";",
             }

@@ -5,7 +5,6 @@
 
 use super::Program;
 use super::tree::{Tree, line_of};
-use crate::base::files;
 
 const WHILE_LOOPS: [&str; 4] =
     ["while_statement", "do_statement", "while_expression", "loop_expression"];
@@ -36,15 +35,11 @@ pub fn place<'a>(program: &'a Program, stack: &str, is_waiting: bool) -> Option<
     in_loop(&WHILE_LOOPS).or_else(|| in_loop(&FOR_LOOPS)).or(outermost_first.first().copied())
 }
 
-/// Reads `File "a.py", line 3`, `(A.java:3)` and `at ./src/a.rs:3:5`.
+/// The student's file and line that one line of a stack trace names.
 fn frame<'a>(program: &'a Program, line: &str) -> Option<(&'a str, usize)> {
+    let prefix = super::of(&program.wording).descriptor().frame_prefix;
     program.own_files.paths().find_map(|path| {
-        let starts = [
-            format!("\"{path}\", line "),
-            format!("({}:", files::name_of(path)),
-            format!(" ./{path}:"),
-        ];
-        let (_, rest) = starts.iter().find_map(|start| line.split_once(start))?;
+        let (_, rest) = line.split_once(&prefix(path))?;
         Some((path, rest.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()?))
     })
 }

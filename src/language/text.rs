@@ -1,25 +1,31 @@
-//! What stands for a language in an exercise of written questions alone.
+//! The `Language` of an exercise that has written questions and no code.
 
-use super::{Function, Installed, Job, Language, Launch, Outline, Program};
+use super::{Blocks, Descriptor, Function, Installed, Job, Language, Launch, Outline, Program};
 use crate::base::error::Result;
 use crate::base::files::Files;
 use crate::base::notation::Signature;
 use crate::language::Sources;
 use crate::model::exercise::Exercise;
 
+static DESCRIPTOR: Descriptor = Descriptor {
+    id: "text",
+    name: "text",
+    ending: ".md",
+    comment: "",
+    openings: &[],
+    blocks: Blocks::Indentation,
+    has_file_per_class: false,
+    has_access_rules: false,
+    release_numbers: 0,
+    frame_prefix: str::to_owned,
+    jplag_id: "text",
+};
+
 pub struct Text;
 
 impl Language for Text {
-    fn id(&self) -> &'static str {
-        "text"
-    }
-
-    fn name(&self) -> &'static str {
-        "text"
-    }
-
-    fn ending(&self) -> &'static str {
-        ".md"
+    fn descriptor(&self) -> &'static Descriptor {
+        &DESCRIPTOR
     }
 
     fn owns(&self, _: &str) -> bool {

@@ -10,7 +10,7 @@ use crate::marking::play::Game;
 use crate::marking::runner::{Conversation, Scenarios};
 use crate::model::exercise::Exercise;
 
-/// Each bundled exercise has one of its own. Every other exercise shares `declared::DeclaredChecks`.
+/// Each bundled exercise has one of its own. Every other exercise shares `declared::NoModule`.
 pub trait Module: Sync {
     fn scenarios(&self, exercise: &Exercise) -> Result<Scenarios>;
 

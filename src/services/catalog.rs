@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use crate::base::error::{Error, Result};
 use crate::base::files::{self, Files};
 use crate::base::text::words;
-use crate::marking::declared::{self, DeclaredChecks};
+use crate::marking::declared::{self, NoModule};
 use crate::marking::module::Module;
 use crate::marking::runner::Marker;
 use crate::model::exercise::{Bundled, Exercise, MANIFEST};
@@ -25,11 +25,13 @@ pub fn module_named(name: &str) -> Option<&'static dyn Module> {
 }
 
 pub fn module_of(exercise: &Exercise) -> &'static dyn Module {
-    module_named(exercise.module_name()).unwrap_or(&DeclaredChecks)
+    module_named(exercise.module_name()).unwrap_or(&NoModule)
 }
 
 pub fn marker_for(exercise: &Exercise) -> Result<Marker<'_>> {
-    Marker::new(exercise, module_of(exercise).scenarios(exercise)?)
+    let mut scenarios = module_of(exercise).scenarios(exercise)?;
+    scenarios.extend(declared::scenarios(exercise)?);
+    Marker::new(exercise, scenarios)
 }
 
 /// Opens a folder, a zip or a bundled name.
@@ -109,8 +111,8 @@ pub fn read(path: &Path) -> Result<Exercise> {
 pub fn from_files(files: Files, path: Option<PathBuf>) -> Result<Exercise> {
     let mut exercise = Exercise::parse(files, path, &BUNDLED)?;
     language::validate(&exercise)?;
-    if exercise.is_declared() {
-        declared::validate(&exercise)?;
+    declared::validate(&exercise)?;
+    if exercise.has_signatures() {
         declared::bind(&mut exercise);
     }
     Ok(exercise)

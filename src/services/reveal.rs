@@ -43,11 +43,11 @@ pub fn model_answer(exercise: &Exercise, part: &Part, language: &dyn Language) -
         return Ok(Text::join(code.map(|(_, text)| text.into()), "\n"));
     }
     let outline = language.outline(exercise, &solution)?;
-    // What the starter has is supplied, or else is another part's answer.
+    // Leave out the starter's functions: they are supplied, or are another part's answer.
     let starter = language
         .outline(exercise, &exercise.files.under(&format!("{}/stub", language.id())).into())?;
     let wording = Wording::new(&exercise.manifest, language.id());
-    let comment = language.comment();
+    let comment = language.descriptor().comment;
     let mut shown: Vec<String> = Vec::new();
     for name in part.functions.iter().map(|name| wording.name(name)) {
         let functions = outline.reachable_outside(name, &starter).into_iter().map(|function| {
@@ -57,7 +57,7 @@ pub fn model_answer(exercise: &Exercise, part: &Part, language: &dyn Language) -
                 .map_or(String::new(), |owner| format!("{comment} {owner}\n"));
             format!("{owner}{}\n", function.text)
         });
-        // An answer that is no function is the top-level lines that begin with that name.
+        // For an answer that is not a function, show the top-level lines that begin with its name.
         let lines = solution
             .files
             .iter()

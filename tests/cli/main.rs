@@ -25,6 +25,7 @@ mod limits;
 mod live;
 mod manual;
 mod misbehaving;
+mod mixed;
 mod pack;
 mod plain_tools;
 mod python;

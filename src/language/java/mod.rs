@@ -18,9 +18,11 @@ mod spares;
 mod syntax;
 mod unit;
 
-use super::{Executable, Function, Installed, Job, Language, Outline, Profile, Program};
+use super::{
+    Blocks, Descriptor, Executable, Function, Installed, Job, Language, Outline, Profile, Program,
+};
 use crate::base::error::Result;
-use crate::base::files::Files;
+use crate::base::files::{self, Files};
 use crate::base::notation::{Kind, Signature};
 use crate::language::Sources;
 use crate::model::exercise::Exercise;
@@ -29,19 +31,31 @@ const ID: &str = "java";
 /// The package of the grader's own classes.
 const DRIVER: &str = "grader_driver";
 
+static DESCRIPTOR: Descriptor = Descriptor {
+    id: ID,
+    name: "Java",
+    ending: ".java",
+    comment: "//",
+    openings: &[
+        "public class ",
+        "public static ",
+        "public ArrayList<",
+        "import java.",
+        "private static ",
+    ],
+    blocks: Blocks::Braces,
+    has_file_per_class: true,
+    has_access_rules: true,
+    release_numbers: 1,
+    frame_prefix: |path| format!("({}:", files::name_of(path)),
+    jplag_id: "java",
+};
+
 pub struct Java;
 
 impl Language for Java {
-    fn id(&self) -> &'static str {
-        ID
-    }
-
-    fn name(&self) -> &'static str {
-        "Java"
-    }
-
-    fn ending(&self) -> &'static str {
-        ".java"
+    fn descriptor(&self) -> &'static Descriptor {
+        &DESCRIPTOR
     }
 
     fn grammar(&self) -> tree_sitter::Language {

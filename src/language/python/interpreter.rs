@@ -71,13 +71,15 @@ pub fn locate() -> Result<Installed> {
 impl Interpreter {
     pub fn for_exercise(exercise: &Exercise) -> Result<Self> {
         let python = locate()?.path;
-        let (mut files, adapter) = match exercise.is_declared() {
-            true => (Files::default(), "grader_driver.general as adapter"),
-            false => (
-                exercise.file("python/adapter.py").map(|_| exercise.adapter(ID, ".py"))?,
-                "adapter",
-            ),
-        };
+        let (mut files, mut adapters) = (Files::default(), Vec::new());
+        if !exercise.is_declared() {
+            files = exercise.file("python/adapter.py").map(|_| exercise.adapter(ID, ".py"))?;
+            adapters.push("adapter");
+        }
+        if exercise.is_declared() || exercise.has_signatures() {
+            adapters.push("grader_driver.general");
+        }
+        let adapters = adapters.join(", ");
         for (path, text) in
             Files::embedded(&DRIVER).iter().filter(|(path, _)| path.ends_with(".py"))
         {
@@ -85,7 +87,9 @@ impl Interpreter {
         }
         files.insert(
             START,
-            format!("import {adapter}\nfrom grader_driver.serve import main\n\nmain(adapter)\n"),
+            format!(
+                "import {adapters}\nfrom grader_driver.serve import main\n\nmain({adapters})\n"
+            ),
         );
         let texts = files.iter().flat_map(|(path, text)| [path, text]);
         let cache = CacheFolder::open("python-drivers")?;

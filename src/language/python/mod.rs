@@ -8,7 +8,7 @@ mod interpreter;
 mod outline;
 mod selection;
 
-use super::{Executable, Function, Installed, Job, Language, Outline, Program};
+use super::{Blocks, Descriptor, Executable, Function, Installed, Job, Language, Outline, Program};
 use crate::base::error::Result;
 use crate::base::files::Files;
 use crate::base::notation::{Kind, Signature};
@@ -17,23 +17,25 @@ use crate::model::exercise::Exercise;
 
 const ID: &str = "python";
 
+static DESCRIPTOR: Descriptor = Descriptor {
+    id: ID,
+    name: "Python",
+    ending: ".py",
+    comment: "#",
+    openings: &["def "],
+    blocks: Blocks::Indentation,
+    has_file_per_class: false,
+    has_access_rules: false,
+    release_numbers: 2,
+    frame_prefix: |path| format!("\"{path}\", line "),
+    jplag_id: "python3",
+};
+
 pub struct Python;
 
 impl Language for Python {
-    fn id(&self) -> &'static str {
-        ID
-    }
-
-    fn name(&self) -> &'static str {
-        "Python"
-    }
-
-    fn ending(&self) -> &'static str {
-        ".py"
-    }
-
-    fn comment(&self) -> &'static str {
-        "#"
+    fn descriptor(&self) -> &'static Descriptor {
+        &DESCRIPTOR
     }
 
     fn grammar(&self) -> tree_sitter::Language {

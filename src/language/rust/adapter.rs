@@ -1,4 +1,4 @@
-//! Writing the adapter of an exercise that has no module, from its signatures and its stub.
+//! Writing the adapter for an exercise's signatures, from those and its stub.
 //!
 //! The compiler infers each argument's type from the student's own function. Everything that names
 //! the student's code is inside a body, so that a trap can take its place.
@@ -52,7 +52,7 @@ pub fn generated(
         );
         table += &format!("({:?}, grader_{index}),", function.key());
     }
-    code + &format!("pub fn serve() {{ grader::serve(&[{table}]) }}\n")
+    code + &format!("pub fn declare() {{ grader::declare(&[{table}]) }}\n")
 }
 
 /// The stub's modules, and any other to which the student has moved something that is marked.
@@ -67,8 +67,10 @@ fn homes<'a>(
         let items = children(syntax.root()).into_iter().filter(|item| item.kind() != "mod_item");
         items.into_iter().any(|item| plain(syntax.field(item, "name")) == plain(name))
     };
-    let is_usual =
-        |name: &str| stub.modules().iter().any(|own| own.is_external && own.name == name);
+    let is_usual = |name: &str| {
+        let is_a_modules_api = name == "api" && !exercise.is_declared();
+        is_a_modules_api || stub.modules().iter().any(|own| own.is_external && own.name == name)
+    };
     let (mut homes, others): (Vec<_>, Vec<_>) =
         modules.iter().partition(|(name, _)| is_usual(name));
     for function in &exercise.interface.functions {

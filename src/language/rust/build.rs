@@ -15,7 +15,7 @@ use crate::model::report::Diagnostic;
 const MOST_ROUNDS: usize = 16;
 
 pub fn build(exercise: &Exercise, files: &Files, job: Job) -> Result<Program> {
-    let can_reset = !exercise.is_declared() && keeps_nothing(exercise, files);
+    let can_reset = !exercise.has_signatures() && keeps_nothing(exercise, files);
     let own_files =
         files.iter().filter(|(path, _)| path.ends_with(".rs") && name_of(path) != "api.rs");
     Ok(Program {
@@ -105,14 +105,12 @@ fn build_with_traps(exercise: &Exercise, mut layout: Layout, job: Job) -> Result
             if !repairs.get_round(&mut layout, theirs) {
                 break;
             }
-        } else if exercise.is_declared() && repairs.trap_misfits(&mut layout, &ours) {
-            continue;
         } else if !completed
             && !exercise.is_declared()
             && let Some(whole) = layout.with_missing_impls(exercise, repairs.lost_file)
         {
             (layout, completed) = (whole, true);
-        } else {
+        } else if !repairs.trap_misfits(&mut layout, &ours) {
             repairs.diagnostics.splice(0..0, ours.into_iter().take(1).map(misfit));
             break;
         }

@@ -19,7 +19,10 @@ use crate::language::tree::replace_keeping_lines;
 use crate::model::exercise::Exercise;
 
 pub const NEWEST_EDITION: &str = "2024";
+/// The adapter of a module.
 const ADAPTER: &str = "grader_adapter.rs";
+/// The adapter that is generated from the signatures.
+const CALLS: &str = "grader_calls.rs";
 const GENERATED_ROOT: &str = "grader_root.rs";
 const UNWRITTEN: &str = "grader_unwritten.rs";
 
@@ -65,7 +68,7 @@ impl Layout {
         let root = layout.root.clone();
         layout.follow_modules(&root, folder_of(&root));
         layout.note_unreached_work(&stub);
-        layout.attach_adapter(exercise.file("rust/adapter.rs")?, false);
+        layout.attach_adapters(exercise)?;
         Ok(layout)
     }
 
@@ -94,11 +97,20 @@ impl Layout {
                 "extern crate self as r#{name}; #[path = \"lib.rs\"] mod grader_library; pub use grader_library::*;"
             ));
         }
+        self.attach_adapters(exercise)?;
+        Ok(self)
+    }
+
+    /// The source of the adapter for the signatures, to fit the way this crate is arranged.
+    fn generate_calls(&self, exercise: &Exercise) -> String {
+        let root = self.files.get(&self.root).unwrap_or_default();
         let text_of = |module: &str| {
             let path = self.reached.iter().find(|path| module_name(path) == module);
             path.and_then(|path| self.files.get(path)).unwrap_or_default()
         };
-        let modules: Vec<_> = declared.iter().map(|name| (*name, text_of(name))).collect();
+        let names = declared_modules(root).into_iter();
+        let modules: Vec<_> =
+            names.map(|name| (name, text_of(name.trim_start_matches("r#")))).collect();
         let reached: Vec<&str> =
             self.reached.iter().filter_map(|path| self.files.get(path)).collect();
         let is_included =
@@ -107,10 +119,11 @@ impl Layout {
             self.files.iter().filter(|(path, _)| path.ends_with(".rs") && is_included(path));
         let all: Vec<&str> =
             reached.iter().copied().chain(included.map(|(_, text)| text)).collect();
-        let adapter =
-            adapter::generated(exercise, self.files.get(root).unwrap_or_default(), &modules, &all);
-        self.attach_adapter(&adapter, true);
-        Ok(self)
+        adapter::generated(exercise, root, &modules, &all)
+    }
+
+    pub fn is_calls_adapter(path: &str) -> bool {
+        name_of(path) == CALLS
     }
 
     pub fn api_path(&self) -> String {
@@ -124,7 +137,7 @@ impl Layout {
 
     /// Whether `path` is a file of the grader's that the student has never seen.
     pub fn is_generated(path: &str) -> bool {
-        [ADAPTER, GENERATED_ROOT, UNWRITTEN].contains(&name_of(path))
+        [ADAPTER, CALLS, GENERATED_ROOT, UNWRITTEN].contains(&name_of(path))
     }
 
     /// This crate plus the stub's version of each missing `impl`, or `None` if none is missing. If
@@ -258,19 +271,33 @@ impl Layout {
         }
     }
 
-    /// Adds the adapter and its `main`. The student's is removed, or renamed if `keeps_main`.
-    fn attach_adapter(&mut self, adapter: &str, keeps_main: bool) {
+    /// Adds the adapters, and a `main` that serves them. The student's `main` is renamed, so that
+    /// a check can run it. A module never does, so there it is removed.
+    fn attach_adapters(&mut self, exercise: &Exercise) -> Result<()> {
+        let (mut modules, mut serve) = (String::new(), String::new());
+        if exercise.has_signatures() {
+            self.files.insert(self.beside_root(CALLS), self.generate_calls(exercise));
+            modules += "mod grader_calls; ";
+            serve += "grader_calls::declare(); ";
+        }
+        if exercise.is_declared() {
+            serve += &format!("{DRIVER}::serve(&mut |_| ())");
+        } else {
+            self.files.insert(self.beside_root(ADAPTER), exercise.file("rust/adapter.rs")?);
+            modules += "mod grader_adapter; ";
+            serve += "grader_adapter::serve()";
+        }
         let mut root = self.files.get(&self.root).unwrap_or_default().to_owned();
         match Syntax::parse(&root).main_function() {
-            Some((_, name)) if keeps_main => root.replace_range(name, adapter::STUDENTS_MAIN),
+            Some((_, name)) if exercise.is_declared() => {
+                root.replace_range(name, adapter::STUDENTS_MAIN)
+            }
             Some((main, _)) => replace_keeping_lines(&mut root, main, ""),
             None => {}
         }
         self.files.insert(self.root.clone(), root);
-        self.files.insert(self.beside_root(ADAPTER), adapter);
-        self.append_to_root(&format!(
-            "extern crate {DRIVER}; mod grader_adapter; fn main() {{ grader_adapter::serve() }}"
-        ));
+        self.append_to_root(&format!("extern crate {DRIVER}; {modules}fn main() {{ {serve} }}"));
+        Ok(())
     }
 
     pub fn append_to_root(&mut self, line: &str) {

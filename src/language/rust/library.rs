@@ -10,16 +10,28 @@ pub mod plain;
 mod stack;
 mod whole_program;
 
+use std::cell::Cell;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 pub use driver::{Call, Data, trap};
 
 static NEXT_SEED: AtomicU64 = AtomicU64::new(0);
 
-/// Answers calls until the grader hangs up.
+type Adapter = Box<dyn FnMut(&mut Call)>;
+
+thread_local! {
+    /// The adapter for the manifest's signatures, if it has any.
+    static DECLARED: Cell<Option<Adapter>> = const { Cell::new(None) };
+}
+
+/// Answers calls until the grader hangs up. `answer` is a module's adapter.
 pub fn serve(answer: &mut dyn FnMut(&mut Call)) {
     stack::print_when_stopped();
-    driver::serve(answer);
+    let mut declared = DECLARED.take();
+    driver::serve(&mut |call| match &mut declared {
+        Some(declared) if matches!(call.name(), "call" | "begin") => declared(call),
+        _ => answer(call),
+    });
 }
 
 fn reseed(seed: u64) {

@@ -1,6 +1,6 @@
 //! Rust: one direct run of `rustc`, against libraries that are built once.
 //!
-//! A student's Cargo.toml and build.rs are never read.
+//! A student's Cargo.toml is read but never given to Cargo, and their build.rs never runs.
 
 mod adapter;
 mod build;
@@ -18,26 +18,32 @@ mod toolchain;
 
 pub use toolchain::refuse_crate;
 
-use super::{Function, Installed, Job, Language, Outline, Program};
+use super::{Blocks, Descriptor, Function, Installed, Job, Language, Outline, Program};
 use crate::base::error::Result;
 use crate::base::files::Files;
 use crate::base::notation::Signature;
 use crate::language::Sources;
 use crate::model::exercise::Exercise;
 
+static DESCRIPTOR: Descriptor = Descriptor {
+    id: "rust",
+    name: "Rust",
+    ending: ".rs",
+    comment: "//",
+    openings: &["impl ", "use super::", "use crate::", "pub fn ", "fn "],
+    blocks: Blocks::Braces,
+    has_file_per_class: false,
+    has_access_rules: false,
+    release_numbers: 2,
+    frame_prefix: |path| format!(" ./{path}:"),
+    jplag_id: "rust",
+};
+
 pub struct Rust;
 
 impl Language for Rust {
-    fn id(&self) -> &'static str {
-        "rust"
-    }
-
-    fn name(&self) -> &'static str {
-        "Rust"
-    }
-
-    fn ending(&self) -> &'static str {
-        ".rs"
+    fn descriptor(&self) -> &'static Descriptor {
+        &DESCRIPTOR
     }
 
     fn grammar(&self) -> tree_sitter::Language {

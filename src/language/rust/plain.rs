@@ -36,9 +36,10 @@ pub struct Object {
 
 pub type Answerer = fn(&mut Call, &mut Object);
 
-pub fn serve(functions: &[(&str, Answerer)]) {
+/// Has the driver answer the calls of declared checks with these functions.
+pub fn declare(functions: &'static [(&str, Answerer)]) {
     let mut object = Object::default();
-    super::serve(&mut |call| {
+    super::DECLARED.set(Some(Box::new(move |call| {
         if let Some((_, answer)) = functions.iter().find(|(name, _)| call.input["name"] == *name) {
             if call.input["kind"] == "constructor" {
                 object.held = [None, object.held[0].take()];
@@ -46,7 +47,7 @@ pub fn serve(functions: &[(&str, Answerer)]) {
             object.is_on_earlier = call.input["is_on_earlier"] == true;
             answer(call, &mut object);
         }
-    });
+    })));
 }
 
 pub fn argument<T: Argument>(call: &Call, index: usize) -> T {

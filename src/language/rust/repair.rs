@@ -70,7 +70,10 @@ impl Repairs {
     /// in the comment at the end of its line. True if anything changed.
     pub fn trap_misfits(&mut self, layout: &mut Layout, errors: &[CompileError]) -> bool {
         let mut changes = Changes::new();
-        for error in errors {
+        let is_a_misfit = |error: &&CompileError| {
+            error.diagnostic.file.as_deref().is_some_and(Layout::is_calls_adapter)
+        };
+        for error in errors.iter().filter(is_a_misfit) {
             let text = text_of(layout, error);
             let line = text.get(error.offset..).and_then(|rest| rest.lines().next());
             let signature =

@@ -8,7 +8,8 @@ use crate::model::exercise::{Check, Exercise, Ignored};
 /// A sentence for each key that would change no mark and no message.
 pub fn idle_keys(exercise: &Exercise) -> Vec<String> {
     let (plans, manifest) = (Plan::all(exercise).unwrap_or_default(), &exercise.manifest);
-    let has_java = language::offered_by(exercise).iter().any(|own| own.id() == "java");
+    let offered = language::offered_by(exercise);
+    let has_access_rules = offered.iter().any(|own| own.descriptor().has_access_rules);
     let mut found = Vec::new();
     for (_, check) in manifest.checks() {
         let plan = plans.iter().find(|plan| plan.id == check.id());
@@ -22,7 +23,7 @@ pub fn idle_keys(exercise: &Exercise) -> Vec<String> {
         if plan.is_none() && check.stop_at_error {
             idle.push(("`stop-at-error`", "it makes no calls"));
         }
-        if check.access.is_some() && exercise.is_declared() && !has_java {
+        if check.access.is_some() && exercise.is_declared() && !has_access_rules {
             idle.push(("`access`", "there is no Java starter"));
         }
         if check.keywords.is_some() && check.points.is_empty() {

@@ -1,4 +1,4 @@
-//! The checks and the REPL of an exercise that declares them in its manifest, and has no module.
+//! The checks that a manifest declares, and the REPL of an exercise that has only those.
 
 mod comparison;
 mod distribution;
@@ -32,12 +32,11 @@ use reference::Reference;
 use scenario::Declared;
 
 /// The module of every exercise whose manifest names none.
-pub struct DeclaredChecks;
+pub struct NoModule;
 
-impl Module for DeclaredChecks {
-    fn scenarios(&self, exercise: &Exercise) -> Result<Scenarios> {
-        let boxed = |check: Declared| -> Box<dyn Scenario> { Box::new(check) };
-        Ok(checks(exercise)?.into_iter().map(boxed).collect())
+impl Module for NoModule {
+    fn scenarios(&self, _: &Exercise) -> Result<Scenarios> {
+        Ok(Scenarios::new())
     }
 
     fn snapshots(&self, exercise: &Exercise) -> Vec<Snapshot> {
@@ -52,6 +51,12 @@ impl Module for DeclaredChecks {
 /// Finds any mistake in the declared checks.
 pub fn validate(exercise: &Exercise) -> Result<()> {
     Plan::all(exercise).map(drop)
+}
+
+/// One for each check that has `cases`, `runs` or `generate`.
+pub fn scenarios(exercise: &Exercise) -> Result<Scenarios> {
+    let boxed = |check: Declared| -> Box<dyn Scenario> { Box::new(check) };
+    Ok(checks(exercise)?.into_iter().map(boxed).collect())
 }
 
 fn checks(exercise: &Exercise) -> Result<Vec<Declared>> {

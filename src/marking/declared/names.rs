@@ -55,7 +55,7 @@ pub fn mismatches(exercise: &Exercise, language: &dyn Language) -> Vec<String> {
     }
     let wording = crate::model::exercise::Wording::new(&exercise.manifest, language.id());
     for (_, check) in exercise.manifest.checks() {
-        for rule in check.access.iter().filter(|_| language.id() == "java") {
+        for rule in check.access.iter().filter(|_| language.descriptor().has_access_rules) {
             let has_class =
                 |name: &String| outline.functions.iter().any(|f| f.owner.as_ref() == Some(name));
             let classes = rule.private_fields.iter().filter(|name| !has_class(name));

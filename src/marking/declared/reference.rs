@@ -110,6 +110,7 @@ impl Reference {
                 files.iter().map(|(name, text)| (format!("{}/stub/{name}", language.id()), text));
             let api = self.exercise.files.iter().filter(|(path, _)| *path == "rust/api.rs");
             exercise.files = stub.chain(api.map(|(path, text)| (path.to_owned(), text))).collect();
+            exercise.manifest.module = None;
             exercise.interface.functions = vec![custom.signature.clone()];
             let parameters = &custom.signature.parameters;
             let records = &mut exercise.interface.records;

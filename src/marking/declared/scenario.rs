@@ -257,7 +257,9 @@ impl Declared {
             moves = vec![format!("call {script}")];
         }
         *moves.last_mut().expect("a script has a call") += &format!(" for {}", self.plan.id);
-        if moves.iter().any(|line| line.len() > LONGEST_MOVE) {
+        // A module's game has no `call` move.
+        let can_replay = self.reference.exercise.is_declared();
+        if !can_replay || moves.iter().any(|line| line.len() > LONGEST_MOVE) {
             (moves, transcript) = (Vec::new(), Vec::new());
         }
         let input = match (function.kind, &script.0[index].arguments[..]) {

@@ -35,7 +35,7 @@ impl<'a> Marker<'a> {
     pub fn new(exercise: &'a Exercise, scenarios: Scenarios) -> Result<Self> {
         let known: Vec<&str> = scenarios.iter().flat_map(|scenario| scenario.checks()).collect();
         for (_, check) in exercise.manifest.checks() {
-            let is_linked = !exercise.is_declared() && !check.is_written() && !check.reads_source();
+            let is_linked = !(check.makes_calls() || check.is_written() || check.reads_source());
             if is_linked && !known.contains(&check.id()) {
                 let (module, id) = (exercise.module_name(), check.id());
                 let fix = words::suggestion(id, &known);
@@ -79,7 +79,7 @@ impl<'a> Marker<'a> {
         let listed = manifest.select(request.only)?;
         let needed = manifest.with_needs(&listed);
         if self.exercise.is_handout()
-            && self.exercise.is_declared()
+            && self.exercise.has_signatures()
             && request.seed != manifest.seed
         {
             return Err(Error::input(format!(

@@ -2,7 +2,7 @@
 
 use super::{Violation, Work};
 use crate::base::text::words;
-use crate::language::{Function, Outline};
+use crate::language::{self, Function, Outline};
 use crate::model::exercise::{AccessRule, Check, Construct, SourceRule, Wording};
 
 /// The first of the check's rules that the work breaks.
@@ -15,7 +15,8 @@ pub fn breach(check: &Check, work: &Work) -> Option<Violation> {
 /// The first thing that the check's rules are about, and that the work lacks.
 pub fn absent(check: &Check, work: &Work) -> Option<String> {
     let (outline, wording) = (&work.outline, work.wording());
-    let access = check.access.iter().filter(|_| wording.language == "java");
+    let access =
+        check.access.iter().filter(|_| language::of(&wording).descriptor().has_access_rules);
     let functions = check.source.iter().map(|rule| wording.name(&rule.function));
     let is_read =
         |name: &&str| !outline.supplied.iter().any(|own| name.split('.').next() == Some(own));

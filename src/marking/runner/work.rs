@@ -66,9 +66,10 @@ impl Work {
         Ok(Self { program, _cache: used, ..read })
     }
 
-    /// The reference solution as work to mark. A module's is linked in; any other is built.
+    /// The reference solution as work to mark. A module's is linked in, but lacks any function
+    /// that a copy has added. Any other is built.
     pub fn reference(exercise: &Exercise) -> Result<Self> {
-        if exercise.is_declared() {
+        if exercise.is_declared() || exercise.has_signatures() {
             let language = language::chosen(exercise, None)?;
             return Self::build(exercise, &Sources::solution(exercise, language));
         }

@@ -7,7 +7,7 @@ mod workspace_file;
 
 use std::path::Path;
 
-pub use rename::{ending_for, is_answers};
+pub use rename::is_answers;
 pub use workspace_file::WorkspaceFile;
 
 use crate::base::error::{Error, Result};

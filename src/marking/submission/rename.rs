@@ -6,22 +6,6 @@ use crate::base::files::{self, Files};
 use crate::language::{self, Sources};
 use crate::model::exercise::Exercise;
 
-/// What starts a line in code of each language, and in hardly any prose.
-const OPENINGS: [(&str, &[&str]); 3] = [
-    (".rs", &["impl ", "use super::", "use crate::", "pub fn ", "fn "]),
-    (
-        ".java",
-        &[
-            "public class ",
-            "public static ",
-            "public ArrayList<",
-            "import java.",
-            "private static ",
-        ],
-    ),
-    (".py", &["def "]),
-];
-
 pub fn by_content(found: &Files, exercise: &Exercise) -> Sources {
     let has_code = found.paths().any(|path| as_code(path).is_some());
     let mut sources = Sources::default();
@@ -31,7 +15,8 @@ pub fn by_content(found: &Files, exercise: &Exercise) -> Sources {
         let renamed = match as_code(path) {
             _ if notebook.is_some() => Some(format!("{path}.py")),
             None if !has_code && lower.ends_with(".txt") && !is_answers(&lower, text, exercise) => {
-                ending_for(text).map(|ending| format!("{}{ending}", &path[..path.len() - 4]))
+                let stem = &path[..path.len() - ".txt".len()];
+                language::recognise(text).map(|language| format!("{stem}{}", language.ending()))
             }
             renamed => renamed,
         };
@@ -57,17 +42,7 @@ fn as_code(path: &str) -> Option<String> {
     })
 }
 
-/// The ending for a file of this code, if it is code.
-pub fn ending_for(text: &str) -> Option<&'static str> {
-    let opens = |openings: &[&str]| {
-        let is_code = |line: &str| line.contains(['(', '{', ';']) || !line.ends_with('.');
-        let mut lines = text.lines().map(str::trim).filter(|line| is_code(line));
-        lines.any(|line| openings.iter().any(|opening| line.starts_with(opening)))
-    };
-    OPENINGS.iter().find(|(_, openings)| opens(openings)).map(|(ending, _)| *ending)
-}
-
-/// Written answers may quote code.
+/// True if the file holds written answers. Those may quote code, and must not be taken for it.
 pub fn is_answers(path: &str, text: &str, exercise: &Exercise) -> bool {
     let manifest = &exercise.manifest;
     let answers = crate::marking::written::Answers::read(text, manifest);

@@ -36,7 +36,7 @@ pub struct Exercise {
     pub files: Files,
     /// The exercises that come with the grader. The manifest's `module` names one of them.
     pub bundled: &'static [Bundled],
-    /// What the checks of an exercise with no module call.
+    /// The manifest's `signatures`, which declared checks call.
     pub interface: Interface,
     /// Where it was read from. A bundled exercise has no path.
     pub path: Option<PathBuf>,
@@ -71,9 +71,13 @@ impl Exercise {
         self.manifest.module.as_ref().map_or("", |name| name.get_ref())
     }
 
-    /// Whether its checks are all in its manifest.
+    /// True if it has no module, so that all its checks are in its manifest.
     pub fn is_declared(&self) -> bool {
         self.manifest.module.is_none()
+    }
+
+    pub fn has_signatures(&self) -> bool {
+        !self.interface.functions.is_empty()
     }
 
     pub fn is_handout(&self) -> bool {

@@ -40,7 +40,7 @@ fn a_mistake_in_a_manifest_is_shown_at_its_line_with_the_fix() {
         ("trials = 10", "source = { function = 'pop', forbid = ['Vec::remove()'] }"),
         ("trials = 10", "source = { function = 'pop', require = ['loop'] }"),
         ("capacity: int", "capacity: &str"),
-        ("seed = 3", "module = \"wheel\""),
+        ("signatures = [", "module = \"wheel\"\nsignatures = [\"main\","),
     ];
     let messages = mistakes.map(|(from, to)| {
         let mut files = catalog::read(Path::new("examples/queue")).unwrap().files;

@@ -88,11 +88,12 @@ impl Source<'_> {
     fn interface(&self, manifest: &Manifest) -> Result<Interface> {
         let mut interface = Interface::default();
         for line in &manifest.signatures {
-            if manifest.module.is_some() {
-                return Err(self
-                    .at(line, "an exercise with a `module` has no signatures. Keep one of them."));
-            }
             interface.declare(line.get_ref()).map_err(|why| self.at(line, &why))?;
+            if manifest.module.is_some() && interface.program().is_some() {
+                let why =
+                    "a `module` decides how `main` is run. Declare functions and classes here.";
+                return Err(self.at(line, why));
+            }
         }
         match manifest.output.keys().next().filter(|_| manifest.module.is_none()) {
             Some(key) => {
@@ -113,10 +114,6 @@ impl Source<'_> {
             )
         } else if let Some(flaw) = check.source.as_ref().and_then(SourceRule::flaw) {
             flaw
-        } else if check.makes_calls() && manifest.module.is_some() {
-            format!(
-                "{id} makes calls of its own, which a `module` does not allow. Put it in a new exercise."
-            )
         } else if check.makes_calls() && check.is_written() {
             format!("{id} is both code and a written question. Make it two checks.")
         } else if manifest.module.is_none()

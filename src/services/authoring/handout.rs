@@ -52,7 +52,7 @@ pub fn of(exercise: &Exercise) -> Result<Handout> {
 
     let render = |manifest: &Table| format!("{HEADING}{manifest}");
     let mut files = public_files(exercise);
-    if exercise.is_declared() {
+    if exercise.has_signatures() {
         let mut public = exercise.files.clone();
         public.insert(MANIFEST, render(&manifest));
         files.extend(recording::take(&catalog::from_files(public, exercise.path.clone())?)?.iter());
@@ -70,7 +70,7 @@ pub fn sealed(exercise: &Exercise, seed: u64) -> Result<Files> {
     let is_needed = |path: &str| !exercise.is_declared() && path.starts_with("snapshots/");
     let mut files = public_files(exercise);
     files.extend(exercise.files.iter().filter(|(path, _)| is_needed(path)));
-    if exercise.is_declared() {
+    if exercise.has_signatures() {
         let mut seeded = exercise.clone();
         seeded.manifest.seed = seed;
         files.extend(recording::take(&seeded)?.iter());

@@ -62,7 +62,7 @@ fn a_roster_matches_by_id_or_name_but_never_by_guessing() {
 }
 
 #[test]
-fn an_exact_name_or_username_wins_over_a_copying() {
+fn an_exact_name_or_username_wins_over_a_similar_name() {
     let roster =
         "name,username,email\nJosé,a,\nJose,b,\nJo Smith,jsmith,\nJay Smith,c,jsmith@x.org\n";
     assert_eq!(

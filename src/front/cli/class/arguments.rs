@@ -24,7 +24,7 @@ pub struct Grade {
     pub jobs: Option<u16>,
     /// What SOURCE is [default: it is recognised]
     #[arg(long, value_enum, value_name = "KIND")]
-    pub from: Option<Kind>,
+    pub from: Option<Source>,
     /// The seed for the random trials [default: a private one, kept in the gradebook]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
@@ -128,4 +128,27 @@ pub enum Destination {
     /// The class report
     #[value(alias = "html")]
     Report,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Source {
+    Canvas,
+    Moodle,
+    Gradescope,
+    /// Clones, named CLASSROOM-ASSIGNMENT-USERNAME
+    Repositories,
+    /// A file or a folder for each student
+    Folders,
+}
+
+impl From<Source> for Kind {
+    fn from(source: Source) -> Self {
+        match source {
+            Source::Canvas => Self::Canvas,
+            Source::Moodle => Self::Moodle,
+            Source::Gradescope => Self::Gradescope,
+            Source::Repositories => Self::Repositories,
+            Source::Folders => Self::Folders,
+        }
+    }
 }

@@ -124,7 +124,7 @@ fn for_similarity(book: &Gradebook, class: &Class, arguments: &Export) -> Result
     for (language, count) in languages {
         let (id, ending) = (language.id(), language.ending());
         let path = |name: &str| as_word(&folder.join(id).join(name));
-        let (all, jplag) = (path("submissions"), if id == "python" { "python3" } else { id });
+        let (all, jplag) = (path("submissions"), language.descriptor().jplag_id);
         text.line(format!("\n{} in {}:", words::count(count, "student"), language.name()));
         text.line(Tag::Command.of(format!(
             "  dolos run -l {id} --ignore {} {all}/*/*",

@@ -99,7 +99,7 @@ fn open_download(
     Download::open(
         &arguments.source,
         exercise,
-        &Hints { kind: arguments.from, ids, earlier_starts, ignored },
+        &Hints { kind: arguments.from.map(Into::into), ids, earlier_starts, ignored },
     )
 }
 

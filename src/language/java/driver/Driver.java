@@ -18,7 +18,8 @@ public final class Driver {
         Runtime.getRuntime().addShutdownHook(new StackPrinter());
         Map<?, ?> program = new Call(Protocol.receive()).input;
         Surroundings surroundings = new Surroundings();
-        Answerer answerer = program.get("adapter") instanceof Map<?, ?> own ? adapter(own) : new GeneralAdapter(surroundings);
+        Answerer general = new GeneralAdapter(surroundings);
+        Answerer own = program.get("adapter") instanceof Map<?, ?> compiled ? adapter(compiled) : general;
         Student student = new Student(program, "classes");
         Protocol.send("value", Map.of());
         for (String line = Protocol.receive(); line != null; line = Protocol.receive()) {
@@ -29,8 +30,10 @@ public final class Driver {
                 if (call.name().equals("reset")) {
                     student.reset();
                     call.reply("is_fresh", surroundings.areUntouched());
+                } else if (call.name().equals("call") || call.name().equals("begin")) {
+                    general.answer(call, student);
                 } else {
-                    answerer.answer(call, student);
+                    own.answer(call, student);
                 }
                 Protocol.send("value", call.reply);
             } catch (Throwable thrown) {

@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/** The adapter of every exercise that has no module. A call names the method and brings its arguments. */
+/** The adapter for a manifest's signatures. A call names the method and brings its arguments. */
 final class GeneralAdapter implements Answerer {
     private final Surroundings surroundings;
     /** The object that was made last, and the one before it. */

@@ -1,4 +1,4 @@
-"""The adapter of every exercise that has no module. A call names the function to call."""
+"""The adapter for a manifest's signatures. A call names the function to call."""
 
 from __future__ import annotations
 

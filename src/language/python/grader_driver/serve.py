@@ -22,12 +22,13 @@ SIGTERM = 15
 surroundings: Surroundings
 
 
-def main(adapter: Any) -> None:
-    """Unless the first request holds a program to serve, the others ask it to prepare one."""
+def main(*adapters: Any) -> None:
+    """Serves the first request's program, or else prepares one. A module's adapter is first."""
+    adapter = adapters[0]
     set_up(adapter)
     name, program = next(protocol.requests())
     if name == "load":
-        serve(adapter, program)
+        serve(adapters, program)
     from .prepare import Preparation
 
     preparation = Preparation(adapter, program)
@@ -51,7 +52,7 @@ def set_up(adapter: Any) -> None:
         faulthandler.register(SIGTERM, streams.PRINTED, all_threads=False, chain=True)
 
 
-def serve(adapter: Any, program: protocol.Fields) -> None:
+def serve(adapters: tuple[Any, ...], program: protocol.Fields) -> None:
     global surroundings
     if program["is_random"]:
         seeded.install()
@@ -70,6 +71,7 @@ def serve(adapter: Any, program: protocol.Fields) -> None:
         try:
             seeded.reseed(fields.get("seed", 0))
             pauses.restart()
+            adapter = adapters[-1 if name in ("call", "begin") else 0]
             protocol.send("value", getattr(adapter, name)(student, fields))
         except BaseException as raised:  # noqa: BLE001
             protocol.send(*explained(raised, student))

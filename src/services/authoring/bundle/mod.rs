@@ -89,7 +89,7 @@ fn shared(exercise: &Exercise, sealed: &Files) -> Result<Bundle> {
 /// The release of the language that audits use here, without its patch number: Java 17 or Python 3.12.
 fn version_here(language: &dyn Language) -> Option<String> {
     let numbers = language::version_numbers(&language.installed().ok()?.version);
-    let kept = numbers.iter().take(if language.id() == "java" { 1 } else { 2 });
+    let kept = numbers.iter().take(language.descriptor().release_numbers);
     Some(kept.map(u32::to_string).collect::<Vec<_>>().join("."))
 }
 

@@ -14,7 +14,6 @@ mod text_box;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
 pub use hand_in::HandIn;
@@ -27,7 +26,7 @@ use crate::base::files;
 use crate::base::text::words;
 use crate::model::exercise::{Exercise, MANIFEST};
 
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Kind {
     Canvas,

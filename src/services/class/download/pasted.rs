@@ -6,7 +6,7 @@ use regex::Regex;
 
 use super::text_box::{FENCE, text_of};
 use crate::base::files::{Files, Found};
-use crate::language::{self, Sources};
+use crate::language::{self, Blocks, Descriptor, Sources};
 use crate::marking::submission;
 use crate::model::exercise::Exercise;
 
@@ -26,7 +26,7 @@ static PYTHON: LazyLock<Regex> = LazyLock::new(|| {
 /// Strings, characters and comments, whose brackets do not count.
 static NOT_CODE: LazyLock<Regex> =
     LazyLock::new(|| pattern(r#""(\\.|[^"\\])*"|'\\?.'|//.*|/\*.*?(\*/|$)|^\s*\* .*"#));
-/// Python's own, and its `//`, which is no comment.
+/// Python's strings and comments, and its `//` and `*`, which `NOT_CODE` would take for comments.
 static IN_PYTHON_TEXT: LazyLock<Regex> =
     LazyLock::new(|| pattern(r#""(\\.|[^"\\])*"|'(\\.|[^'\\])*'|#.*|//|\*"#));
 static JAVA_CLASS: LazyLock<Regex> =
@@ -67,19 +67,18 @@ pub fn add(page: &str, found: &mut Found, exercise: &Exercise) -> Option<&'stati
 fn code_in(text: &str, exercise: &Exercise) -> Files {
     let offered = language::offered_by(exercise);
     let only = offered.first().filter(|_| offered.len() == 1 && !exercise.manifest.takes_writing());
-    let ending_for = |code: &str| {
-        submission::ending_for(code)
-            .filter(|ending| offered.iter().any(|own| own.ending() == *ending))
+    let language_of = |code: &str| {
+        language::recognise(code).filter(|found| offered.iter().any(|own| own.id() == found.id()))
     };
     let blocks =
         text.split(FENCE).skip(1).step_by(2).filter_map(|block| Some(block.split_once('\n')?.1));
     let mut blocks: Vec<&str> =
-        blocks.filter(|block| only.is_some() || ending_for(block).is_some()).collect();
+        blocks.filter(|block| only.is_some() || language_of(block).is_some()).collect();
     let whole = text.replace(FENCE, "");
     if blocks.is_empty() {
         blocks.push(&whole);
     }
-    let Some(ending) = ending_for(&blocks.concat()).or(only.map(|only| only.ending())) else {
+    let Some(language) = language_of(&blocks.concat()).or(only.copied()) else {
         return Files::default();
     };
     let mut files = Files::default();
@@ -92,7 +91,9 @@ fn code_in(text: &str, exercise: &Exercise) -> Files {
         };
         let folder = if number == 0 { String::new() } else { format!("version {}/", number + 1) };
         files.extend(
-            files_of(&code, ending).iter().map(|(path, text)| (format!("{folder}{path}"), text)),
+            files_of(&code, language.descriptor())
+                .iter()
+                .map(|(path, text)| (format!("{folder}{path}"), text)),
         );
     }
     files
@@ -112,21 +113,23 @@ fn versions(blocks: &[&str]) -> Vec<String> {
     versions
 }
 
-fn files_of(code: &str, ending: &str) -> Files {
-    let pieces =
-        if ending == ".py" { vec![python_in(code)] } else { braced_in(code, ending == ".java") };
+fn files_of(code: &str, language: &Descriptor) -> Files {
+    let pieces = match language.blocks {
+        Blocks::Indentation => vec![python_in(code)],
+        Blocks::Braces => braced_in(code, language.has_file_per_class),
+    };
     let named = pieces.into_iter().filter(|piece| !piece.trim().is_empty()).enumerate().map(
         |(index, piece)| {
             let class = JAVA_CLASS
                 .captures(&piece)
-                .filter(|_| ending == ".java")
+                .filter(|_| language.has_file_per_class)
                 .map(|class| class[1].to_owned());
             let name = class.unwrap_or(if index == 0 {
                 "pasted".into()
             } else {
                 format!("pasted{index}")
             });
-            (name + ending, piece)
+            (name + language.ending, piece)
         },
     );
     // Of two classes with one name, neither is dropped.
@@ -157,8 +160,8 @@ fn depth_after(line: &str, depth: usize) -> usize {
         .saturating_sub(bare.matches(['}', ')', ']']).count())
 }
 
-/// Without the prose around it. Java has a file for each class.
-fn braced_in(text: &str, is_java: bool) -> Vec<String> {
+/// The text of each source file in `text`, without the prose around the code.
+fn braced_in(text: &str, has_file_per_class: bool) -> Vec<String> {
     let (mut pieces, mut piece, mut depth) = (Vec::new(), String::new(), 0);
     for line in text.lines() {
         if depth == 0 && !BRACED.is_match(line) {
@@ -167,7 +170,7 @@ fn braced_in(text: &str, is_java: bool) -> Vec<String> {
         let opens_a_file = line.starts_with("import ")
             || line.starts_with("package ")
             || JAVA_CLASS.is_match(line);
-        if is_java && depth == 0 && opens_a_file && JAVA_CLASS.is_match(&piece) {
+        if has_file_per_class && depth == 0 && opens_a_file && JAVA_CLASS.is_match(&piece) {
             pieces.push(std::mem::take(&mut piece));
         }
         piece += &format!("{line}\n");

@@ -1,0 +1,31 @@
+//! The plain facts about a language, so that code outside its folder need not know it by name.
+
+pub struct Descriptor {
+    /// The name of its folder in an exercise, and in `--lang` and reports.
+    pub id: &'static str,
+    pub name: &'static str,
+    /// How the names of its source files end.
+    pub ending: &'static str,
+    /// What starts a comment.
+    pub comment: &'static str,
+    /// Words that start a line of its code, and hardly any line of prose.
+    pub openings: &'static [&'static str],
+    pub blocks: Blocks,
+    /// Whether each class must be in a file that is named after it.
+    pub has_file_per_class: bool,
+    /// Whether a manifest's `access` rules apply to it.
+    pub has_access_rules: bool,
+    /// How many numbers of a version name a release: one for Java 17, and two for Python 3.12.
+    pub release_numbers: usize,
+    /// The text that comes just before a line number of this file in a stack trace.
+    pub frame_prefix: fn(path: &str) -> String,
+    /// Its name in JPlag's `-l` option.
+    pub jplag_id: &'static str,
+}
+
+/// How a language marks the start and end of a block of statements.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Blocks {
+    Braces,
+    Indentation,
+}
