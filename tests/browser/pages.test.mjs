@@ -104,6 +104,7 @@ test("the paper is answered, and a newer edit of answers.md is not overwritten",
 test("marks follow each save, through a hang, and a failure is replayed", async (t) => {
   const { page, write } = await serve(t, "wheel", "rust", { "src/wheel.rs": solution("wheel") });
   await shows(page, "#score", "10/10");
+  await shows(page, "#summary table", "✓");
   await press(page, "Scramble");
   await press(page, "Two-player game");
   await press(page, "Play to the end");
@@ -118,7 +119,6 @@ test("marks follow each save, through a hang, and a failure is replayed", async 
   await tab(page, "Marks");
   write("src/wheel.rs", read("exercises/wheel/samples/wrong/no-tie.rs"));
   await shows(page, "#score", "9/10");
-  await page.getByRole("table").first().waitFor();
   await picture(page, "marks");
 
   await page.getByRole("button", { name: "Replay this failure" }).click();
