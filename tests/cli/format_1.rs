@@ -177,6 +177,10 @@ fn a_workspace_keeps_its_marks_and_its_progress() {
         }
         let scratch =
             Scratch::new().with_copy(&format!("fixtures/format-1/workspaces/{name}"), "work");
+        if matches!(language, Rust) {
+            let manifest = scratch.path("work/Cargo.toml");
+            std::fs::rename(manifest.with_extension("toml.txt"), manifest).unwrap();
+        }
         let path = format!("progress/{name}.json");
         let mut progress: serde_json::Value =
             serde_json::from_str(&read(&format!("fixtures/format-1/{path}"))).unwrap();
