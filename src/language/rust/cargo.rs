@@ -17,16 +17,14 @@ const UNRESOLVED: [&str; 3] = [UNRESOLVED_IMPORT, "E0433", "E0463"];
 pub struct CargoToml(Option<Table>);
 
 impl CargoToml {
-    /// Finds the package's Cargo.toml: of those above a Rust file, the one with the shortest path.
-    pub fn among(files: &Files) -> Self {
-        let is_above_code = |path: &str| {
-            files.paths().any(|own| own.ends_with(".rs") && own.starts_with(folder_of(path)))
-        };
+    /// The Cargo.toml of the package that the file `code` is in: the nearest one above it.
+    pub fn of(code: &str, files: &Files) -> Self {
+        let is_above = |path: &str| code.starts_with(folder_of(path));
         let found =
-            files.iter().filter(|(path, _)| name_of(path) == "Cargo.toml" && is_above_code(path));
+            files.iter().filter(|(path, _)| name_of(path) == "Cargo.toml" && is_above(path));
         let tables = found.filter_map(|(path, text)| Some((path, text.parse::<Table>().ok()?)));
         let packages = tables.filter(|(_, table)| table.contains_key("package"));
-        Self(packages.min_by_key(|(path, _)| path.len()).map(|(_, table)| table))
+        Self(packages.max_by_key(|(path, _)| path.len()).map(|(_, table)| table))
     }
 
     /// The package's edition. As in Cargo, it is 2015 if none is named.

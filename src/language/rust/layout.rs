@@ -45,7 +45,6 @@ impl Layout {
         let includes =
             submitted.iter().any(|(path, text)| path.ends_with(".rs") && text.contains("include_"));
         let is_used = |path: &str| path.ends_with(".rs") || includes;
-        let cargo = CargoToml::among(submitted);
         let mut layout = Self {
             files: submitted.iter().filter(|(path, _)| is_used(path)).collect(),
             root: GENERATED_ROOT.to_owned(),
@@ -53,8 +52,8 @@ impl Layout {
             edited_api: None,
             reached: BTreeSet::new(),
             crates: toolchain::crates(exercise),
-            edition: cargo.edition().unwrap_or(NEWEST_EDITION),
-            cargo,
+            edition: NEWEST_EDITION,
+            cargo: CargoToml::default(),
         };
         if exercise.is_declared() {
             return layout.into_a_whole_crate(exercise, submitted);
@@ -64,6 +63,7 @@ impl Layout {
             Some(root) => layout.root = root.to_owned(),
             None => layout.generate_root(&stub)?,
         }
+        layout.read_cargo_toml(submitted);
         layout.supply_api(exercise.file("rust/api.rs")?);
         let root = layout.root.clone();
         layout.follow_modules(&root, folder_of(&root));
@@ -77,6 +77,7 @@ impl Layout {
     fn into_a_whole_crate(mut self, exercise: &Exercise, submitted: &Files) -> Result<Self> {
         let root = declared_root(exercise, submitted)?.unwrap_or(GENERATED_ROOT);
         self.root = root.to_owned();
+        self.read_cargo_toml(submitted);
         let declared = declared_modules(submitted.get(root).unwrap_or_default());
         for (path, text) in exercise.files.under("rust/stub").iter() {
             let name = module_name(path);
@@ -99,6 +100,14 @@ impl Layout {
         }
         self.attach_adapters(exercise)?;
         Ok(self)
+    }
+
+    /// Takes the edition from the package that holds the work. A hand-in may hold other packages.
+    fn read_cargo_toml(&mut self, submitted: &Files) {
+        // A generated root is in no package, so one of the files that it declares stands for it.
+        let code = self.reached.first().unwrap_or(&self.root);
+        self.cargo = CargoToml::of(code, submitted);
+        self.edition = self.cargo.edition().unwrap_or(NEWEST_EDITION);
     }
 
     /// The source of the adapter for the signatures, to fit the way this crate is arranged.

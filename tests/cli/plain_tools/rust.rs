@@ -38,6 +38,22 @@ fn rust_is_built_as_its_cargo_toml_says() {
 }
 
 #[test]
+fn another_package_in_the_hand_in_does_not_set_the_edition() {
+    let needs_2024 = "\nfn chain(x: Option<u8>) { if let Some(x) = x && x > 1 {} }";
+    let hand_ins = |marks: &'static str, file: &str, code: String| {
+        [("Cargo.toml", "src/main.rs"), ("a/Cargo.toml", "a/src/main.rs")].map(|(other, main)| {
+            earns(marks, &format!("lab3/src/{file}"), code.clone() + needs_2024)
+                .with("lab3/Cargo.toml", cargo(2024, ""))
+                .with(other, cargo(2015, ""))
+                .with(main, "fn main() {}")
+        })
+    };
+    assert_all(&fixture("kit"), hand_ins("4", "lib.rs", kit()));
+    let wheel = Scratch::new().with_exercise("wheel", "x");
+    assert_all(&wheel, hand_ins("10", "wheel.rs", solution("wheel")));
+}
+
+#[test]
 fn the_bundled_exercises_build_under_earlier_editions() {
     for (name, marks) in [("wheel", "10"), ("road", "15"), ("pegs", "20"), ("race", "20")] {
         let hand_in = earns(marks, &format!("src/{name}.rs"), solution(name));
