@@ -226,7 +226,7 @@ fn headings_in(lines: &[Line], keys: &[String], short: Strength) -> Vec<Section>
         let (rest, rest_is_title, strength, part) = if let Some((candidate, part)) = known {
             (previous, level) = (keys[part].clone(), own_level);
             (candidate.rest, candidate.rest_is_title, candidate.strength, Some(part))
-        } else if let Some(number) = candidates.iter().find(|c| is_unknown_number(c, own_level)) {
+        } else if let Some(number) = candidates.iter().find(|c| is_unknown_number(c, &line.text)) {
             previous = number.key.clone();
             (number.rest, number.rest_is_title, number.strength, None)
         } else if own_level > 0
@@ -243,14 +243,15 @@ fn headings_in(lines: &[Line], keys: &[String], short: Strength) -> Vec<Section>
     sections
 }
 
-/// True for a heading such as `## 1(g)` or `## 2`, which starts a section even if no part has that
-/// number. `### 1. Globals` and `**2.** 50` stay within an answer.
-fn is_unknown_number(candidate: &Candidate, level: usize) -> bool {
+/// True for a heading such as `## 1(g)`, `## 2` or `Q2`, which starts a section even if no part has
+/// that number. `### 1. Globals` and `**2.** 50` stay within an answer.
+fn is_unknown_number(candidate: &Candidate, line: &str) -> bool {
+    let is_question = headings::level(line) > 0 || line.contains(['Q', 'q']);
     let has_letter = candidate.key.ends_with(char::is_alphabetic);
     let stands_alone = candidate.rest.is_empty();
     headings::is_number(&candidate.key)
         && match candidate.strength {
-            Strength::Marked => stands_alone && (has_letter || level > 0),
+            Strength::Marked => stands_alone && (has_letter || is_question),
             Strength::SetOff => stands_alone && has_letter,
             Strength::Bare => false,
         }

@@ -98,6 +98,9 @@ fn text_that_is_not_marked_is_reported() {
         divided("Jo\n## 1(a)\nOne\n## 1(g)\nTwo\n## Notes\nThree\n## 1(b)(i)\nFour"),
         "1a=One 4"
     );
+    for heading in ["Q2", "Question 2:", "**Q2**", "## 2"] {
+        assert_eq!(divided(&format!("Q1(a)\nOne\n{heading}\nTwo")), "1a=One 1", "{heading}");
+    }
 }
 
 #[test]
