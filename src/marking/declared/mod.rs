@@ -15,6 +15,7 @@ mod scenario;
 mod wire;
 mod workbench;
 
+use std::cell::LazyCell;
 use std::sync::Arc;
 
 pub use idle::{advice, idle_keys};
@@ -60,7 +61,8 @@ pub fn scenarios(exercise: &Exercise) -> Result<Scenarios> {
 }
 
 fn checks(exercise: &Exercise) -> Result<Vec<Declared>> {
-    let reference = Arc::new(Reference::new(exercise));
+    // A reference copies the exercise, so none is made unless a check needs it.
+    let reference = LazyCell::new(|| Arc::new(Reference::new(exercise)));
     Plan::all(exercise)?.into_iter().map(|plan| Declared::new(plan, reference.clone())).collect()
 }
 
