@@ -76,7 +76,7 @@ impl Interpreter {
             files = exercise.file("python/adapter.py").map(|_| exercise.adapter(ID, ".py"))?;
             adapters.push("adapter");
         }
-        if exercise.is_declared() || exercise.has_signatures() {
+        if !exercise.is_plain_module() {
             adapters.push("grader_driver.general");
         }
         let adapters = adapters.join(", ");

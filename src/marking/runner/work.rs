@@ -69,7 +69,7 @@ impl Work {
     /// The reference solution as work to mark. A module's is linked in, but lacks any function
     /// that a copy has added. Any other is built.
     pub fn reference(exercise: &Exercise) -> Result<Self> {
-        if exercise.is_declared() || exercise.has_signatures() {
+        if !exercise.is_plain_module() {
             let language = language::chosen(exercise, None)?;
             return Self::build(exercise, &Sources::solution(exercise, language));
         }

@@ -80,6 +80,11 @@ impl Exercise {
         !self.interface.functions.is_empty()
     }
 
+    /// True if it has a module and adds no signatures, so that the module makes every call.
+    pub fn is_plain_module(&self) -> bool {
+        !self.is_declared() && !self.has_signatures()
+    }
+
     pub fn is_handout(&self) -> bool {
         self.manifest.handout
     }

@@ -109,8 +109,7 @@ pub fn audit(exercise: &Exercise, plan: &Plan) -> Result<Audit> {
         false => Vec::new(),
     };
     rows.extend(snapshots);
-    for language in languages.iter().filter(|_| exercise.is_declared() || exercise.has_signatures())
-    {
+    for language in languages.iter().filter(|_| !exercise.is_plain_module()) {
         let problem = declared::mismatches(exercise, *language).join(" ");
         let problem = Some(problem).filter(|problem| !problem.is_empty());
         rows.push(Row { problem, ..Row::new(Kind::Signatures, language.id()) });
