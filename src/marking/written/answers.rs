@@ -244,7 +244,7 @@ fn headings_in(lines: &[Line], keys: &[String], short: Strength) -> Vec<Section>
 }
 
 /// True for a heading such as `## 1(g)`, `## 2` or `Q2`, which starts a section even if no part has
-/// that number. `### 1. Globals` and `**2.** 50` stay within an answer.
+/// that number. `### 1. Globals`, `**2.** 50` and `Answer 2:` stay within an answer.
 fn is_unknown_number(candidate: &Candidate, line: &str) -> bool {
     let is_question = headings::level(line) > 0 || line.contains(['Q', 'q']);
     let has_letter = candidate.key.ends_with(char::is_alphabetic);

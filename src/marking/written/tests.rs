@@ -101,6 +101,7 @@ fn text_that_is_not_marked_is_reported() {
     for heading in ["Q2", "Question 2:", "**Q2**", "## 2"] {
         assert_eq!(divided(&format!("Q1(a)\nOne\n{heading}\nTwo")), "1a=One 1", "{heading}");
     }
+    assert_eq!(divided("Q1(a)\nOne\nAnswer 2:\nTwo"), "1a=One/Answer 2:/Two 0");
 }
 
 #[test]
