@@ -180,6 +180,11 @@ pub fn by_id(id: &str) -> Option<&'static dyn Language> {
     ALL.into_iter().find(|language| language.id() == id)
 }
 
+/// The language whose source files end as `path` does.
+pub fn by_ending(path: &str) -> Option<&'static dyn Language> {
+    ALL.into_iter().find(|language| language.owns(path))
+}
+
 /// The language that `text` is code of, judged by how its lines start.
 pub fn recognise(text: &str) -> Option<&'static dyn Language> {
     let is_code = |line: &&str| line.contains(['(', '{', ';']) || !line.ends_with('.');

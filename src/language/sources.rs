@@ -141,5 +141,5 @@ impl Sources {
 }
 
 fn is_code(path: &str) -> bool {
-    language::ALL.iter().any(|language| language.owns(&path.to_lowercase()))
+    language::by_ending(&path.to_lowercase()).is_some()
 }

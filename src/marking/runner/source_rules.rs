@@ -104,7 +104,7 @@ mod tests {
         } else {
             "A.java"
         };
-        let language = crate::language::ALL.into_iter().find(|own| own.owns(file)).unwrap();
+        let language = language::by_ending(file).unwrap();
         let survey = |code: &str| language.survey(&[(file, code)].into_iter().collect());
         let outline = survey(code).with_overloads_of(|| survey("class A { int f(int n) {} }"));
         assert!(!outline.named("A::f").is_empty(), "{code}");

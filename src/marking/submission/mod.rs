@@ -61,7 +61,7 @@ impl Sources {
         let language = self.language(exercise);
         let answers = self.answers(exercise).ok().flatten().map(|(path, _)| path);
         let read = self.files.paths().map(move |path| {
-            let reason = match language::ALL.iter().find(|own| own.owns(path)) {
+            let reason = match language::by_ending(path) {
                 _ if Some(path) == answers || language.is_some_and(|own| own.owns(path)) => None,
                 Some(other) => Some(format!("it is {} code, and the work is not", other.name())),
                 None => Some("it is neither code nor the written answers".into()),

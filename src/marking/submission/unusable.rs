@@ -64,10 +64,7 @@ pub fn nothing_to_mark(path: &Path, read: &Files, others: &[String], exercise: &
     let answers = if exercise.manifest.takes_writing() { " or answers.md" } else { "" };
     let described = read.iter().map(|(name, text)| match text.trim().is_empty() {
         true => (name, Some("empty".to_owned())),
-        false => (
-            name,
-            language::ALL.iter().find(|l| l.owns(name)).map(|l| format!("{} code", l.name())),
-        ),
+        false => (name, language::by_ending(name).map(|l| format!("{} code", l.name()))),
     });
     let others = others.iter().map(|name| (&**name, kind_of(name, &KINDS).map(str::to_owned)));
     let mut all: Vec<(&str, Option<String>)> = described.chain(others).collect();

@@ -51,7 +51,7 @@ struct Declarations {
 pub fn all(exercise: &Exercise) -> Result<Vec<Sample>> {
     let mut samples = Vec::new();
     let languages = language::offered_by(exercise);
-    for language in languages {
+    for &language in &languages {
         for (kind, folder) in [(Kind::Reference, "solution"), (Kind::Stub, "stub")] {
             let name = format!("{}/{folder}", language.id());
             let files = match kind {
@@ -81,7 +81,7 @@ pub fn all(exercise: &Exercise) -> Result<Vec<Sample>> {
             }
             // A copy of an exercise may have left this language out.
             let language = language_of(&name).map_err(problem)?;
-            if language::offered_by(exercise).iter().all(|own| own.id() != language.id()) {
+            if languages.iter().all(|own| own.id() != language.id()) {
                 continue;
             }
             let files = edit.applied(&Sources::solution(exercise, language), language);
@@ -105,7 +105,7 @@ pub fn all(exercise: &Exercise) -> Result<Vec<Sample>> {
 }
 
 fn language_of(name: &str) -> Result<&'static dyn Language, String> {
-    language::ALL.into_iter().find(|language| language.owns(name)).ok_or_else(|| {
+    language::by_ending(name).ok_or_else(|| {
         let endings = words::list(language::ALL.map(|language| language.ending()), "or");
         format!("`{name}` does not say which solution to edit. End its name with {endings}.")
     })
