@@ -15,7 +15,8 @@ const LONGEST_RELEASE: usize = 100_000;
 /// marks there, and pseudocode does not earn the marks of the code.
 pub fn without_prose_marks(mut report: Report, manifest: &Manifest) -> Report {
     for check in &mut report.checks {
-        let is_prose = manifest.checks().any(|(_, own)| own.id() == check.id && own.is_prose());
+        let is_prose =
+            manifest.checks().any(|(_, own)| own.id() == check.id && own.prose().is_some());
         if !is_prose && !check.is_pseudocode {
             continue;
         }

@@ -29,6 +29,14 @@ impl Choices {
         Self { source: Source::Recorded(choices.into_iter()), made: Vec::new() }
     }
 
+    /// How many recorded choices are still to be replayed.
+    pub fn left(&self) -> usize {
+        match &self.source {
+            Source::Random(_) => 0,
+            Source::Recorded(choices) => choices.len(),
+        }
+    }
+
     /// The choices made since this was last called.
     pub fn take_record(&mut self) -> Vec<u64> {
         std::mem::take(&mut self.made)

@@ -5,37 +5,39 @@ use std::collections::HashSet;
 const MOST_ATTEMPTS: usize = 600;
 
 /// What came of trying some choices.
-pub enum Attempt {
-    /// The same failure, from the choices that were really used.
-    Fails(Vec<u64>),
+pub enum Attempt<C> {
+    /// The same failure: the choices that were really used, and the case that they gave.
+    Fails(Vec<u64>, C),
     Passes,
     /// Stop shrinking, because attempts are too expensive.
     GiveUp,
 }
 
-/// Returns the simplest choices found that still fail.
-pub fn shrink(failing: Vec<u64>, attempt: impl FnMut(Vec<u64>) -> Attempt) -> Vec<u64> {
-    let mut shrinker =
-        Shrinker { best: failing, attempt, attempts_left: MOST_ATTEMPTS, tried: HashSet::new() };
+/// Returns the simplest case found that still fails, or `None` if there is none simpler.
+pub fn shrink<C>(failing: Vec<u64>, attempt: impl FnMut(Vec<u64>) -> Attempt<C>) -> Option<C> {
+    let (attempts_left, tried) = (MOST_ATTEMPTS, HashSet::new());
+    let mut shrinker = Shrinker { best: failing, case: None, attempt, attempts_left, tried };
     loop {
         let before = shrinker.best.clone();
         shrinker.delete_runs();
         shrinker.lower_each();
         if shrinker.best == before {
-            return before;
+            return shrinker.case;
         }
     }
 }
 
-struct Shrinker<F> {
+struct Shrinker<C, F> {
     best: Vec<u64>,
+    /// What `best` gave, once it has improved.
+    case: Option<C>,
     attempt: F,
     attempts_left: usize,
     /// The candidates already tried. None is repeated, since a panic costs a new process.
     tried: HashSet<Vec<u64>>,
 }
 
-impl<F: FnMut(Vec<u64>) -> Attempt> Shrinker<F> {
+impl<C, F: FnMut(Vec<u64>) -> Attempt<C>> Shrinker<C, F> {
     fn delete_runs(&mut self) {
         for length in [48, 12, 6, 4, 3, 2, 1] {
             let mut end = self.best.len();
@@ -86,8 +88,8 @@ impl<F: FnMut(Vec<u64>) -> Attempt> Shrinker<F> {
             return false;
         }
         match (self.attempt)(candidate) {
-            Attempt::Fails(used) if (used.len(), &used) < (self.best.len(), &self.best) => {
-                self.best = used;
+            Attempt::Fails(used, case) if (used.len(), &used) < (self.best.len(), &self.best) => {
+                (self.best, self.case) = (used, Some(case));
                 return true;
             }
             Attempt::GiveUp => self.attempts_left = 0,
@@ -111,14 +113,15 @@ mod tests {
         while !fails(&list(&mut random)) {
             random.take_record();
         }
-        let best = shrink(random.take_record(), |candidate| {
+        let first = random.take_record();
+        let best = shrink(first.clone(), |candidate| {
             let mut choices = Choices::recorded(candidate);
-            match fails(&list(&mut choices)) {
-                true => Attempt::Fails(choices.take_record()),
-                false => Attempt::Passes,
+            match list(&mut choices) {
+                list if fails(&list) => Attempt::Fails(choices.take_record(), list),
+                _ => Attempt::Passes,
             }
         });
-        list(&mut Choices::recorded(best))
+        best.unwrap_or_else(|| list(&mut Choices::recorded(first)))
     }
 
     #[test]
@@ -136,9 +139,10 @@ mod tests {
         let best = shrink(vec![7; 100], |candidate| {
             runs += 1;
             let mut choices = Choices::recorded(candidate);
-            Attempt::Fails((0..100).map(|_| choices.below(10) as u64).collect())
+            let case: Vec<usize> = (0..100).map(|_| choices.below(10)).collect();
+            Attempt::Fails(choices.take_record(), case)
         });
-        assert_eq!(best, [0; 100]);
+        assert_eq!(best, Some(vec![0; 100]));
         assert!(runs < 10, "{runs}");
     }
 }

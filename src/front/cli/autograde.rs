@@ -60,7 +60,7 @@ pub fn whole_number_scale(exercise: &Exercise) -> u64 {
 
 pub fn prose_marks(exercise: &Exercise) -> Marks {
     let checks = exercise.manifest.checks().map(|(_, check)| check);
-    checks.filter(|check| check.is_prose()).map(|check| check.marks).sum()
+    checks.filter(|check| check.prose().is_some()).map(|check| check.marks).sum()
 }
 
 fn gradescope(exercise: &Exercise, arguments: &Autograde) -> Result<()> {

@@ -60,7 +60,7 @@ impl Hints {
     }
 
     pub fn for_check(check: &Check, wording: &Wording) -> Self {
-        let prompts = check.points.iter().map(|point| point.prompt.clone());
+        let prompts = check.points().iter().map(|point| point.prompt.clone());
         Self {
             check: Some(check.id().to_owned()),
             all: wording.hints(&check.hints).into_iter().chain(prompts).collect(),

@@ -54,7 +54,7 @@ pub fn ask(opened: &mut OpenExercise, arguments: &[&str]) -> Result<(Reply, Draf
     if let Some(saved) = &saved {
         text += Tag::Faint.of(saved).wrapped_beside(Tag::Faint.of("so far: "));
     }
-    let is_essay = part.checks.iter().any(|check| !check.bands.is_empty());
+    let is_essay = part.checks.iter().any(|check| check.is_essay());
     let ending = if is_essay { "two empty lines" } else { "an empty line" };
     let how = match (part.takes_writing(), part.functions.is_empty(), saved.is_some()) {
         (false, ..) => {

@@ -88,7 +88,7 @@ fn check_lines(
     };
     let mut text = Text::with_commands(&wording.sentence(&check.claim)).wrapped_beside(label);
     let mut withheld = 0;
-    for point in &check.points {
+    for point in check.points() {
         let status = if marked.is_some_and(|marked| marked.has_point(&point.says)) {
             Status::Passed
         } else {
@@ -106,7 +106,8 @@ fn check_lines(
         }
     }
     if let Some(refusal) = refusal.filter(|_| withheld > 0) {
-        let points = if withheld == check.points.len() { "Its points" } else { "Its other points" };
+        let points =
+            if withheld == check.points().len() { "Its points" } else { "Its other points" };
         text += Tag::Faint.of(format!("{points} are {refusal}.")).wrapped_beside("      ");
     }
     text

@@ -30,8 +30,8 @@ pub fn paper(assignment: &Assignment) -> Markup {
 
 fn question(assignment: &Assignment, index: usize, part: &Part) -> Markup {
     let (label, asked) = (written::label(part.id()), assignment.brief(Some(part)).ok().flatten());
-    let is_prose = part.checks.iter().any(|check| !check.points.is_empty());
-    let rows = if part.checks.iter().any(|check| !check.bands.is_empty()) { 12 } else { 6 };
+    let is_prose = part.checks.iter().any(|check| check.prose().is_some());
+    let rows = if part.checks.iter().any(|check| check.is_essay()) { 12 } else { 6 };
     let (prompt, press) = match (part.takes_writing(), part.functions.is_empty()) {
         (true, true) => ("Your answer", "Save and mark"),
         (true, false) => ("Your pseudocode, if you do not answer in your code", "Save and mark"),
@@ -183,8 +183,8 @@ pub fn reveal(assignment: &Assignment, index: usize, code: &str) -> Result<Reply
                 h3 { "Mark scheme" }
                 ul {
                     @for check in &part.checks {
-                        @if check.points.is_empty() { li { (sentence(&wording.sentence(&check.claim))) } }
-                        @for point in &check.points {
+                        @if check.prose().is_none() { li { (sentence(&wording.sentence(&check.claim))) } }
+                        @for point in check.points() {
                             li { (sentence(&point.says)) @if marked(check).is_some_and(|own| own.has_point(&point.says)) { span.good { " ✓ You made this point." } } }
                         }
                     }

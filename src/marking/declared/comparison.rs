@@ -7,7 +7,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::base::notation::Value;
 use crate::base::text::{Tag, Text, diff, words};
-use crate::model::exercise::{Check, Ignored};
+use crate::model::exercise::{Calls, Ignored};
 
 /// Relative error that is always allowed, since the order of a sum changes its last digits.
 const ROUNDING: f64 = 1e-9;
@@ -27,11 +27,11 @@ pub struct Comparison {
 }
 
 impl Comparison {
-    pub fn of(check: &Check) -> Self {
+    pub fn of(calls: &Calls) -> Self {
         Self {
-            tolerance: check.tolerance,
-            any_order: check.any_order,
-            ignored: check.ignore.clone(),
+            tolerance: calls.tolerance,
+            any_order: calls.any_order,
+            ignored: calls.ignore.clone(),
         }
     }
 

@@ -3,7 +3,7 @@
 use super::plan::Plan;
 use crate::base::notation::{Kind, Signature, Type};
 use crate::language;
-use crate::model::exercise::{Check, Exercise, Ignored};
+use crate::model::exercise::{Calls, Exercise, Ignored};
 
 /// A sentence for each key that would change no mark and no message.
 pub fn idle_keys(exercise: &Exercise) -> Vec<String> {
@@ -13,21 +13,16 @@ pub fn idle_keys(exercise: &Exercise) -> Vec<String> {
     let mut found = Vec::new();
     for (_, check) in manifest.checks() {
         let plan = plans.iter().find(|plan| plan.id == check.id());
-        let mut idle = plan.map(|plan| of_calls(check, plan)).unwrap_or_default();
+        let mut idle = plan.zip(check.calls()).map(of_calls).unwrap_or_default();
+        idle.extend(&check.idle_keys);
         if plan.is_none()
             && exercise.is_declared()
             && check.limits.over(manifest.limits) != manifest.limits
         {
             idle.push(("`limits`", "it makes no calls"));
         }
-        if plan.is_none() && check.stop_at_error {
-            idle.push(("`stop-at-error`", "it makes no calls"));
-        }
         if check.access.is_some() && exercise.is_declared() && !has_access_rules {
             idle.push(("`access`", "there is no Java starter"));
-        }
-        if check.keywords.is_some() && check.points.is_empty() {
-            idle.push(("`keywords`", "it has no points"));
         }
         found.extend(idle.iter().map(|(key, why)| {
             format!("{key} does nothing in {}, since {why}. Take it out.", check.id())
@@ -52,7 +47,7 @@ pub fn idle_keys(exercise: &Exercise) -> Vec<String> {
 }
 
 /// Each key, and why it does nothing.
-fn of_calls(check: &Check, plan: &Plan) -> Vec<(&'static str, &'static str)> {
+fn of_calls((plan, calls): (&Plan, &Calls)) -> Vec<(&'static str, &'static str)> {
     let compared = |function: &&Signature| {
         plan.compares_last() || plan.functions().any(|own| **own != **function)
     };
@@ -62,7 +57,7 @@ fn of_calls(check: &Check, plan: &Plan) -> Vec<(&'static str, &'static str)> {
             .filter(compared)
             .any(|own| own.result.as_ref().is_some_and(|kind| fits(own, kind)))
     };
-    let ignores = |what| check.ignore.contains(&what);
+    let ignores = |what| calls.ignore.contains(&what);
     let has_text = gives(&|_, kind| has(kind, &Type::Text));
     let is_list = |kind: &Type| match kind {
         Type::Option(inner) => matches!(**inner, Type::List(_)),
@@ -71,12 +66,12 @@ fn of_calls(check: &Check, plan: &Plan) -> Vec<(&'static str, &'static str)> {
     let keys = [
         (
             "`tolerance`",
-            check.tolerance.is_some() && !gives(&|own, kind| own.prints || has(kind, &Type::Float)),
+            calls.tolerance.is_some() && !gives(&|own, kind| own.prints || has(kind, &Type::Float)),
             "no float or output is compared",
         ),
         (
             "`any-order`",
-            check.any_order && !gives(&|own, kind| own.prints || is_list(kind)),
+            calls.any_order && !gives(&|own, kind| own.prints || is_list(kind)),
             "no list or output is compared",
         ),
         ("Ignoring `case`", ignores(Ignored::Case) && !has_text, "no text is compared"),
@@ -88,7 +83,7 @@ fn of_calls(check: &Check, plan: &Plan) -> Vec<(&'static str, &'static str)> {
         ),
         (
             "`stop-at-error`",
-            check.stop_at_error && functions().all(|own| !own.may_fail),
+            calls.stop_at_error && functions().all(|own| !own.may_fail),
             "no call can give an error",
         ),
     ];

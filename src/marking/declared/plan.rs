@@ -10,7 +10,7 @@ use super::invariant::{Custom, Invariant};
 use crate::base::error::Result;
 use crate::base::notation::{Pattern, Script, Signature, Step, Value};
 use crate::base::random::Choices;
-use crate::model::exercise::{Check, Exercise, Ignored};
+use crate::model::exercise::{Calls, Check, Exercise, Ignored};
 
 /// Default numbers of trials. Each comes to about 500 to 1,500 calls, or to 100 runs of a program.
 const TRIALS_OF_A_FUNCTION: usize = 500;
@@ -41,18 +41,16 @@ pub type Origin = (usize, Vec<u64>);
 impl Plan {
     pub fn all(exercise: &Exercise) -> Result<Vec<Self>> {
         let checks = exercise.manifest.checks().map(|(_, check)| check);
-        let plans =
-            checks.filter(|check| check.makes_calls()).map(|check| Self::new(exercise, check));
-        plans.collect()
+        checks.filter_map(|check| Some(Self::new(exercise, check, check.calls()?))).collect()
     }
 
-    fn new(exercise: &Exercise, check: &Check) -> Result<Self> {
+    fn new(exercise: &Exercise, check: &Check, calls: &Calls) -> Result<Self> {
         let interface = &exercise.interface;
         let case = |case: &Spanned<String>| {
             Script::read(case.get_ref(), interface, None)
                 .map_err(|why| exercise.error_at(case, &why))
         };
-        let patterns = patterns(exercise, check)?;
+        let patterns = patterns(exercise, check, calls)?;
         let usual = match patterns.first() {
             Some(first) if first.has_steps() => TRIALS_OF_STEPS,
             Some(first) if first.last() == interface.program() => TRIALS_OF_A_PROGRAM,
@@ -61,16 +59,16 @@ impl Plan {
         let mut plan = Self {
             id: check.id().to_owned(),
             is_hidden: check.hidden,
-            cases: check.cases.iter().map(case).collect::<Result<_>>()?,
-            runs: runs(exercise, check)?,
-            trials: check.trials.map_or(usual, |trials| trials.get().into()),
+            cases: calls.cases.iter().map(case).collect::<Result<_>>()?,
+            runs: runs(exercise, calls)?,
+            trials: calls.trials.map_or(usual, |trials| trials.get().into()),
             patterns,
             invariants: Vec::new(),
-            comparison: Comparison::of(check),
-            ignores_prompts: check.ignore.contains(&Ignored::Prompts),
-            stops_at_error: check.stop_at_error,
+            comparison: Comparison::of(calls),
+            ignores_prompts: calls.ignore.contains(&Ignored::Prompts),
+            stops_at_error: calls.stop_at_error,
         };
-        for text in &check.invariants {
+        for text in &calls.invariants {
             let invariant =
                 plan.last().and_then(|last| Invariant::read(text.get_ref(), last, exercise));
             plan.invariants.push(invariant.map_err(|why| exercise.error_at(text, &why))?);
@@ -147,15 +145,15 @@ impl Plan {
     }
 }
 
-fn patterns(exercise: &Exercise, check: &Check) -> Result<Vec<Pattern>> {
+fn patterns(exercise: &Exercise, check: &Check, calls: &Calls) -> Result<Vec<Pattern>> {
     let (interface, mut patterns) = (&exercise.interface, Vec::new());
-    let Some(generate) = &check.generate else {
+    let Some(generate) = &calls.generate else {
         return Ok(patterns);
     };
     let refuse = |why: &str| exercise.error_at(generate, why);
     for text in generate.get_ref().all() {
         let mut pattern = Pattern::read(text, interface, None).map_err(|why| refuse(&why))?;
-        for step in &check.steps {
+        for step in &calls.steps {
             pattern
                 .add_step(step.get_ref(), interface)
                 .map_err(|why| exercise.error_at(step, &why))?;
@@ -163,7 +161,7 @@ fn patterns(exercise: &Exercise, check: &Check) -> Result<Vec<Pattern>> {
         if pattern.lacks_steps() {
             return Err(refuse("`...` stands for calls that are chosen from `steps`. List some."));
         }
-        if let Some([least, most]) = check.length {
+        if let Some([least, most]) = calls.length {
             if least > most || most > MOST_STEPS {
                 let why = format!(
                     "`length` is the fewest steps and the most, up to {MOST_STEPS}. Correct it."
@@ -181,8 +179,8 @@ fn patterns(exercise: &Exercise, check: &Check) -> Result<Vec<Pattern>> {
     }
 }
 
-fn runs(exercise: &Exercise, check: &Check) -> Result<Vec<(String, Script)>> {
-    let mut runs: Vec<_> = check.runs.iter().collect();
+fn runs(exercise: &Exercise, calls: &Calls) -> Result<Vec<(String, Script)>> {
+    let mut runs: Vec<_> = calls.runs.iter().collect();
     runs.sort_by_key(|(name, _)| name.span().start);
     let run = |(name, input): (&Spanned<String>, &String)| {
         let refuse = |why| exercise.error_at(name, why);
@@ -195,8 +193,10 @@ fn runs(exercise: &Exercise, check: &Check) -> Result<Vec<(String, Script)>> {
                 "a run's name is its snapshot's too. Use letters, digits, - and _.",
             ));
         }
-        let others =
-            exercise.manifest.checks().filter_map(|(_, other)| other.runs.get(&**name.get_ref()));
+        let others = exercise
+            .manifest
+            .checks()
+            .filter_map(|(_, other)| other.calls()?.runs.get(&**name.get_ref()));
         if others.into_iter().any(|other| other != input) {
             return Err(refuse("another check has a different run of this name. Rename one."));
         }

@@ -8,12 +8,14 @@ use super::plan::{Origin, Plan};
 use super::reference::{self, Reference, Solution};
 use super::{distribution, recording};
 use crate::base::error::Result;
-use crate::base::notation::{Kind, Outcome, Script, Value};
+use crate::base::notation::{Kind, Outcome, Pattern, Script, Value};
 use crate::base::protocol::{Halt, Transcript};
-use crate::base::random::{Attempt, Choices, shrink};
+use crate::base::random::Choices;
 use crate::base::text::{Text, words};
 use crate::language::{self, Language};
-use crate::marking::runner::{Cause, Conversation, Counterexample, Judged, Scenario};
+use crate::marking::runner::{
+    Cause, Conversation, Counterexample, Judged, Retry, Scenario, minimise,
+};
 use crate::model::exercise::Limits;
 
 /// How many scripts `random` is tried on.
@@ -44,11 +46,31 @@ pub struct Trial {
     pub sample: Vec<Value>,
 }
 
-/// A trial that went wrong, and the seed that it had.
-struct Failure<'a> {
-    trial: &'a Trial,
+/// A trial that went wrong, with all that is needed to try others like it.
+struct Failed<'a, 'j> {
+    check: &'a Declared,
+    judge: &'a mut Judge<'j>,
     seed: u32,
-    counterexample: Counterexample,
+    /// The pattern that it was drawn from, and the solution, which says what to expect of others.
+    origin: Option<(&'a Pattern, Solution<'a>)>,
+    /// How many choices have been tried.
+    effort: usize,
+}
+
+impl Retry for Failed<'_, '_> {
+    type Case = Script;
+
+    fn draw(&mut self, choices: &mut Choices) -> Option<Script> {
+        self.effort += choices.left();
+        let (pattern, solution) =
+            self.origin.as_mut().filter(|_| self.effort < SHRINKING_EFFORT)?;
+        self.check.expect(solution, &pattern.draw(choices)).ok()
+    }
+
+    fn run(&mut self, script: &Script, program: &mut Conversation) -> Option<Counterexample> {
+        let failed_step = self.judge.run(program, script, self.seed).err()?;
+        Some(self.check.counterexample(script, failed_step, program.take_transcript()))
+    }
 }
 
 impl Declared {
@@ -156,17 +178,19 @@ impl Declared {
                 match judge.run(program, &trial.script, seed) {
                     Ok(result) => results.push(result),
                     Err(failed_step) => {
-                        let counterexample = self.counterexample(
-                            &trial.script,
-                            failed_step,
-                            program.take_transcript(),
-                        );
-                        let counterexample = self.refine(
-                            program,
-                            &mut judge,
-                            Failure { trial, seed, counterexample },
-                        )?;
-                        return Ok(Judged::Failed(Box::new(counterexample)));
+                        let transcript = program.take_transcript();
+                        let found = self.counterexample(&trial.script, failed_step, transcript);
+                        let origin =
+                            trial.origin.clone().filter(|_| found.cause.is_worth_repeating());
+                        let (pattern, choices) = origin.unzip();
+                        let plan = Some(&self.plan);
+                        let solution = || self.reference.solution(language, program.limits(), plan);
+                        let origin = pattern.map(|at| Ok((&self.plan.patterns[at], solution()?)));
+                        let (origin, judge) = (origin.transpose()?, &mut judge);
+                        let mut failed = Failed { check: self, judge, seed, origin, effort: 0 };
+                        let start = (&trial.script, choices);
+                        let smallest = minimise(&mut failed, program, start, found);
+                        return Ok(Judged::Failed(Box::new(smallest)));
                     }
                 }
             }
@@ -182,63 +206,6 @@ impl Declared {
             }
         }
         Ok(Judged::Passed { note: None })
-    }
-
-    /// Shrinks a failure, and confirms it in a fresh process.
-    fn refine(
-        &self,
-        program: &mut Conversation,
-        judge: &mut Judge,
-        failure: Failure,
-    ) -> Result<Counterexample, Halt> {
-        let Failure { trial, seed, counterexample: found } = failure;
-        if let Cause::Halt(halt) = &found.cause
-            && (halt.is_costly() || !halt.depends_on_input() || !halt.is_the_programs())
-        {
-            return Ok(found);
-        }
-        let mut smallest = None;
-        if let Some((pattern, choices)) = trial.origin.clone() {
-            let mut solution = self.reference.solution(
-                language::of(program.wording()),
-                program.limits(),
-                Some(&self.plan),
-            )?;
-            let mut effort = 0;
-            shrink(choices, |candidate| {
-                effort += candidate.len();
-                let mut choices = Choices::recorded(candidate);
-                let script =
-                    self.expect(&mut solution, &self.plan.patterns[pattern].draw(&mut choices));
-                let Some(script) = script.ok().filter(|_| effort < SHRINKING_EFFORT) else {
-                    return Attempt::GiveUp;
-                };
-                match judge.run(program, &script, seed) {
-                    Err((_, cause)) if cause.is_like(&found.cause) => {
-                        let used = choices.take_record();
-                        let is_smaller =
-                            |(best, _): &(Vec<u64>, _)| (used.len(), &used) < (best.len(), best);
-                        if smallest.as_ref().is_none_or(is_smaller) {
-                            smallest = Some((used.clone(), script));
-                        }
-                        Attempt::Fails(used)
-                    }
-                    Err((_, Cause::Halt(halt))) if halt.is_costly() => Attempt::GiveUp,
-                    _ => Attempt::Passes,
-                }
-            });
-        }
-        for script in smallest.iter().map(|(_, script)| script).chain([&trial.script]) {
-            program.restart();
-            if let Some(failed_step) = judge
-                .run(program, script, seed)
-                .err()
-                .filter(|(_, again)| again.is_like(&found.cause))
-            {
-                return Ok(self.counterexample(script, failed_step, program.take_transcript()));
-            }
-        }
-        Ok(Counterexample { repeatable: false, ..found })
     }
 
     /// Describes a failure, with the script cut off after the step that went wrong.

@@ -13,7 +13,7 @@ use crate::base::sandbox;
 use crate::base::text::words;
 use crate::language::{Language, Sources};
 use crate::marking::written::WrittenMarker;
-use crate::model::exercise::{Check, Exercise, Marks, Part};
+use crate::model::exercise::{Check, CheckKind, Exercise, Marks, Part};
 use crate::model::report::{CheckReport, Report, Status};
 
 pub struct Request<'a> {
@@ -35,8 +35,7 @@ impl<'a> Marker<'a> {
     pub fn new(exercise: &'a Exercise, scenarios: Scenarios) -> Result<Self> {
         let known: Vec<&str> = scenarios.iter().flat_map(|scenario| scenario.checks()).collect();
         for (_, check) in exercise.manifest.checks() {
-            let is_linked = !(check.makes_calls() || check.is_written() || check.reads_source());
-            if is_linked && !known.contains(&check.id()) {
+            if matches!(check.kind, CheckKind::Module) && !known.contains(&check.id()) {
                 let (module, id) = (exercise.module_name(), check.id());
                 let fix = words::suggestion(id, &known);
                 let problem = format!("the module `{module}` has no check `{id}`. {fix}");
@@ -194,8 +193,8 @@ impl<'a> Marker<'a> {
         ran: &[CheckReport],
     ) -> CheckReport {
         let answer = work.answers.to(part);
-        if check.is_written() {
-            return self.written_marker.mark(part, check, answer);
+        if let Some(report) = self.written_marker.mark(part, check, answer) {
+            return report;
         }
         let by_code = match ran.iter().find(|report| report.id == check.id()) {
             _ if work.program.is_none() => {

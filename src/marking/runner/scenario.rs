@@ -114,6 +114,12 @@ impl Judged {
 }
 
 impl Cause {
+    /// False if running again would be slow, or would give the same whatever the input.
+    pub fn is_worth_repeating(&self) -> bool {
+        let Self::Halt(halt) = self else { return true };
+        !halt.is_costly() && halt.depends_on_input() && halt.is_the_programs()
+    }
+
     /// True if both are the same mistake. Shrinking uses this so as not to drift to another one.
     pub fn is_like(&self, other: &Self) -> bool {
         match (self, other) {

@@ -3,9 +3,9 @@
 use std::cell::OnceCell;
 
 use super::scenario::{Cause, Counterexample, Judged};
-use super::{Conversation, Scenario, Verdict, Violation};
-use crate::base::protocol::Halt;
-use crate::base::random::{Attempt, Choices, shrink};
+use super::{Conversation, Retry, Scenario, Verdict, Violation, minimise};
+use crate::base::protocol::{Halt, Transcript};
+use crate::base::random::Choices;
 use crate::base::text::Text;
 
 const CASES_AHEAD: usize = 64;
@@ -189,7 +189,9 @@ impl<C: Case> Scenario for Trials<C> {
         let judged = self.checks.iter().zip(failures).map(|((_, judge), failure)| {
             match (failure, &halted) {
                 (Some((drawn, found)), _) => {
-                    Judged::Failed(Box::new(judge.refine(program, drawn, found)))
+                    let start = (&drawn.case, drawn.origin.as_ref().map(|own| own.1.clone()));
+                    let smallest = minimise(&mut Failed(drawn, judge), program, start, found);
+                    Judged::Failed(Box::new(smallest))
                 }
                 (None, Some(halt)) => Judged::CutShort(halt.clone()),
                 (None, None) => judge.conclude(&cases[0].case, &results),
@@ -223,53 +225,26 @@ impl<C: Case> Judge<C> {
             })),
         }
     }
+}
 
-    /// Shrinks a failure, and confirms it in a fresh process.
-    fn refine(
-        &self,
-        program: &mut Conversation,
-        drawn: &Drawn<C>,
-        found: Counterexample,
-    ) -> Counterexample {
-        if let Cause::Halt(halt) = &found.cause
-            && (halt.is_costly() || !halt.depends_on_input())
-        {
-            return found;
-        }
-        let smallest = self.shrunk(program, drawn, &found.cause);
-        for case in smallest.iter().chain([&drawn.case]) {
-            program.restart();
-            let cause = self.cause(case, &case.run(program));
-            let transcript = program.take_transcript();
-            if let Some(cause) = cause.filter(|cause| cause.is_like(&found.cause)) {
-                return counterexample(case, cause, transcript);
-            }
-        }
-        Counterexample { repeatable: false, ..found }
+/// A case that failed a check.
+struct Failed<'a, C: Case>(&'a Drawn<'a, C>, &'a Judge<C>);
+
+impl<C: Case> Retry for Failed<'_, C> {
+    type Case = C;
+
+    fn draw(&mut self, choices: &mut Choices) -> Option<C> {
+        self.0.origin.as_ref().map(|(generate, _)| generate(choices))
     }
 
-    fn shrunk(&self, program: &mut Conversation, drawn: &Drawn<C>, like: &Cause) -> Option<C> {
-        let (generate, choices) = drawn.origin.as_ref()?;
-        let smallest = shrink(choices.clone(), |candidate| {
-            let mut choices = Choices::recorded(candidate);
-            let case = generate(&mut choices);
-            let cause = self.cause(&case, &case.run(program));
-            program.take_transcript();
-            match cause {
-                Some(cause) if cause.is_like(like) => Attempt::Fails(choices.take_record()),
-                Some(Cause::Halt(halt)) if halt.is_costly() => Attempt::GiveUp,
-                _ => Attempt::Passes,
-            }
-        });
-        Some(generate(&mut Choices::recorded(smallest)))
+    fn run(&mut self, case: &C, program: &mut Conversation) -> Option<Counterexample> {
+        let cause = self.1.cause(case, &case.run(program));
+        let transcript = program.take_transcript();
+        Some(counterexample(case, cause?, transcript))
     }
 }
 
-fn counterexample(
-    case: &impl Case,
-    cause: Cause,
-    transcript: crate::base::protocol::Transcript,
-) -> Counterexample {
+fn counterexample(case: &impl Case, cause: Cause, transcript: Transcript) -> Counterexample {
     let (input, moves) = (case.input(), case.moves());
     Counterexample { method: None, cause, input, moves, transcript, repeatable: true }
 }

@@ -3,7 +3,7 @@
 use super::gaps::cells;
 use super::tokens::{joined, spellings, tokens, without_remark};
 use crate::base::text::words;
-use crate::model::exercise::{Correction, Part};
+use crate::model::exercise::{Correction, Part, Question};
 
 /// Signs and words that separate a faulty line from its correction.
 const ARROWS: [&str; 17] = [
@@ -97,7 +97,11 @@ pub fn merged(part: &Part, listing: &str, old: &str, new: &str) -> Option<String
 }
 
 fn faulty_lines(part: &Part) -> Vec<usize> {
-    part.checks.iter().filter_map(|check| Some(check.correction.as_ref()?.line)).collect()
+    let lines = part.checks.iter().filter_map(|check| match check.question()? {
+        Question::Correction(correction) => Some(correction.line),
+        _ => None,
+    });
+    lines.collect()
 }
 
 /// The answer's entries, without those that only copy a line of the `listing` unchanged.

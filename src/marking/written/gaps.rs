@@ -2,14 +2,22 @@
 
 use super::tokens::{joined, spellings, tokens, without_remark};
 use crate::base::text::words;
-use crate::model::exercise::{Check, Gap, Part};
+use crate::model::exercise::{Check, Gap, Part, Question};
 
 pub const BLANK: &str = "___";
 
-/// Gaps are numbered in the order of their checks. An `Err` says what is wrong.
+/// The part's gaps, each with the id of its check. They are numbered in this order.
+pub fn of(part: &Part) -> Vec<(&str, &Gap)> {
+    let gaps = part.checks.iter().filter_map(|check| match check.question()? {
+        Question::Gap(gap) => Some((check.id(), gap)),
+        _ => None,
+    });
+    gaps.collect()
+}
+
+/// An `Err` says what is wrong.
 pub fn judge(part: &Part, listing: &str, check: &Check, answer: &str) -> Result<(), String> {
-    let gaps: Vec<(&str, &Gap)> =
-        part.checks.iter().filter_map(|c| Some((c.id(), c.gap.as_ref()?))).collect();
+    let gaps = of(part);
     let index = gaps.iter().position(|(id, _)| *id == check.id()).unwrap_or_default();
     let (number, gap) = (index + 1, gaps[index].1);
     if let Some(text) = as_typed(answer, number, gaps.len())

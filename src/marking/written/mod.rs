@@ -20,7 +20,7 @@ pub use save::with_answer;
 
 use crate::base::error::Result;
 use crate::base::text::words;
-use crate::model::exercise::{Check, Exercise, Marks, Part, Wording};
+use crate::model::exercise::{Check, Exercise, Marks, Part, Question, Wording};
 use crate::model::report::{CheckReport, Explanation, Status};
 use prose::Scheme;
 
@@ -35,42 +35,47 @@ impl<'a> WrittenMarker<'a> {
     pub fn new(exercise: &'a Exercise) -> Result<Self> {
         let mut schemes = HashMap::new();
         for (part, check) in exercise.manifest.checks() {
-            let kinds = [check.gap.is_some(), check.correction.is_some(), !check.points.is_empty()];
-            if kinds.into_iter().filter(|declared| *declared).count() > 1 {
-                let problem = "a check is a gap, a correction or points. Keep one of them.";
-                return Err(exercise.error_at(&check.id, problem));
-            }
-            if let Some(gap) =
-                check.gap.as_ref().filter(|gap| !gap.line.get_ref().contains(gaps::BLANK))
-            {
-                return Err(
-                    exercise.error_at(&gap.line, "this line has no gap. Put ___ in its place.")
-                );
-            }
-            if !check.points.is_empty() {
-                let checked = exercise.path.as_ref().map(|_| Scheme::new(exercise, part, check));
-                schemes.insert(
-                    check.id(),
-                    checked.transpose()?.map_or_else(OnceLock::new, OnceLock::from),
-                );
+            match check.question() {
+                Some(Question::Gap(gap)) if !gap.line.get_ref().contains(gaps::BLANK) => {
+                    let problem = "this line has no gap. Put ___ in its place.";
+                    return Err(exercise.error_at(&gap.line, problem));
+                }
+                Some(Question::Prose(prose)) => {
+                    let read = |_| Scheme::new(exercise, part, &check.claim, prose);
+                    let checked = exercise.path.as_ref().map(read).transpose()?;
+                    schemes.insert(check.id(), checked.map_or_else(OnceLock::new, OnceLock::from));
+                }
+                _ => {}
             }
         }
         Ok(Self { exercise, schemes })
     }
 
-    pub fn mark(&self, part: &Part, check: &'a Check, answer: Option<&str>) -> CheckReport {
+    /// `None` if the check is not a written question.
+    pub fn mark(&self, part: &Part, check: &'a Check, answer: Option<&str>) -> Option<CheckReport> {
+        Some(self.judge(part, check, check.question()?, answer))
+    }
+
+    fn judge(
+        &self,
+        part: &Part,
+        check: &Check,
+        asked: &'a Question,
+        answer: Option<&str>,
+    ) -> CheckReport {
         let blank = CheckReport::new(part, check);
         let Some(answer) = answer else {
             return blank
                 .missing(format!("There is no answer under {} in answers.md.", label(part.id())));
         };
         let listing = || question(self.exercise, part).unwrap_or_default();
-        let verdict = match (&check.gap, &check.correction) {
-            (Some(_), _) => gaps::judge(part, &listing(), check, answer),
-            (_, Some(correction)) => corrections::judge(part, &listing(), correction, answer),
-            _ => {
-                let read =
-                    || Scheme::new(self.exercise, part, check).expect("the audit has read it");
+        let verdict = match asked {
+            Question::Gap(_) => gaps::judge(part, &listing(), check, answer),
+            Question::Correction(own) => corrections::judge(part, &listing(), own, answer),
+            Question::Prose(prose) => {
+                let read = || {
+                    Scheme::new(self.exercise, part, &check.claim, prose).expect("it was audited")
+                };
                 return self.schemes[check.id()].get_or_init(read).mark(blank, answer);
             }
         };
@@ -107,7 +112,7 @@ pub fn section(brief: &str, parts: &[Heading], id: &str) -> Option<String> {
 /// What an answer becomes when `new` is given after `old`. In a list of gaps or corrections, a few
 /// numbered items replace only their own.
 pub fn amended(exercise: &Exercise, part: &Part, old: &str, new: &str) -> String {
-    let merged = match part.checks.iter().filter(|check| check.gap.is_some()).count() {
+    let merged = match gaps::of(part).len() {
         0 => corrections::merged(part, &question(exercise, part).unwrap_or_default(), old, new),
         count => gaps::merged(count, old, new),
     };

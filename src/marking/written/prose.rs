@@ -9,7 +9,7 @@ use super::sentences::{Sentence, sentences, words};
 use super::vocabulary::Vocabulary;
 use crate::base::error::Result;
 use crate::base::text::words::{clipped, count, suggestion};
-use crate::model::exercise::{Band, Check, Exercise, Marks, Part, Point};
+use crate::model::exercise::{Band, Exercise, Marks, Part, Point, Prose};
 use crate::model::report::{CheckReport, PointReport};
 
 /// A run of this many words that is also in the question counts as copied.
@@ -24,7 +24,7 @@ const PHRASE: usize = 3;
 const MOST_PROMPTS: usize = 4;
 
 pub struct Scheme<'a> {
-    check: &'a Check,
+    prose: &'a Prose,
     /// The `any` and `unless` patterns of each of the check's points.
     patterns: Vec<(Vec<Pattern>, Vec<Pattern>)>,
     vocabulary: Vocabulary,
@@ -35,7 +35,7 @@ pub struct Scheme<'a> {
 }
 
 impl<'a> Scheme<'a> {
-    pub fn new(exercise: &Exercise, part: &Part, check: &'a Check) -> Result<Self> {
+    pub fn new(exercise: &Exercise, part: &Part, claim: &str, prose: &'a Prose) -> Result<Self> {
         let mut vocabulary = Vocabulary::default();
         let mut parse = |sources: &[Spanned<String>]| -> Result<Vec<Pattern>> {
             let parsed = sources.iter().map(|source| {
@@ -45,9 +45,9 @@ impl<'a> Scheme<'a> {
             parsed.collect()
         };
         let patterns =
-            check.points.iter().map(|point| Ok((parse(&point.any)?, parse(&point.unless)?)));
+            prose.points.iter().map(|point| Ok((parse(&point.any)?, parse(&point.unless)?)));
         let patterns = patterns.collect::<Result<_>>()?;
-        check_strands(exercise, check)?;
+        check_strands(exercise, prose)?;
 
         let mut question = words(&super::question(exercise, part).unwrap_or_default());
         question.retain(|word| word.starts_with(char::is_alphanumeric));
@@ -55,16 +55,16 @@ impl<'a> Scheme<'a> {
             vocabulary.learn(word);
         }
         let is_asking = |word: &String| ASKS_WHY.contains(&&**word);
-        let claim = words(&check.claim);
-        let asks_why = !check.bands.is_empty() || question.iter().chain(&claim).any(is_asking);
+        let (ends_as_a_question, claim) = (claim.ends_with('?'), words(claim));
+        let asks_why = !prose.bands.is_empty() || question.iter().chain(&claim).any(is_asking);
         // Count the claim as part of the question only if it asks one: others may state the answer.
-        if claim.first().is_some_and(is_asking) || check.claim.ends_with('?') {
+        if claim.first().is_some_and(is_asking) || ends_as_a_question {
             question
                 .extend(claim.into_iter().filter(|word| word.starts_with(char::is_alphanumeric)));
         }
-        let needs_sentences = !check.keywords.unwrap_or(!asks_why);
+        let needs_sentences = !prose.keywords.unwrap_or(!asks_why);
         let question = question.windows(COPIED).map(<[String]>::to_vec).collect();
-        Ok(Self { check, patterns, vocabulary, question, needs_sentences })
+        Ok(Self { prose, patterns, vocabulary, question, needs_sentences })
     }
 
     pub fn mark(&self, blank: CheckReport, answer: &str) -> CheckReport {
@@ -85,7 +85,7 @@ impl<'a> Scheme<'a> {
             })
             .collect();
         let made: Vec<&Point> = self
-            .check
+            .prose
             .points
             .iter()
             .zip(&earned)
@@ -96,9 +96,9 @@ impl<'a> Scheme<'a> {
         if is_list {
             message = "A list of keywords earns nothing. Make each point in a sentence.".into();
         }
-        let score = score.min(self.check.marks);
+        let score = score.min(blank.max);
         let mut report = blank.for_review(score, &message);
-        report.points = self.feedback(&earned, &made, score < self.check.marks);
+        report.points = self.feedback(&earned, &made, score < report.max);
         report
     }
 
@@ -126,7 +126,7 @@ impl<'a> Scheme<'a> {
 
     fn score(&self, made: &[&Point]) -> (Marks, String) {
         let found = format!("Found {}", count(made.len(), "point"));
-        let bands = &self.check.bands;
+        let bands = &self.prose.bands;
         if bands.is_empty() {
             return (Marks::whole(made.len()), format!("{found}."));
         }
@@ -135,7 +135,7 @@ impl<'a> Scheme<'a> {
         };
         // The band's marks are spread over the points between its own threshold and the next.
         let Band { marks: [lowest, highest], points, .. } = bands[index];
-        let next = bands.get(index + 1).map_or(self.check.points.len(), |next| next.points);
+        let next = bands.get(index + 1).map_or(self.prose.points.len(), |next| next.points);
         let step = (made.len() - points) * (highest.saturating_sub(lowest) + 1)
             / next.saturating_sub(points).max(1);
         (
@@ -151,7 +151,7 @@ impl<'a> Scheme<'a> {
         made: &[&Point],
         wants_more: bool,
     ) -> Vec<PointReport> {
-        let points = || self.check.points.iter().zip(earned);
+        let points = || self.prose.points.iter().zip(earned);
         let mut feedback: Vec<PointReport> = points()
             .filter_map(|(point, by)| {
                 Some(PointReport::Earned {
@@ -197,10 +197,10 @@ fn reaches(band: &Band, made: &[&Point]) -> bool {
         && band.needs.iter().all(|need| need.get_ref().split('|').any(is_touched))
 }
 
-fn check_strands(exercise: &Exercise, check: &Check) -> Result<()> {
+fn check_strands(exercise: &Exercise, prose: &Prose) -> Result<()> {
     let strands: Vec<&str> =
-        check.points.iter().filter_map(|point| point.strand.as_deref()).collect();
-    for need in check.bands.iter().flat_map(|band| &band.needs) {
+        prose.points.iter().filter_map(|point| point.strand.as_deref()).collect();
+    for need in prose.bands.iter().flat_map(|band| &band.needs) {
         if let Some(unknown) = need.get_ref().split('|').find(|strand| !strands.contains(strand)) {
             let problem =
                 format!("no point has the strand `{unknown}`. {}", suggestion(unknown, &strands));

@@ -12,7 +12,8 @@ fn part<'a>(exercise: &'a Exercise, id: &str) -> &'a Part {
 }
 
 fn marks_of<'a>(examiner: &WrittenMarker<'a>, part: &'a Part, answer: &str) -> usize {
-    let marks = part.checks.iter().map(|check| examiner.mark(part, check, Some(answer)).score);
+    let marks =
+        part.checks.iter().map(|check| examiner.mark(part, check, Some(answer)).unwrap().score);
     marks.sum::<Marks>().to_string().parse().unwrap()
 }
 

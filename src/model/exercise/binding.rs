@@ -53,16 +53,6 @@ pub struct Lookalike {
     pub is: String,
 }
 
-/// Which members must be hidden and which must not, in a language that has `private`.
-#[derive(Clone, Default, Deserialize)]
-#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
-pub struct AccessRule {
-    /// The classes whose fields must be private.
-    pub private_fields: Vec<String>,
-    /// The `Class.method`s that must be public.
-    pub public: Vec<String>,
-}
-
 impl Names {
     pub fn all(&self) -> &[String] {
         match self {

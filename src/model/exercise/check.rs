@@ -1,4 +1,4 @@
-//! A `[[part.check]]` table.
+//! One check of an exercise: what it is worth, and how it is judged.
 
 use std::collections::BTreeMap;
 use std::num::NonZeroU16;
@@ -6,67 +6,62 @@ use std::num::NonZeroU16;
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::{
-    AccessRule, Band, CheckLimits, Correction, Gap, Hint, Marks, Names, Point, SourceRule,
-};
+use super::{AccessRule, CheckLimits, Hint, Marks, Names, Point, Prose, Question, SourceRule};
 
-#[derive(Clone, Deserialize)]
-#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+#[derive(Clone)]
 pub struct Check {
     pub id: Spanned<String>,
     /// A true sentence about a correct program.
     pub claim: String,
     pub marks: Marks,
     /// Earlier checks that must pass before this one can earn marks. `a|b` means either.
-    #[serde(default)]
     pub needs: Vec<Spanned<String>>,
     /// Hints, the gentlest first, for a failure that matches no known mistake.
-    #[serde(default)]
     pub hints: Vec<Hint>,
-    #[serde(default = "yes")]
     pub enabled: bool,
     /// Whether it is left out of handouts and of students' feedback.
-    #[serde(default)]
     pub hidden: bool,
-    #[serde(default)]
     pub limits: CheckLimits,
+    pub kind: CheckKind,
+    /// Rules that the code must obey as well, in any kind of check on code.
+    pub source: Option<SourceRule>,
+    pub access: Option<AccessRule>,
+    /// Token patterns that earn a provisional mark for pseudocode written in place of the code.
+    pub pseudocode: Vec<String>,
+    /// Harmless keys that mean nothing to this kind of check, each with the reason, for the audit.
+    pub idle_keys: Vec<(&'static str, &'static str)>,
+}
 
-    #[serde(default)]
+/// How a check is judged.
+#[derive(Clone)]
+pub enum CheckKind {
+    /// By the code of the exercise's module, which knows the check by its id.
+    Module,
+    /// By making the calls that the manifest declares.
+    Calls(Calls),
+    /// By its source rules. A module may know the check too, and then its code must also agree.
+    Source,
+    /// By reading the student's written answer.
+    Written(Question),
+}
+
+/// The calls that a check makes, and how their results are compared.
+#[derive(Clone)]
+pub struct Calls {
     pub cases: Vec<Spanned<String>>,
     /// The input of each run of the program, by the name of its snapshot.
-    #[serde(default)]
     pub runs: BTreeMap<Spanned<String>, String>,
     pub generate: Option<Spanned<Names>>,
-    #[serde(default)]
     pub steps: Vec<Spanned<String>>,
     /// The fewest steps and the most.
     pub length: Option<[usize; 2]>,
     /// Whether a sequence of calls ends at its first error.
-    #[serde(default)]
     pub stop_at_error: bool,
     pub trials: Option<NonZeroU16>,
-    #[serde(default)]
     pub invariants: Vec<Spanned<String>>,
     pub tolerance: Option<f64>,
-    #[serde(default)]
     pub any_order: bool,
-    #[serde(default)]
     pub ignore: Vec<Ignored>,
-
-    pub source: Option<SourceRule>,
-    pub access: Option<AccessRule>,
-    /// Token patterns that earn a provisional mark for pseudocode written in place of the code.
-    #[serde(default)]
-    pub pseudocode: Vec<String>,
-    pub gap: Option<Gap>,
-    pub correction: Option<Correction>,
-    /// Whether a bare list of keywords can earn a point. By default it can, unless an explanation
-    /// is asked for.
-    pub keywords: Option<bool>,
-    #[serde(default, rename = "point")]
-    pub points: Vec<Point>,
-    #[serde(default, rename = "band")]
-    pub bands: Vec<Band>,
 }
 
 /// What to ignore when comparing text.
@@ -79,31 +74,7 @@ pub enum Ignored {
     Prompts,
 }
 
-fn yes() -> bool {
-    true
-}
-
 impl Check {
-    pub fn makes_calls(&self) -> bool {
-        !self.cases.is_empty() || !self.runs.is_empty() || self.generate.is_some()
-    }
-
-    /// A key that is set but has nothing to act on, and the key that it needs.
-    pub fn idle_key(&self) -> Option<(&str, &str)> {
-        let (generates, calls) = (self.generate.is_some(), self.makes_calls());
-        let keys = [
-            ("steps", !self.steps.is_empty() && !generates, "generate"),
-            ("trials", self.trials.is_some() && !generates, "generate"),
-            ("length", self.length.is_some() && self.steps.is_empty(), "steps"),
-            ("invariants", !self.invariants.is_empty() && !calls, "generate"),
-            ("tolerance", self.tolerance.is_some() && !calls, "cases"),
-            ("any-order", self.any_order && !calls, "cases"),
-            ("ignore", !self.ignore.is_empty() && !calls, "runs"),
-            ("band", !self.bands.is_empty() && self.points.is_empty(), "point"),
-        ];
-        keys.into_iter().find(|(_, is_idle, _)| *is_idle).map(|(key, _, needed)| (key, needed))
-    }
-
     pub fn id(&self) -> &str {
         self.id.get_ref()
     }
@@ -113,17 +84,39 @@ impl Check {
         self.needs.iter().map(|need| need.get_ref().split('|').collect())
     }
 
-    /// Whether it looks at how the code is written.
-    pub fn reads_source(&self) -> bool {
-        self.source.is_some() || self.access.is_some()
+    pub fn calls(&self) -> Option<&Calls> {
+        if let CheckKind::Calls(calls) = &self.kind { Some(calls) } else { None }
+    }
+
+    pub fn question(&self) -> Option<&Question> {
+        if let CheckKind::Written(question) = &self.kind { Some(question) } else { None }
+    }
+
+    /// Its scheme, if it judges sentences. The mark for those is only ever provisional.
+    pub fn prose(&self) -> Option<&Prose> {
+        if let Some(Question::Prose(prose)) = self.question() { Some(prose) } else { None }
+    }
+
+    /// The points of its prose scheme, if it has one.
+    pub fn points(&self) -> &[Point] {
+        self.prose().map_or(&[], |prose| &prose.points)
+    }
+
+    pub fn is_essay(&self) -> bool {
+        self.prose().is_some_and(|prose| !prose.bands.is_empty())
     }
 
     pub fn is_written(&self) -> bool {
-        self.gap.is_some() || self.correction.is_some() || !self.points.is_empty()
+        self.question().is_some()
     }
 
-    /// Whether it judges sentences, so that its mark is only ever provisional.
-    pub fn is_prose(&self) -> bool {
-        !self.points.is_empty()
+    /// Whether it can be answered in `answers.md`, in which case its keys give the answer away.
+    pub fn takes_writing(&self) -> bool {
+        self.is_written() || !self.pseudocode.is_empty()
+    }
+
+    /// Whether it looks at how the code is written.
+    pub fn reads_source(&self) -> bool {
+        self.source.is_some() || self.access.is_some()
     }
 }

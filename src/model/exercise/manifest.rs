@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::check_table::CheckTable;
 use super::{Binding, Check, Hint, Limits, Lookalike, Marks, Names, Reveal};
 use crate::base::error::{Error, Result};
 use crate::base::text::words;
@@ -95,7 +96,10 @@ pub struct Part {
     /// The functions of the solution that are the model answer, as `name` or `Type::name`.
     #[serde(default)]
     pub functions: Vec<String>,
+    /// The checks as they are written. Reading the manifest moves them to `checks`.
     #[serde(default, rename = "check")]
+    pub(super) tables: Vec<CheckTable>,
+    #[serde(skip)]
     pub checks: Vec<Check>,
     /// Advice for each mistake that the part's checks can recognise.
     #[serde(default)]
@@ -211,8 +215,7 @@ impl Manifest {
 impl Part {
     /// Whether it can be answered in `answers.md`.
     pub fn takes_writing(&self) -> bool {
-        let is_written = |check: &Check| check.is_written() || !check.pseudocode.is_empty();
-        self.withheld.written || self.checks.iter().any(is_written)
+        self.withheld.written || self.checks.iter().any(Check::takes_writing)
     }
 
     pub fn id(&self) -> &str {

@@ -3,23 +3,26 @@
 mod binding;
 mod bundled;
 mod check;
+mod check_table;
 mod limits;
 mod manifest;
 mod marks;
 mod questions;
+mod source_rule;
 mod upgrade;
 mod validate;
 mod wording;
 
 use std::path::{Path, PathBuf};
 
-pub use binding::{AccessRule, Binding, Lookalike, Names};
+pub use binding::{Binding, Lookalike, Names};
 pub use bundled::Bundled;
-pub use check::{Check, Ignored};
+pub use check::{Calls, Check, CheckKind, Ignored};
 pub use limits::{CheckLimits, Limits};
 pub use manifest::{Manifest, Part, Waiver};
 pub use marks::Marks;
-pub use questions::{Band, Construct, Correction, Gap, Point, Reveal, SourceRule};
+pub use questions::{Band, Correction, Gap, Point, Prose, Question, Reveal};
+pub use source_rule::{AccessRule, Construct, SourceRule};
 pub use validate::parse_toml;
 pub use wording::{Hint, Wording};
 

@@ -1,4 +1,4 @@
-//! What a check in `exercise.toml` can declare in place of, or beside, a module's scenario.
+//! Written questions and their mark schemes.
 
 use serde::Deserialize;
 use toml::Spanned;
@@ -11,6 +11,23 @@ pub enum Reveal {
     #[default]
     AfterAttempt,
     Never,
+}
+
+#[derive(Clone)]
+pub enum Question {
+    Gap(Gap),
+    Correction(Correction),
+    Prose(Prose),
+}
+
+/// The scheme of a prose answer, or of an essay if it has bands.
+#[derive(Clone)]
+pub struct Prose {
+    /// Whether a bare list of keywords can earn a point. By default it can, unless an explanation
+    /// is asked for.
+    pub keywords: Option<bool>,
+    pub points: Vec<Point>,
+    pub bands: Vec<Band>,
 }
 
 /// One numbered gap.
@@ -59,68 +76,4 @@ pub struct Band {
     /// Strands in which a point must be made. `a|b` means either.
     #[serde(default)]
     pub needs: Vec<Spanned<String>>,
-}
-
-/// A rule about how a function is written. It covers the functions that it calls too.
-#[derive(Clone, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct SourceRule {
-    /// `name`, or `Type::name`.
-    pub function: String,
-    /// Constructs, and library methods and types, that it must not use. A final `*` stands for any
-    /// ending.
-    #[serde(default)]
-    pub forbid: Vec<String>,
-    pub require: Option<Construct>,
-    /// The name of the mistake whose hints are shown when the rule is broken.
-    pub mistake: Option<String>,
-}
-
-#[derive(Clone, Copy, PartialEq, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Construct {
-    ForLoop,
-    WhileLoop,
-    /// Of any kind.
-    Loop,
-    Recursion,
-}
-
-impl SourceRule {
-    pub fn forbidden_constructs(&self) -> impl Iterator<Item = Construct> {
-        self.forbid.iter().filter_map(|name| Construct::named(name))
-    }
-
-    /// An error message if no code could ever break this rule.
-    pub fn flaw(&self) -> Option<String> {
-        if self.forbid.is_empty() && self.require.is_none() {
-            return Some("`source` asks nothing. Give it `forbid` or `require`.".into());
-        }
-        let is_in_name = |c: char| c.is_alphanumeric() || c == '_';
-        self.forbid.iter().filter(|name| Construct::named(name).is_none()).find_map(|name| {
-            let last = name.split(|c| !is_in_name(c)).rfind(|word| !word.is_empty());
-            let fix = match last.filter(|word| !word.starts_with(|c: char| c.is_ascii_digit())) {
-                Some(word @ ("for" | "while")) => format!("Write `{word}-loop`."),
-                Some(word) if word == name.strip_suffix('*').unwrap_or(name) => return None,
-                Some(word) => format!("Write just `{word}`."),
-                None => "Name a function, a type, `loop` or `recursion`.".into(),
-            };
-            Some(format!("no code can break `forbid = [{name:?}]`. {fix}"))
-        })
-    }
-}
-
-impl Construct {
-    fn named(name: &str) -> Option<Self> {
-        toml::Value::from(name).try_into().ok()
-    }
-
-    pub fn noun(self) -> &'static str {
-        match self {
-            Self::ForLoop => "`for` loop",
-            Self::WhileLoop => "`while` loop",
-            Self::Loop => "loop",
-            Self::Recursion => "recursion",
-        }
-    }
 }

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use toml::Spanned;
 
-use super::{Bundled, Check, Manifest, Part, SourceRule};
+use super::{Bundled, Check, CheckKind, Manifest, Part, SourceRule};
 use crate::base::error::{Error, Result};
 use crate::base::notation::Interface;
 use crate::base::text::words;
@@ -47,6 +47,11 @@ pub fn parse_toml<T: DeserializeOwned>(source: &str, path: &Path) -> Result<T> {
 pub fn manifest(source: &str, path: &Path, bundled: &[Bundled]) -> Result<(Manifest, Interface)> {
     let mut manifest: Manifest = parse_toml(source, path)?;
     let file = Source { source, path };
+    for part in &mut manifest.parts {
+        for table in std::mem::take(&mut part.tables) {
+            part.checks.push(table.read().map_err(|why| file.at(&table.id, &why))?);
+        }
+    }
     file.check_module(&manifest, bundled)?;
     file.check_name(&manifest)?;
     file.check_ids(&manifest)?;
@@ -108,25 +113,12 @@ impl Source<'_> {
         let is_hidden =
             |need: &&str| manifest.checks().any(|(_, own)| own.id() == *need && own.hidden);
         let mistake = check.source.as_ref().and_then(|rule| rule.mistake.as_ref());
-        let problem = if let Some((key, needed)) = check.idle_key() {
-            format!(
-                "{id} has `{key}`, which does nothing without `{needed}`. Add that, or take it out."
-            )
-        } else if let Some(flaw) = check.source.as_ref().and_then(SourceRule::flaw) {
+        let problem = if let Some(flaw) = check.source.as_ref().and_then(SourceRule::flaw) {
             flaw
-        } else if check.makes_calls() && check.is_written() {
-            format!("{id} is both code and a written question. Make it two checks.")
-        } else if manifest.module.is_none()
-            && !(check.makes_calls() || check.is_written() || check.reads_source())
-        {
+        } else if manifest.module.is_none() && matches!(check.kind, CheckKind::Module) {
             format!(
                 "{id} checks nothing. Give it `cases`, `generate`, `runs`, `source` or a written question."
             )
-        } else if check
-            .tolerance
-            .is_some_and(|tolerance| !(0.0..f64::INFINITY).contains(&tolerance))
-        {
-            format!("the tolerance of {id} is no distance. Give one such as 0.001.")
         } else if let Some(need) = check.needs().flatten().find(is_hidden).filter(|_| !check.hidden)
         {
             format!("{id} needs {need}, which students cannot see. Hide both, or drop the need.")

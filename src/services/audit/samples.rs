@@ -10,7 +10,7 @@ use crate::base::error::{Error, Result};
 use crate::base::files::Files;
 use crate::base::text::words;
 use crate::language::{self, Language, Sources};
-use crate::model::exercise::{Check, Exercise, parse_toml};
+use crate::model::exercise::{Check, CheckKind, Exercise, parse_toml};
 
 pub const EXPECTED: &str = "samples/expected.toml";
 
@@ -61,7 +61,7 @@ pub fn all(exercise: &Exercise) -> Result<Vec<Sample>> {
             samples.push(Sample::new(kind, &name, files));
         }
         // Empty code might pass a check that only reads the source, so try some.
-        let only_reads = |check: &Check| check.reads_source() && !check.makes_calls();
+        let only_reads = |check: &Check| matches!(check.kind, CheckKind::Source);
         if exercise.is_declared() && exercise.manifest.checks().any(|(_, check)| only_reads(check))
         {
             let (name, comment) =

@@ -34,11 +34,10 @@ pub fn of(exercise: &Exercise) -> Result<Handout> {
     let mut shown: Vec<&str> = Vec::new();
     for (_, check) in exercise.manifest.checks().filter(|(_, check)| !check.hidden) {
         let own = checks(&manifest).find(|own| id(own) == check.id());
-        let has_key = check.is_written() || !check.pseudocode.is_empty();
         let can_be_marked = check.needs().flatten().all(|need| {
             shown.contains(&need) || exercise.manifest.disabled.iter().any(|off| off == need)
         });
-        match can_be_marked && (!has_key || own.is_some_and(may_show)) {
+        match can_be_marked && (!check.takes_writing() || own.is_some_and(may_show)) {
             true => shown.push(check.id()),
             false => unkeyed.push(check.id().to_owned()),
         }
@@ -121,7 +120,7 @@ fn withhold(table: &mut Table, part: &Part, shown: &[&str]) {
     if withheld().next().is_some() {
         let marks: Marks = withheld().map(|check| check.marks).sum();
         let marks = Value::try_from(marks).expect("marks are a number");
-        let written = withheld().any(|check| check.is_written() || !check.pseudocode.is_empty());
+        let written = withheld().any(|check| check.takes_writing());
         table.insert(
             "withheld".into(),
             Table::from_iter([("marks".into(), marks), ("written".into(), written.into())]).into(),

@@ -86,7 +86,7 @@ impl Part {
 
 impl Check {
     fn of(check: &exercise::Check) -> Self {
-        let points = check.points.iter();
+        let points = check.points().iter();
         Self {
             id: check.id().to_owned(),
             claim: check.claim.clone(),

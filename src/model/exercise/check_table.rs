@@ -1,0 +1,160 @@
+//! A `[[part.check]]` table as it is written, and which kind of check its keys make.
+
+use std::collections::BTreeMap;
+use std::num::NonZeroU16;
+
+use serde::Deserialize;
+use toml::Spanned;
+
+use super::{
+    AccessRule, Band, Calls, Check, CheckKind, CheckLimits, Correction, Gap, Hint, Ignored, Marks,
+    Names, Point, Prose, Question, SourceRule,
+};
+
+/// [`Check`], [`Calls`] and [`Prose`] say what each key means.
+#[derive(Clone, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct CheckTable {
+    pub id: Spanned<String>,
+    claim: String,
+    marks: Marks,
+    #[serde(default)]
+    needs: Vec<Spanned<String>>,
+    #[serde(default)]
+    hints: Vec<Hint>,
+    enabled: Option<bool>,
+    #[serde(default)]
+    hidden: bool,
+    #[serde(default)]
+    limits: CheckLimits,
+
+    #[serde(default)]
+    cases: Vec<Spanned<String>>,
+    #[serde(default)]
+    runs: BTreeMap<Spanned<String>, String>,
+    generate: Option<Spanned<Names>>,
+    #[serde(default)]
+    steps: Vec<Spanned<String>>,
+    length: Option<[usize; 2]>,
+    #[serde(default)]
+    stop_at_error: bool,
+    trials: Option<NonZeroU16>,
+    #[serde(default)]
+    invariants: Vec<Spanned<String>>,
+    tolerance: Option<f64>,
+    #[serde(default)]
+    any_order: bool,
+    #[serde(default)]
+    ignore: Vec<Ignored>,
+
+    source: Option<SourceRule>,
+    access: Option<AccessRule>,
+    #[serde(default)]
+    pseudocode: Vec<String>,
+    gap: Option<Gap>,
+    correction: Option<Correction>,
+    keywords: Option<bool>,
+    #[serde(default)]
+    point: Vec<Point>,
+    #[serde(default)]
+    band: Vec<Band>,
+}
+
+impl CheckTable {
+    /// The error says which keys do not go together.
+    pub fn read(&self) -> Result<Check, String> {
+        let id = self.id.get_ref();
+        if let Some((key, needed)) = self.lone_key() {
+            return Err(format!(
+                "{id} has `{key}`, which does nothing without `{needed}`. Add that, or take it out."
+            ));
+        }
+        if self.tolerance.is_some_and(|tolerance| !(0.0..f64::INFINITY).contains(&tolerance)) {
+            return Err(format!("the tolerance of {id} is no distance. Give one such as 0.001."));
+        }
+        let idle_keys = [
+            (self.stop_at_error && !self.makes_calls(), ("`stop-at-error`", "it makes no calls")),
+            (self.keywords.is_some() && self.point.is_empty(), ("`keywords`", "it has no points")),
+        ];
+        Ok(Check {
+            id: self.id.clone(),
+            claim: self.claim.clone(),
+            marks: self.marks,
+            needs: self.needs.clone(),
+            hints: self.hints.clone(),
+            enabled: self.enabled.unwrap_or(true),
+            hidden: self.hidden,
+            limits: self.limits,
+            kind: self.kind()?,
+            source: self.source.clone(),
+            access: self.access.clone(),
+            pseudocode: self.pseudocode.clone(),
+            idle_keys: idle_keys.into_iter().filter(|own| own.0).map(|own| own.1).collect(),
+        })
+    }
+
+    fn kind(&self) -> Result<CheckKind, String> {
+        let kinds = [
+            self.calls().map(CheckKind::Calls),
+            self.gap.clone().map(Question::Gap).map(CheckKind::Written),
+            self.correction.clone().map(Question::Correction).map(CheckKind::Written),
+            self.prose().map(Question::Prose).map(CheckKind::Written),
+        ];
+        let mut kinds = kinds.into_iter().flatten();
+        match (kinds.next(), kinds.next().filter(|_| self.enabled != Some(false))) {
+            (None, _) if self.source.is_some() || self.access.is_some() => Ok(CheckKind::Source),
+            (None, _) => Ok(CheckKind::Module),
+            (Some(only), None) => Ok(only),
+            (Some(CheckKind::Written(_)), _) => {
+                Err("a check is a gap, a correction or points. Keep one of them.".into())
+            }
+            _ => {
+                Err(format!("{} is both code and a written question. Make it two checks.", self.id))
+            }
+        }
+    }
+
+    fn makes_calls(&self) -> bool {
+        !self.cases.is_empty() || !self.runs.is_empty() || self.generate.is_some()
+    }
+
+    fn calls(&self) -> Option<Calls> {
+        self.makes_calls().then(|| Calls {
+            cases: self.cases.clone(),
+            runs: self.runs.clone(),
+            generate: self.generate.clone(),
+            steps: self.steps.clone(),
+            length: self.length,
+            stop_at_error: self.stop_at_error,
+            trials: self.trials,
+            invariants: self.invariants.clone(),
+            tolerance: self.tolerance,
+            any_order: self.any_order,
+            ignore: self.ignore.clone(),
+        })
+    }
+
+    fn prose(&self) -> Option<Prose> {
+        (!self.point.is_empty()).then(|| Prose {
+            keywords: self.keywords,
+            points: self.point.clone(),
+            bands: self.band.clone(),
+        })
+    }
+
+    /// A key that is set but has nothing to act on, and the key that it needs.
+    fn lone_key(&self) -> Option<(&str, &str)> {
+        let (generates, calls) = (self.generate.is_some(), self.makes_calls());
+        let keys = [
+            ("steps", !self.steps.is_empty() && !generates, "generate"),
+            ("trials", self.trials.is_some() && !generates, "generate"),
+            ("length", self.length.is_some() && self.steps.is_empty(), "steps"),
+            ("invariants", !self.invariants.is_empty() && !calls, "generate"),
+            ("tolerance", self.tolerance.is_some() && !calls, "cases"),
+            ("any-order", self.any_order && !calls, "cases"),
+            ("ignore", !self.ignore.is_empty() && !calls, "runs"),
+            ("band", !self.band.is_empty() && self.point.is_empty(), "point"),
+        ];
+        keys.into_iter().find(|(_, is_lone, _)| *is_lone).map(|(key, _, needed)| (key, needed))
+    }
+}
