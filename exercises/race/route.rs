@@ -8,9 +8,8 @@ use serde_json::json;
 use super::racers::SORTS;
 use super::sorting::Sorting;
 use crate::base::error::{Error, Result};
-use crate::language::Program;
 use crate::marking::module::Route;
-use crate::marking::runner::{Case, Conversation};
+use crate::marking::runner::{Case, Conversation, reference};
 use crate::model::exercise::Limits;
 
 /// A body of 64 KiB holds at most 32,767 numbers, which even bubble sort finishes in time.
@@ -30,7 +29,7 @@ fn answer(query: &HashMap<String, String>, body: &[u8]) -> Result<String> {
     })?;
     let exercise = super::FILES.open(&[super::FILES])?;
     let (program, limits) =
-        (Program::reference(&exercise)?, Limits { call_ms: CALL_MS, ..exercise.manifest.limits });
+        (reference::to_play(&exercise)?, Limits { call_ms: CALL_MS, ..exercise.manifest.limits });
     let sorted = Sorting { racer, items }.run(&mut Conversation::new(&program, limits));
     let sorted = sorted.map_err(|halt| Error::Machine(halt.summary(racer.method)))?;
     Ok(json!(sorted).to_string())

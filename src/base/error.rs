@@ -9,8 +9,10 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 /// One line that names the cause and the fix.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Error {
-    /// A wrong call or unusable input.
+    /// A wrong call, or a mistake in an exercise, a sheet or another input. It never costs a mark.
     Input(String),
+    /// A student's files cannot be marked as they are.
+    Submission(String),
     /// A fault of the grader or its machine.
     Machine(String),
     /// Ctrl-C in the REPL.
@@ -23,9 +25,14 @@ impl Error {
     }
 
     pub fn rivals(one: &str, other: &str) -> Self {
-        Self::Input(format!(
+        Self::Submission(format!(
             "{one} and {other} are two rival solutions. Remove one, or name the one to mark."
         ))
+    }
+
+    /// The same error, where the input that could not be read was a student's work.
+    pub fn in_submission(self) -> Self {
+        if let Self::Input(message) = self { Self::Submission(message) } else { self }
     }
 
     pub fn cannot_read(path: &Path, cause: &io::Error) -> Self {
@@ -52,7 +59,7 @@ impl Error {
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
-            Self::Input(message) | Self::Machine(message) => message,
+            Self::Input(message) | Self::Submission(message) | Self::Machine(message) => message,
             Self::Interrupted => "Stopped. Nothing has changed.",
         })
     }

@@ -6,13 +6,13 @@ use crate::model::exercise::{Exercise, Wording};
 
 pub fn brief(exercise: &Exercise, language: &dyn Language) -> Result<String> {
     let id = language.id();
-    Ok(match (exercise.is_declared(), exercise.files.get("README.md")) {
-        (false, _) => {
+    Ok(match (exercise.has_module(), exercise.files.get("README.md")) {
+        (true, _) => {
             let brief = for_language(exercise.file("README.md")?, id);
             Wording::new(&exercise.manifest, id).sentence(&brief)
         }
-        (true, Some(brief)) => for_language(brief, id),
-        (true, None) => from_claims(exercise),
+        (false, Some(brief)) => for_language(brief, id),
+        (false, None) => from_claims(exercise),
     })
 }
 

@@ -1,5 +1,9 @@
 //! The plain facts about a language, so that code outside its folder need not know it by name.
 
+use include_dir::Dir;
+
+use super::Grammar;
+
 pub struct Descriptor {
     /// The name of its folder in an exercise, and in `--lang` and reports.
     pub id: &'static str,
@@ -10,6 +14,19 @@ pub struct Descriptor {
     pub comment: &'static str,
     /// Words that start a line of its code, and hardly any line of prose.
     pub openings: &'static [&'static str],
+    /// What a starter has where the student is to write.
+    pub placeholders: &'static [&'static str],
+    /// The names of source files that set up its tools, and so are never the work.
+    pub tools_files: &'static [&'static str],
+    /// The files in an exercise's folder for it, beside `stub`, that a workspace gets too.
+    pub supplied_files: &'static [&'static str],
+    /// What its tools leave in a workspace, as a line of `.gitignore`.
+    pub build_output: &'static str,
+    /// The stub and the solution of the exercise that `grader new` writes.
+    pub template: Dir<'static>,
+    /// Shell functions for an autograder's machine: `version_of_ID`, `oldest_ID` and `install_ID`.
+    pub installer: &'static str,
+    pub grammar: Grammar,
     pub blocks: Blocks,
     /// Whether each class must be in a file that is named after it.
     pub has_file_per_class: bool,
@@ -21,6 +38,13 @@ pub struct Descriptor {
     pub frame_prefix: fn(path: &str) -> String,
     /// Its name in JPlag's `-l` option.
     pub jplag_id: &'static str,
+}
+
+impl Descriptor {
+    /// Whether a starter's file leaves something for the student to write.
+    pub fn is_task(&self, text: &str) -> bool {
+        self.placeholders.iter().any(|placeholder| text.contains(placeholder))
+    }
 }
 
 /// How a language marks the start and end of a block of statements.

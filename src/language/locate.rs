@@ -15,11 +15,9 @@ use crate::base::sandbox::run_trusted;
 
 /// Each program of this name on the PATH, in order.
 pub fn on_path(name: &str) -> Vec<PathBuf> {
-    let path = env::var_os("PATH").unwrap_or_default();
-    let folders = env::split_paths(&path).filter(|folder| folder.is_absolute());
-    let names = if cfg!(windows) { &[".exe", ".bat"][..] } else { &[""] };
-    let named = |folder: PathBuf| names.iter().map(move |end| folder.join(format!("{name}{end}")));
-    folders.flat_map(named).filter(|program| program.is_file()).collect()
+    // A relative folder on the PATH could be the student's.
+    let found = which::which_all_global(name).into_iter().flatten();
+    found.filter(|program| program.is_absolute()).collect()
 }
 
 /// Finds the real program behind `proxy`, by running it with `arguments` and parsing the output

@@ -4,13 +4,16 @@ mod braces;
 mod brief;
 mod cache;
 mod descriptor;
+mod grammar;
 mod java;
 mod locate;
 pub mod mutate;
 mod outline;
 mod program;
 mod python;
+mod repair;
 pub mod rust;
+mod select;
 mod sources;
 pub mod stall;
 mod text;
@@ -25,12 +28,13 @@ use serde::{Deserialize, Serialize};
 pub use brief::brief;
 pub use cache::CacheFolder;
 pub use descriptor::{Blocks, Descriptor};
+use grammar::Grammar;
 pub use locate::{on_path, version_numbers};
 pub use outline::{Function, Outline};
-pub use program::{Executable, Launch, Program, SERVE_REFERENCE};
+pub use program::{Executable, Launch, Program};
+pub use select::Selection;
 pub use sources::Sources;
 pub use text::Text;
-use tree::Tree;
 pub use validate::validate;
 
 use crate::base::error::{Error, Result};
@@ -41,6 +45,8 @@ use crate::base::text::words;
 use crate::model::exercise::{Exercise, Wording};
 
 pub const ALL: [&dyn Language; 3] = [&rust::Rust, &java::Java, &python::Python];
+/// The language of the solutions that are linked into the grader.
+pub const LINKED: &dyn Language = &rust::Rust;
 
 pub trait Language: Sync {
     fn descriptor(&self) -> &'static Descriptor;
@@ -63,12 +69,12 @@ pub trait Language: Sync {
 
     /// How deeply the syntax of a source file is nested.
     fn depth(&self, text: &str) -> usize {
-        Tree::parse(text, self.grammar()).depth()
+        self.descriptor().grammar.parse(text).depth()
     }
 
     /// The words and signs of a source file, without its comments.
     fn tokens<'t>(&self, text: &'t str) -> Vec<&'t str> {
-        let tree = Tree::parse(text, self.grammar());
+        let tree = self.descriptor().grammar.parse(text);
         let is_comment = |node: tree_sitter::Node| node.kind().contains("comment");
         let leaves = tree::descendants(tree.root()).filter(|node| {
             node.child_count() == 0 && !is_comment(*node) && !node.parent().is_some_and(is_comment)
@@ -80,7 +86,9 @@ pub trait Language: Sync {
     fn installed(&self) -> Result<Installed>;
 
     /// The files of a new workspace.
-    fn starter(&self, exercise: &Exercise) -> Result<Files>;
+    fn starter(&self, exercise: &Exercise) -> Result<Files> {
+        Ok(stub_with_gitignore(self, exercise))
+    }
 
     /// Code that does not compile is no `Error`: it gives a program whose calls say so.
     fn build(&self, exercise: &Exercise, sources: &Sources, job: Job) -> Result<Program>;
@@ -90,16 +98,25 @@ pub trait Language: Sync {
         Ok(None)
     }
 
-    /// The functions of a submission that are the student's own, and are marked.
-    fn outline(&self, exercise: &Exercise, sources: &Sources) -> Result<Outline>;
+    /// Chooses which of a submission's files are the work.
+    fn select(&self, exercise: &Exercise, files: &Files) -> Result<Selection>;
 
     /// The functions of every one of these source files.
     fn survey(&self, files: &Files) -> Outline;
 
+    /// The functions of a submission that are the student's own, and are marked.
+    fn outline(&self, exercise: &Exercise, sources: &Sources) -> Result<Outline> {
+        let Selection { own, supplied_types } = self.select(exercise, &sources.files)?;
+        Ok(Outline { supplied: supplied_types, ..self.survey(&own) })
+    }
+
+    /// The functions of those of `files` that are in this language.
+    fn outline_of_all(&self, files: &Files) -> Outline {
+        self.survey(&files.iter().filter(|(path, _)| self.owns(path)).collect())
+    }
+
     /// The name that the adapter looks up for `signature`. `found` is the stub's function for it.
     fn spelling(&self, signature: &Signature, found: Option<&Function>) -> Option<String>;
-
-    fn grammar(&self) -> tree_sitter::Language;
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -148,6 +165,10 @@ pub fn build_as(
     if program.data.is_empty() {
         program.data = sources.data_for(exercise, language);
     }
+    let is_refused = exercise.manifest.must_compile && !program.diagnostics.is_empty();
+    if !is_refused {
+        program.notes.append(&mut program.repair_notes);
+    }
     let mut said: Vec<&Option<String>> = Vec::new();
     for diagnostic in &program.diagnostics {
         if !said.contains(&&diagnostic.needs) {
@@ -155,7 +176,7 @@ pub fn build_as(
             said.push(&diagnostic.needs);
         }
     }
-    if exercise.manifest.must_compile && !program.diagnostics.is_empty() {
+    if is_refused {
         program.diagnostics.sort_by_key(|diagnostic| diagnostic.needs.is_some());
         program.launch = Launch::NotBuilt;
     } else if !program.errors().is_empty() && !matches!(program.launch, Launch::NotBuilt) {
@@ -164,6 +185,18 @@ pub fn build_as(
         program.notes.insert(0, note.into());
     }
     Ok(program)
+}
+
+fn stub_with_gitignore(language: &(impl Language + ?Sized), exercise: &Exercise) -> Files {
+    let mut files = exercise.stub(language.id());
+    files.insert(".gitignore", format!("{}\n", language.descriptor().build_output));
+    files
+}
+
+/// Whether `path`, in an exercise, is one of a language's `supplied_files`.
+pub fn is_supplied(path: &str) -> bool {
+    let (folder, name) = path.split_once('/').unwrap_or_default();
+    by_id(folder).is_some_and(|language| language.descriptor().supplied_files.contains(&name))
 }
 
 pub fn offered_by(exercise: &Exercise) -> Vec<&'static dyn Language> {
@@ -183,6 +216,11 @@ pub fn by_id(id: &str) -> Option<&'static dyn Language> {
 /// The language whose source files end as `path` does.
 pub fn by_ending(path: &str) -> Option<&'static dyn Language> {
     ALL.into_iter().find(|language| language.owns(path))
+}
+
+/// Whether `path` names a source file of any language, in capitals or not.
+pub fn is_code(path: &str) -> bool {
+    by_ending(&path.to_lowercase()).is_some()
 }
 
 /// The language that `text` is code of, judged by how its lines start.

@@ -1,40 +1,9 @@
 //! Small faulty versions of a source file, in any language.
 
-use std::ops::Range;
-
 use tree_sitter::Node;
 
 use super::tree::{Tree, children, descendants, enclosing, line_of, replace_keeping_lines};
-use super::{Blocks, Language};
-
-const OPERATIONS: [&str; 12] = [
-    "assignment_expression",
-    "augmented_assignment",
-    "binary_expression",
-    "binary_operator",
-    "boolean_operator",
-    "comparison_operator",
-    "compound_assignment_expr",
-    "not_operator",
-    "range_expression",
-    "unary_expression",
-    "unary_operator",
-    "update_expression",
-];
-const FUNCTIONS: [&str; 4] =
-    ["function_item", "function_definition", "method_declaration", "constructor_declaration"];
-const STATEMENTS: [&str; 7] = [
-    "break_statement",
-    "continue_statement",
-    "expression_statement",
-    "if_statement",
-    "raise_statement",
-    "return_statement",
-    "throw_statement",
-];
-/// Strings on a line with one of these are error messages. No check reads those, so they stay.
-const COMPLAINTS: [&str; 8] =
-    ["raise ", "throw ", "panic!", "assert", "unreachable!", "expect(", "Err(", "ok_or("];
+use super::{Grammar, Language};
 
 pub struct Mutant {
     /// The whole file.
@@ -45,74 +14,57 @@ pub struct Mutant {
 
 /// One for each small change that can be made on the lines that are `wanted`, counted from 1.
 pub fn mutants(language: &dyn Language, text: &str, wanted: impl Fn(usize) -> bool) -> Vec<Mutant> {
-    let tree = Tree::parse(text, language.grammar());
-    let nodes = descendants(tree.root())
-        .filter(|node| wanted(line_of(*node)) && !is_scaffolding(&tree, *node));
+    let grammar = &language.descriptor().grammar;
+    let tree = grammar.parse(text);
+    let is_answer = |node: Node| {
+        let mut around = std::iter::successors(Some(node), Node::parent);
+        !around.any(|outer| (grammar.is_scaffolding)(&tree, outer))
+    };
+    let nodes = descendants(tree.root()).filter(|node| wanted(line_of(*node)) && is_answer(*node));
     let mutants = nodes.flat_map(|node| {
-        let function = enclosing(node, &FUNCTIONS).map(|function| tree.field(function, "name"));
-        changes(&tree, node, language).into_iter().map(move |(range, with)| {
+        let function = enclosing(node, grammar.functions).map(|own| tree.field(own, "name"));
+        replacements(&tree, node, grammar).into_iter().map(move |with| {
             let mut text = text.to_owned();
-            replace_keeping_lines(&mut text, range, &with);
+            replace_keeping_lines(&mut text, node.byte_range(), &with);
             Mutant { text, line: line_of(node), function: function.map(str::to_owned) }
         })
     });
     mutants.collect()
 }
 
-/// Tests, and the test for being the main program, are no part of an answer.
-fn is_scaffolding(tree: &Tree, node: Node) -> bool {
-    let mut around = std::iter::successors(Some(node), Node::parent);
-    around.any(|outer| match outer.kind() {
-        "mod_item" => tree.field(outer, "name") == "tests",
-        "comparison_operator" => tree.text_of(outer).contains("__name__"),
-        kind => kind.contains("attribute_item") || kind == "annotation" || kind == "decorator",
-    })
-}
-
-fn changes(tree: &Tree, node: Node, language: &dyn Language) -> Vec<(Range<usize>, String)> {
+/// Each text that may be put in place of `node`.
+fn replacements(tree: &Tree, node: Node, grammar: &Grammar) -> Vec<String> {
+    let Some(parent) = node.parent() else { return Vec::new() };
     let (text, kind) = (tree.text_of(node), node.kind());
-    let parent = node.parent().map_or("", |parent| parent.kind());
     let line = tree.text.lines().nth(line_of(node) - 1).unwrap_or_default();
-    let with: Vec<String> = match kind {
-        _ if !node.is_named() && OPERATIONS.contains(&parent) => {
-            let is_unary = parent.starts_with("unary") || parent == "not_operator";
-            operators(kind, is_unary).iter().map(|other| other.to_string()).collect()
+    let is_unary = grammar.unary_operations.contains(&parent.kind());
+    let others: &[&str] = match text {
+        _ if !node.is_named() && (is_unary || grammar.operations.contains(&parent.kind())) => {
+            operators(kind, is_unary)
         }
-        "true" | "false" => {
-            let pairs =
-                [("true", "false"), ("false", "true"), ("True", "False"), ("False", "True")];
-            pairs
-                .iter()
-                .filter(|(own, _)| *own == text)
-                .map(|(_, other)| other.to_string())
-                .collect()
-        }
-        "identifier" | "field_identifier"
-            if is_called(tree, node) && ["min", "max"].contains(&text) =>
+        "true" if kind == "true" => &["false"],
+        "True" if kind == "true" => &["False"],
+        "false" if kind == "false" => &["true"],
+        "False" if kind == "false" => &["True"],
+        "min" if is_called(tree, node) => &["max"],
+        "max" if is_called(tree, node) => &["min"],
+        // No check reads the words of an error message, so those stay.
+        _ if kind == grammar.string_content
+            && !is_docstring(node)
+            && !grammar.complaints.iter().any(|word| line.contains(word)) =>
         {
-            vec![if text == "min" { "max" } else { "min" }.into()]
+            &[&format!("X{text}")]
         }
-        "string_content" | "string_fragment"
-            if !is_docstring(node) && !COMPLAINTS.iter().any(|word| line.contains(word)) =>
-        {
-            vec![format!("X{text}")]
+        // `pair.0` has a number for a field's name.
+        _ if grammar.numbers.contains(&kind) && parent.kind() != "field_expression" => {
+            return numbers(text);
         }
-        _ if ["integer", "float", "decimal_"].iter().any(|start| kind.starts_with(start))
-            && parent != "field_expression" =>
-        {
-            numbers(text)
+        _ if grammar.statements.contains(&kind) && is_simple(node, grammar) => {
+            &[(grammar.empty_statement)(parent)]
         }
-        _ if can_be_dropped(node) => vec![
-            match (language.descriptor().blocks, parent) {
-                (Blocks::Indentation, _) => "pass",
-                (_, "block" | "constructor_body") => "",
-                _ => ";",
-            }
-            .into(),
-        ],
-        _ => Vec::new(),
+        _ => &[],
     };
-    with.into_iter().map(|with| (node.byte_range(), with)).collect()
+    others.iter().map(|other| other.to_string()).collect()
 }
 
 fn operators(operator: &str, is_unary: bool) -> &'static [&'static str] {
@@ -162,7 +114,7 @@ fn numbers(literal: &str) -> Vec<String> {
 }
 
 fn is_called(tree: &Tree, name: Node) -> bool {
-    tree.text[name.end_byte()..].starts_with('(')
+    name.kind().ends_with("identifier") && tree.text[name.end_byte()..].starts_with('(')
 }
 
 fn is_docstring(content: Node) -> bool {
@@ -172,20 +124,14 @@ fn is_docstring(content: Node) -> bool {
         .is_some_and(|line| line.kind() == "expression_statement")
 }
 
-/// A simple statement, or an `if` with no `else`.
-fn can_be_dropped(node: Node) -> bool {
-    let inner = children(node)
-        .first()
-        .copied()
-        .filter(|_| node.kind() == "expression_statement")
-        .unwrap_or(node);
-    STATEMENTS.contains(&node.kind())
-        && match inner.kind() {
-            "if_statement" | "if_expression" => inner.child_by_field_name("alternative").is_none(),
-            "string" | "for_expression" | "while_expression" | "loop_expression"
-            | "match_expression" => false,
-            _ => true,
-        }
+/// A statement with no block in it, or an `if` with no `else`.
+fn is_simple(statement: Node, grammar: &Grammar) -> bool {
+    let expression = children(statement).first().copied();
+    let inner = expression.filter(|_| statement.kind() == "expression_statement");
+    let (inner, loops) = (inner.unwrap_or(statement), [grammar.for_loops, grammar.while_loops]);
+    inner.child_by_field_name("alternative").is_none()
+        && !["string", "match_expression"].contains(&inner.kind())
+        && !loops.concat().contains(&inner.kind())
 }
 
 #[cfg(test)]

@@ -1,5 +1,9 @@
 //! The functions of a submission and what each one uses, whatever the language.
 
+use tree_sitter::Node;
+
+use super::select::closure;
+use super::tree::{Tree, descendants, line_of};
 use crate::base::text::words::plain;
 use crate::model::exercise::Construct;
 
@@ -70,6 +74,27 @@ pub enum How {
     Foreign,
 }
 
+impl Function {
+    /// A field, a global or an import that `node` defines. The language fills in what it uses.
+    pub fn value(name: &str, owner: Option<&str>, file: &str, node: Node) -> Self {
+        let (name, owner) = (name.to_owned(), owner.map(str::to_owned));
+        Self { name, owner, file: file.to_owned(), line: line_of(node), ..Self::default() }
+    }
+
+    /// Adds the text and the loops of the function's `definition`. Loops are found by their
+    /// keywords, so one in a comprehension or a macro counts.
+    pub fn defined_by(self, tree: &Tree, definition: Node) -> Self {
+        let body = definition.child_by_field_name("body").unwrap_or(definition);
+        let loops = descendants(body).filter_map(|token| match token.kind() {
+            "for" => Some(Construct::ForLoop),
+            "while" => Some(Construct::WhileLoop),
+            "loop" => Some(Construct::Loop),
+            _ => None,
+        });
+        Self { text: tree.unindented(definition), loops: loops.collect(), ..self }
+    }
+}
+
 impl Use {
     pub fn new(name: &str, how: How, line: usize) -> Self {
         Self { name: name.to_owned(), how, arguments: None, line }
@@ -97,9 +122,7 @@ impl Outline {
 
     /// Like [`Self::reachable`], with the fields, globals and base classes that they lean on.
     pub fn reachable_with_values(&self, name: &str) -> Vec<&Function> {
-        let mut found = self.named(name);
-        let mut next = 0;
-        while let Some(&user) = found.get(next) {
+        closure(self.named(name), is_same, |user| {
             let named = |own: &&Function| {
                 user.uses.iter().any(|used| match used.how {
                     How::Field => used.name == own.name && own.owner.is_some(),
@@ -110,19 +133,13 @@ impl Outline {
             };
             let is_base = |own: &&Function| own.name.is_empty() && own.owner == user.owner;
             let values = self.values.iter().filter(|own| named(own) || is_base(own));
-            for used in self.callees(user).into_iter().chain(values) {
-                if !holds(&found, used) {
-                    found.push(used);
-                }
-            }
-            next += 1;
-        }
-        found
+            self.callees(user).into_iter().chain(values).collect()
+        })
     }
 
     /// The functions named `name`, `Type::name` or `Type.name`, followed by all that they can call.
     pub fn reachable(&self, name: &str) -> Vec<&Function> {
-        self.closure(self.named(name), |_| true)
+        self.with_callees(self.named(name), &|_| true)
     }
 
     /// Like [`Self::reachable`], but only through functions that are not in `other`.
@@ -130,7 +147,7 @@ impl Outline {
         let is_new = |own: &Function| {
             other.functions.iter().all(|f| (&f.owner, &f.name) != (&own.owner, &own.name))
         };
-        self.closure(self.named(name), is_new)
+        self.with_callees(self.named(name), &is_new)
     }
 
     /// The functions with exactly this name; failing that, aliases or other spellings of it.
@@ -156,7 +173,9 @@ impl Outline {
     }
 
     pub fn is_recursive(&self, function: &Function) -> bool {
-        holds(&self.closure(self.callees(function), |_| true), function)
+        self.with_callees(self.callees(function), &|_| true)
+            .iter()
+            .any(|own| is_same(own, &function))
     }
 
     /// Whether `used` is something of the library's, and not the student's own of that name.
@@ -176,21 +195,14 @@ impl Outline {
         }
     }
 
-    fn closure<'a>(
+    fn with_callees<'a>(
         &'a self,
-        mut found: Vec<&'a Function>,
-        is_followed: impl Fn(&Function) -> bool,
+        start: Vec<&'a Function>,
+        is_followed: Test,
     ) -> Vec<&'a Function> {
-        let mut next = 0;
-        while let Some(function) = found.get(next) {
-            for callee in self.callees(function) {
-                if is_followed(callee) && !holds(&found, callee) {
-                    found.push(callee);
-                }
-            }
-            next += 1;
-        }
-        found
+        closure(start, is_same, |caller| {
+            self.callees(caller).into_iter().filter(|callee| is_followed(callee)).collect()
+        })
     }
 
     fn callees(&self, caller: &Function) -> Vec<&Function> {
@@ -238,6 +250,6 @@ fn best_overloads<'a>(mut functions: Vec<&'a Function>, call: &Use) -> Vec<&'a F
     functions
 }
 
-fn holds(functions: &[&Function], function: &Function) -> bool {
-    functions.iter().any(|other| std::ptr::eq(*other, function))
+fn is_same(one: &&Function, other: &&Function) -> bool {
+    std::ptr::eq(*one, *other)
 }

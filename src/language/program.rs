@@ -8,14 +8,10 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::{CacheFolder, bare_command};
-use crate::base::error::{Error, Result};
 use crate::base::files::{self, Files};
 use crate::base::sandbox::{Access, DataFiles, Limits, Process};
-use crate::model::exercise::{Exercise, Wording};
+use crate::model::exercise::Wording;
 use crate::model::report::Diagnostic;
-
-/// The hidden subcommand under which the grader itself serves a linked reference solution.
-pub const SERVE_REFERENCE: &str = "serve-reference";
 
 /// Something that can be started and called: a student's code or the reference alike.
 #[derive(Clone)]
@@ -23,11 +19,15 @@ pub struct Program {
     pub launch: Launch,
     /// The compiler's errors. A broken function has a trap in its place that names one of them.
     pub diagnostics: Vec<Diagnostic>,
-    /// What was adjusted in order to build it.
+    /// Which files were chosen, and how they were read.
     pub notes: Vec<String>,
+    /// What was changed so that the code could run. None of it holds unless the code does run.
+    pub repair_notes: Vec<String>,
     pub wording: Wording,
     /// Whether its driver answers `reset`, by forgetting all that the student's code has done.
     pub can_reset: bool,
+    /// Whether it is a module's reference solution, served by the grader itself.
+    pub is_linked: bool,
     /// The files that the student wrote, whose lines an exception's trace shows.
     pub own_files: Files,
     pub data: DataFiles,
@@ -84,30 +84,15 @@ impl Program {
             launch,
             diagnostics: Vec::new(),
             notes: Vec::new(),
+            repair_notes: Vec::new(),
             wording: Wording::default(),
             can_reset: false,
+            is_linked: false,
             own_files: Files::default(),
             data: DataFiles::default(),
             respelt: BTreeMap::new(),
             debug_build: None,
         }
-    }
-
-    /// The reference solution that is linked into the grader, which needs no compiler.
-    pub fn reference(exercise: &Exercise) -> Result<Self> {
-        if exercise.is_declared() {
-            let wording = Wording::new(&exercise.manifest, super::chosen(exercise, None)?.id());
-            return Ok(Self { wording, ..Self::new(Launch::Absent) });
-        }
-        let path = std::env::current_exe().map_err(|cause| {
-            Error::Machine(format!("the grader cannot find itself ({cause}). Install it again."))
-        })?;
-        let arguments = vec![SERVE_REFERENCE.into(), exercise.module_name().into()];
-        Ok(Self::new(Launch::Native(Executable { path, arguments, ..Executable::default() })))
-    }
-
-    pub fn is_linked(&self) -> bool {
-        matches!(&self.launch, Launch::Native(own) if own.arguments.iter().any(|word| word == SERVE_REFERENCE))
     }
 
     /// The diagnostics that are the student's to mend.

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::files::{self, Files, Found};
 use crate::base::sandbox::DataFiles;
-use crate::language::{self, Language};
+use crate::language::{Language, is_code};
 use crate::model::exercise::{Exercise, MANIFEST};
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -101,7 +101,7 @@ impl Sources {
                 data.add(self.ways_to(path, language), bytes);
             }
         }
-        for (path, bytes) in exercise.files.under(&format!("{}/stub", language.id())).as_bytes() {
+        for (path, bytes) in exercise.stub(language.id()).as_bytes() {
             if self.is_data(path, exercise) {
                 data.add(vec![path.to_owned()], bytes);
             }
@@ -138,8 +138,4 @@ impl Sources {
     fn mentions(&self, words: &str) -> bool {
         self.files.iter().any(|(path, text)| is_code(path) && text.contains(words))
     }
-}
-
-fn is_code(path: &str) -> bool {
-    language::by_ending(&path.to_lowercase()).is_some()
 }

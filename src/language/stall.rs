@@ -4,11 +4,7 @@
 //! head of its outermost loop.
 
 use super::Program;
-use super::tree::{Tree, line_of};
-
-const WHILE_LOOPS: [&str; 4] =
-    ["while_statement", "do_statement", "while_expression", "loop_expression"];
-const FOR_LOOPS: [&str; 3] = ["for_statement", "enhanced_for_statement", "for_expression"];
+use super::tree::line_of;
 
 /// A file of the student's, and a line of it. `stack` is as the runtime prints it, innermost first.
 pub fn place<'a>(program: &'a Program, stack: &str, is_waiting: bool) -> Option<(&'a str, usize)> {
@@ -16,7 +12,7 @@ pub fn place<'a>(program: &'a Program, stack: &str, is_waiting: bool) -> Option<
     if is_waiting {
         return frames.first().copied();
     }
-    let grammar = super::of(&program.wording).grammar();
+    let grammar = &super::of(&program.wording).descriptor().grammar;
     let mut outermost_first: Vec<_> = Vec::new();
     for frame in frames.into_iter().rev() {
         if !outermost_first.contains(&frame) {
@@ -25,14 +21,16 @@ pub fn place<'a>(program: &'a Program, stack: &str, is_waiting: bool) -> Option<
     }
     let in_loop = |kinds: &[&str]| {
         outermost_first.iter().find_map(|&(path, line)| {
-            let tree = Tree::parse(program.own_files.get(path)?, grammar.clone());
+            let tree = grammar.parse(program.own_files.get(path)?);
             let holds = |node: &tree_sitter::Node| {
                 (line_of(*node)..=node.end_position().row + 1).contains(&line)
             };
             Some((path, line_of(tree.all(kinds).into_iter().find(holds)?)))
         })
     };
-    in_loop(&WHILE_LOOPS).or_else(|| in_loop(&FOR_LOOPS)).or(outermost_first.first().copied())
+    in_loop(grammar.while_loops)
+        .or_else(|| in_loop(grammar.for_loops))
+        .or(outermost_first.first().copied())
 }
 
 /// The student's file and line that one line of a stack trace names.

@@ -1,6 +1,9 @@
 //! The `Language` of an exercise that has written questions and no code.
 
-use super::{Blocks, Descriptor, Function, Installed, Job, Language, Launch, Outline, Program};
+use super::{
+    Blocks, Descriptor, Function, Grammar, Installed, Job, Language, Launch, Outline, Program,
+    Selection,
+};
 use crate::base::error::Result;
 use crate::base::files::Files;
 use crate::base::notation::Signature;
@@ -13,6 +16,26 @@ static DESCRIPTOR: Descriptor = Descriptor {
     ending: ".md",
     comment: "",
     openings: &[],
+    placeholders: &[],
+    tools_files: &[],
+    supplied_files: &[],
+    build_output: "",
+    template: include_dir::Dir::new("", &[]),
+    installer: "",
+    grammar: Grammar {
+        load: || unreachable!("it owns no file to parse"),
+        functions: &[],
+        for_loops: &[],
+        while_loops: &[],
+        operations: &[],
+        unary_operations: &[],
+        numbers: &[],
+        string_content: "",
+        complaints: &[],
+        statements: &[],
+        empty_statement: |_| "",
+        is_scaffolding: |_, _| false,
+    },
     blocks: Blocks::Indentation,
     has_file_per_class: false,
     has_access_rules: false,
@@ -44,8 +67,8 @@ impl Language for Text {
         Ok(Program::new(Launch::Absent))
     }
 
-    fn outline(&self, _: &Exercise, _: &Sources) -> Result<Outline> {
-        Ok(Outline::default())
+    fn select(&self, _: &Exercise, _: &Files) -> Result<Selection> {
+        Ok(Selection::default())
     }
 
     fn survey(&self, _: &Files) -> Outline {
@@ -54,9 +77,5 @@ impl Language for Text {
 
     fn spelling(&self, _: &Signature, _: Option<&Function>) -> Option<String> {
         None
-    }
-
-    fn grammar(&self) -> tree_sitter::Language {
-        unreachable!("it owns no file to parse")
     }
 }

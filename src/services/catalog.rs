@@ -84,7 +84,7 @@ pub fn all_bundled() -> Result<Vec<Exercise>> {
 
 pub fn read(path: &Path) -> Result<Exercise> {
     let files::Found { mut files, data, .. } =
-        files::read(path, files::ReadLimits::FOR_AN_EXERCISE)?;
+        files::read(path, files::ReadLimits::FOR_AN_EXERCISE, language::is_code)?;
     for (path, bytes) in data {
         let is_beside_code = path.contains("/stub/") || path.contains("/solution/");
         if is_beside_code && files.get(&path).is_none() && !bytes.contains(&0) {

@@ -44,8 +44,7 @@ pub fn model_answer(exercise: &Exercise, part: &Part, language: &dyn Language) -
     }
     let outline = language.outline(exercise, &solution)?;
     // Leave out the starter's functions: they are supplied, or are another part's answer.
-    let starter = language
-        .outline(exercise, &exercise.files.under(&format!("{}/stub", language.id())).into())?;
+    let starter = language.outline(exercise, &exercise.stub(language.id()).into())?;
     let wording = Wording::new(&exercise.manifest, language.id());
     let comment = language.descriptor().comment;
     let mut shown: Vec<String> = Vec::new();

@@ -151,6 +151,18 @@ fn an_instructor_can_demand_that_all_the_code_compiles() {
 }
 
 #[test]
+fn no_repair_is_claimed_for_code_that_was_not_run() {
+    if Language::Python.is_installed() {
+        let scratch = Scratch::new().with("median.py", "def median(xs):\n    return “x”\n");
+        assert_eq!(scratch.run(&["new", "x", "--lang", "python"]).code, 0);
+        let notes = || scratch.json(&["check", "x", "median.py"])["notes"].to_string();
+        assert!(notes().contains("Plain ones were used"));
+        scratch.edit("x/exercise.toml", "format = 1", "format = 1\nmust-compile = true");
+        assert!(!notes().contains("Plain ones were used"));
+    }
+}
+
+#[test]
 fn a_compile_error_in_a_body_costs_only_what_reaches_it() {
     let code = starting_with(&solution("wheel"), "total", "\nlet count: u32 = \"five\";");
     assert_snapshot!(mark("wheel", &code, &[]));

@@ -19,7 +19,8 @@ const LARGEST_ZIP_MIB: u64 = 256;
 const DEEPEST_ZIP: usize = 2;
 const LONGEST_NAME: usize = 200;
 const LONGEST_PATH: usize = 1_000;
-const TEXT_ENDINGS: [&str; 7] = [".rs", ".java", ".py", ".ipynb", ".md", ".txt", ".toml"];
+/// The files that are read as text, beside source code.
+const TEXT_ENDINGS: [&str; 4] = [".ipynb", ".md", ".txt", ".toml"];
 /// Documents, archives and what tools have made. No student's code reads these.
 const NOT_DATA: &str = ".pdf .doc .docx .odt .rtf .pages .gdoc .zip .rar .7z .tar .gz .tgz \
     .class .jar .pyc .exe .o .so .dll .lock .iml .ctxt .bluej";
@@ -37,8 +38,11 @@ pub struct Found {
     pub data: BTreeMap<String, Vec<u8>>,
 }
 
-pub fn read(path: &Path, limits: ReadLimits) -> Result<Found> {
-    let mut reader = Reader::new(path, limits);
+/// Tells source code by its file's name.
+pub type IsCode = fn(&str) -> bool;
+
+pub fn read(path: &Path, limits: ReadLimits, is_code: IsCode) -> Result<Found> {
+    let mut reader = Reader::new(path, limits, is_code);
     let kind = path.metadata().map_err(|cause| Error::cannot_read(path, &cause))?;
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     if kind.is_dir() {
@@ -60,6 +64,7 @@ pub struct Reader<'a> {
     origin: &'a Path,
     found: Found,
     limits: ReadLimits,
+    is_code: IsCode,
     entries: u64,
     bytes: u64,
     /// The zips found inside the work. Only the first one's content is kept.
@@ -67,8 +72,16 @@ pub struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(origin: &'a Path, limits: ReadLimits) -> Self {
-        Self { origin, limits, found: Found::default(), entries: 0, bytes: 0, zips: Vec::new() }
+    pub fn new(origin: &'a Path, limits: ReadLimits, is_code: IsCode) -> Self {
+        Self {
+            origin,
+            limits,
+            is_code,
+            found: Found::default(),
+            entries: 0,
+            bytes: 0,
+            zips: Vec::new(),
+        }
     }
 
     pub fn finish(mut self) -> Result<Found> {
@@ -187,7 +200,8 @@ impl<'a> Reader<'a> {
     fn file<R: Read>(&mut self, path: &str, open: impl FnOnce() -> io::Result<R>) -> Result<()> {
         let name = name_of(path).to_lowercase();
         let (mut bytes, largest) = (Vec::new(), self.limits.file_kib << 10);
-        if !TEXT_ENDINGS.iter().any(|ending| name.ends_with(ending)) || !is_writable(path) {
+        let is_text = (self.is_code)(&name) || TEXT_ENDINGS.iter().any(|own| name.ends_with(own));
+        if !is_text || !is_writable(path) {
             self.found.others.push(words::clipped(path, LONGEST_NAME));
             if name.ends_with(".zip") {
                 return self.keep_zip(path, open());

@@ -54,6 +54,8 @@ pub enum Halt {
     /// The exercise's own code is at fault.
     Unsound {
         why: String,
+        /// What the exercise's author can do about it, if `why` does not say.
+        fix: Option<String>,
     },
     /// The grader or its machine is at fault.
     Machine {
@@ -72,6 +74,10 @@ pub struct Stall {
 }
 
 impl Halt {
+    pub fn unsound(why: String) -> Self {
+        Self::Unsound { why, fix: None }
+    }
+
     /// A sentence about what happened to `method`.
     pub fn summary(&self, method: &str) -> String {
         let place =
@@ -111,8 +117,9 @@ impl Halt {
             Self::ScratchFull => "wrote too much to files, and was stopped.".into(),
             Self::Garbled => "gave a result that cannot be read.".into(),
             Self::Interrupted => "was interrupted.".into(),
+            Self::Unsound { why, fix: Some(fix) } => return format!("{why} {fix}"),
             Self::Machine { cause: said }
-            | Self::Unsound { why: said }
+            | Self::Unsound { why: said, fix: None }
             | Self::Unsupported { why: said }
             | Self::Missing { what: said }
             | Self::Unreached { why: said } => return said.clone(),

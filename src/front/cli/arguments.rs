@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
 use super::class::arguments::{Export, Grade, Review, Show};
-use crate::language::SERVE_REFERENCE;
+use crate::marking::runner::reference::SERVE_REFERENCE;
 use crate::services::class::lateness::Penalty;
 
 /// An autograder and REPL for programming courses. With no command, it opens the REPL.

@@ -148,7 +148,7 @@ fn classroom50(exercise: &Exercise, arguments: &Autograde) -> Result<()> {
 
 fn mark(exercise: &Exercise, submission: &Path, arguments: &Autograde) -> Result<Marked> {
     match Sources::read(submission, exercise).and_then(|sources| mark_sources(exercise, &sources)) {
-        Err(Error::Input(why)) => Ok(Err(why)),
+        Err(Error::Submission(why)) => Ok(Err(why)),
         Ok(report) if !arguments.accept_provisional => {
             Ok(Ok(platforms::without_prose_marks(report, &exercise.manifest)))
         }

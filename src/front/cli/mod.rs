@@ -61,7 +61,7 @@ pub fn main() -> ExitCode {
         terminal::end_progress();
         terminal::print_error(&error);
         match error {
-            Error::Input(_) | Error::Interrupted => Exit::Input,
+            Error::Input(_) | Error::Submission(_) | Error::Interrupted => Exit::Input,
             Error::Machine(_) => Exit::Machine,
         }
     });

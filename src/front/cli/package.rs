@@ -100,7 +100,7 @@ fn for_students(exercise: &Exercise, out: &Path) -> Result<()> {
             words::list(&unkeyed, "and")
         ));
     }
-    if !exercise.is_declared() {
+    if exercise.has_module() {
         notes.push(format!(
             "The checks and the solutions of {} are public, in the grader's source.",
             exercise.module_name()

@@ -16,11 +16,9 @@ pub fn run(arguments: &Start) -> Result<()> {
     Workspace::create(&folder, &exercise, language)?;
 
     let folder = words::shell_word(&folder.to_string_lossy());
-    let stub = exercise.files.under(&format!("{}/stub", language.id()));
-    let is_task = |(path, text): &(&str, &str)| {
-        !language.owns(path)
-            || ["todo!", "TODO", "NotImplementedError"].iter().any(|sign| text.contains(sign))
-    };
+    let stub = exercise.stub(language.id());
+    let is_task =
+        |(path, text): &(&str, &str)| !language.owns(path) || language.descriptor().is_task(text);
     let mut tasks: Vec<&str> = stub.iter().filter(is_task).map(|(path, _)| path).collect();
     if tasks.is_empty() && exercise.manifest.takes_writing() {
         tasks.push("answers.md");
@@ -30,7 +28,7 @@ pub fn run(arguments: &Start) -> Result<()> {
     text += Text::from(format!("read README.md, then edit {}", words::list(tasks, "and")))
         .wrapped_beside("  ");
     let repl =
-        if exercise.is_declared() { "tries your code, a call at a time" } else { "plays the game" };
+        if exercise.has_module() { "plays the game" } else { "tries your code, a call at a time" };
     for (command, does) in [("grader check", "marks your work"), ("grader", repl)] {
         text.line(Text::from("  ") + Tag::Command.of(command).padded(15) + Tag::Faint.of(does));
     }

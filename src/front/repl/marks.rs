@@ -63,14 +63,8 @@ pub fn brief(opened: &OpenExercise, arguments: &[&str]) -> Result<Reply> {
     {
         return Ok(Reply::new(markdown::render(&section)));
     }
-    let parts = opened
-        .assignment
-        .exercise
-        .manifest
-        .parts
-        .iter()
-        .take(3)
-        .map(|part| format!("brief {}", part.id()));
+    let parts = opened.assignment.exercise.manifest.parts.iter().take(3);
+    let parts = parts.map(|part| format!("brief {}", part.id()));
     Ok(Reply::new(markdown::render(&opened.assignment.brief(None)?.unwrap_or_default()))
         .offering(parts)
         .offering(["show"]))

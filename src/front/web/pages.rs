@@ -97,10 +97,10 @@ pub fn exercise(site: &Site, exercise_state: &ExerciseState, tab: Tab) -> String
 }
 
 fn play(exercise_state: &ExerciseState) -> Markup {
-    let is_declared = exercise_state.assignment.exercise.is_declared();
+    let has_game = exercise_state.assignment.exercise.has_module();
     let typing = html! {
         form.typing {
-            label for="typed" { @if is_declared { "Call a function" } @else { "Or type a move, as in the REPL" } }
+            label for="typed" { @if has_game { "Or type a move, as in the REPL" } @else { "Call a function" } }
             input #typed name="" autocomplete="off" autocapitalize="off" spellcheck="false";
             button { "Go" }
         }
@@ -109,10 +109,10 @@ fn play(exercise_state: &ExerciseState) -> Markup {
         div #game {
             section {
                 form #board { p.faint { "Getting ready…" } }
-                @if is_declared { (typing) }
+                @if !has_game { (typing) }
             }
             div {
-                section { form #controls {} div #happened aria-live="polite" {} @if !is_declared { (typing) } }
+                section { form #controls {} div #happened aria-live="polite" {} @if has_game { (typing) } }
                 section { h2 { "Marks" } div #summary { p.faint { "Marking…" } } }
             }
         }

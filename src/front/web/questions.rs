@@ -20,7 +20,7 @@ use crate::services::student::Assignment;
 fn questions(exercise: &Exercise) -> impl Iterator<Item = (usize, &Part)> {
     let parts = exercise.manifest.parts.iter().enumerate();
     parts.filter(|(_, part)| {
-        part.takes_writing() || (!exercise.is_declared() && !part.functions.is_empty())
+        part.takes_writing() || (exercise.has_module() && !part.functions.is_empty())
     })
 }
 

@@ -114,7 +114,9 @@ async fn aside<R: IntoResponse + Send + 'static>(
     };
     match tokio::task::spawn_blocking(work).await.unwrap_or_else(bug) {
         Ok(response) => response.into_response(),
-        Err(Error::Input(why)) => (StatusCode::BAD_REQUEST, why).into_response(),
+        Err(Error::Input(why) | Error::Submission(why)) => {
+            (StatusCode::BAD_REQUEST, why).into_response()
+        }
         Err(error) => (StatusCode::INTERNAL_SERVER_ERROR, error.to_string()).into_response(),
     }
 }

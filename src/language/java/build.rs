@@ -2,23 +2,20 @@
 
 use serde_json::{Value, json};
 
-use super::compiler::{CompileError, Compiled, compile};
+use super::compiler::{Compiled, JavacError, compile};
 use super::edits::Edited;
 use super::jdk::{ENVIRONMENT, Jdk};
 use super::project::Project;
-use super::repair::{Damage, Located, repair};
+use super::repair::{Damage, located, repair};
 use super::unit::Unit;
 use super::{ID, hooks, randomness, syntax};
 use crate::base::error::{Error, Result};
 use crate::base::files::Files;
 use crate::language::cache::CacheFolder;
+use crate::language::repair::{Round, until_built};
 use crate::language::{Executable, Job, Launch, Profile, Program};
 use crate::model::exercise::Exercise;
 use crate::model::report::Diagnostic;
-
-/// The compiler finds errors in rounds: syntax, then names and types, then flow. Each file that
-/// is given up takes a round too.
-const MOST_ROUNDS: usize = 16;
 
 pub fn build(exercise: &Exercise, files: &Files, job: Job) -> Result<Program> {
     let mut project = Project::new(exercise, files)?;
@@ -37,12 +34,12 @@ pub fn build(exercise: &Exercise, files: &Files, job: Job) -> Result<Program> {
     let unseeded: Vec<_> = unseeded
         .map(|unit| format!("Random numbers in {} do not follow the seed.", unit.path))
         .collect();
-    let own = project.own_units();
     Ok(Program {
         can_reset: true,
-        diagnostics: damage.diagnostics,
-        own_files: own.map(|unit| (&unit.path, &unit.original)).collect(),
-        notes: [project.notes, pauses, unseeded].concat(),
+        diagnostics: damage.repairs.diagnostics,
+        own_files: project.own_files(),
+        notes: project.notes,
+        repair_notes: [damage.notes, pauses, unseeded].concat(),
         wording: project.wording,
         ..Program::new(launch)
     })
@@ -53,34 +50,32 @@ fn classes(
     damage: &mut Damage,
     cache: &CacheFolder,
 ) -> Result<Option<Value>> {
-    for _ in 0..MOST_ROUNDS {
+    until_built(|| {
         let (compiled, edited) = compile_edited(project, false, cache)?;
         let errors = match compiled {
-            Compiled::Classes(classes) => return Ok(Some(classes)),
+            Compiled::Classes(classes) => return Ok(Round::Built(classes)),
             Compiled::Errors(errors) => errors,
             Compiled::GaveUp(why) => {
                 let message = format!("the compiler {why}; simplify the code, or hand in less");
-                damage.diagnostics.insert(0, Diagnostic::general(message));
-                break;
+                damage.repairs.diagnostics.insert(0, Diagnostic::general(message));
+                return Ok(Round::Hopeless);
             }
         };
-        if unseed(project, &errors, cache)? {
-            continue;
+        if !unseed(project, &errors, cache)? {
+            let errors = errors.into_iter().map(|JavacError { file, offset, message }| {
+                (file, located(&project.units[file], edited[file].origin(offset), message))
+            });
+            let errors: Vec<_> = errors.collect();
+            repair(project, &errors, damage);
         }
-        let errors = errors.into_iter().map(|error| Located {
-            unit: error.file,
-            offset: edited[error.file].origin(error.offset),
-            message: error.message,
-        });
-        repair(project, &errors.collect::<Vec<_>>(), damage);
-    }
-    Ok(None)
+        Ok(Round::Repaired)
+    })
 }
 
 /// Turns off seeding for each file that has fewer errors without it. True if there was one.
-fn unseed(project: &mut Project, errors: &[CompileError], cache: &CacheFolder) -> Result<bool> {
+fn unseed(project: &mut Project, errors: &[JavacError], cache: &CacheFolder) -> Result<bool> {
     let count =
-        |errors: &[CompileError], index| errors.iter().filter(|own| own.file == index).count();
+        |errors: &[JavacError], index| errors.iter().filter(|own| own.file == index).count();
     let suspects: Vec<usize> = (0..project.units.len())
         .filter(|index| project.units[*index].is_seeded && count(errors, *index) > 0)
         .collect();
@@ -130,7 +125,7 @@ fn launch(
             Some((Compiled::Classes(classes), _)) => Some(classes),
             _ => None,
         };
-    let adapter = (!exercise.is_declared()).then(|| adapter(exercise)).transpose()?;
+    let adapter = (exercise.has_module()).then(|| adapter(exercise)).transpose()?;
     let mut program = json!({
         "adapter": adapter,
         "names": project.wording.names,

@@ -28,13 +28,13 @@ pub struct Compiler {
 pub enum Compiled {
     /// The class files by name, in Base64, as the driver takes them.
     Classes(Value),
-    Errors(Vec<CompileError>),
+    Errors(Vec<JavacError>),
     /// The compiler hit a limit or crashed. The text completes "the compiler …".
     GaveUp(&'static str),
 }
 
 #[derive(Deserialize)]
-pub struct CompileError {
+pub struct JavacError {
     /// The index of its source.
     pub file: usize,
     /// In UTF-16 units, as Java counts.
@@ -46,7 +46,7 @@ pub struct CompileError {
 #[serde(rename_all = "kebab-case")]
 enum Reply {
     Classes(Value),
-    Errors(Vec<CompileError>),
+    Errors(Vec<JavacError>),
 }
 
 /// Each source is a path and a text.

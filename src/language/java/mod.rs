@@ -18,8 +18,11 @@ mod spares;
 mod syntax;
 mod unit;
 
+use include_dir::include_dir;
+
 use super::{
-    Blocks, Descriptor, Executable, Function, Installed, Job, Language, Outline, Profile, Program,
+    Blocks, Descriptor, Executable, Function, Grammar, Installed, Job, Language, Outline, Profile,
+    Program, Selection,
 };
 use crate::base::error::Result;
 use crate::base::files::{self, Files};
@@ -43,6 +46,36 @@ static DESCRIPTOR: Descriptor = Descriptor {
         "import java.",
         "private static ",
     ],
+    placeholders: &["TODO"],
+    tools_files: &["module-info.java", "package-info.java"],
+    supplied_files: &[],
+    build_output: "*.class",
+    template: include_dir!("$CARGO_MANIFEST_DIR/src/language/java/template"),
+    installer: include_str!("install.sh"),
+    grammar: Grammar {
+        load: || tree_sitter_java::LANGUAGE.into(),
+        functions: &syntax::METHODS,
+        for_loops: &["for_statement", "enhanced_for_statement"],
+        while_loops: &["while_statement", "do_statement"],
+        operations: &["assignment_expression", "binary_expression", "update_expression"],
+        unary_operations: &["unary_expression"],
+        numbers: &["decimal_integer_literal", "decimal_floating_point_literal"],
+        string_content: "string_fragment",
+        complaints: &["throw ", "assert"],
+        statements: &[
+            "break_statement",
+            "continue_statement",
+            "expression_statement",
+            "if_statement",
+            "return_statement",
+            "throw_statement",
+        ],
+        empty_statement: |parent| match parent.kind() {
+            "block" | "constructor_body" => "",
+            _ => ";",
+        },
+        is_scaffolding: |_, node| node.kind() == "annotation",
+    },
     blocks: Blocks::Braces,
     has_file_per_class: true,
     has_access_rules: true,
@@ -58,18 +91,8 @@ impl Language for Java {
         &DESCRIPTOR
     }
 
-    fn grammar(&self) -> tree_sitter::Language {
-        tree_sitter_java::LANGUAGE.into()
-    }
-
     fn installed(&self) -> Result<Installed> {
         jdk::locate()
-    }
-
-    fn starter(&self, exercise: &Exercise) -> Result<Files> {
-        let mut files = exercise.files.under("java/stub");
-        files.insert(".gitignore", "*.class\n");
-        Ok(files)
     }
 
     fn build(&self, exercise: &Exercise, sources: &Sources, job: Job) -> Result<Program> {
@@ -80,9 +103,9 @@ impl Language for Java {
         build::runtime(exercise, Profile::Quick).map(Some)
     }
 
-    fn outline(&self, exercise: &Exercise, sources: &Sources) -> Result<Outline> {
-        let project = project::Project::new(exercise, &sources.files)?;
-        Ok(Outline { supplied: project.complete_classes(), ..outline::of(project.own_units()) })
+    fn select(&self, exercise: &Exercise, files: &Files) -> Result<Selection> {
+        let project = project::Project::new(exercise, files)?;
+        Ok(Selection { own: project.own_files(), supplied_types: project.complete_classes() })
     }
 
     fn survey(&self, files: &Files) -> Outline {

@@ -9,7 +9,6 @@ use super::unit::Unit;
 use crate::language::Outline;
 use crate::language::outline::{Field, Function, How, Use};
 use crate::language::tree::{Tree, children, descendants, enclosing, line_of};
-use crate::model::exercise::Construct;
 
 const DECLARATIONS: [&str; 3] =
     ["local_variable_declaration", "field_declaration", "formal_parameter"];
@@ -74,27 +73,15 @@ struct File<'a> {
 impl File<'_> {
     fn function(&self, method: Node, body: Node) -> Function {
         let tree = &self.tree;
-        let loops = descendants(body).filter_map(|node| match node.kind() {
-            "for_statement" | "enhanced_for_statement" => Some(Construct::ForLoop),
-            "while_statement" | "do_statement" => Some(Construct::WhileLoop),
-            _ => None,
-        });
+        let (name, owner) = (tree.field(method, "name"), owner(tree, method));
         Function {
-            name: tree.field(method, "name").to_owned(),
-            owner: Some(owner(tree, method).to_owned()),
-            module: String::new(),
             is_method: true,
             parameters: items(method, "parameters").map(|all| {
                 all.into_iter().map(|own| simple_name(tree.field(own, "type")).to_owned()).collect()
             }),
-            is_other_overload: false,
-            is_alias: false,
             is_public: has_modifier(method, "public"),
-            file: self.path.to_owned(),
-            line: line_of(method),
-            text: tree.unindented(method),
             uses: self.uses(method, body),
-            loops: loops.collect(),
+            ..Function::value(name, Some(owner), self.path, method).defined_by(tree, method)
         }
     }
 
@@ -133,12 +120,8 @@ impl File<'_> {
                 .filter(|own| own.kind() == "type_identifier");
             let types = types.map(|own| Use::new(tree.text_of(own), How::Mentioned, line_of(own)));
             Function {
-                name: name.to_owned(),
-                owner: Some(owner(tree, node).to_owned()),
-                file: self.path.to_owned(),
-                line: line_of(node),
                 uses: types.chain(parts.iter().flat_map(|part| self.uses(*part, *part))).collect(),
-                ..Function::default()
+                ..Function::value(name, Some(owner(tree, node)), self.path, node)
             }
         };
         let is_outside_methods = |node: &Node| enclosing(*node, &["method_declaration"]).is_none();

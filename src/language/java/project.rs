@@ -4,11 +4,12 @@ use std::collections::BTreeSet;
 
 use super::syntax::simple_name;
 use super::unit::{Method, Origin, Unit, class_of};
-use super::{ID, graft, packages, spares};
+use super::{DESCRIPTOR, ID, graft, packages, spares};
 use crate::base::error::{Error, Result};
 use crate::base::files::{self, Files};
 use crate::base::notation::Interface;
 use crate::base::text::words;
+use crate::language::select;
 use crate::model::exercise::{Binding, Exercise, Wording};
 
 pub struct Project {
@@ -25,12 +26,12 @@ pub struct Project {
 impl Project {
     pub fn new(exercise: &Exercise, submitted: &Files) -> Result<Self> {
         let units = |files: &Files, origin| -> Vec<Unit> {
-            let code = files.iter().filter(|(path, _)| is_code(path));
+            let code = files.iter().filter(|(path, _)| select::is_candidate(&DESCRIPTOR, path));
             code.map(|(path, text)| Unit::new(path, text, origin)).collect()
         };
         let mut project = Self {
             units: units(submitted, Origin::Student),
-            stub: [exercise.files.under("java/stub"), helpers(exercise)]
+            stub: [exercise.stub("java"), helpers(exercise)]
                 .iter()
                 .flat_map(|own| units(own, Origin::Supplied))
                 .collect(),
@@ -43,7 +44,7 @@ impl Project {
         spares::drop(&mut project)?;
         project.wording =
             Wording::preferring(&exercise.manifest, ID, |name| project.is_written(name));
-        if exercise.is_declared() {
+        if !exercise.has_module() {
             project.follow_renamed_classes();
         }
         project.find_main(&exercise.manifest.signs)?;
@@ -53,11 +54,15 @@ impl Project {
     }
 
     /// The student's files, apart from those that are just as the starter has them.
-    pub fn own_units(&self) -> impl Iterator<Item = &Unit> {
+    fn own_units(&self) -> impl Iterator<Item = &Unit> {
         let is_own = |unit: &&Unit| self.stub.iter().all(|stub| stub.text != unit.text);
         self.units.iter().filter(move |unit| {
             unit.origin == Origin::Student && (is_own(unit) || self.has_tasks(unit))
         })
+    }
+
+    pub fn own_files(&self) -> Files {
+        self.own_units().map(|unit| (&unit.path, &unit.original)).collect()
     }
 
     /// The starter's classes that have nothing to fill in, and that the student has not changed.
@@ -244,10 +249,7 @@ impl Project {
             unmarked_spares.contains(&&unit.path)
                 || unit.declared.iter().any(|class| !self.is_supplied(class))
         });
-        let unused = words::list(unused.map(|unit| &unit.path).take(10), "or");
-        if !unused.is_empty() {
-            self.notes.push(format!("Nothing that is marked uses {unused}."));
-        }
+        self.notes.extend(select::note_unused(unused.map(|unit| &*unit.path)));
     }
 
     /// True if `unit` declares a class that is used or wanted, and that the project lacks.
@@ -279,10 +281,6 @@ impl Project {
             }
         }
     }
-}
-
-fn is_code(path: &str) -> bool {
-    path.ends_with(".java") && !path.ends_with("-info.java")
 }
 
 /// Classes that another starter for the same assignment has only in compiled form.

@@ -1,4 +1,4 @@
-//! Getting round compile errors, so that only the checks which reach one lose marks.
+//! The pieces of Java that are taken out for a compile error: an import, a body, a member or a file.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -7,23 +7,22 @@ use super::project::Project;
 use super::syntax::{self, METHODS, full_name};
 use super::unit::{Origin, Unit, class_of};
 use super::{DRIVER, needs};
-use crate::language::braces;
+use crate::language::repair::{Change, CompileError, Piece, Repairs};
 use crate::language::tree::descendants;
 use crate::model::report::Diagnostic;
 
 /// The compile errors that have been worked around so far.
-#[derive(Default)]
 pub struct Damage {
-    pub diagnostics: Vec<Diagnostic>,
+    pub repairs: Repairs,
     /// The classes that were left out, each with the error that is to blame.
     pub broken: BTreeMap<String, usize>,
+    pub notes: Vec<String>,
 }
 
-/// An error, at a byte of one of the project's units.
-pub struct Located {
-    pub unit: usize,
-    pub offset: usize,
-    pub message: String,
+impl Default for Damage {
+    fn default() -> Self {
+        Self { repairs: Repairs::new(trap, follows), broken: BTreeMap::new(), notes: Vec::new() }
+    }
 }
 
 pub fn trap(diagnostic: usize) -> String {
@@ -32,36 +31,31 @@ pub fn trap(diagnostic: usize) -> String {
 
 /// Makes one round of repairs. A file is dropped only if no smaller repair applies, since an error
 /// outside a body may follow from one inside. Errors in other files then wait a round.
-pub fn repair(project: &mut Project, errors: &[Located], damage: &mut Damage) {
-    let errors_in = |index: usize| errors.iter().filter(|e| e.unit == index).collect::<Vec<_>>();
+/// Each error comes with the index of its unit.
+pub fn repair(project: &mut Project, errors: &[(usize, CompileError)], damage: &mut Damage) {
+    let errors_in = |index: usize| -> Vec<&CompileError> {
+        errors.iter().filter(|(unit, _)| *unit == index).map(|(_, error)| error).collect()
+    };
     let (own, supplied): (Vec<usize>, Vec<usize>) = (0..project.units.len())
         .filter(|index| !errors_in(*index).is_empty())
         .partition(|index| project.units[*index].origin == Origin::Student);
-    if own
-        .iter()
-        .filter(|index| drop_imports(&mut project.units[**index], &errors_in(**index), damage))
-        .count()
-        > 0
-    {
+    let repairs = &mut damage.repairs;
+    let drops =
+        |index: &&usize| drop_imports(&mut project.units[**index], &errors_in(**index), repairs);
+    if own.iter().filter(drops).count() > 0 {
         return;
     }
     let is_hopeless = |index: &&usize| {
-        let mut unharmed = Damage { diagnostics: damage.diagnostics.clone(), ..Damage::default() };
-        !mend(
-            &mut project.units[**index].clone(),
-            &project.stub,
-            &errors_in(**index),
-            &mut unharmed,
-        )
+        let mut unit = project.units[**index].clone();
+        !mend(&mut unit, &project.stub, errors_in(**index), &mut repairs.clone())
     };
     if let Some(&index) = own.iter().find(is_hopeless) {
-        let errors =
-            errors_in(index).into_iter().map(|error| diagnostic(&project.units[index], error));
+        let errors = errors_in(index).into_iter().map(|error| error.diagnostic.clone());
         let error = errors.min_by_key(|error| error.needs.is_none()).expect("it has an error");
         return give_up(project, index, error, damage);
     }
     for index in own {
-        mend(&mut project.units[index], &project.stub, &errors_in(index), damage);
+        mend(&mut project.units[index], &project.stub, errors_in(index), repairs);
     }
     for index in supplied.into_iter().rev() {
         if !set_aside(&mut project.units[index], &errors_in(index)) {
@@ -72,7 +66,7 @@ pub fn repair(project: &mut Project, errors: &[Located], damage: &mut Damage) {
 
 /// Replaces the failing bodies of a starter's file with a `throw`, so that the student's code still
 /// builds. False if an error is outside any body, or nothing changed.
-fn set_aside(unit: &mut Unit, errors: &[&Located]) -> bool {
+fn set_aside(unit: &mut Unit, errors: &[&CompileError]) -> bool {
     let before = unit.repairs.len();
     for error in errors {
         let Some(method) = unit.methods.iter().find(|own| own.body.contains(&error.offset)) else {
@@ -88,124 +82,101 @@ fn set_aside(unit: &mut Unit, errors: &[&Located]) -> bool {
 }
 
 /// Removes imports that have errors; true if there were any. Their users are repaired next round.
-fn drop_imports(unit: &mut Unit, errors: &[&Located], damage: &mut Damage) -> bool {
-    let (text, before) = (unit.text.clone(), unit.repairs.len());
-    for error in errors {
+fn drop_imports(unit: &mut Unit, errors: &[&CompileError], repairs: &mut Repairs) -> bool {
+    let text = &unit.text;
+    let changes = repairs.take_out(errors.iter().copied(), |error, _| {
         let start =
             text[..error.offset.min(text.len())].rfind([';', '\n']).map_or(0, |end| end + 1);
-        let line = text[start..].split_inclusive([';', '\n']).next().unwrap_or_default();
-        let range = start..start + line.trim_end().len();
-        if line.trim_start().starts_with("import ")
-            && unit.repairs.iter().all(|(done, _)| *done != range)
-        {
-            let name = line.trim_end().trim_end_matches(';').rsplit('.').next().unwrap_or_default();
-            let name = if line.contains("import module ") { "*" } else { name };
-            unit.lost_imports.push((name.trim().to_owned(), damage.diagnostics.len()));
-            damage.diagnostics.push(diagnostic(unit, error));
-            unit.repairs.push((range, String::new()));
-        }
-    }
-    unit.repairs.len() > before
+        let line = text[start..].split_inclusive([';', '\n']).next()?.trim_end();
+        let name = line.trim_end_matches(';').rsplit('.').next()?;
+        let name = Some(if line.contains("import module ") { "*" } else { name }.trim().to_owned());
+        let piece =
+            Piece { name, has_one_error: true, ..Piece::removed(start..start + line.len()) };
+        (is_import(line) && !is_repaired(unit, &piece.range)).then_some(piece)
+    });
+    apply(changes, unit)
 }
 
-/// The error for which an import was left out, if `error` only follows from that.
-fn lost_import(unit: &Unit, error: &Located) -> Option<usize> {
-    let symbol = error.message.lines().find_map(|line| line.trim().strip_prefix("symbol:"));
-    let package = error.message.strip_prefix("package ").and_then(|rest| rest.split(' ').next());
-    let name =
-        symbol.and_then(|own| own.split('(').next()?.split_whitespace().last()).or(package)?;
-    let is_it = |lost: &str| {
+/// Whether `error` is about a name that an import of its file would have brought.
+fn follows(error: &CompileError, lost: &str, cause: &Diagnostic) -> bool {
+    let message = &error.kind;
+    let symbol = message.lines().find_map(|line| line.trim().strip_prefix("symbol:"));
+    let package = message.strip_prefix("package ").and_then(|rest| rest.split(' ').next());
+    let name = symbol.and_then(|own| own.split('(').next()?.split_whitespace().last()).or(package);
+    let is_it = |name: &str| {
         lost == name
             || (lost == "*"
-                && !error.message.contains("location: variable")
-                && (name.starts_with(char::is_uppercase) || error.message.contains("method")))
+                && !message.contains("location: variable")
+                && (name.starts_with(char::is_uppercase) || message.contains("method")))
     };
-    unit.lost_imports.iter().find(|(lost, _)| is_it(lost)).map(|(_, blame)| *blame)
+    let is_in_an_import = error.diagnostic.rendered.lines().nth(1).is_some_and(is_import);
+    cause.file == error.diagnostic.file && !is_in_an_import && name.is_some_and(is_it)
 }
 
-/// What to take out of a file for an error.
-enum Culprit {
-    /// The inside of a method's braces.
-    Body(Range<usize>),
-    /// A whole method, with its name, whose signature has the error.
-    Method(Range<usize>, String),
-    /// Something that needs an import which was left out.
-    Part(Range<usize>),
+fn is_import(line: &str) -> bool {
+    line.trim_start().starts_with("import ")
 }
 
-fn mend(unit: &mut Unit, stub: &[Unit], errors: &[&Located], damage: &mut Damage) -> bool {
-    if errors.first().is_some_and(|first| close_brackets(unit, first, damage)) {
+fn mend(
+    unit: &mut Unit,
+    stub: &[Unit],
+    mut errors: Vec<&CompileError>,
+    repairs: &mut Repairs,
+) -> bool {
+    let inside = |body: &Range<usize>| body.start + 1..body.end;
+    let unclosed = unit.unbalanced.iter().find(|body| !is_repaired(unit, &inside(body)));
+    if let Some(body) = unclosed.filter(|body| body.start <= errors[0].offset) {
+        let trap = repairs.trap_unbalanced(&unit.original, body, errors[0]);
+        unit.repairs.push((inside(body), trap + "}"));
         return true;
     }
-    let before = unit.repairs.len();
     // Handle missing imports, packages and versions first: a body's other errors may follow.
-    let mut errors: Vec<_> = errors.iter().map(|error| (error, diagnostic(unit, error))).collect();
-    errors.sort_by_key(|(error, own)| own.needs.is_none() && lost_import(unit, error).is_none());
-    let mut excused = Vec::new();
-    for (error, own) in errors {
-        let echoed = lost_import(unit, error);
-        let trap = trap(echoed.unwrap_or(damage.diagnostics.len()));
-        let (range, with) = match culprit(unit, error.offset, echoed.is_some()) {
-            None => continue,
-            Some(Culprit::Body(range)) => (range, trap),
-            Some(Culprit::Part(range)) => (range, String::new()),
-            Some(Culprit::Method(range, name)) => {
-                let supplied = stub.iter().find_map(|stub| stub.method(&name));
-                let is_only = unit.methods.iter().filter(|own| own.name == name).count() <= 1;
-                let header = supplied.filter(|_| is_only).map(|method| &method.header);
-                (range, header.map_or(String::new(), |header| format!("{header} {{ {trap} }}")))
-            }
-        };
-        match unit.repairs.iter().position(|(repaired, _)| *repaired == range) {
-            Some(earlier) if earlier < before || excused.contains(&range) => continue,
-            Some(_) => {}
-            None => unit.repairs.push((range.clone(), with)),
-        }
-        excused.extend((echoed.is_some() || own.needs.is_some()).then_some(range));
-        damage.diagnostics.extend(echoed.is_none().then_some(own));
-    }
-    unit.repairs.len() > before
-}
-
-/// Replaces a body that has unbalanced brackets with a trap. Only the first error is used, since
-/// the rest follow from it.
-fn close_brackets(unit: &mut Unit, first: &Located, damage: &mut Damage) -> bool {
-    let is_open =
-        |body: &&Range<usize>| unit.repairs.iter().all(|(done, _)| done.start != body.start + 1);
-    let Some(body) = unit.unbalanced.iter().find(is_open).filter(|body| body.start <= first.offset)
-    else {
-        return false;
-    };
-    let repair = (body.start + 1..body.end, trap(damage.diagnostics.len()) + "}");
-    damage.diagnostics.push(match braces::blame(&unit.original, body, first.offset) {
-        Some((offset, message)) => Diagnostic::at_byte(&unit.path, &unit.original, offset, message),
-        None => diagnostic(unit, first),
+    errors.sort_by_key(|own| own.diagnostic.needs.is_none() && repairs.cause_of(own).is_none());
+    let changes = repairs.take_out(errors, |error, lacks_an_import| {
+        let piece = culprit(unit, stub, error.offset, lacks_an_import)?;
+        let piece = Piece { has_one_error: lacks_an_import, ..piece };
+        (!is_repaired(unit, &piece.range)).then_some(piece)
     });
-    unit.repairs.push(repair);
-    true
+    apply(changes, unit)
 }
 
-fn culprit(unit: &Unit, offset: usize, lacks_an_import: bool) -> Option<Culprit> {
+fn is_repaired(unit: &Unit, range: &Range<usize>) -> bool {
+    unit.repairs.iter().any(|(done, _)| done == range)
+}
+
+/// True if there were any changes.
+fn apply(changes: Vec<Change>, unit: &mut Unit) -> bool {
+    let is_changed = !changes.is_empty();
+    unit.repairs.extend(changes.into_iter().map(|change| (change.range, change.text)));
+    is_changed
+}
+
+/// What to take out for an error: a method's body; a whole method, whose signature has the error;
+/// or something that needs an import which was left out.
+fn culprit(unit: &Unit, stub: &[Unit], offset: usize, lacks_an_import: bool) -> Option<Piece> {
     let mut bodies = unit.methods.iter().map(|method| &method.body);
     if let Some(body) = bodies.find(|body| body.contains(&offset)) {
-        return Some(Culprit::Body(body.start + 1..body.end - 1));
+        return Some(Piece::trapped(body.start + 1..body.end - 1));
     }
     let tree = syntax::parse(&unit.text);
     let around: Vec<_> =
         descendants(tree.root()).filter(|n| n.byte_range().contains(&offset)).collect();
     let innermost = |kinds: &[&str]| around.iter().rfind(|node| kinds.contains(&node.kind()));
     let needing = |kinds: &[&str]| {
-        innermost(kinds).filter(|_| lacks_an_import).map(|part| Culprit::Part(part.byte_range()))
+        innermost(kinds).filter(|_| lacks_an_import).map(|part| Piece::removed(part.byte_range()))
     };
     let method = || {
         let method = *innermost(&METHODS)?;
         // In `void f(); { … }` the block is a member of its own.
         let block = method.next_named_sibling().filter(|next| next.kind() == "block");
         let block = block.filter(|_| method.child_by_field_name("body").is_none());
-        Some(Culprit::Method(
-            method.start_byte()..block.unwrap_or(method).end_byte(),
-            full_name(&tree, method),
-        ))
+        let name = full_name(&tree, method);
+        let is_only = unit.methods.iter().filter(|own| own.name == name).count() <= 1;
+        let starters = stub.iter().find_map(|stub| stub.method(&name)).filter(|_| is_only);
+        Some(Piece {
+            around_trap: starters.map(|own| [format!("{} {{ ", own.header), " }".into()]),
+            ..Piece::removed(method.start_byte()..block.unwrap_or(method).end_byte())
+        })
     };
     needing(&["annotation", "marker_annotation"])
         .or_else(method)
@@ -214,19 +185,20 @@ fn culprit(unit: &Unit, offset: usize, lacks_an_import: bool) -> Option<Culprit>
 
 /// Drops a file, and puts the starter's classes in its place, with traps for their tasks.
 fn give_up(project: &mut Project, index: usize, error: Diagnostic, damage: &mut Damage) {
-    let (unit, blame) = (project.units.remove(index), damage.diagnostics.len());
-    damage.diagnostics.push(error);
+    let (unit, blame) = (project.units.remove(index), damage.repairs.diagnostics.len());
+    damage.repairs.diagnostics.push(error);
     let supplied = project.supply(|class| unit.declared.contains(class), Origin::StandsIn(blame));
     let lost = unit.declared.iter().filter(|class| !supplied.contains(class));
     damage.broken.extend(lost.map(|class| (class.clone(), blame)));
-    project.notes.push(format!(
+    damage.notes.push(format!(
         "{} has an error outside its methods, so all of it was left out.",
         unit.path
     ));
 }
 
-fn diagnostic(unit: &Unit, error: &Located) -> Diagnostic {
-    let mut lines = error.message.lines();
+/// The compiler's `said` at a byte of the student's own text.
+pub fn located(unit: &Unit, offset: usize, said: String) -> CompileError {
+    let mut lines = said.lines();
     let mut headline = lines.next().unwrap_or_default().to_owned();
     let details: Vec<&str> = lines.collect();
     // "cannot find symbol" says nothing without its next line.
@@ -235,7 +207,8 @@ fn diagnostic(unit: &Unit, error: &Located) -> Diagnostic {
     }
     let details = details.iter().filter(|line| !line.trim().starts_with("symbol:"));
     let message = details.fold(format!("error: {headline}"), |text, line| text + "\n" + line);
-    let found = Diagnostic::at_byte(&unit.path, &unit.original, error.offset, &message);
+    let found = Diagnostic::at_byte(&unit.path, &unit.original, offset, &message);
     let line = found.line.and_then(|line| unit.original.lines().nth(line - 1));
-    found.needing(needs::of(&error.message, line.unwrap_or_default()))
+    let diagnostic = found.needing(needs::of(&said, line.unwrap_or_default()));
+    CompileError { diagnostic, offset, kind: said }
 }

@@ -29,8 +29,6 @@ pub struct Unit {
     pub mentions: BTreeSet<String>,
     pub methods: Vec<Method>,
     pub package: Option<String>,
-    /// The last name of each import that was left out, with the error that is to blame.
-    pub lost_imports: Vec<(String, usize)>,
     /// Whether its randomness follows the seed. It does not if the edits for that do not compile.
     pub is_seeded: bool,
     /// What is left out or replaced in order to build it.
@@ -99,7 +97,6 @@ impl Unit {
                 .map(|(m, body)| Method::new(&tree, m, body))
                 .collect(),
             package: package.map(|node| syntax::path_in(&tree, *node)),
-            lost_imports: Vec::new(),
             is_seeded: true,
             repairs: Vec::new(),
             text: text.clone(),

@@ -5,9 +5,9 @@ use std::path::Path;
 
 use serde_json::json;
 
+use super::chosen_files::ChosenFiles;
 use super::dry_run::{Findings, dry_run};
 use super::interpreter::Interpreter;
-use super::selection::Selection;
 use super::{ID, Python};
 use crate::base::error::{Error, Result};
 use crate::base::files::{Files, fingerprint};
@@ -21,8 +21,8 @@ const FINDINGS: &str = "findings.json";
 
 pub fn build(exercise: &Exercise, sources: &Sources, cache: &CacheFolder) -> Result<Program> {
     let interpreter = Interpreter::for_exercise(exercise)?;
-    let Selection { own, supplied, entries, main, notes } =
-        Selection::new(exercise, &sources.files)?;
+    let ChosenFiles { own, supplied, entries, main, notes } =
+        ChosenFiles::new(exercise, &sources.files)?;
     let wording = Wording::new(&exercise.manifest, ID);
     let code = || supplied.iter().chain(own.iter());
     let mut data = sources.data_for(exercise, &Python);
@@ -30,7 +30,7 @@ pub fn build(exercise: &Exercise, sources: &Sources, cache: &CacheFolder) -> Res
     for (path, text) in unused.chain(code()).collect::<Files>().iter() {
         data.add(vec![path.to_owned()], sources.saved_bytes(path).unwrap_or(text.as_bytes()));
     }
-    let stub = exercise.files.under("python/stub");
+    let stub = exercise.stub("python");
     let starter = stub.iter().filter(|(path, _)| Python.owns(path)).map(|(_, text)| text);
     let request = json!({
         "files": code().collect::<Files>(),
@@ -70,14 +70,14 @@ pub fn build(exercise: &Exercise, sources: &Sources, cache: &CacheFolder) -> Res
     let pausing = own.iter().filter(|(_, text)| text.contains("sleep("));
     let pauses = pausing.map(|(path, _)| format!("The pauses in {path} were skipped.")).collect();
     Ok(Program {
-        launch: Launch::hosted(interpreter.runtime(), &findings.program),
         diagnostics: errors.collect(),
-        notes: [notes, findings.as_notes(), pauses].concat(),
+        notes,
+        repair_notes: [findings.as_notes(), pauses].concat(),
         respelt: findings.respelt,
         wording,
         can_reset: true,
         own_files: own,
         data,
-        debug_build: None,
+        ..Program::new(Launch::hosted(interpreter.runtime(), &findings.program))
     })
 }

@@ -78,8 +78,8 @@ pub fn dry_run(
             continue;
         }
         let culprit = culprit.filter(|new| !forced.contains(new) && forced.len() < 3 * MOST_FORCED);
-        forced.push(culprit.ok_or(Error::input(
-            "the code cannot be loaded within the limits. Take out what it does at the top level.",
+        forced.push(culprit.ok_or(Error::Submission(
+            "the code cannot be loaded within the limits. Take out what it does at the top level.".into(),
         ))?);
     }
 }

@@ -72,7 +72,7 @@ impl Interpreter {
     pub fn for_exercise(exercise: &Exercise) -> Result<Self> {
         let python = locate()?.path;
         let (mut files, mut adapters) = (Files::default(), Vec::new());
-        if !exercise.is_declared() {
+        if exercise.has_module() {
             files = exercise.file("python/adapter.py").map(|_| exercise.adapter(ID, ".py"))?;
             adapters.push("adapter");
         }

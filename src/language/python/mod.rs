@@ -3,12 +3,17 @@
 //! No installed package and no `sitecustomize.py` is loaded, so marks are the same on every machine.
 
 mod build;
+mod chosen_files;
 mod dry_run;
 mod interpreter;
 mod outline;
-mod selection;
 
-use super::{Blocks, Descriptor, Executable, Function, Installed, Job, Language, Outline, Program};
+use include_dir::include_dir;
+
+use super::{
+    Blocks, Descriptor, Executable, Function, Grammar, Installed, Job, Language, Outline, Program,
+    Selection,
+};
 use crate::base::error::Result;
 use crate::base::files::Files;
 use crate::base::notation::{Kind, Signature};
@@ -23,6 +28,41 @@ static DESCRIPTOR: Descriptor = Descriptor {
     ending: ".py",
     comment: "#",
     openings: &["def "],
+    placeholders: &["NotImplementedError", "TODO"],
+    tools_files: &["sitecustomize.py", "usercustomize.py", "setup.py", "conftest.py"],
+    supplied_files: &[],
+    build_output: "__pycache__/",
+    template: include_dir!("$CARGO_MANIFEST_DIR/src/language/python/template"),
+    installer: include_str!("install.sh"),
+    grammar: Grammar {
+        load: || tree_sitter_python::LANGUAGE.into(),
+        functions: &["function_definition"],
+        for_loops: &["for_statement"],
+        while_loops: &["while_statement"],
+        operations: &[
+            "augmented_assignment",
+            "binary_operator",
+            "boolean_operator",
+            "comparison_operator",
+        ],
+        unary_operations: &["not_operator", "unary_operator"],
+        numbers: &["integer", "float"],
+        string_content: "string_content",
+        complaints: &["raise ", "assert"],
+        statements: &[
+            "break_statement",
+            "continue_statement",
+            "expression_statement",
+            "if_statement",
+            "raise_statement",
+            "return_statement",
+        ],
+        empty_statement: |_| "pass",
+        is_scaffolding: |tree, node| match node.kind() {
+            "comparison_operator" => tree.text_of(node).contains("__name__"),
+            kind => kind == "decorator",
+        },
+    },
     blocks: Blocks::Indentation,
     has_file_per_class: false,
     has_access_rules: false,
@@ -38,18 +78,8 @@ impl Language for Python {
         &DESCRIPTOR
     }
 
-    fn grammar(&self) -> tree_sitter::Language {
-        tree_sitter_python::LANGUAGE.into()
-    }
-
     fn installed(&self) -> Result<Installed> {
         interpreter::locate()
-    }
-
-    fn starter(&self, exercise: &Exercise) -> Result<Files> {
-        let mut files = exercise.files.under("python/stub");
-        files.insert(".gitignore", "__pycache__/\n");
-        Ok(files)
     }
 
     fn build(&self, exercise: &Exercise, sources: &Sources, job: Job) -> Result<Program> {
@@ -60,8 +90,11 @@ impl Language for Python {
         Ok(Some(interpreter::Interpreter::for_exercise(exercise)?.runtime()))
     }
 
-    fn outline(&self, exercise: &Exercise, sources: &Sources) -> Result<Outline> {
-        Ok(outline::of(&selection::Selection::new(exercise, &sources.files)?.own))
+    fn select(&self, exercise: &Exercise, files: &Files) -> Result<Selection> {
+        Ok(Selection {
+            own: chosen_files::ChosenFiles::new(exercise, files)?.own,
+            ..Selection::default()
+        })
     }
 
     fn survey(&self, files: &Files) -> Outline {

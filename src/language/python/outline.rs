@@ -8,7 +8,6 @@ use crate::base::files::Files;
 use crate::language::Outline;
 use crate::language::outline::{Function, How, Use};
 use crate::language::tree::{Tree, children, descendants, enclosing, line_of};
-use crate::model::exercise::Construct;
 
 const FUNCTION: &str = "function_definition";
 const CLASS: &str = "class_definition";
@@ -101,17 +100,10 @@ impl File<'_> {
 
     fn function(&self, node: Node) -> Function {
         let tree = &self.tree;
-        let loops = descendants(node).filter_map(|node| match node.kind() {
-            "for_statement" | "for_in_clause" => Some(Construct::ForLoop),
-            "while_statement" => Some(Construct::WhileLoop),
-            _ => None,
-        });
         let name = [tree.field(node, "name"), tree.field(node, "left")].concat();
         Function {
-            text: tree.unindented(node),
             uses: self.uses(node, &self.locals(node)),
-            loops: loops.collect(),
-            ..self.named(&name, node, enclosing(node, &DEFINITIONS))
+            ..self.named(&name, node, enclosing(node, &DEFINITIONS)).defined_by(tree, node)
         }
     }
 
@@ -161,15 +153,11 @@ impl File<'_> {
     fn named(&self, name: &str, node: Node, around: Option<Node>) -> Function {
         let class = around.filter(|outer| outer.kind() == CLASS);
         Function {
-            name: name.to_owned(),
-            owner: class.map(|class| self.tree.field(class, "name").to_owned()),
             module: self.path.to_owned(),
             is_method: class.is_some(),
             is_public: true,
             is_alias: true,
-            file: self.path.to_owned(),
-            line: line_of(node),
-            ..Function::default()
+            ..Function::value(name, class.map(|own| self.tree.field(own, "name")), self.path, node)
         }
     }
 

@@ -22,7 +22,7 @@ pub fn generated(
     modules: &[(&str, &str)],
     all: &[&str],
 ) -> String {
-    let files = exercise.files.under("rust/stub");
+    let files = exercise.stub("rust");
     let sources = files.iter().filter(|(path, _)| path.ends_with(".rs")).map(|(_, text)| text);
     let text: String = sources.chain(exercise.files.get("rust/api.rs")).collect();
     let stub = Syntax::parse(&text);
@@ -68,7 +68,7 @@ fn homes<'a>(
         items.into_iter().any(|item| plain(syntax.field(item, "name")) == plain(name))
     };
     let is_usual = |name: &str| {
-        let is_a_modules_api = name == "api" && !exercise.is_declared();
+        let is_a_modules_api = name == "api" && exercise.has_module();
         is_a_modules_api || stub.modules().iter().any(|own| own.is_external && own.name == name)
     };
     let (mut homes, others): (Vec<_>, Vec<_>) =

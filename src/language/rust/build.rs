@@ -2,17 +2,15 @@
 
 use std::sync::Arc;
 
-use super::compile::{CompileError, Compiled, compile};
+use super::compile::{Compiled, compile};
 use super::layout::{Layout, NEWEST_EDITION};
-use super::repair::Repairs;
+use super::repair::Repairer;
 use crate::base::error::Result;
 use crate::base::files::{Files, name_of};
+use crate::language::repair::{self, CompileError, Round};
 use crate::language::{CacheFolder, Executable, Job, Launch, Profile, Program};
 use crate::model::exercise::Exercise;
 use crate::model::report::Diagnostic;
-
-/// The compiler finds errors in rounds: syntax, then names and types, then borrowing.
-const MOST_ROUNDS: usize = 16;
 
 pub fn build(exercise: &Exercise, files: &Files, job: Job) -> Result<Program> {
     let can_reset = !exercise.has_signatures() && keeps_nothing(exercise, files);
@@ -87,37 +85,37 @@ fn damage(program: &Program) -> (bool, usize) {
 }
 
 fn build_with_traps(exercise: &Exercise, mut layout: Layout, job: Job) -> Result<Program> {
-    let mut launch = Launch::NotBuilt;
-    let (mut repairs, mut completed) = (Repairs::new(exercise), false);
-    for _ in 0..MOST_ROUNDS {
+    let (mut repairer, mut may_complete) = (Repairer::new(exercise), exercise.has_module());
+    let built = repair::until_built(|| {
         let mut errors = match compile(&layout, job)? {
             Compiled::Errors(errors) => errors,
-            Compiled::Program(path) => {
-                launch = Launch::Native(Executable { path, ..Executable::default() });
-                break;
-            }
+            Compiled::Program(path) => return Ok(Round::Built(path)),
         };
         for error in &mut errors {
             error.diagnostic.needs = layout.cargo.need(error, &layout.crates);
         }
         let (theirs, ours): (Vec<_>, Vec<_>) = errors.into_iter().partition(is_in_students_file);
         if !theirs.is_empty() {
-            if !repairs.get_round(&mut layout, theirs) {
-                break;
+            if !repairer.get_round(&mut layout, theirs) {
+                return Ok(Round::Hopeless);
             }
-        } else if !completed
-            && !exercise.is_declared()
-            && let Some(whole) = layout.with_missing_impls(exercise, repairs.lost_file)
+        } else if may_complete
+            && let Some(whole) = layout.with_missing_impls(exercise, repairer.lost_file)
         {
-            (layout, completed) = (whole, true);
-        } else if !repairs.trap_misfits(&mut layout, &ours) {
-            repairs.diagnostics.splice(0..0, ours.into_iter().take(1).map(misfit));
-            break;
+            (layout, may_complete) = (whole, false);
+        } else if !repairer.trap_misfits(&mut layout, &ours) {
+            repairer.repairs.diagnostics.splice(0..0, ours.into_iter().take(1).map(misfit));
+            return Ok(Round::Hopeless);
         }
-    }
+        Ok(Round::Repaired)
+    })?;
+    let launch = built.map_or(Launch::NotBuilt, |path| {
+        Launch::Native(Executable { path, ..Executable::default() })
+    });
     Ok(Program {
-        diagnostics: repairs.diagnostics,
+        diagnostics: repairer.repairs.diagnostics,
         notes: std::mem::take(&mut layout.notes),
+        repair_notes: repairer.notes,
         debug_build: Some(Arc::new(move || debug_build(&layout))),
         ..Program::new(launch)
     })

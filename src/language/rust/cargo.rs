@@ -2,11 +2,11 @@
 
 use toml::{Table, Value};
 
-use super::compile::CompileError;
 use super::locate;
 use super::toolchain::Crates;
 use crate::base::files::{Files, folder_of, name_of};
 use crate::language::locate::version_numbers;
+use crate::language::repair::CompileError;
 
 const EDITIONS: [&str; 4] = ["2015", "2018", "2021", "2024"];
 const UNSTABLE: &str = "E0658";
@@ -49,11 +49,11 @@ impl CargoToml {
         let is_crate = match &self.0 {
             Some(_) => self.version_of(name).is_some(),
             None => {
-                error.code == UNRESOLVED_IMPORT
+                error.kind == UNRESOLVED_IMPORT
                     && error.diagnostic.rendered.contains("unlinked crate")
             }
         };
-        if UNRESOLVED.contains(&&*error.code)
+        if UNRESOLVED.contains(&&*error.kind)
             && is_crate
             && !offered.keys().any(|own| own.replace('-', "_") == name)
         {
@@ -72,7 +72,7 @@ impl CargoToml {
             self.0.as_ref().and_then(|table| table["package"].get("rust-version")?.as_str());
         match wanted.filter(|wanted| version_numbers(wanted) > version_numbers(&here)) {
             Some(wanted) => Some(format!("Rust {wanted} or later, and this is Rust {here}")),
-            None => (error.code == UNSTABLE)
+            None => (error.kind == UNSTABLE)
                 .then(|| format!("a feature that Rust {here} does not have yet")),
         }
     }

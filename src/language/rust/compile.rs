@@ -13,6 +13,7 @@ use crate::base::files::{Files, fingerprint};
 use crate::base::sandbox::{Access, Guards, Limits, Process, Termination};
 use crate::base::text::words;
 use crate::language::cache::CacheFolder;
+use crate::language::repair::CompileError;
 use crate::language::{Job, Profile, bare_command};
 use crate::model::report::Diagnostic;
 
@@ -31,14 +32,6 @@ const FLAGS: [&str; 6] = [
 pub enum Compiled {
     Program(PathBuf),
     Errors(Vec<CompileError>),
-}
-
-pub struct CompileError {
-    pub diagnostic: Diagnostic,
-    /// Where in the diagnostic's file it starts.
-    pub offset: usize,
-    /// Such as `E0432`.
-    pub code: String,
 }
 
 /// The parts of rustc's JSON that we read.
@@ -214,7 +207,7 @@ impl Message {
         let place = uses.filter(|span| layout.files.get(&span.file()).is_some()).last();
         let rendered = self.rendered.as_deref().unwrap_or(&self.message);
         CompileError {
-            code: self.code.as_ref().map(|own| own.code.clone()).unwrap_or_default(),
+            kind: self.code.as_ref().map(|own| own.code.clone()).unwrap_or_default(),
             offset: place.map_or(0, |span| span.byte_start),
             diagnostic: Diagnostic {
                 file: place.map(Span::file),

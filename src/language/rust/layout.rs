@@ -15,6 +15,7 @@ use super::toolchain::{self, Crates, DRIVER};
 use crate::base::error::{Error, Result};
 use crate::base::files::{Files, folder_of, name_of};
 use crate::base::text::words;
+use crate::language::select;
 use crate::language::tree::replace_keeping_lines;
 use crate::model::exercise::Exercise;
 
@@ -55,7 +56,7 @@ impl Layout {
             edition: NEWEST_EDITION,
             cargo: CargoToml::default(),
         };
-        if exercise.is_declared() {
+        if !exercise.has_module() {
             return layout.into_a_whole_crate(exercise, submitted);
         }
         let stub = Stub::of(exercise);
@@ -79,7 +80,7 @@ impl Layout {
         self.root = root.to_owned();
         self.read_cargo_toml(submitted);
         let declared = declared_modules(submitted.get(root).unwrap_or_default());
-        for (path, text) in exercise.files.under("rust/stub").iter() {
+        for (path, text) in exercise.stub("rust").iter() {
             let name = module_name(path);
             if declared.contains(&&*name) && submitted.paths().all(|own| module_name(own) != name) {
                 self.files.insert(self.beside_root(&format!("{name}.rs")), text);
@@ -175,18 +176,13 @@ impl Layout {
 
     /// Generates a crate root for loose files, declaring the work and the modules that it mentions.
     fn generate_root(&mut self, stub: &Stub) -> Result<()> {
-        let mut chosen = self.files_with_work(stub)?;
-        let mut next = 0;
-        while let Some(text) = chosen.get(next).and_then(|path| self.files.get(path)) {
-            for path in self.files.paths().filter(|path| is_module(path)) {
-                let name = module_name(path);
-                let is_new = chosen.iter().all(|other| module_name(other) != name);
-                if is_new && name != "api" && mentions_from_root(text, &name) {
-                    chosen.push(path.to_owned());
-                }
-            }
-            next += 1;
-        }
+        let is_same = |one: &String, other: &String| module_name(one) == module_name(other);
+        let chosen = select::closure(self.files_with_work(stub)?, is_same, |user| {
+            let text = self.files.get(user).unwrap_or_default();
+            let is_used = |name: String| name != "api" && mentions_from_root(text, &name);
+            let modules = self.files.paths().filter(|path| is_module(path));
+            modules.filter(|path| is_used(module_name(path))).map(Into::into).collect()
+        });
         let texts = chosen.iter().filter_map(|path| self.files.get(path));
         let declared: Vec<&str> = texts.flat_map(declared_modules).collect();
         let mut names = BTreeSet::new();
@@ -273,7 +269,7 @@ impl Layout {
                 |(_, other): (&str, &str)| other.contains(&format!("{}\"", name_of(path)));
             if is_module(path) && stub.is_implemented_by(text) && !self.files.iter().any(is_named) {
                 self.notes.push(match self.root == GENERATED_ROOT {
-                    true => format!("{path} was not marked: it is a spare copy of the starter."),
+                    true => select::note_spare_starter(path),
                     false => format!("{path} was not marked: no `mod` line leads to it."),
                 });
             }
@@ -289,16 +285,16 @@ impl Layout {
             modules += "mod grader_calls; ";
             serve += "grader_calls::declare(); ";
         }
-        if exercise.is_declared() {
-            serve += &format!("{DRIVER}::serve(&mut |_| ())");
-        } else {
+        if exercise.has_module() {
             self.files.insert(self.beside_root(ADAPTER), exercise.file("rust/adapter.rs")?);
             modules += "mod grader_adapter; ";
             serve += "grader_adapter::serve()";
+        } else {
+            serve += &format!("{DRIVER}::serve(&mut |_| ())");
         }
         let mut root = self.files.get(&self.root).unwrap_or_default().to_owned();
         match Syntax::parse(&root).main_function() {
-            Some((_, name)) if exercise.is_declared() => {
+            Some((_, name)) if !exercise.has_module() => {
                 root.replace_range(name, adapter::STUDENTS_MAIN)
             }
             Some((main, _)) => replace_keeping_lines(&mut root, main, ""),

@@ -18,7 +18,11 @@ mod toolchain;
 
 pub use toolchain::refuse_crate;
 
-use super::{Blocks, Descriptor, Function, Installed, Job, Language, Outline, Program};
+use include_dir::include_dir;
+
+use super::{
+    Blocks, Descriptor, Function, Grammar, Installed, Job, Language, Outline, Program, Selection,
+};
 use crate::base::error::Result;
 use crate::base::files::Files;
 use crate::base::notation::Signature;
@@ -31,6 +35,29 @@ static DESCRIPTOR: Descriptor = Descriptor {
     ending: ".rs",
     comment: "//",
     openings: &["impl ", "use super::", "use crate::", "pub fn ", "fn "],
+    placeholders: &["todo!", "TODO"],
+    tools_files: &["build.rs"],
+    supplied_files: &["api.rs", "main.rs"],
+    build_output: "/target",
+    template: include_dir!("$CARGO_MANIFEST_DIR/src/language/rust/template"),
+    installer: include_str!("install.sh"),
+    grammar: Grammar {
+        load: || tree_sitter_rust::LANGUAGE.into(),
+        functions: &["function_item"],
+        for_loops: &["for_expression"],
+        while_loops: &["while_expression", "loop_expression"],
+        operations: &["binary_expression", "compound_assignment_expr", "range_expression"],
+        unary_operations: &["unary_expression"],
+        numbers: &["integer_literal", "float_literal"],
+        string_content: "string_content",
+        complaints: &["panic!", "assert", "unreachable!", "expect(", "Err(", "ok_or("],
+        statements: &["expression_statement"],
+        empty_statement: |parent| if parent.kind() == "block" { "" } else { ";" },
+        is_scaffolding: |tree, node| match node.kind() {
+            "mod_item" => tree.field(node, "name") == "tests",
+            kind => kind.contains("attribute_item"),
+        },
+    },
     blocks: Blocks::Braces,
     has_file_per_class: false,
     has_access_rules: false,
@@ -46,25 +73,20 @@ impl Language for Rust {
         &DESCRIPTOR
     }
 
-    fn grammar(&self) -> tree_sitter::Language {
-        tree_sitter_rust::LANGUAGE.into()
-    }
-
     fn installed(&self) -> Result<Installed> {
         locate::rustc()
     }
 
     fn starter(&self, exercise: &Exercise) -> Result<Files> {
-        let mut files = exercise.files.under("rust/stub");
+        let mut files = super::stub_with_gitignore(self, exercise);
         let manifest = cargo_manifest(exercise, &files)?;
-        for name in ["api.rs", "main.rs"] {
+        for name in DESCRIPTOR.supplied_files {
             match exercise.file(&format!("rust/{name}")) {
-                Err(_) if exercise.is_declared() => {}
+                Err(_) if !exercise.has_module() => {}
                 supplied => files.insert(format!("src/{name}"), supplied?),
             }
         }
         files.insert("Cargo.toml", manifest);
-        files.insert(".gitignore", "/target\n");
         Ok(files)
     }
 
@@ -72,11 +94,10 @@ impl Language for Rust {
         build::build(exercise, &with_included(sources), job)
     }
 
-    fn outline(&self, exercise: &Exercise, sources: &Sources) -> Result<Outline> {
-        let layout = layout::Layout::new(exercise, &sources.files)?;
-        Ok(self.survey(
-            &sources.files.iter().filter(|(path, _)| layout.is_students_module(path)).collect(),
-        ))
+    fn select(&self, exercise: &Exercise, files: &Files) -> Result<Selection> {
+        let layout = layout::Layout::new(exercise, files)?;
+        let own = files.iter().filter(|(path, _)| layout.is_students_module(path)).collect();
+        Ok(Selection { own, ..Selection::default() })
     }
 
     fn survey(&self, files: &Files) -> Outline {
@@ -103,7 +124,7 @@ fn with_included(sources: &Sources) -> Files {
 fn cargo_manifest(exercise: &Exercise, stub: &Files) -> Result<String> {
     let name = exercise.name();
     let root =
-        exercise.is_declared().then(|| modules::declared_root(exercise, stub)).transpose()?;
+        (!exercise.has_module()).then(|| modules::declared_root(exercise, stub)).transpose()?;
     let target = match root.flatten() {
         None | Some("src/lib.rs" | "src/main.rs") => String::new(),
         Some(root) if exercise.interface.program().is_some() => {

@@ -2,9 +2,11 @@
 
 use std::cmp::Reverse;
 
+use super::DESCRIPTOR;
 use super::syntax::Syntax;
 use crate::base::error::{Error, Result};
 use crate::base::files::{Files, folder_of, name_of};
+use crate::language::select;
 use crate::model::exercise::Exercise;
 
 /// The crate's root is the file that says `mod api`.
@@ -29,8 +31,7 @@ pub fn own_root(files: &Files) -> Result<Option<&str>> {
 pub fn is_module(path: &str) -> bool {
     let is_separate = |folder: &str| ["tests", "examples", "benches", "bin"].contains(&folder);
     let is_source = path.contains("src/") && !path.contains("src/bin/");
-    path.ends_with(".rs")
-        && name_of(path) != "build.rs"
+    select::is_candidate(&DESCRIPTOR, path)
         && (is_source || !folder_of(path).split('/').any(is_separate))
 }
 
@@ -66,10 +67,8 @@ pub fn relative(path: &str, folder: &str) -> String {
 /// The crate root for an exercise with no module, whose stub is a whole crate. It is the file that
 /// no other declares and that has work in it.
 pub fn declared_root<'a>(exercise: &Exercise, files: &'a Files) -> Result<Option<&'a str>> {
-    let stub = exercise.files.under("rust/stub");
-    let is_untouched = |text: &str| {
-        text.contains("todo!") && stub.iter().any(|(_, own)| own.trim() == text.trim())
-    };
+    let stub = exercise.stub("rust");
+    let is_untouched = |text: &str| text.contains("todo!") && select::is_starter(text, &stub);
     let modules = || files.iter().filter(|(path, _)| is_module(path));
     let declared: Vec<&str> = modules().flat_map(|(_, text)| declared_modules(text)).collect();
     let usual =
@@ -79,26 +78,15 @@ pub fn declared_root<'a>(exercise: &Exercise, files: &'a Files) -> Result<Option
         functions.any(|function| text.contains(&format!("fn {}", function.name)))
             || !declared_modules(text).is_empty()
     };
-    let rank = |(path, text): &(&str, &str)| {
+    let rank = |(path, text): select::File| {
         let name = module_name(path);
         let is_outermost = !declared.contains(&&*name) && name != "api";
-        (
+        Reverse((
             is_outermost,
             is_about_it(text),
             !is_untouched(text),
             usual.iter().position(|own| *own == name),
-        )
+        ))
     };
-    let mut roots: Vec<_> = modules().collect();
-    roots.sort_by_cached_key(|file| Reverse(rank(file)));
-    match roots[..] {
-        [one, other, ..]
-            if rank(&one) == rank(&other)
-                && is_about_it(one.1)
-                && one.1.trim() != other.1.trim() =>
-        {
-            Err(Error::rivals(one.0, other.0))
-        }
-        _ => Ok(roots.first().map(|(path, _)| *path)),
-    }
+    select::best(modules(), rank, is_about_it)
 }

@@ -5,7 +5,6 @@ use tree_sitter::Node;
 use super::syntax::Syntax;
 use crate::language::outline::{Function, How, Use};
 use crate::language::tree::{descendants, enclosing, line_of};
-use crate::model::exercise::Construct;
 
 /// A macro counts as a function, since a loop or a call may be written in one.
 pub fn functions(path: &str, module: &str, text: &str) -> Vec<Function> {
@@ -23,23 +22,16 @@ pub fn functions(path: &str, module: &str, text: &str) -> Vec<Function> {
         let parameters = node.child_by_field_name("parameters");
         let tokens = tokens(&syntax, node.child_by_field_name("body").unwrap_or(node));
         Function {
-            name: syntax.field(node, "name").to_owned(),
-            owner: owner.map(bare_type),
             module: enclosing(node, &["mod_item"])
                 .map_or(module, |item| syntax.field(item, "name"))
                 .to_owned(),
             is_method: parameters
                 .and_then(|list| list.named_child(0))
                 .is_some_and(|first| first.kind() == "self_parameter"),
-            file: path.to_owned(),
             is_public: true,
-            parameters: None,
-            is_other_overload: false,
-            is_alias: false,
-            line: line_of(node),
-            text: syntax.unindented(node),
             uses: (0..tokens.len()).filter_map(|index| use_at(&tokens, index, &imported)).collect(),
-            loops: tokens.iter().filter_map(|(token, _)| loop_of(token)).collect(),
+            ..Function::value(syntax.field(node, "name"), owner.map(bare_type), path, node)
+                .defined_by(&syntax, node)
         }
     });
     functions.collect()
@@ -63,11 +55,7 @@ pub fn values(path: &str, text: &str) -> Vec<Function> {
         let uses = (0..tokens.len()).filter_map(|index| use_at(&tokens, index, &[]));
         Function {
             uses: uses.filter(|used| used.name != name).collect(),
-            name,
-            owner: owner.map(|owner| syntax.field(owner, "name").to_owned()),
-            file: path.to_owned(),
-            line: line_of(node),
-            ..Function::default()
+            ..Function::value(&name, owner.map(|own| syntax.field(own, "name")), path, node)
         }
     });
     values.collect()
@@ -113,17 +101,8 @@ fn use_at(tokens: &[(&str, usize)], index: usize, imported: &[&str]) -> Option<U
     Some(Use::new(name, how, line))
 }
 
-fn loop_of(token: &str) -> Option<Construct> {
-    match token {
-        "for" => Some(Construct::ForLoop),
-        "while" => Some(Construct::WhileLoop),
-        "loop" => Some(Construct::Loop),
-        _ => None,
-    }
-}
-
 /// `Bubble` for `api::Bubble<T>`.
-fn bare_type(written: &str) -> String {
+fn bare_type(written: &str) -> &str {
     let path = written.split('<').next().unwrap_or(written);
-    path.rsplit("::").next().unwrap_or(path).to_owned()
+    path.rsplit("::").next().unwrap_or(path)
 }

@@ -10,15 +10,15 @@ pub struct Stub {
     pub text: String,
     pub impls: Vec<String>,
     /// Whether it is a whole crate, whose names are all in scope where it is filled in.
-    is_whole: bool,
+    pub is_whole: bool,
 }
 
 impl Stub {
     pub fn of(exercise: &Exercise) -> Self {
-        let files = exercise.files.under("rust/stub");
+        let files = exercise.stub("rust");
         let sources = files.iter().filter(|(path, _)| path.ends_with(".rs"));
         let text: String = sources.map(|(_, text)| text).collect();
-        Self { impls: impl_names(&text), text, is_whole: exercise.is_declared() }
+        Self { impls: impl_names(&text), text, is_whole: !exercise.has_module() }
     }
 
     pub fn is_implemented_by(&self, text: &str) -> bool {

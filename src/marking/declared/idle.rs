@@ -16,26 +16,28 @@ pub fn idle_keys(exercise: &Exercise) -> Vec<String> {
         let mut idle = plan.zip(check.calls()).map(of_calls).unwrap_or_default();
         idle.extend(&check.idle_keys);
         if plan.is_none()
-            && exercise.is_declared()
+            && !exercise.has_module()
             && check.limits.over(manifest.limits) != manifest.limits
         {
             idle.push(("`limits`", "it makes no calls"));
         }
-        if check.access.is_some() && exercise.is_declared() && !has_access_rules {
+        if check.access.is_some() && !exercise.has_module() && !has_access_rules {
             idle.push(("`access`", "there is no Java starter"));
         }
         found.extend(idle.iter().map(|(key, why)| {
             format!("{key} does nothing in {}, since {why}. Take it out.", check.id())
         }));
     }
-    for (id, binding) in manifest.bindings.iter().filter(|_| exercise.is_declared()) {
+    for (id, binding) in manifest.bindings.iter().filter(|_| !exercise.has_module()) {
         let keys = [
             ("intercept", !binding.intercept.is_empty()),
             ("watch", binding.watch),
             (
                 "main-holds",
                 !binding.main_holds.is_empty()
-                    && (id.get_ref() != "java" || exercise.interface.program().is_none()),
+                    && (!language::by_id(id.get_ref())
+                        .is_some_and(|own| own.descriptor().has_file_per_class)
+                        || exercise.interface.program().is_none()),
             ),
         ];
         let idle = keys.into_iter().filter(|(_, is_idle)| *is_idle);

@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use super::comparison::shown;
 use super::distribution::{FEWEST_RUNS, MOST_RUNS, USUAL_RUNS};
-use super::reference::Builds;
 use crate::base::files::Files;
 use crate::base::notation::{Expression, Kind, Signature, Type, Value, expression};
+use crate::base::protocol::Halt;
 use crate::base::text::{Tag, Text, diff, words};
 use crate::language::{self, Language};
-use crate::marking::runner::Violation;
+use crate::marking::runner::reference::Builds;
+use crate::marking::runner::{Conversation, Violation};
 use crate::model::exercise::Exercise;
 
 const STOCK: [&str; 5] = ["sorted", "permutation", "range", "random", "reference"];
@@ -29,7 +30,7 @@ pub enum Invariant {
 /// A function of the call's arguments and its result, in `LANGUAGE/invariants/NAME.*`.
 pub struct Custom {
     pub signature: Arc<Signature>,
-    pub builds: Builds,
+    builds: Builds,
 }
 
 impl Invariant {
@@ -148,8 +149,32 @@ impl Custom {
         format!("{}/invariants/{}{}", language.id(), self.signature.name, language.ending())
     }
 
+    /// It is built as the only function of an exercise of its own.
+    pub fn start(
+        &self,
+        exercise: &Exercise,
+        preferred: &'static dyn Language,
+    ) -> Result<Conversation<'_>, Halt> {
+        let (language, files) = self.source(exercise, preferred).expect("it was found on loading");
+        let program = self.builds.get(language, &self.path(language), || {
+            let (mut own, id) = (exercise.clone(), language.id());
+            own.files =
+                files.iter().map(|(name, text)| (format!("{id}/stub/{name}"), text)).collect();
+            own.files.extend(exercise.files.iter().filter(|(path, _)| language::is_supplied(path)));
+            own.manifest.module = None;
+            own.interface.functions = vec![self.signature.clone()];
+            let parameters = &self.signature.parameters;
+            let records = &mut own.interface.records;
+            records.retain(|record| parameters.iter().any(|(_, kind)| kind.holds(record)));
+            own.manifest.bindings.values_mut().for_each(|binding| binding.names.clear());
+            super::bind(&mut own);
+            (own, files.clone().into())
+        })?;
+        Ok(Conversation::new(program, exercise.manifest.limits))
+    }
+
     /// The invariant's source file in the `preferred` language, or else in any other.
-    pub fn source(
+    fn source(
         &self,
         exercise: &Exercise,
         preferred: &'static dyn Language,

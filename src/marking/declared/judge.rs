@@ -2,15 +2,16 @@
 
 use super::comparison::{Comparison, shown};
 use super::invariant::Invariant;
+use super::oracle;
 use super::plan::Plan;
 use super::prompts;
-use super::reference::{self, Reference, unsound};
 use super::wire::{self, Answer, CallOptions};
 use crate::base::notation::{Outcome, Script, Step, Value};
 use crate::base::protocol::Halt;
 use crate::base::text::{Tag, Text, words};
 use crate::language::Language;
 use crate::marking::runner::{Cause, Conversation, Violation};
+use crate::model::exercise::Exercise;
 
 /// One check's rules, and the programs of its custom invariants.
 pub struct Judge<'a> {
@@ -24,10 +25,10 @@ pub type FailedStep = (usize, Cause);
 impl<'a> Judge<'a> {
     pub fn new(
         plan: &'a Plan,
-        reference: &Reference,
+        exercise: &Exercise,
         language: &'static dyn Language,
     ) -> Result<Self, Halt> {
-        let customs = plan.customs().map(|custom| reference.invariant(custom, language));
+        let customs = plan.customs().map(|custom| custom.start(exercise, language));
         Ok(Self { plan, customs: customs.collect::<Result<_, _>>()? })
     }
 
@@ -46,7 +47,7 @@ impl<'a> Judge<'a> {
                 catches: matches!(step.expected, Some(Outcome::Error(_))),
                 ignores_prompts: self.plan.ignores_prompts,
                 // Each call has a seed of its own, and none has the reference's.
-                seed: seed.wrapping_add(index as u32).max(reference::SEED + 1),
+                seed: seed.wrapping_add(index as u32).max(oracle::SEED + 1),
             };
             let answer = call(program, step, options, &self.plan.comparison)
                 .map_err(|halt| (index, Cause::Halt(halt)))?;
@@ -93,12 +94,12 @@ fn ask(program: &mut Conversation, step: &Step) -> Result<Option<String>, Halt> 
         Ok(Outcome::Value(Value::Bool(false))) => {
             Ok(Some(format!("The result breaks the rule `{name}`.")))
         }
-        Ok(other) => Err(unsound(format!(
+        Ok(other) => Err(Halt::unsound(format!(
             "The invariant `{name}` gives {}. Return true or false, or a sentence for a wrong result.",
             shown(&other)
         ))),
         Err(halt) if !halt.is_the_programs() => Err(halt),
-        Err(halt) if !halt.depends_on_input() => Err(unsound(halt.summary(name))),
+        Err(halt) if !halt.depends_on_input() => Err(Halt::unsound(halt.summary(name))),
         Err(halt) => Ok(Some(format!("The result cannot be examined: {}", halt.summary(name)))),
     }
 }

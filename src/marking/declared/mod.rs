@@ -6,17 +6,16 @@ mod idle;
 mod invariant;
 mod judge;
 mod names;
+mod oracle;
 mod plan;
 mod prompts;
 pub mod recording;
-mod reference;
 mod row;
 mod scenario;
 mod wire;
 mod workbench;
 
 use std::cell::LazyCell;
-use std::sync::Arc;
 
 pub use idle::{advice, idle_keys};
 pub use names::{bind, mismatches};
@@ -26,10 +25,10 @@ use crate::base::notation::{Outcome, Script};
 use crate::base::random::Choices;
 use crate::marking::module::{Module, Snapshot};
 use crate::marking::play::Game;
+use crate::marking::runner::reference::Reference;
 use crate::marking::runner::{Scenario, Scenarios};
 use crate::model::exercise::Exercise;
 use plan::Plan;
-use reference::Reference;
 use scenario::Declared;
 
 /// The module of every exercise whose manifest names none.
@@ -62,7 +61,7 @@ pub fn scenarios(exercise: &Exercise) -> Result<Scenarios> {
 
 fn checks(exercise: &Exercise) -> Result<Vec<Declared>> {
     // A reference copies the exercise, so none is made unless a check needs it.
-    let reference = LazyCell::new(|| Arc::new(Reference::new(exercise)));
+    let reference = LazyCell::new(|| Reference::new(exercise));
     Plan::all(exercise)?.into_iter().map(|plan| Declared::new(plan, reference.clone())).collect()
 }
 

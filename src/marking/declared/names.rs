@@ -79,8 +79,7 @@ pub fn mismatches(exercise: &Exercise, language: &dyn Language) -> Vec<String> {
 }
 
 fn outline(exercise: &Exercise, language: &dyn Language, folder: &str) -> Outline {
-    let files = exercise.files.under(&format!("{}/{folder}", language.id()));
-    language.survey(&files.iter().filter(|(path, _)| language.owns(path)).collect())
+    language.outline_of_all(&exercise.files.under(&format!("{}/{folder}", language.id())))
 }
 
 /// A function is in no class, or else in any.

@@ -1,12 +1,13 @@
 //! One check's declarations, parsed and validated.
 
-use std::collections::HashSet;
-use std::sync::Arc;
+use std::collections::{HashMap, HashSet};
+use std::sync::{Arc, Mutex};
 
 use toml::Spanned;
 
 use super::comparison::Comparison;
 use super::invariant::{Custom, Invariant};
+use super::prompts::Prompts;
 use crate::base::error::Result;
 use crate::base::notation::{Pattern, Script, Signature, Step, Value};
 use crate::base::random::Choices;
@@ -33,6 +34,8 @@ pub struct Plan {
     pub comparison: Comparison,
     pub ignores_prompts: bool,
     pub stops_at_error: bool,
+    /// The prompts of each language's solution, once they are known.
+    pub prompts: Mutex<HashMap<&'static str, Arc<Prompts>>>,
 }
 
 /// The index of a pattern, and the choices that it was given.
@@ -67,6 +70,7 @@ impl Plan {
             comparison: Comparison::of(calls),
             ignores_prompts: calls.ignore.contains(&Ignored::Prompts),
             stops_at_error: calls.stop_at_error,
+            prompts: Mutex::default(),
         };
         for text in &calls.invariants {
             let invariant =

@@ -4,8 +4,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use super::comparison::shown;
 use super::judge::{FailedStep, Judge};
+use super::oracle::{self, Solution};
 use super::plan::{Origin, Plan};
-use super::reference::{self, Reference, Solution};
 use super::{distribution, recording};
 use crate::base::error::Result;
 use crate::base::notation::{Kind, Outcome, Pattern, Script, Value};
@@ -13,6 +13,7 @@ use crate::base::protocol::{Halt, Transcript};
 use crate::base::random::Choices;
 use crate::base::text::{Text, words};
 use crate::language::{self, Language};
+use crate::marking::runner::reference::Reference;
 use crate::marking::runner::{
     Cause, Conversation, Counterexample, Judged, Retry, Scenario, minimise,
 };
@@ -99,13 +100,13 @@ impl Declared {
             return Ok(trials.clone());
         }
         let exercise = &self.reference.exercise;
-        let trials =
-            Arc::new(match exercise.is_handout() {
-                true => recording::read(exercise, language, &self.plan.id)
-                    .map_err(reference::unsound)?,
-                false => self
-                    .ask(&mut self.reference.solution(language, limits, Some(&self.plan))?, seed)?,
-            });
+        let trials = Arc::new(match exercise.is_handout() {
+            true => recording::read(exercise, language, &self.plan.id).map_err(Halt::unsound)?,
+            false => self.ask(
+                &mut Solution::new(&self.reference, language, limits, Some(&self.plan))?,
+                seed,
+            )?,
+        });
         remembered.truncate(SEEDS_REMEMBERED - 1);
         remembered.insert(0, ((language.id(), seed), trials.clone()));
         Ok(trials)
@@ -146,7 +147,7 @@ impl Declared {
             trials.push(trial);
         }
         match self.plan.random_runs().is_some() && sampled.is_empty() {
-            true => Err(reference::unsound(format!(
+            true => Err(Halt::unsound(format!(
                 "The solution is never random in {}. Leave `random` out, or give larger inputs.",
                 self.plan.id
             ))),
@@ -157,7 +158,7 @@ impl Declared {
     /// Fills in the solution's outcomes. Where invariants alone judge the last call, its result is
     /// left out, unless it is an error.
     fn expect(&self, solution: &mut Solution, script: &Script) -> Result<Script, Halt> {
-        let mut whole = solution.complete(script, reference::SEED)?;
+        let mut whole = solution.complete(script, oracle::SEED)?;
         if let Some(last) = whole.0.last_mut().filter(|_| !self.plan.compares_last())
             && matches!(last.expected, Some(Outcome::Value(_)))
         {
@@ -169,7 +170,7 @@ impl Declared {
     fn judged(&self, program: &mut Conversation, seed: u64) -> Result<Judged, Halt> {
         let language = language::of(program.wording());
         let trials = self.trials(language, seed, program.limits())?;
-        let mut judge = Judge::new(&self.plan, &self.reference, language)?;
+        let mut judge = Judge::new(&self.plan, &self.reference.exercise, language)?;
         let mut seeds = Choices::seeded(seed, &format!("{} student", self.plan.id));
         for trial in trials.iter() {
             let mut results = Vec::new();
@@ -184,7 +185,8 @@ impl Declared {
                             trial.origin.clone().filter(|_| found.cause.is_worth_repeating());
                         let (pattern, choices) = origin.unzip();
                         let plan = Some(&self.plan);
-                        let solution = || self.reference.solution(language, program.limits(), plan);
+                        let solution =
+                            || Solution::new(&self.reference, language, program.limits(), plan);
                         let origin = pattern.map(|at| Ok((&self.plan.patterns[at], solution()?)));
                         let (origin, judge) = (origin.transpose()?, &mut judge);
                         let mut failed = Failed { check: self, judge, seed, origin, effort: 0 };
@@ -225,7 +227,7 @@ impl Declared {
         }
         *moves.last_mut().expect("a script has a call") += &format!(" for {}", self.plan.id);
         // A module's game has no `call` move.
-        let can_replay = self.reference.exercise.is_declared();
+        let can_replay = !self.reference.exercise.has_module();
         if !can_replay || moves.iter().any(|line| line.len() > LONGEST_MOVE) {
             (moves, transcript) = (Vec::new(), Vec::new());
         }

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::comparison::Comparison;
 use super::judge::{self, Judge};
+use super::oracle::{self, Solution};
 use super::plan::Plan;
 use super::recording;
-use super::reference::{self, Reference};
 use super::row::Row;
 use super::wire::{self, CallOptions};
 use crate::base::notation::{Kind, Outcome, Script, Step, Value};
@@ -14,6 +14,7 @@ use crate::base::protocol::Halt;
 use crate::base::text::{Tag, Text};
 use crate::language::{self, Language};
 use crate::marking::play::{Command, Game, MoveContext, MoveError};
+use crate::marking::runner::reference::Reference;
 use crate::marking::runner::{Cause, Violation};
 use crate::model::exercise::Exercise;
 
@@ -44,7 +45,7 @@ impl Workbench {
     pub fn new(exercise: &Exercise) -> Self {
         let mut plans = Plan::all(exercise).unwrap_or_default();
         plans.sort_by_key(|plan| plan.is_hidden);
-        let reference = Arc::new(Reference::new(exercise));
+        let reference = Reference::new(exercise);
         Self {
             reference,
             plans: Arc::new(plans),
@@ -101,16 +102,16 @@ impl Workbench {
     ) -> Result<Script, MoveError> {
         let exercise = &self.reference.exercise;
         if !exercise.is_handout() {
-            let solution = self.reference.solution(language, exercise.manifest.limits, plan);
+            let solution = Solution::new(&self.reference, language, exercise.manifest.limits, plan);
             return solution
-                .and_then(|mut solution| solution.complete(&script, reference::SEED))
+                .and_then(|mut solution| solution.complete(&script, oracle::SEED))
                 .map_err(|halt| match halt {
                     Halt::Machine { cause } => MoveError::Machine(cause),
                     Halt::Interrupted => MoveError::Interrupted,
-                    halt => MoveError::Refused(format!(
-                        "the exercise does not cover that. {}",
-                        halt.summary("").split(" If it should").next().unwrap_or_default()
-                    )),
+                    Halt::Unsound { why, .. } => {
+                        MoveError::Refused(format!("the exercise does not cover that. {why}"))
+                    }
+                    halt => MoveError::Refused(halt.summary("")),
                 });
         }
         let recorded =
@@ -204,7 +205,8 @@ impl Workbench {
             (Ok(result), _) => result,
         };
         let judge = check.and_then(|check| {
-            Judge::new(check, &self.reference, language::of(context.program.wording())).ok()
+            Judge::new(check, &self.reference.exercise, language::of(context.program.wording()))
+                .ok()
         });
         match judge
             .filter(|_| matches!(outcome, Outcome::Value(_)))

@@ -170,7 +170,7 @@ impl<'a> Conversation<'a> {
 
     /// True if the program is the reference solution that is linked into the grader.
     pub fn is_linked(&self) -> bool {
-        self.program.is_linked()
+        self.program.is_linked
     }
 
     /// What the program printed during the last call.

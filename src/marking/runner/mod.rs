@@ -6,6 +6,7 @@ mod launch;
 mod mark;
 mod minimise;
 mod near_miss;
+pub mod reference;
 pub mod reply;
 mod report;
 mod scenario;

@@ -1,19 +1,15 @@
 //! Suggesting a rename when a name in the code is close to the one that a check looks for.
 
 use super::Work;
-use crate::base::files::Files;
 use crate::base::text::words::plain;
-use crate::language::{Function, Outline};
+use crate::language::Function;
 use crate::model::exercise::Exercise;
 
 /// "Rename `a` to `b`.", if the work lacks `method` and has something of a name like it.
 pub fn advice(exercise: &Exercise, work: &Work, method: &str) -> Option<String> {
     let (language, wording) = (work.language?, work.wording());
-    let survey = |files: &Files| -> Outline {
-        language.survey(&files.iter().filter(|(path, _)| language.owns(path)).collect())
-    };
-    let own = survey(&work.files).functions;
-    let starter = survey(&exercise.files.under(&format!("{}/stub", language.id()))).functions;
+    let own = language.outline_of_all(&work.files).functions;
+    let starter = language.outline_of_all(&exercise.stub(language.id())).functions;
     let wanted = wording.name(method);
     let parted = wanted.rsplit_once("::").or(wanted.rsplit_once('.'));
     let (owner, name) = parted.map_or((None, wanted), |(owner, name)| (Some(owner), name));

@@ -4,7 +4,6 @@ use std::{panic, thread};
 
 use crate::base::error::{Error, Result};
 use crate::base::files::Files;
-use crate::language::rust::Rust;
 use crate::language::{
     self, CacheFolder, Job, Language, Launch, Outline, Profile, Program, Sources,
 };
@@ -66,34 +65,18 @@ impl Work {
         Ok(Self { program, _cache: used, ..read })
     }
 
-    /// The reference solution as work to mark. A module's is linked in, but lacks any function
-    /// that a copy has added. Any other is built.
-    pub fn reference(exercise: &Exercise) -> Result<Self> {
-        if !exercise.is_plain_module() {
-            let language = language::chosen(exercise, None)?;
-            return Self::build(exercise, &Sources::solution(exercise, language));
-        }
-        let linked = exercise.open_original()?;
-        Ok(Self {
-            program: Some(Program::reference(exercise)?),
-            ..Self::read(&linked, &Sources::solution(&linked, &Rust), Some(&Rust))?
-        })
-    }
-
     pub fn wording(&self) -> Wording {
         self.program.as_ref().map(|program| program.wording.clone()).unwrap_or_default()
     }
 
-    fn read(
+    pub(super) fn read(
         exercise: &Exercise,
         sources: &Sources,
         language: Option<&'static dyn Language>,
     ) -> Result<Self> {
         let has_rules = exercise.manifest.checks().any(|(_, check)| check.reads_source());
         let outline = language.filter(|_| has_rules).map(|language| {
-            let stub = exercise.files.under(&format!("{}/stub", language.id()));
-            let starter =
-                || language.survey(&stub.iter().filter(|(path, _)| language.owns(path)).collect());
+            let starter = || language.outline_of_all(&exercise.stub(language.id()));
             language.outline(exercise, sources).map(|own| own.with_overloads_of(starter))
         });
         let answers =

@@ -1,8 +1,8 @@
 //! A student's work, read into memory. Nothing here writes to their files.
 
-mod recognise;
 mod rename;
 mod unusable;
+mod which_exercise;
 mod workspace_file;
 
 use std::path::Path;
@@ -18,14 +18,15 @@ use crate::model::exercise::Exercise;
 impl Sources {
     /// Reads a file, folder or zip, and refuses one that holds nothing to mark.
     pub fn read(path: &Path, exercise: &Exercise) -> Result<Self> {
-        Self::among(&files::read(path, exercise.manifest.limits.into())?, path, exercise)
+        let found = files::read(path, exercise.manifest.limits.into(), language::is_code);
+        found.and_then(|found| Self::among(&found, path, exercise)).map_err(Error::in_submission)
     }
 
     /// The work among what was found at `path`.
     pub fn among(found: &Found, path: &Path, exercise: &Exercise) -> Result<Self> {
         let mut sources = rename::by_content(&found.files, exercise);
         unusable::refuse_too_much_code(path, &sources, exercise)?;
-        let doubt = recognise::as_work_on(exercise, &sources, path)?;
+        let doubt = which_exercise::as_work_on(exercise, &sources, path)?;
         let answers = sources.answers(exercise)?.filter(|(_, text)| !text.trim().is_empty());
         if answers.is_none() && sources.language(exercise).is_none() {
             return Err(unusable::nothing_to_mark(path, &sources.files, &found.others, exercise));
@@ -130,7 +131,7 @@ impl Sources {
             named.retain(is_work);
             named.dedup_by_key(|(_, text)| text.trim());
             if let [(one, _), (other, _), ..] = named[..] {
-                return Err(Error::input(format!(
+                return Err(Error::Submission(format!(
                     "{one} and {other} are two rival sets of answers. Remove one."
                 )));
             }
@@ -145,7 +146,7 @@ impl Sources {
         offered.retain(|language| self.code(*language).next().is_some());
         let worked = offered
             .iter()
-            .find(|language| recognise::work_in(self, **language, exercise).is_some());
+            .find(|language| which_exercise::work_in(self, **language, exercise).is_some());
         worked.or(offered.first()).copied()
     }
 }

@@ -74,9 +74,9 @@ impl Exercise {
         self.manifest.module.as_ref().map_or("", |name| name.get_ref())
     }
 
-    /// True if it has no module, so that all its checks are in its manifest.
-    pub fn is_declared(&self) -> bool {
-        self.manifest.module.is_none()
+    /// Whether some of its checks, and its game, are code in the grader.
+    pub fn has_module(&self) -> bool {
+        self.manifest.module.is_some()
     }
 
     pub fn has_signatures(&self) -> bool {
@@ -85,7 +85,7 @@ impl Exercise {
 
     /// True if it has a module and adds no signatures, so that the module makes every call.
     pub fn is_plain_module(&self) -> bool {
-        !self.is_declared() && !self.has_signatures()
+        self.has_module() && !self.has_signatures()
     }
 
     pub fn is_handout(&self) -> bool {
@@ -120,14 +120,17 @@ impl Exercise {
         &self.manifest.name
     }
 
-    /// The files that can affect marks: not the samples, nor a module's source, which is compiled
-    /// into the grader.
+    /// The files that can affect marks: not the samples, nor a module's source.
     pub fn files_for_marking(&self) -> Files {
-        let is_source =
-            |path: &str| !path.contains('/') && (path.ends_with(".rs") || path.ends_with(".css"));
-        let is_needed =
-            |path: &str| !path.starts_with("samples/") && (self.is_declared() || !is_source(path));
+        let is_needed = |path: &str| !path.starts_with("samples/") && !self.is_module_source(path);
         self.files.iter().filter(|(path, _)| is_needed(path)).collect()
+    }
+
+    /// Whether the file is part of the module's own code, which is compiled into the grader.
+    pub fn is_module_source(&self, path: &str) -> bool {
+        self.has_module()
+            && !path.contains('/')
+            && (path.ends_with(".rs") || path.ends_with(".css"))
     }
 
     /// The text of a required file, or an error if it is missing.
@@ -136,6 +139,11 @@ impl Exercise {
             let path = self.shown(path);
             Error::input(format!("{path} is missing. Restore it from the original exercise."))
         })
+    }
+
+    /// The files that a student of this language starts from.
+    pub fn stub(&self, language: &str) -> Files {
+        self.files.under(&format!("{language}/stub"))
     }
 
     /// The files directly in a language's folder that have this ending.

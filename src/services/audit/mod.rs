@@ -167,7 +167,7 @@ fn sample_rows(exercise: &Exercise, samples: &[Sample], plan: &Plan) -> Result<V
     let (done, all) = (AtomicUsize::new(0), samples.len() * seeds.len());
     let rows = samples.par_iter().map(|sample| {
         let work = match Work::build(exercise, &sample.sources) {
-            Err(Error::Input(why)) => {
+            Err(Error::Input(why) | Error::Submission(why)) => {
                 return Ok(Row { problem: Some(why), ..Row::new(sample.kind, &sample.name) });
             }
             work => work?,

@@ -101,8 +101,7 @@ fn excuses(waiver: &Waiver, to: &str, change: &Change) -> bool {
 /// Only the lines that the stub lacks are changed, since the rest are supplied.
 fn all(exercise: &Exercise, language: &dyn Language) -> Vec<(Change, Sources)> {
     let solution = Sources::solution(exercise, language);
-    let (stub, mut mutants) =
-        (exercise.files.under(&format!("{}/stub", language.id())), Vec::new());
+    let (stub, mut mutants) = (exercise.stub(language.id()), Vec::new());
     for (path, text) in solution.files.iter().filter(|(path, _)| language.owns(path)) {
         let diff = TextDiff::from_lines(stub.get(path).unwrap_or_default(), text);
         let written = diff.iter_all_changes().filter(|line| line.tag() == ChangeTag::Insert);
@@ -139,7 +138,7 @@ fn outcome(
     likeliest: &AtomicUsize,
 ) -> Result<MutantOutcome> {
     let work = match Work::build(exercise, sources) {
-        Err(Error::Input(_)) => return Ok(MutantOutcome::Invalid),
+        Err(Error::Submission(_)) => return Ok(MutantOutcome::Invalid),
         work => work?,
     };
     if work.program.as_ref().is_none_or(|program| !program.errors().is_empty()) {

@@ -62,7 +62,7 @@ pub fn all(exercise: &Exercise) -> Result<Vec<Sample>> {
         }
         // Empty code might pass a check that only reads the source, so try some.
         let only_reads = |check: &Check| matches!(check.kind, CheckKind::Source);
-        if exercise.is_declared() && exercise.manifest.checks().any(|(_, check)| only_reads(check))
+        if !exercise.has_module() && exercise.manifest.checks().any(|(_, check)| only_reads(check))
         {
             let (name, comment) =
                 (format!("empty{}", language.ending()), language.descriptor().comment);

@@ -24,7 +24,7 @@ pub fn of(exercise: &Exercise) -> Result<Handout> {
     let mut manifest = table_of(exercise)?;
     manifest.retain(|key, _| !PRIVATE_KEYS.contains(&key));
     let reveals = manifest.entry("reveal").or_insert("never".into()).as_str() != Some("never");
-    let linked = (!exercise.is_declared()).then(|| table_of(&exercise.open_original()?));
+    let linked = (exercise.has_module()).then(|| table_of(&exercise.open_original()?));
     let linked = linked.transpose()?.unwrap_or_default();
     // A question copied from a bundled exercise may be shown: its key is already public.
     let may_show = |check: &Table| reveals || checks(&linked).any(|own| has_same_key(own, check));
@@ -66,7 +66,7 @@ pub fn sealed(exercise: &Exercise, seed: u64) -> Result<Files> {
     let mut manifest = table_of(exercise)?;
     manifest.retain(|key, _| !PRIVATE_KEYS.contains(&key));
     manifest.insert("seed".into(), Value::Integer(seed as i64));
-    let is_needed = |path: &str| !exercise.is_declared() && path.starts_with("snapshots/");
+    let is_needed = |path: &str| exercise.has_module() && path.starts_with("snapshots/");
     let mut files = public_files(exercise);
     files.extend(exercise.files.iter().filter(|(path, _)| is_needed(path)));
     if exercise.has_signatures() {
@@ -188,7 +188,7 @@ fn is_public(exercise: &Exercise, path: &str) -> bool {
         None => path == "README.md",
         Some(("snapshots", _)) => linked,
         Some((folder, rest)) if language::by_id(folder).is_some() => {
-            let is_supplied = linked || ["rust/api.rs", "rust/main.rs"].contains(&path);
+            let is_supplied = linked || language::is_supplied(path);
             rest.starts_with("stub/") || (files::folder_of(rest).is_empty() && is_supplied)
         }
         Some(_) => false,

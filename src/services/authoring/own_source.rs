@@ -5,7 +5,7 @@ use include_dir::{Dir, include_dir};
 use crate::base::files::{Files, fingerprint};
 use crate::services::catalog;
 
-static SOURCE: Dir = include_dir!("$CARGO_MANIFEST_DIR/src");
+static SOURCE: Dir = include_dir!("$OUT_DIR/src");
 
 pub fn files() -> Files {
     let mut files = Files::from_iter([
@@ -38,7 +38,7 @@ fn version_of(source: &Files) -> String {
             .iter()
             .any(|name| path == format!("src/services/class/{name}"));
         (is_below_services || is_module || is_summary || path == "Cargo.lock")
-            && !path.ends_with("tests.rs")
+            && !["tests.rs", "install.sh", "/template/"].iter().any(|sign| path.contains(sign))
     };
     let lines = source.iter().filter(|(path, _)| decides(path)).flat_map(|(path, text)| {
         let code = text.split("#[cfg(test)]\nmod tests {").next().unwrap_or_default().lines();
@@ -52,6 +52,13 @@ mod tests {
     use super::*;
 
     #[test]
+    fn no_test_is_embedded() {
+        let source = files();
+        let with_tests = source.iter().filter(|(_, text)| text.contains("\n    #[test]"));
+        assert_eq!(with_tests.map(|(path, _)| path).find(|path| path.starts_with("src/")), None);
+    }
+
+    #[test]
     fn only_code_that_can_change_a_mark_changes_the_version() {
         let changes = |path: &str, line: &str| {
             let mut source = files();
@@ -62,6 +69,7 @@ mod tests {
         assert!(changes("exercises/wheel/scramble.rs", "mod new;"));
         assert!(changes("src/services/class/marking.rs", "mod new;"));
         assert!(!changes("src/marking/runner/mark.rs", "// A comment."));
+        assert!(!changes("src/language/java/install.sh", "true"));
         assert!(!changes("src/front/cli/mod.rs", "mod new;"));
         assert!(!changes("exercises/wheel/samples/expected.toml", "[new]"));
     }

@@ -11,17 +11,19 @@ static TEMPLATE: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/services/authoring/
 
 /// A small exercise that passes its audit.
 pub fn fresh(name: &str, language: &dyn Language) -> Files {
-    renamed(&Files::embedded(&TEMPLATE), name, Some(language))
+    let (mut files, code) =
+        (Files::embedded(&TEMPLATE), Files::embedded(&language.descriptor().template));
+    files.extend(code.iter().map(|(path, text)| (format!("{}/{path}", language.id()), text)));
+    renamed(&files, name, None)
 }
 
 /// Copies an exercise under a new name, without a module's code, which stays in the grader. Samples
 /// are kept only for a declared exercise that is copied in all its languages.
 pub fn copy(original: &Exercise, name: &str, language: Option<&str>) -> Result<Files> {
     let language = language.map(|id| language::chosen(original, Some(id))).transpose()?;
-    let keeps_samples = original.is_declared() && language.is_none();
+    let keeps_samples = !original.has_module() && language.is_none();
     let is_kept = |(path, _): &(&str, &str)| {
-        let is_module = !path.contains('/') && (path.ends_with(".rs") || path.ends_with(".css"));
-        !is_module && (keeps_samples || !path.starts_with("samples/"))
+        !original.is_module_source(path) && (keeps_samples || !path.starts_with("samples/"))
     };
     Ok(renamed(&original.files.iter().filter(is_kept).collect(), name, language))
 }

@@ -129,7 +129,7 @@ impl<'a> ClassMarker<'a> {
         let work = Work::build_once(self.exercise, sources)?;
         let report = self.report(&work)?;
         if report.score.is_zero() && sources.seems_unrelated_to(self.exercise) {
-            return Err(Error::input(format!(
+            return Err(Error::Submission(format!(
                 "it has nothing of {}, so it may be another assignment's work. Ask for the right \
                  files, or give a mark with `grader review --set`.",
                 self.exercise.name()

@@ -1,11 +1,11 @@
 //! Marking a class: from an LMS's download, through a gradebook, to the file that the LMS takes back.
 
 mod copying;
-pub mod deciding;
 pub mod decision;
+pub mod decision_input;
 pub mod download;
 pub mod export;
-pub mod grade;
+pub mod final_mark;
 pub mod gradebook;
 pub mod grading;
 pub mod lateness;
@@ -19,7 +19,7 @@ use jiff::tz::TimeZone;
 
 use crate::base::error::{Error, Result};
 use crate::base::text::words;
-use grade::StudentGrade;
+use final_mark::StudentGrade;
 use gradebook::{Gradebook, Settings};
 use scheme::Scheme;
 use sheet::Sheet;

@@ -7,7 +7,7 @@ use crate::base::error::{Error, Result};
 use crate::base::files;
 use crate::base::text::words;
 use crate::language::{self, Language, Sources};
-use crate::marking::runner::{Request, Work};
+use crate::marking::runner::{Request, reference};
 use crate::marking::written;
 use crate::model::exercise::{Exercise, Part, Wording};
 use crate::model::report::Report;
@@ -85,7 +85,7 @@ impl Assignment {
     }
 
     pub fn mark_reference(&self, only: Option<&str>) -> Result<Report> {
-        let work = Work::reference(&self.exercise)?;
+        let work = reference::to_mark(&self.exercise)?;
         catalog::marker_for(&self.exercise)?.mark(&work, &self.request(only))?.unless_faulty()
     }
 
@@ -99,7 +99,7 @@ impl Assignment {
         let mut sources =
             self.work.as_ref().map(|path| Sources::read(path, &self.exercise)).transpose()?;
         if let Some(path) = self.loose_answers().filter(|path| path.is_file()) {
-            let text = files::read(&path, self.exercise.manifest.limits.into())?
+            let text = files::read(&path, self.exercise.manifest.limits.into(), language::is_code)?
                 .files
                 .get(ANSWERS)
                 .unwrap_or_default()

@@ -3,8 +3,9 @@
 use super::Assignment;
 use crate::base::error::{Error, Result};
 use crate::base::files::Files;
-use crate::language::{self, Program, Sources};
+use crate::language::{self, Sources};
 use crate::marking::play::{NewGame, Session};
+use crate::marking::runner::reference;
 use crate::model::report::{CheckReport, Diagnostic, Failure};
 use crate::services::catalog;
 
@@ -31,7 +32,7 @@ impl Player {
         let new_game: NewGame =
             |exercise, choices| catalog::module_of(exercise).game(exercise, choices);
         Ok(Self {
-            session: Session::new(exercise.clone(), new_game, Program::reference(&exercise)?, seed),
+            session: Session::new(exercise.clone(), new_game, reference::to_play(&exercise)?, seed),
             plays_own_code: sources.is_some_and(|sources| sources.language(&exercise).is_some()),
             assignment,
             loaded: None,
@@ -43,7 +44,7 @@ impl Player {
     }
 
     pub fn use_reference(&mut self) -> Result<()> {
-        self.session.reload(Program::reference(&self.assignment.exercise)?)?;
+        self.session.reload(reference::to_play(&self.assignment.exercise)?)?;
         (self.plays_own_code, self.loaded) = (false, None);
         Ok(())
     }

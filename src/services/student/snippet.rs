@@ -39,7 +39,7 @@ impl Assignment {
     }
 
     fn stub(&self, language: &dyn Language) -> Sources {
-        self.exercise.files.under(&format!("{}/stub", language.id())).into()
+        self.exercise.stub(language.id()).into()
     }
 }
 

@@ -25,7 +25,8 @@ pub fn update(workspace: &Workspace, new: &Exercise) -> Result<Updated> {
         )));
     }
     let (folder, old) = (&workspace.folder, workspace.exercise().ok());
-    let own = Sources::from(files::read(folder, new.manifest.limits.into())?.files);
+    let own =
+        Sources::from(files::read(folder, new.manifest.limits.into(), language::is_code)?.files);
     let language = own.language(old.as_ref().unwrap_or(new)).map(|language| language.id());
     let language = language::chosen(new, language)?;
     let before = old.and_then(|old| supplied(&old, language).ok()).unwrap_or_default();

@@ -5,7 +5,7 @@ use crate::base::text::{Tag, Text, line_width, markdown, words};
 use crate::model::report::{CheckReport, Report, Status};
 use crate::render::{summary, text};
 use crate::services::class::decision::Target;
-use crate::services::class::grade::StudentGrade;
+use crate::services::class::final_mark::StudentGrade;
 use crate::services::class::gradebook::Gradebook;
 use crate::services::class::scheme::{Part, Scheme};
 

@@ -7,7 +7,7 @@ use crate::model::exercise::Marks;
 use crate::services::class::decision::Target;
 use crate::services::class::download::{Download, Kind};
 use crate::services::class::export::overview;
-use crate::services::class::grade::StudentGrade;
+use crate::services::class::final_mark::StudentGrade;
 use crate::services::class::gradebook::Scores;
 use crate::services::class::gradebook::outputs::{FILES, GRADES, OVERVIEW};
 use crate::services::class::grading::Run;

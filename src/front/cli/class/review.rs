@@ -5,8 +5,8 @@ use super::{note, shown, walk};
 use crate::base::error::{Error, Result};
 use crate::base::text::Text;
 use crate::front::terminal;
-use crate::services::class::deciding::Deciding;
 use crate::services::class::decision::Decision;
+use crate::services::class::decision_input::Deciding;
 use crate::services::class::gradebook::Gradebook;
 use crate::services::class::{Class, export};
 

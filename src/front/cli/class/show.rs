@@ -11,7 +11,7 @@ use crate::model::report::Report;
 use crate::render::text;
 use crate::services::catalog;
 use crate::services::class::decision::{Decision, Target};
-use crate::services::class::grade::StudentGrade;
+use crate::services::class::final_mark::StudentGrade;
 use crate::services::class::gradebook::Gradebook;
 use crate::services::class::marking::{ClassMarker, Marking};
 use crate::services::class::{Class, time};

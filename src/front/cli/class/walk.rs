@@ -8,9 +8,9 @@ use crate::base::files;
 use crate::base::text::{Tag, Text};
 use crate::front::terminal;
 use crate::model::exercise::Marks;
-use crate::services::class::deciding::Deciding;
 use crate::services::class::decision::{Decision, Target, Verdict};
-use crate::services::class::grade::StudentGrade;
+use crate::services::class::decision_input::Deciding;
+use crate::services::class::final_mark::StudentGrade;
 use crate::services::class::gradebook::Gradebook;
 use crate::services::class::{Class, export};
 
@@ -136,7 +136,7 @@ fn ask(book: &Gradebook, class: &mut Class, item: &Item, marker: &str) -> Result
         })?;
         export::refresh_grades(book)?;
         if let Some(news) = conflict {
-            let unsaved = "This changed while you were deciding, so your decision was not saved. \
+            let unsaved = "This changed while you were decision_input, so your decision was not saved. \
                 Type it again, or `s` to leave it.";
             return terminal::print(&(news + note(unsaved))).map(|()| Step::Again);
         }

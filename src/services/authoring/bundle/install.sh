@@ -32,11 +32,7 @@ point() {
 
 # Prints the version of a language that is on the PATH, or nothing.
 version_of() {
-    case $1 in
-    rust) rustc --version | sed -n 's/^rustc \([0-9]*\.[0-9]*\).*/\1/p' ;;
-    java) javac -version | sed -n 's/^javac \([0-9]*\).*/\1/p' ;;
-    python) python3 --version | sed -n 's/^Python \([0-9]*\.[0-9]*\).*/\1/p' ;;
-    esac 2>/dev/null || true
+    "version_of_$1" 2>/dev/null || true
 }
 
 # is_at_least LANGUAGE VERSION
@@ -44,46 +40,18 @@ is_at_least() {
     printf '%s\n' "$2" "$(version_of "$1")" | sort --version-sort --check=quiet
 }
 
-install_rust() {
-    command -v rustup >/dev/null || run_installer https://sh.rustup.rs -y --default-toolchain none
-    rustup toolchain install "$1" --profile minimal --no-self-update &&
-        point rustc "$(rustup which --toolchain "$1" rustc)" &&
-        point cargo "$(rustup which --toolchain "$1" cargo)"
-}
-
-install_java() {
-    local found=(/usr/lib/jvm/*-"$1"-*/bin/javac)
-    [[ -x ${found[0]} ]] || apt_install "openjdk-$1-jdk-headless"
-    found=(/usr/lib/jvm/*-"$1"-*/bin/javac)
-    point javac "${found[0]}"
-}
-
-install_python() {
-    if "python$1" --version >/dev/null 2>&1 || apt_install "python$1"; then
-        point python3 "$(command -v "python$1")" && return
-    fi
-    command -v uv >/dev/null || run_installer https://astral.sh/uv/install.sh
-    uv python install "$1" && point python3 "$(uv python find "$1")"
-}
+# INSTALLERS
 
 # provide LANGUAGE VERSION
 provide() {
     local version=$2
     [[ $1 != rust ]] || command -v cc >/dev/null || apt_install gcc libc6-dev
     if [[ -z $version ]]; then
-        case $1 in
-        rust) version=OLDEST_RUST ;;
-        java) version=17 ;;
-        python) version=3.9 ;;
-        esac
+        version=$("oldest_$1")
         is_at_least "$1" "$version" && return
     fi
     [[ $(version_of "$1") == "$version" ]] && return
-    case $1 in
-    rust) install_rust "$version" ;;
-    java) install_java "$version" ;;
-    python) install_python "$version" ;;
-    esac || true
+    "install_$1" "$version" || true
     [[ $(version_of "$1") == "$version" ]] && return
     echo "error: the exercise needs $1 $version, which could not be installed. The lines above say why." >&2
     echo "Choose a base image that has it, or package the exercise with a version that this one has." >&2

@@ -67,6 +67,7 @@ fn shared(exercise: &Exercise, sealed: &Files) -> Result<Bundle> {
         format!("{}={}", language.id(), version.as_deref().unwrap_or_default())
     });
     let install = include_str!("install.sh")
+        .replace("# INSTALLERS\n", &language::ALL.map(|own| own.descriptor().installer).join("\n"))
         .replace("VERSIONS", &wanted.collect::<Vec<_>>().join(" "))
         .replace("OLDEST_RUST", env!("CARGO_PKG_RUST_VERSION"));
     let mut files = BTreeMap::from([

@@ -1,12 +1,11 @@
 //! Gradescope's export: a folder for each submission, and a YAML file that says whose each is.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashSet};
 
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
-use yaml_rust2::parser::{Event, Parser};
-use yaml_rust2::scanner::{ScanError, TScalarStyle};
+use serde::Deserialize;
 
 use super::hand_in::Role;
 use super::{HandIn, Item, Kind, Listing, Sorted};
@@ -17,11 +16,31 @@ use crate::services::class::time::Written;
 pub const METADATA: &str = "submission_metadata.yml";
 const LARGEST_METADATA_MIB: u64 = 256;
 
-#[derive(Default)]
+/// Gradescope writes its keys as Ruby's symbols, with a colon in front.
+#[derive(Default, Deserialize)]
+#[serde(default)]
 struct Submission {
-    /// Each submitter's fields, such as `name` and `email`.
-    submitters: Vec<HashMap<String, String>>,
-    created_at: Option<Timestamp>,
+    #[serde(alias = ":submitters")]
+    submitters: Option<Vec<Submitter>>,
+    #[serde(alias = ":created_at")]
+    created_at: Option<String>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Submitter {
+    #[serde(alias = ":name")]
+    name: Option<String>,
+    #[serde(alias = ":sid")]
+    sid: Option<String>,
+    #[serde(alias = ":email")]
+    email: Option<String>,
+}
+
+impl Submission {
+    fn time(&self) -> Option<Timestamp> {
+        Written::read(self.created_at.as_ref()?, None).ok()?.earliest(&TimeZone::UTC).ok()
+    }
 }
 
 pub fn sort(listing: &Listing, mut items: Vec<Item>) -> Result<Sorted> {
@@ -42,17 +61,14 @@ pub fn sort(listing: &Listing, mut items: Vec<Item>) -> Result<Sorted> {
         folders.entry(name).or_default().0 = Some(item);
     }
     let mut folders: Vec<_> = folders.into_iter().collect();
-    folders.sort_by_key(|(_, (_, submission))| Reverse(submission.created_at));
+    folders.sort_by_cached_key(|(_, (_, submission))| Reverse(submission.time()));
 
     let (mut sorted, mut seen) = (Sorted::default(), HashSet::new());
-    for (folder, (item, mut submission)) in folders {
-        if submission.submitters.is_empty() {
-            submission.submitters.push(HashMap::new());
-        }
-        let students = submission
-            .submitters
-            .iter()
-            .map(|fields| student(fields, &folder, submission.created_at));
+    for (folder, (item, submission)) in folders {
+        let nobody = [Submitter::default()];
+        let submitters = submission.submitters.as_deref().filter(|all| !all.is_empty());
+        let submitters = submitters.unwrap_or(&nobody).iter();
+        let students = submitters.map(|own| student(own, &folder, submission.time()));
         let students: Vec<Student> =
             students.filter(|student| seen.insert(student.key.clone())).collect();
         match students.is_empty() {
@@ -74,12 +90,12 @@ pub fn sort(listing: &Listing, mut items: Vec<Item>) -> Result<Sorted> {
 }
 
 fn student(
-    fields: &HashMap<String, String>,
+    Submitter { name, sid, email }: &Submitter,
     folder: &str,
     handed_in: Option<Timestamp>,
 ) -> Student {
     let [name, id, email] =
-        ["name", "sid", "email"].map(|key| fields.get(key).cloned().unwrap_or_default());
+        [name, sid, email].map(|own| own.as_deref().unwrap_or_default().trim().to_owned());
     let handle = match (&*email, &*id, &*name) {
         ("", "", "") => folder.to_owned(),
         ("", "", name) => format!("{name}_{folder}"),
@@ -99,58 +115,10 @@ fn student(
     }
 }
 
-/// The file holds every past result too, so it is read as a stream.
-fn read(yaml: &str) -> Result<BTreeMap<String, Submission>, ScanError> {
-    let mut parser = Parser::new_from_str(yaml);
-    let mut submissions: BTreeMap<String, Submission> = BTreeMap::new();
-    // The key of each open mapping, or none while it waits for one. A list has the key `-`.
-    let (mut keys, mut anchors): (Vec<Option<String>>, _) = (Vec::new(), HashMap::new());
-    loop {
-        let (event, _) = parser.next_token()?;
-        let path: Vec<&str> = keys.iter().map(|key| key.as_deref().unwrap_or_default()).collect();
-        let value = match event {
-            Event::StreamEnd => return Ok(submissions),
-            Event::MappingStart(..) => {
-                if let [folder, "submitters", "-"] = path[..] {
-                    submissions.entry(folder.into()).or_default().submitters.push(HashMap::new());
-                }
-                keys.push(None);
-                continue;
-            }
-            Event::SequenceStart(..) => {
-                keys.push(Some("-".into()));
-                continue;
-            }
-            Event::MappingEnd | Event::SequenceEnd => {
-                keys.pop();
-                keys.last_mut().map(|key| key.take_if(|key| key != "-"));
-                continue;
-            }
-            Event::Scalar(text, TScalarStyle::Plain, ..) if ["~", "null"].contains(&&*text) => {
-                String::new()
-            }
-            Event::Scalar(text, _, 0, _) => text,
-            Event::Scalar(text, _, anchor, _) => anchors.entry(anchor).or_insert(text).clone(),
-            Event::Alias(anchor) => anchors.get(&anchor).cloned().unwrap_or_default(),
-            _ => continue,
-        };
-        match path[..] {
-            [folder, "created_at"] => {
-                let time =
-                    Written::read(&value, None).and_then(|time| time.earliest(&TimeZone::UTC));
-                submissions.entry(folder.into()).or_default().created_at = time.ok();
-            }
-            [folder, "submitters", "-", field] if !field.is_empty() => {
-                let submitter =
-                    submissions.get_mut(folder).and_then(|own| own.submitters.last_mut());
-                submitter.map(|fields| fields.insert(field.into(), value.trim().into()));
-            }
-            _ => {}
-        }
-        match keys.last_mut() {
-            Some(key @ None) => *key = Some(value.trim_start_matches(':').to_owned()),
-            Some(key) => drop(key.take_if(|key| key != "-")),
-            None => {}
-        }
-    }
+/// The file holds every past result too, so its size alone is limited, and not what is in it.
+fn read(yaml: &str) -> Result<BTreeMap<String, Submission>, serde_saphyr::Error> {
+    serde_saphyr::from_str_with_options(
+        yaml,
+        serde_saphyr::options! { budget: None, with_snippet: false },
+    )
 }

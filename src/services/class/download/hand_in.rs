@@ -8,7 +8,7 @@ use super::{Download, pasted};
 use crate::base::error::{Error, Result};
 use crate::base::files::{Found, Reader};
 use crate::base::text::words;
-use crate::language::Sources;
+use crate::language::{self, Sources};
 use crate::model::exercise::Exercise;
 use crate::services::class::student::{FileStatus, Student};
 
@@ -53,7 +53,8 @@ impl HandIn {
         let mut found = self.uploads(download, exercise, shown);
         let mut is_uncommitted = false;
         if let Some(commit) = &self.commit {
-            let mut reader = Reader::new(Path::new(shown), exercise.manifest.limits.into());
+            let mut reader =
+                Reader::new(Path::new(shown), exercise.manifest.limits.into(), language::is_code);
             let committed = commit.feed(&mut reader).and_then(|()| reader.finish());
             let [now, then] =
                 [&found, &committed].map(|own| own.as_ref().ok().map(|own| &own.files));
@@ -89,6 +90,7 @@ impl HandIn {
             statuses.extend(statuses_of(&sources, &found, exercise));
             Ok(sources)
         });
+        let sources = sources.map_err(Error::in_submission);
         if let Err(error) = &sources {
             statuses = self
                 .pieces
@@ -107,7 +109,8 @@ impl HandIn {
     }
 
     fn uploads(&self, download: &Download, exercise: &Exercise, shown: &str) -> Result<Found> {
-        let mut reader = Reader::new(Path::new(shown), exercise.manifest.limits.into());
+        let mut reader =
+            Reader::new(Path::new(shown), exercise.manifest.limits.into(), language::is_code);
         let uploads = self.pieces.iter().filter_map(|(item, role)| match role {
             Role::Upload(name) => Some((item, name)),
             _ => None,

@@ -11,7 +11,7 @@ use crate::model::report::{Report, Status};
 use crate::render::{html as page, text};
 use crate::services::class::Class;
 use crate::services::class::decision::{Decision, Target, Verdict};
-use crate::services::class::grade::StudentGrade;
+use crate::services::class::final_mark::StudentGrade;
 use crate::services::class::gradebook::Gradebook;
 use crate::services::class::marking::PartSummary;
 use crate::services::class::student::Outcome;

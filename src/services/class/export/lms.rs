@@ -7,7 +7,7 @@ use crate::base::text::words;
 use crate::model::exercise::Marks;
 use crate::services::class::Class;
 use crate::services::class::download::Kind;
-use crate::services::class::grade::StudentGrade;
+use crate::services::class::final_mark::StudentGrade;
 use crate::services::class::gradebook::Gradebook;
 use crate::services::class::sheet::table::{Table, as_text};
 use crate::services::class::sheet::{Column, Row, Sheet};

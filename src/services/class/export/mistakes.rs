@@ -7,7 +7,7 @@ use crate::base::error::Result;
 use crate::base::text::words;
 use crate::model::report::{CheckReport, Report, Status};
 use crate::services::class::Class;
-use crate::services::class::grade::StudentGrade;
+use crate::services::class::final_mark::StudentGrade;
 use crate::services::class::gradebook::Gradebook;
 
 pub struct Mistake<'a> {

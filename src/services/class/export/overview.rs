@@ -9,7 +9,7 @@ use crate::model::exercise::Marks;
 use crate::model::report::Status;
 use crate::render::html as page;
 use crate::services::class::Class;
-use crate::services::class::grade::StudentGrade;
+use crate::services::class::final_mark::StudentGrade;
 use crate::services::class::gradebook::Gradebook;
 use crate::services::class::scheme::Check;
 

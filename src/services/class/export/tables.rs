@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::services::class::Class;
-use crate::services::class::grade::StudentGrade;
+use crate::services::class::final_mark::StudentGrade;
 use crate::services::class::lateness::Lateness;
 use crate::services::class::sheet::table::{Table, as_text};
 use crate::services::class::student::FileStatus;

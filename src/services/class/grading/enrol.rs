@@ -3,11 +3,11 @@
 use std::collections::{HashMap, HashSet};
 
 use super::workers::{Context, Job, Origin};
-use super::{Options, links};
+use super::{Options, manual_links};
 use crate::base::error::{Error, Result};
 use crate::base::text::words;
 use crate::services::class::download::Download;
-use crate::services::class::grade::StudentGrade;
+use crate::services::class::final_mark::StudentGrade;
 use crate::services::class::gradebook::{Gradebook, Settings};
 use crate::services::class::marking::Inputs;
 use crate::services::class::sheet::Sheet;
@@ -56,7 +56,7 @@ pub fn enrol<'a>(
     }
     match book.sheet()? {
         Some(sheet) => {
-            links::update(book, &sheet, context, options.links, &mut settings.links)?;
+            manual_links::update(book, &sheet, context, options.links, &mut settings.links)?;
             match_with(&sheet, book, settings)?;
         }
         None if options.links.is_empty() => {}

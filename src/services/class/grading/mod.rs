@@ -1,7 +1,7 @@
 //! One run of `grader grade`: bringing a gradebook up to date with a download.
 
 mod enrol;
-mod links;
+mod manual_links;
 mod screening;
 mod workers;
 
@@ -12,7 +12,7 @@ use jiff::ZonedDateTime;
 
 use self::workers::Context;
 use super::download::Download;
-use super::grade::StudentGrade;
+use super::final_mark::StudentGrade;
 use super::gradebook::{self, Gradebook, Scores, Settings};
 use super::lateness::{self, Extension, Penalty};
 use super::marking::ClassMarker;

@@ -79,7 +79,7 @@ impl Context<'_> {
         }
         match self.class_marker.mark(&sources) {
             Ok(marked) => marked.report.score,
-            Err(Error::Input(_)) => Marks::ZERO,
+            Err(Error::Submission(_)) => Marks::ZERO,
             Err(_) => before.summary.score(),
         }
     }

@@ -1,9 +1,11 @@
 //! Marking on all cores, while one thread records each result as it comes.
 
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
 use std::thread;
+
+use rayon::ThreadPoolBuilder;
+use rayon::prelude::*;
 
 use super::Options;
 use crate::base::error::{Error, Result};
@@ -48,19 +50,16 @@ pub fn mark_all(
     context: &Context,
     options: &Options,
 ) -> Result<usize> {
-    let (next, regrades) = (AtomicUsize::new(0), options.regrades);
+    let pool = ThreadPoolBuilder::new().num_threads(options.jobs.min(jobs.len()).max(1)).build();
+    let pool = pool.map_err(|cause| {
+        Error::Machine(format!("cannot start the threads that mark ({cause}). Lower `--jobs`."))
+    })?;
+    let regrades = options.regrades;
     thread::scope(|scope| {
         let (sender, results) = mpsc::sync_channel(WAITING);
-        for _ in 0..options.jobs.min(jobs.len()) {
-            let (sender, next) = (sender.clone(), &next);
-            scope.spawn(move || {
-                let mut waiting =
-                    std::iter::from_fn(|| jobs.get(next.fetch_add(1, Ordering::Relaxed)));
-                let _ = waiting
-                    .try_for_each(|job| sender.send(context.mark(job, regrades)).map_err(drop));
-            });
-        }
-        drop(sender);
+        // Sending fails once recording has stopped, and that ends the marking.
+        let mark = move |job| sender.send(context.mark(job, regrades)).ok();
+        scope.spawn(move || pool.install(|| jobs.iter().par_bridge().try_for_each(mark)));
         let (mut count, mut unchanged) = (0, 0);
         (options.progress)(count, jobs.len());
         while let Ok(first) = results.recv() {
@@ -123,7 +122,7 @@ fn record(book: &Gradebook, done: &Done) -> Result<()> {
             Err(error) => {
                 // Stop on a fault while marking stored work: recording the fault would replace the
                 // marking, which is the only way to find that work.
-                if old.is_some() && done.files.is_none() && !matches!(error, Error::Input(_)) {
+                if old.is_some() && done.files.is_none() && !matches!(error, Error::Submission(_)) {
                     return Err(error.clone());
                 }
                 let reason = error.to_string();
@@ -133,8 +132,8 @@ fn record(book: &Gradebook, done: &Done) -> Result<()> {
                     .filter(|file| file.reason.is_none())
                     .for_each(|file| file.reason = Some(reason.clone()));
                 student.outcome = match error {
-                    Error::Input(_) => Outcome::Unusable { reason },
-                    Error::Machine(_) | Error::Interrupted => Outcome::Fault { reason },
+                    Error::Submission(_) => Outcome::Unusable { reason },
+                    _ => Outcome::Fault { reason },
                 };
             }
         }

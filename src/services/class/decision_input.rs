@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 
 use super::decision::{Decision, Target, Verdict};
-use super::grade::StudentGrade;
+use super::final_mark::StudentGrade;
 use crate::base::error::{Error, Result};
 use crate::base::text::words;
 use crate::marking::written;

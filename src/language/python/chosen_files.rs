@@ -1,15 +1,13 @@
 //! Choosing which of a submission's files to import, and which to run as the program.
 
-use super::ID;
-use crate::base::error::{Error, Result};
+use super::{DESCRIPTOR, ID};
+use crate::base::error::Result;
 use crate::base::files::{self, Files};
-use crate::base::text::words::{self, plain};
+use crate::base::text::words::plain;
+use crate::language::select;
 use crate::model::exercise::{Exercise, Wording};
 
-/// Files that configure Python's tools, and so are never part of the work.
-const TOOLS_FILES: [&str; 4] = ["sitecustomize.py", "usercustomize.py", "setup.py", "conftest.py"];
-
-pub struct Selection {
+pub struct ChosenFiles {
     /// The student's files that the marked code is in or imports, directly or not.
     pub own: Files,
     /// The starter's files that have nothing to fill in, where they are untouched or missing.
@@ -20,12 +18,14 @@ pub struct Selection {
     pub notes: Vec<String>,
 }
 
-impl Selection {
+impl ChosenFiles {
     pub fn new(exercise: &Exercise, submitted: &Files) -> Result<Self> {
-        let stub = code(&exercise.files.under("python/stub"));
-        let (all, mut notes) = without_spare_starters(&code(submitted), &stub);
+        let stub = select::candidates(&DESCRIPTOR, &exercise.stub(ID));
+        let (all, mut notes) =
+            without_spare_starters(&select::candidates(&DESCRIPTOR, submitted), &stub);
         let is_replaced = |name: &str| all.paths().any(|path| files::name_of(path) == name);
-        let supplied = stub.iter().filter(|(path, text)| !is_task(text) && !is_replaced(path));
+        let supplied =
+            stub.iter().filter(|(path, text)| !DESCRIPTOR.is_task(text) && !is_replaced(path));
         let supplied: Files = supplied.collect();
 
         let main = exercise.interface.program().map(|_| main(&all, &supplied, &stub));
@@ -33,32 +33,22 @@ impl Selection {
         let entries = entries(exercise, &all, &supplied, &stub);
         let own = reached(&all, &supplied, entries.iter().chain(&main).cloned().collect());
         let unused = all.paths().filter(|path| own.get(path).is_none());
-        let unused = words::list(unused.take(10), "or");
-        if let Some(main) = main.as_ref().filter(|_| !unused.is_empty()) {
+        let unused = select::note_unused(unused);
+        if let Some(main) = main.as_ref().filter(|_| unused.is_some()) {
             notes.push(format!("{main} was run as the program."));
         }
-        if !unused.is_empty() {
-            notes.push(format!("Nothing that is marked uses {unused}."));
-        }
+        notes.extend(unused);
         Ok(Self { own, supplied, entries, main, notes })
     }
 }
 
-fn code(files: &Files) -> Files {
-    let is_code =
-        |path: &str| path.ends_with(".py") && !TOOLS_FILES.contains(&files::name_of(path));
-    files.iter().filter(|(path, _)| is_code(path)).collect()
-}
-
-fn is_task(text: &str) -> bool {
-    text.contains("NotImplementedError") || text.contains("TODO")
-}
-
 fn without_spare_starters(submitted: &Files, stub: &Files) -> (Files, Vec<String>) {
-    let is_starter = |text: &str| stub.iter().any(|(_, own)| own.trim() == text.trim());
+    let is_starter = |text: &str| select::is_starter(text, stub);
     let mut own: Files = submitted.iter().filter(|(_, text)| !is_starter(text)).collect();
     let mut notes = Vec::new();
-    for (path, text) in submitted.iter().filter(|(_, text)| is_starter(text) && is_task(text)) {
+    for (path, text) in
+        submitted.iter().filter(|(_, text)| is_starter(text) && DESCRIPTOR.is_task(text))
+    {
         // An untouched starter is a spare copy if another file defines one of the same names.
         let tasks: Vec<&str> = text.lines().filter_map(defined_by).collect();
         let takes_over = |(_, other): (&str, &str)| {
@@ -66,7 +56,7 @@ fn without_spare_starters(submitted: &Files, stub: &Files) -> (Files, Vec<String
         };
         let is_spare = own.iter().any(takes_over);
         if is_spare {
-            notes.push(format!("{path} was not marked: it is a spare copy of the starter."));
+            notes.push(select::note_spare_starter(path));
         } else {
             own.insert(path, text);
         }
@@ -92,9 +82,9 @@ fn is_in_name(c: char) -> bool {
 /// be imported from somewhere, so then every file that mentions it counts.
 fn entries(exercise: &Exercise, own: &Files, supplied: &Files, stub: &Files) -> Vec<String> {
     let names = Wording::new(&exercise.manifest, ID).names;
-    let steps = if exercise.is_declared() { 1 } else { 2 };
+    let steps = if exercise.has_module() { 2 } else { 1 };
     let marked = names.iter().filter(|(key, name)| {
-        !exercise.is_declared()
+        exercise.has_module()
             || exercise.interface.functions.iter().any(|own| own.key() == **key && !name.is_empty())
     });
     let mut entries: Vec<&str> = Vec::new();
@@ -134,20 +124,18 @@ fn imports(text: &str, path: &str) -> bool {
 }
 
 /// The files of `own` that are in `paths`, or that those import, directly or not.
-fn reached(own: &Files, supplied: &Files, mut paths: Vec<String>) -> Files {
-    let mut next = 0;
-    while let Some(path) = paths.get(next).cloned() {
-        let text = own.get(&path).or(supplied.get(&path)).unwrap_or_default();
-        for other in own.paths().chain(supplied.paths()) {
-            let is_its_package =
-                other.strip_suffix("__init__.py").is_some_and(|folder| path.starts_with(folder));
-            if (is_its_package || imports(text, other)) && paths.iter().all(|known| known != other)
-            {
-                paths.push(other.to_owned());
-            }
-        }
-        next += 1;
-    }
+fn reached(own: &Files, supplied: &Files, paths: Vec<String>) -> Files {
+    let paths = select::closure(paths, String::eq, |path| {
+        let text = own.get(path).or(supplied.get(path)).unwrap_or_default();
+        let is_its_package = |other: &str| {
+            other.strip_suffix("__init__.py").is_some_and(|folder| path.starts_with(folder))
+        };
+        let others = own.paths().chain(supplied.paths());
+        others
+            .filter(|other| is_its_package(other) || imports(text, other))
+            .map(Into::into)
+            .collect()
+    });
     own.iter().filter(|(path, _)| paths.iter().any(|known| known == path)).collect()
 }
 
@@ -177,14 +165,6 @@ fn main(own: &Files, supplied: &Files, stub: &Files) -> Result<Option<String>> {
                 && own.get(path).is_some_and(|text| text.contains("__main__")));
         (is_helper, own.get(path).is_none(), !is_named_like_it(path), is_test(path))
     };
-    let mut files: Vec<_> = all().filter(|(_, text)| !text.trim().is_empty()).collect();
-    files.sort_by_cached_key(|(path, _)| rank(path));
-    match files[..] {
-        [(one, text), (other, own), ..]
-            if rank(one) == rank(other) && text.trim() != own.trim() =>
-        {
-            Err(Error::rivals(one, other))
-        }
-        _ => Ok(files.first().map(|(path, _)| (*path).to_owned())),
-    }
+    let files = all().filter(|(_, text)| !text.trim().is_empty());
+    Ok(select::best(files, |(path, _)| rank(path), |_| true)?.map(str::to_owned))
 }

@@ -1,39 +1,22 @@
-//! The instructor's own code: the solution that says what to expect, and custom invariants.
+//! Asking the solution what a script should give.
 
-use std::collections::HashMap;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, PoisonError};
 
 use super::comparison::shown;
-use super::invariant::Custom;
 use super::plan::Plan;
 use super::prompts::Prompts;
 use super::wire;
-use crate::base::error::Error;
 use crate::base::notation::{Kind, Outcome, Script, Step, Value};
 use crate::base::protocol::Halt;
-use crate::language::{self, Language, Profile, Program, Sources};
-use crate::marking::runner::Conversation;
-use crate::model::exercise::{Exercise, Limits};
+use crate::language::Language;
+use crate::marking::runner::{Conversation, reference::Reference};
+use crate::model::exercise::Limits;
 
 /// The solution's seed. Student code never gets it, so a check that depends on how random numbers
 /// are drawn fails its audit.
 pub const SEED: u32 = 0;
 /// How many generated runs show which of the solution's lines are prompts.
 const RUNS_TO_LEARN_FROM: usize = 24;
-
-pub struct Reference {
-    pub exercise: Exercise,
-    solutions: Builds,
-    /// The solution's prompts, cached by language and check id.
-    prompts: Mutex<HashMap<(&'static str, String), Arc<Prompts>>>,
-}
-
-/// A program for each language, built when it is first needed.
-#[derive(Default)]
-pub struct Builds {
-    programs: [OnceLock<Program>; language::ALL.len()],
-    building: Mutex<()>,
-}
 
 /// A solution that is running for one check.
 pub struct Solution<'a> {
@@ -43,87 +26,22 @@ pub struct Solution<'a> {
     stops_at_error: bool,
 }
 
-impl Builds {
-    fn get(
-        &self,
-        language: &'static dyn Language,
-        what: &str,
-        input: impl FnOnce() -> (Exercise, Sources),
-    ) -> Result<&Program, Halt> {
-        let index = language::ALL.iter().position(|other| other.id() == language.id());
-        let (program, _alone) = (&self.programs[index.unwrap_or_default()], self.building.lock());
-        if let Some(program) = program.get() {
-            return Ok(program);
-        }
-        let (exercise, sources) = input();
-        let built = language::build(language, &exercise, &sources, Profile::Quick);
-        let built = built.map_err(|error| match error {
-            Error::Input(why) => unsound(format!("{what} cannot be built: {why}")),
-            Error::Machine(cause) => Halt::Machine { cause },
-            Error::Interrupted => Halt::Interrupted,
-        })?;
-        match built.diagnostics.first() {
-            Some(error) => Err(unsound(format!("{what} does not compile: {}.", error.headline()))),
-            None => Ok(program.get_or_init(|| built)),
-        }
-    }
-}
-
-impl Reference {
-    pub fn new(exercise: &Exercise) -> Self {
-        Self { exercise: exercise.clone(), solutions: Builds::default(), prompts: Mutex::default() }
-    }
-
-    pub fn solution(
-        &self,
+impl<'a> Solution<'a> {
+    pub fn new(
+        reference: &'a Reference,
         language: &'static dyn Language,
         limits: Limits,
         plan: Option<&Plan>,
-    ) -> Result<Solution<'_>, Halt> {
-        let input = || (self.exercise.clone(), Sources::solution(&self.exercise, language));
-        let program =
-            self.solutions.get(language, &format!("{}/solution", language.id()), input)?;
-        let mut program = Conversation::new(program, limits);
+    ) -> Result<Self, Halt> {
+        let mut program = Conversation::new(reference.program(language)?, limits);
         let prompts = plan.filter(|plan| plan.ignores_prompts).map(|plan| {
-            let mut known = self.prompts.lock().unwrap_or_else(PoisonError::into_inner);
-            let known = known.entry((language.id(), plan.id.clone()));
+            let mut known = plan.prompts.lock().unwrap_or_else(PoisonError::into_inner);
+            let known = known.entry(language.id());
             known.or_insert_with(|| Arc::new(learn_prompts(&mut program, plan))).clone()
         });
-        Ok(Solution {
-            program,
-            prompts,
-            stops_at_error: plan.is_some_and(|plan| plan.stops_at_error),
-        })
+        Ok(Self { program, prompts, stops_at_error: plan.is_some_and(|plan| plan.stops_at_error) })
     }
 
-    /// A custom invariant is built as the only function of an exercise of its own.
-    pub fn invariant<'a>(
-        &self,
-        custom: &'a Custom,
-        preferred: &'static dyn Language,
-    ) -> Result<Conversation<'a>, Halt> {
-        let (language, files) =
-            custom.source(&self.exercise, preferred).expect("it was found on loading");
-        let program = custom.builds.get(language, &custom.path(language), || {
-            let mut exercise = self.exercise.clone();
-            let stub =
-                files.iter().map(|(name, text)| (format!("{}/stub/{name}", language.id()), text));
-            let api = self.exercise.files.iter().filter(|(path, _)| *path == "rust/api.rs");
-            exercise.files = stub.chain(api.map(|(path, text)| (path.to_owned(), text))).collect();
-            exercise.manifest.module = None;
-            exercise.interface.functions = vec![custom.signature.clone()];
-            let parameters = &custom.signature.parameters;
-            let records = &mut exercise.interface.records;
-            records.retain(|record| parameters.iter().any(|(_, kind)| kind.holds(record)));
-            exercise.manifest.bindings.values_mut().for_each(|binding| binding.names.clear());
-            super::bind(&mut exercise);
-            (exercise, files.clone().into())
-        })?;
-        Ok(Conversation::new(program, self.exercise.manifest.limits))
-    }
-}
-
-impl Solution<'_> {
     /// Runs the script on the solution, and fills in each expected outcome that is missing.
     /// Methods of an object that could not be made are left out.
     pub fn complete(&mut self, script: &Script, seed: u32) -> Result<Script, Halt> {
@@ -193,7 +111,7 @@ fn fitted(step: &Step, given: Outcome) -> Result<Option<Outcome>, Halt> {
     };
     fitted.ok_or_else(|| {
         let (call, given) = (shown(&step.call()), shown(&given));
-        unsound(format!(
+        Halt::unsound(format!(
             "The solution gives {given} for {call}, which does not fit the signature `{function}`."
         ))
     })
@@ -206,14 +124,11 @@ fn blame(halt: Halt, script: &Script) -> Halt {
     let (calls, summary) = (shown(&script.calls().join("; ")), halt.summary(&step.function.name));
     let fix = match halt {
         Halt::Panicked { .. } if step.function.kind != Kind::Program => {
-            " If it should, end its signature with `or error`; if not, leave that input out."
+            Some("If it should, end its signature with `or error`; if not, leave that input out.")
         }
-        Halt::TooSlow(_) => " Raise `call-ms`, or lower `trials`.",
-        _ => "",
+        Halt::TooSlow(_) => Some("Raise `call-ms`, or lower `trials`."),
+        _ => None,
     };
-    unsound(format!("The solution fails on {calls}: {}.{fix}", summary.trim_end_matches('.')))
-}
-
-pub fn unsound(why: String) -> Halt {
-    Halt::Unsound { why }
+    let why = format!("The solution fails on {calls}: {}.", summary.trim_end_matches('.'));
+    Halt::Unsound { why, fix: fix.map(str::to_owned) }
 }
