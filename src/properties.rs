@@ -77,8 +77,7 @@ proptest! {
     #[test]
     fn any_answers_are_marked_and_can_be_added_to(text in made_of(ANSWER, 60)) {
         let (road, text) = (&*ROAD, files::decode(text.as_bytes()));
-        let mut work = Work::default();
-        work.answers = Answers::read(&text, &road.manifest);
+        let work = Work { answers: Answers::read(&text, &road.manifest), ..Work::default() };
         let request = Request { seed: 0, only: None, replay: &|_| String::new() };
         let report = catalog::marker_for(road).unwrap().mark(&work, &request).unwrap();
         prop_assert!(report.score <= report.max);

@@ -9,17 +9,19 @@ mod editing;
 mod measure;
 mod peers;
 mod sessions;
+mod suites;
 
 use std::path::Path;
 
 /// It is given a scratch folder.
 type Section = fn(&Path);
 
-const SECTIONS: [(&str, Section); 8] = [
+const SECTIONS: [(&str, Section); 9] = [
     ("rust", editing::rust),
     ("java", editing::java),
     ("python", editing::python),
     ("others", editing::others),
+    ("tests", suites::all),
     ("watch", sessions::watch),
     ("repl", sessions::repl),
     ("class", class::hundreds),

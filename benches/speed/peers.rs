@@ -30,7 +30,12 @@ impl Work {
         };
         copy(&format!("exercises/{exercise}/{language}/solution/{inner}"), &folder.join(inner));
         let _ = fs::remove_file(folder.join("answers.md"));
-        let file = folder.join(inner).join(file);
+        Self::editing(folder, Path::new(inner).join(file))
+    }
+
+    /// The workspace in `folder`, where `file` is the one to edit.
+    pub fn editing(folder: PathBuf, file: impl AsRef<Path>) -> Self {
+        let file = folder.join(file);
         Self { original: fs::read_to_string(&file).unwrap(), file, folder }
     }
 

@@ -36,9 +36,11 @@ fn from_claims(exercise: &Exercise) -> String {
         exercise.interface.functions.iter().map(|function| format!("    {function}\n"));
     let mut brief = format!("# {}\n\n{}", exercise.manifest.title, signatures.collect::<String>());
     for part in &exercise.manifest.parts {
-        brief += &format!("\n## {}\n\n", part.id());
         let public = part.checks.iter().filter(|check| !check.hidden);
-        brief.extend(public.map(|check| format!("- {}\n", check.claim)));
+        let claims: String = public.map(|check| format!("- {}\n", check.claim)).collect();
+        if !claims.is_empty() {
+            brief = format!("{}\n\n## {}\n\n{claims}", brief.trim_end(), part.id());
+        }
     }
     brief
 }

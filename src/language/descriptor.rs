@@ -20,16 +20,21 @@ pub struct Descriptor {
     pub tools_files: &'static [&'static str],
     /// The files in an exercise's folder for it, beside `stub`, that a workspace gets too.
     pub supplied_files: &'static [&'static str],
+    /// The keys of `[language.ID]` that only it has.
+    pub own_keys: &'static [&'static str],
     /// What its tools leave in a workspace, as a line of `.gitignore`.
     pub build_output: &'static str,
     /// The stub and the solution of the exercise that `grader new` writes.
     pub template: Dir<'static>,
-    /// Shell functions for an autograder's machine: `version_of_ID`, `oldest_ID` and `install_ID`.
+    /// Shell functions for an autograder's machine: `version_of_ID`, `oldest_ID`, `install_ID`, and
+    /// `fetcher_for_ID`, which installs the tool that fetches libraries.
     pub installer: &'static str,
     pub grammar: Grammar,
     pub blocks: Blocks,
     /// Whether each class must be in a file that is named after it.
     pub has_file_per_class: bool,
+    /// Whether a check can read a variable that its code sets outside any function.
+    pub has_top_level_variables: bool,
     /// Whether a manifest's `access` rules apply to it.
     pub has_access_rules: bool,
     /// How many numbers of a version name a release: one for Java 17, and two for Python 3.12.

@@ -13,11 +13,12 @@ mod program;
 mod python;
 mod repair;
 pub mod rust;
-mod select;
+pub mod select;
 mod sources;
 pub mod stall;
+pub mod testing;
 mod text;
-mod tree;
+pub mod tree;
 mod validate;
 
 use std::path::{Path, PathBuf};
@@ -31,9 +32,10 @@ pub use descriptor::{Blocks, Descriptor};
 use grammar::Grammar;
 pub use locate::{on_path, version_numbers};
 pub use outline::{Function, Outline};
-pub use program::{Executable, Launch, Program};
+pub use program::{Executable, Launch, Program, Responder, Response};
 pub use select::Selection;
 pub use sources::Sources;
+pub use testing::Testing;
 pub use text::Text;
 pub use validate::validate;
 
@@ -93,6 +95,21 @@ pub trait Language: Sync {
     /// Code that does not compile is no `Error`: it gives a program whose calls say so.
     fn build(&self, exercise: &Exercise, sources: &Sources, job: Job) -> Result<Program>;
 
+    /// Finds any mistake in the manifest's keys that only this language has.
+    fn validate(&self, _: &Exercise) -> Result<()> {
+        Ok(())
+    }
+
+    /// How its test frameworks are run, if it has any.
+    fn testing(&self) -> Option<&dyn Testing> {
+        None
+    }
+
+    /// The libraries that the manifest names for it. They are installed, if they are not yet.
+    fn libraries(&self, _: &Exercise) -> Result<Vec<String>> {
+        Ok(Vec::new())
+    }
+
     /// The interpreter or virtual machine that runs the built code. Native code has none.
     fn runtime(&self, _: &Exercise) -> Result<Option<Executable>> {
         Ok(None)
@@ -106,7 +123,8 @@ pub trait Language: Sync {
 
     /// The functions of a submission that are the student's own, and are marked.
     fn outline(&self, exercise: &Exercise, sources: &Sources) -> Result<Outline> {
-        let Selection { own, supplied_types } = self.select(exercise, &sources.files)?;
+        let Selection { own, supplied_types } =
+            self.select(exercise, &sources.own(exercise, self.id()).files)?;
         Ok(Outline { supplied: supplied_types, ..self.survey(&own) })
     }
 
@@ -160,7 +178,9 @@ pub fn build_as(
     job: Job,
 ) -> Result<Program> {
     Guards::here()?;
+    let sources = &sources.own(exercise, language.id());
     let mut program = language.build(exercise, sources, job)?;
+    program.notes.splice(0..0, sources.notes.iter().cloned());
     log::debug!("built as {}: {}", language.name(), words::list(program.own_files.paths(), "and"));
     if program.data.is_empty() {
         program.data = sources.data_for(exercise, language);
@@ -187,8 +207,25 @@ pub fn build_as(
     Ok(program)
 }
 
+/// Builds `sources` with `tests`, for a test framework to run.
+pub fn build_tests(
+    language: &dyn Language,
+    exercise: &Exercise,
+    (sources, tests): (&Sources, &Files),
+    cache: &CacheFolder,
+) -> Result<Program> {
+    Guards::here()?;
+    let testing =
+        language.testing().ok_or(Error::input(format!("{} has no tests.", language.name())))?;
+    let sources = &sources.own(exercise, language.id());
+    let mut program =
+        testing.build(exercise, sources, tests, Job { profile: Profile::Quick, cache })?;
+    program.data = program.data.followed_by(&sources.data_for(exercise, language));
+    Ok(program)
+}
+
 fn stub_with_gitignore(language: &(impl Language + ?Sized), exercise: &Exercise) -> Files {
-    let mut files = exercise.stub(language.id());
+    let mut files = exercise.starter(language.id());
     files.insert(".gitignore", format!("{}\n", language.descriptor().build_output));
     files
 }

@@ -17,6 +17,8 @@ pub struct Outline {
     pub values: Vec<Function>,
     /// The fields that are neither private nor constants, in a language that has `private`.
     pub open_fields: Vec<Field>,
+    /// Each class, with a type that it extends or implements.
+    pub supertypes: Vec<(String, String)>,
     /// The classes that the starter gives complete, which are not read.
     pub supplied: Vec<String>,
 }

@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde_json::Value;
 
 use super::{CacheFolder, bare_command};
 use crate::base::files::{self, Files};
-use crate::base::sandbox::{Access, DataFiles, Limits, Process};
+use crate::base::sandbox::{Access, DataFiles, Limits, Process, Termination};
 use crate::model::exercise::Wording;
 use crate::model::report::Diagnostic;
 
@@ -31,6 +31,8 @@ pub struct Program {
     /// The files that the student wrote, whose lines an exception's trace shows.
     pub own_files: Files,
     pub data: DataFiles,
+    /// The folder that it works in, if not a temporary one of its own.
+    pub folder: Option<PathBuf>,
     /// For each method that was found only under another spelling: that spelling, and the right one.
     pub respelt: BTreeMap<String, (String, String)>,
     /// Makes a build that can report its current line, if the usual build cannot.
@@ -55,6 +57,8 @@ pub enum Launch {
     Native(Executable),
     /// The executable is the same for all code. Its first request is `load`, which holds the code.
     Hosted { runtime: Executable, load: Arc<String> },
+    /// Each request runs in a process of its own, which knows nothing of the protocol.
+    PerRequest(Arc<dyn Responder>),
     /// The code does not compile; the first diagnostic says why.
     NotBuilt,
     /// No code to call: it stands for a reference solution that a game builds when it needs it.
@@ -63,11 +67,27 @@ pub enum Launch {
     Unavailable(String),
 }
 
+pub trait Responder: Send + Sync {
+    /// The reply that a driver would give to `request`, and what the code printed.
+    fn respond(&self, request: &str, limits: Limits, data: &DataFiles) -> io::Result<Response>;
+}
+
+pub type Response = (Result<Value, Termination>, String);
+
 impl Executable {
     pub fn start(&self, limits: Limits) -> io::Result<Process> {
+        self.start_in(None, limits)
+    }
+
+    /// With no `folder` to work in, it gets a temporary one.
+    pub fn start_in(&self, folder: Option<PathBuf>, limits: Limits) -> io::Result<Process> {
         let mut command = bare_command(&self.path);
         command.args(&self.arguments).envs(self.environment.iter().copied());
-        Process::start(command, &Access { reads: self.reads.clone(), ..Access::default() }, limits)
+        Process::start(
+            command,
+            &Access { reads: self.reads.clone(), folder, may_fork: false },
+            limits,
+        )
     }
 }
 
@@ -90,9 +110,19 @@ impl Program {
             is_linked: false,
             own_files: Files::default(),
             data: DataFiles::default(),
+            folder: None,
             respelt: BTreeMap::new(),
             debug_build: None,
         }
+    }
+
+    /// The same program, to be run in `folder` with `args`. A driver also gets them in its call.
+    pub fn with_command_line(&self, args: &[String], folder: &Path) -> Self {
+        let mut program = Self { folder: Some(folder.to_owned()), ..self.clone() };
+        if let Launch::Native(executable) = &mut program.launch {
+            executable.arguments.extend_from_slice(args);
+        }
+        program
     }
 
     /// The diagnostics that are the student's to mend.

@@ -149,7 +149,12 @@ impl Repairs {
 
     /// Records `error` and returns its index, or that of the earlier error which it follows from.
     pub fn record(&mut self, error: &CompileError) -> usize {
-        self.cause_of(error).unwrap_or_else(|| {
+        let Diagnostic { file, line, message, .. } = &error.diagnostic;
+        // An error in a function's first line is met again once its body has been taken out.
+        let is_same =
+            |own: &Diagnostic| (&own.file, &own.line, &own.message) == (file, line, message);
+        let earlier = self.cause_of(error).or_else(|| self.diagnostics.iter().position(is_same));
+        earlier.unwrap_or_else(|| {
             self.diagnostics.push(error.diagnostic.clone());
             self.diagnostics.len() - 1
         })

@@ -1,5 +1,6 @@
 //! The files of one piece of work, and which of them its code may open when it runs.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -56,6 +57,37 @@ impl Sources {
         self.files.iter().filter(|(path, text)| language.owns(path) && !text.trim().is_empty())
     }
 
+    /// The work without any copy of the exercise's supplied code or tests, for which the exercise's
+    /// own are used. Its notes name the copies that were edited.
+    pub fn own(&self, exercise: &Exercise, id: &str) -> Self {
+        let (supplied, tests) = (exercise.supplied(id), exercise.tests(id));
+        let mut own = Self { notes: Vec::new(), ..self.clone() };
+        let Some(language) = super::by_id(id) else { return own };
+        let stub = exercise.files.under(&format!("{id}/stub"));
+        let namesake = |files: &'_ Files, path: &str| {
+            // A Python package hides a module of the same name.
+            let path =
+                path.strip_suffix("/__init__.py").map_or(path.into(), |own| format!("{own}.py"));
+            let mut all = files.iter().filter(|(own, _)| language.owns(own));
+            all.find(|(own, _)| files::name_of(own) == files::name_of(&path))
+                .map(|own| own.1.to_owned())
+        };
+        own.files.retain(|path, text| match namesake(&supplied, path) {
+            _ if stub.get(path).is_some() && supplied.get(path).is_none() => true,
+            Some(original) => {
+                let note = format!("{path} has been edited. The supplied one was used instead.");
+                own.notes.extend((original.trim() != text.trim()).then_some(note));
+                false
+            }
+            None => {
+                namesake(&tests, path).is_none()
+                    || namesake(&stub, path).is_some()
+                    || super::testing::is_work(language, (path, text), &stub)
+            }
+        });
+        own
+    }
+
     /// Keeps the data that the code refers to, and Python that may declare an encoding of its own.
     pub fn keep_data(&mut self, found: &Found, exercise: &Exercise) {
         let kept = found.data.iter().filter(|(path, bytes)| match is_code(path) {
@@ -85,8 +117,8 @@ impl Sources {
         self.data.get(path).map(|bytes| &*bytes.0)
     }
 
-    pub fn saved_files(&self) -> impl Iterator<Item = (&str, &[u8])> {
-        self.data.iter().map(|(path, bytes)| (&**path, &*bytes.0))
+    pub fn saved_files(&self) -> impl Iterator<Item = (&str, Cow<'_, [u8]>)> {
+        self.data.iter().map(|(path, bytes)| (&**path, Cow::from(&bytes.0)))
     }
 
     pub fn is_data(&self, path: &str, exercise: &Exercise) -> bool {
@@ -96,14 +128,18 @@ impl Sources {
     /// What the code finds in its working folder: the student's files, and else the starter's.
     pub fn data_for(&self, exercise: &Exercise, language: &dyn Language) -> DataFiles {
         let mut data = DataFiles::default();
-        for (path, bytes) in self.saved_files().chain(self.files.as_bytes()) {
+        // The first file at a path stays, so a student's copy cannot replace one that is supplied.
+        for (path, bytes) in exercise.supplied(language.id()).contents() {
+            data.add(vec![path.to_owned()], &bytes);
+        }
+        for (path, bytes) in self.saved_files().chain(self.files.contents()) {
             if self.is_data(path, exercise) {
-                data.add(self.ways_to(path, language), bytes);
+                data.add(self.ways_to(path, language), &bytes);
             }
         }
-        for (path, bytes) in exercise.stub(language.id()).as_bytes() {
+        for (path, bytes) in exercise.stub(language.id()).contents() {
             if self.is_data(path, exercise) {
-                data.add(vec![path.to_owned()], bytes);
+                data.add(vec![path.to_owned()], &bytes);
             }
         }
         data

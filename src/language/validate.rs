@@ -3,6 +3,7 @@
 use toml::Spanned;
 
 use crate::base::error::Result;
+use crate::base::files;
 use crate::base::text::words;
 use crate::model::exercise::{Exercise, Hint};
 
@@ -27,10 +28,46 @@ pub fn validate(exercise: &Exercise) -> Result<()> {
         }
     }
     for (id, binding) in &manifest.bindings {
-        for name in binding.crates.keys() {
-            super::rust::refuse_crate(id.get_ref(), name.get_ref())
-                .map_err(|why| exercise.error_at(name, &why))?;
+        let keys = [
+            ("crates", binding.crates.keys().next()),
+            ("crate-name", binding.crate_name.as_ref()),
+            ("edition", binding.edition.as_ref()),
+            ("packages", binding.packages.first()),
+            ("jars", binding.jars.first()),
+        ];
+        let language = super::by_id(id.get_ref()).expect("it is known");
+        for (key, place) in keys.into_iter().filter_map(|(key, place)| Some((key, place?))) {
+            let has_it = |own: &&dyn super::Language| own.descriptor().own_keys.contains(&key);
+            if let Some(other) = super::ALL.into_iter().find(has_it).filter(|_| !has_it(&language))
+            {
+                let (name, id) = (other.name(), other.id());
+                let why = format!("only {name} has `{key}`. Move this to [language.{id}].");
+                return Err(exercise.error_at(place, &why));
+            }
         }
+        if let Some(folder) =
+            binding.tests_folder.as_ref().filter(|own| !files::is_inside(own.get_ref()))
+        {
+            return Err(exercise
+                .error_at(folder, "this leads out of the project. Give a path such as `tests`."));
+        }
+        language.validate(exercise)?;
+    }
+    let mut variables = exercise.interface.functions.iter().filter(|own| own.is_variable);
+    let lacking = super::offered_by(exercise)
+        .into_iter()
+        .find(|own| !own.descriptor().has_top_level_variables);
+    if let Some((variable, language)) = variables.next().zip(lacking) {
+        let line = manifest
+            .signatures
+            .iter()
+            .find(|own| own.get_ref().trim_start().starts_with(&variable.name));
+        let why = format!(
+            "a check cannot read a variable in {}. Make `{}` a function.",
+            language.name(),
+            variable.name
+        );
+        return Err(exercise.error_at(line.unwrap_or(&manifest.signatures[0]), &why));
     }
     for (part, check) in manifest.checks() {
         let of_mistakes = part.mistakes.values().flat_map(|mistake| &mistake.hints);

@@ -13,3 +13,5 @@ pub mod play;
 pub mod module;
 
 pub mod declared;
+
+pub mod suite;

@@ -153,7 +153,7 @@ pub fn explained(explanation: &Explanation, input: &Text, printed: &str) -> Mark
         p.summary { (sentence(&explanation.summary)) }
         dl {
             (block("trace", &explanation.trace.join("\n").into()))
-            (block("input", input))
+            (block(explanation.input_label(), input))
             (block("expected", &explanation.expected))
             (block("actual", &explanation.actual))
             (block("printed", &text::printed_lines(printed)))

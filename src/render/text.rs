@@ -139,7 +139,7 @@ pub fn explained(explanation: &Explanation, input: &Text, printed: &str) -> Text
     let hint = explanation.hints.first().map(|hint| Text::with_commands(hint));
     prose(Text::with_commands(&explanation.summary))
         + block("trace", &explanation.trace.join("\n").into())
-        + block("input", input)
+        + block(explanation.input_label(), input)
         + block("expected", &explanation.expected)
         + block("actual", &explanation.actual)
         + printed_block(printed)

@@ -9,8 +9,12 @@ use crate::base::text::words;
 use crate::marking::declared::{self, NoModule};
 use crate::marking::module::Module;
 use crate::marking::runner::Marker;
+use crate::marking::suite;
 use crate::model::exercise::{Bundled, Exercise, MANIFEST};
 use crate::{exercises, language};
+
+/// The folders of an exercise whose data is kept byte for byte.
+const DATA_FOLDERS: [&str; 4] = ["supplied", "tests", "files", "lib"];
 
 pub static BUNDLED: LazyLock<Vec<Bundled>> =
     LazyLock::new(|| exercises::ALL.iter().map(|(files, _)| *files).collect());
@@ -31,7 +35,7 @@ pub fn module_of(exercise: &Exercise) -> &'static dyn Module {
 pub fn marker_for(exercise: &Exercise) -> Result<Marker<'_>> {
     let mut scenarios = module_of(exercise).scenarios(exercise)?;
     scenarios.extend(declared::scenarios(exercise)?);
-    Marker::new(exercise, scenarios)
+    Marker::new(exercise, scenarios, Box::new(suite::Suites::default()))
 }
 
 /// Opens a folder, a zip or a bundled name.
@@ -86,9 +90,12 @@ pub fn read(path: &Path) -> Result<Exercise> {
     let files::Found { mut files, data, .. } =
         files::read(path, files::ReadLimits::FOR_AN_EXERCISE, language::is_code)?;
     for (path, bytes) in data {
-        let is_beside_code = path.contains("/stub/") || path.contains("/solution/");
-        if is_beside_code && files.get(&path).is_none() && !bytes.contains(&0) {
+        let is_in = |folders: &[&str]| path.split('/').any(|step| folders.contains(&step));
+        let is_beside_code = is_in(&["stub", "solution"]) && files.get(&path).is_none();
+        if is_beside_code && !bytes.contains(&0) {
             files.insert(path, files::decode(&bytes));
+        } else if is_beside_code || (is_in(&DATA_FOLDERS) && !language::is_code(&path)) {
+            files.insert_bytes(&path, &bytes);
         }
     }
     let manifests = files.paths().filter(|path| files::name_of(path) == MANIFEST);
@@ -112,6 +119,7 @@ pub fn from_files(files: Files, path: Option<PathBuf>) -> Result<Exercise> {
     let mut exercise = Exercise::parse(files, path, &BUNDLED)?;
     language::validate(&exercise)?;
     declared::validate(&exercise)?;
+    suite::validate(&exercise)?;
     if exercise.has_signatures() {
         declared::bind(&mut exercise);
     }

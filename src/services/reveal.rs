@@ -38,7 +38,11 @@ pub fn model_answer(exercise: &Exercise, part: &Part, language: &dyn Language) -
     if let Some(answer) = answers.as_ref().and_then(|answers| answers.to(part)) {
         return Ok(markdown::render(answer));
     }
-    if exercise.interface.program().is_some_and(|main| part.functions.contains(&main.key())) {
+    let is_whole = part.functions.is_empty()
+        && part.checks.iter().any(|own| own.runs_tests() || !own.runs().is_empty());
+    if is_whole
+        || exercise.interface.program().is_some_and(|main| part.functions.contains(&main.key()))
+    {
         let code = solution.files.iter().filter(|(path, _)| language.owns(path));
         return Ok(Text::join(code.map(|(_, text)| text.into()), "\n"));
     }

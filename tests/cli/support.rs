@@ -9,6 +9,9 @@ use std::process::{Command, Stdio};
 use serde_json::Value;
 use tempfile::TempDir;
 
+/// Where `.ci/tools` puts pytest. No test lets pip use the network.
+pub const WHEELS: &str = "target/wheels";
+
 pub struct Scratch(TempDir);
 
 pub struct Run {
@@ -64,6 +67,14 @@ pub fn mark(exercise: &str, code: &str, flags: &[&str]) -> Run {
 impl Scratch {
     pub fn new() -> Self {
         Self(tempfile::tempdir().unwrap())
+    }
+
+    /// For a static, which is never dropped. It is under `target`, and the next run removes it.
+    pub fn kept(name: &str) -> Self {
+        let parent = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
+        let _ = fs::remove_dir_all(&parent);
+        fs::create_dir_all(&parent).unwrap();
+        Self(tempfile::tempdir_in(parent).unwrap())
     }
 
     pub fn path(&self, path: &str) -> PathBuf {
@@ -161,6 +172,7 @@ impl Scratch {
         let mut command = Command::new(env!("CARGO_BIN_EXE_grader"));
         command.args(arguments).current_dir(self.path(""));
         command.env("GRADER_CACHE", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
+        command.env("PIP_NO_INDEX", "1").env("PIP_FIND_LINKS", repository(WHEELS));
         command.env("GRADER_DATA", self.path(".data"));
         command.env_remove("CLICOLOR_FORCE").env_remove("NO_COLOR").env_remove("GRADER_GUARDS");
         command

@@ -2,15 +2,17 @@
 
 mod decode;
 mod limits;
-mod notebook;
+pub mod notebook;
 mod original;
 mod read;
 mod write;
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::io;
 use std::path::Path;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
@@ -19,7 +21,10 @@ pub use decode::decode;
 pub use limits::ReadLimits;
 pub use original::Original;
 pub use read::{Found, Reader, is_clutter, path_in_zip, read};
-pub use write::{refuse_to_replace, replace, save, write_out, zipped};
+pub use write::{refuse_to_replace, refuse_used, replace, save, write_out, zipped};
+
+/// Ends the path under which a file that is not text is kept, in Base64.
+const ENCODED: &str = ":base64";
 
 /// Paths are relative and use `/` on every system.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -48,6 +53,41 @@ impl Files {
         self.0.insert(path.into(), text.into());
     }
 
+    /// Adds a file of any kind, such as a picture, with its bytes exactly as they are.
+    pub fn insert_bytes(&mut self, path: &str, bytes: &[u8]) {
+        self.0.remove(path);
+        match str::from_utf8(bytes) {
+            Ok(text) => self.insert(path, text),
+            Err(_) => self.insert(format!("{path}{ENCODED}"), BASE64_STANDARD.encode(bytes)),
+        }
+    }
+
+    /// Each file as it is on disk. Unlike [`Self::iter`], this is right for any kind of file.
+    pub fn contents(&self) -> impl Iterator<Item = (&str, Cow<'_, [u8]>)> {
+        self.iter().map(|(path, text)| match path.strip_suffix(ENCODED) {
+            Some(path) => (path, BASE64_STANDARD.decode(text).unwrap_or_default().into()),
+            None => (path, text.as_bytes().into()),
+        })
+    }
+
+    pub fn bytes(&self, path: &str) -> Option<Cow<'_, [u8]>> {
+        let encoded = || BASE64_STANDARD.decode(self.get(&format!("{path}{ENCODED}"))?).ok();
+        self.get(path).map(|text| text.as_bytes().into()).or_else(|| encoded().map(Cow::from))
+    }
+
+    pub fn retain(&mut self, mut is_kept: impl FnMut(&str, &str) -> bool) {
+        self.0.retain(|path, text| is_kept(path.trim_end_matches(ENCODED), text));
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// The same files, inside `folder`, which is empty or ends with `/`.
+    pub fn inside(&self, folder: &str) -> Self {
+        self.iter().map(|(path, text)| (format!("{folder}{path}"), text)).collect()
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
         self.0.iter().map(|(path, text)| (&**path, &**text))
     }
@@ -67,20 +107,25 @@ impl Files {
     }
 
     pub fn write_into(&self, folder: &Path) -> io::Result<()> {
-        write::into(self.as_bytes(), folder)
+        write::into(self.contents(), folder)
     }
 
     pub fn write_zip(&self, path: &Path) -> io::Result<()> {
-        replace(path, &zipped(self.as_bytes())?)
+        replace(path, &zipped(self.contents())?)
     }
 
     /// Writes the files into `folder`, which must be new or empty.
     pub fn write_new(&self, folder: &Path) -> Result<()> {
-        write::new_folder(self.as_bytes(), folder)
+        write::new_folder(self.contents(), folder)
     }
+}
 
-    pub fn as_bytes(&self) -> impl Iterator<Item = (&str, &[u8])> {
-        self.iter().map(|(path, text)| (path, text.as_bytes()))
+impl IntoIterator for Files {
+    type Item = (String, String);
+    type IntoIter = std::collections::btree_map::IntoIter<String, String>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.0.into_iter()
     }
 }
 
@@ -111,6 +156,13 @@ pub fn fingerprint(ingredients: impl IntoIterator<Item = impl AsRef<[u8]>>) -> S
 /// Everything up to and including the last `/`.
 pub fn folder_of(path: &str) -> &str {
     &path[..path.rfind('/').map_or(0, |slash| slash + 1)]
+}
+
+/// Whether a relative path stays inside the folder that it starts from.
+pub fn is_inside(path: &str) -> bool {
+    !path.starts_with('/')
+        && !path.contains(['\\', ':'])
+        && path.split('/').all(|step| step != "..")
 }
 
 pub fn is_zip(path: &Path) -> bool {

@@ -206,7 +206,8 @@ impl<'a> Reader<'a> {
             if name.ends_with(".zip") {
                 return self.keep_zip(path, open());
             }
-            if is_writable(path) && !NOT_DATA.split(' ').any(|ending| name.ends_with(ending)) {
+            let is_data = !NOT_DATA.split(' ').any(|ending| name.ends_with(ending));
+            if is_writable(path) && (is_data || self.limits.keeps_any_data) {
                 open().into_iter().for_each(|file| self.keep_data(path, file));
             }
             return Ok(());

@@ -1,5 +1,6 @@
 //! Writing files, folders and zips, without harm to what is there.
 
+use std::borrow::Cow;
 use std::io::{self, Cursor, Write};
 use std::path::Path;
 
@@ -9,9 +10,9 @@ use super::{fingerprint, folder_of, is_zip};
 use crate::base::error::{Error, Result};
 
 /// Each file's path and bytes.
-pub trait Contents<'a>: Iterator<Item = (&'a str, &'a [u8])> {}
+pub trait Contents<'a>: Iterator<Item = (&'a str, Cow<'a, [u8]>)> {}
 
-impl<'a, I: Iterator<Item = (&'a str, &'a [u8])>> Contents<'a> for I {}
+impl<'a, I: Iterator<Item = (&'a str, Cow<'a, [u8]>)>> Contents<'a> for I {}
 
 /// Writes a zip if `out` ends in `.zip`, or else a new folder. `command` is the subcommand's name.
 pub fn write_out<'a>(files: impl Contents<'a>, out: &Path, command: &str) -> Result<()> {
@@ -61,7 +62,7 @@ pub fn new_folder<'a>(files: impl Contents<'a>, folder: &Path) -> Result<()> {
 }
 
 /// Fails unless `folder` is missing or empty.
-fn refuse_used(folder: &Path) -> Result<()> {
+pub fn refuse_used(folder: &Path) -> Result<()> {
     if folder.exists() && !std::fs::read_dir(folder).is_ok_and(|mut held| held.next().is_none()) {
         let folder = folder.display();
         return Err(Error::input(format!(
@@ -74,9 +75,9 @@ fn refuse_used(folder: &Path) -> Result<()> {
 pub fn into<'a>(files: impl Contents<'a>, folder: &Path) -> io::Result<()> {
     for (path, content) in files {
         std::fs::create_dir_all(folder.join(folder_of(path)))?;
-        std::fs::write(folder.join(path), content)?;
+        std::fs::write(folder.join(path), &content)?;
         #[cfg(unix)]
-        if is_program(content) {
+        if is_program(&content) {
             std::fs::set_permissions(
                 folder.join(path),
                 std::os::unix::fs::PermissionsExt::from_mode(0o755),
@@ -111,9 +112,9 @@ pub fn replace(path: &Path, content: &[u8]) -> io::Result<()> {
 pub fn zipped<'a>(files: impl Contents<'a>) -> io::Result<Vec<u8>> {
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
     for (name, content) in files {
-        let mode = if is_program(content) { 0o755 } else { 0o644 };
+        let mode = if is_program(&content) { 0o755 } else { 0o644 };
         zip.start_file(name, SimpleFileOptions::default().unix_permissions(mode))?;
-        zip.write_all(content)?;
+        zip.write_all(&content)?;
     }
     Ok(zip.finish()?.into_inner())
 }

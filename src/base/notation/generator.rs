@@ -32,7 +32,8 @@ enum Shape {
 
 enum Change {
     Sorted,
-    Distinct,
+    /// No two items are the same; or no two have the same part at this index.
+    Distinct(Option<usize>),
     Counted,
     /// Joins the items into text: the separator, and the suffix after the last item.
     Joined(String, &'static str),
@@ -164,7 +165,10 @@ impl Change {
     fn apply(&self, mut items: Vec<Value>) -> Vec<Value> {
         match self {
             Self::Sorted => items.sort_by(Value::order),
-            Self::Distinct => return distinct(items, Value::to_string),
+            Self::Distinct(None) => return distinct(items, Value::to_string),
+            Self::Distinct(Some(part)) => {
+                return distinct(items, |item| item.parts()[*part].to_string());
+            }
             Self::Counted => items.insert(0, Value::int(items.len())),
             Self::Joined(between, after) => {
                 let pieces: Vec<String> = items.iter().flat_map(pieces).collect();
@@ -249,7 +253,21 @@ fn call(name: &str, arguments: &[Argument], kind: &Type) -> Result<Shape, String
         }
         ("sorted", [list], Type::List(_)) => Shape::Changed(boxed(list, own_list)?, Change::Sorted),
         ("distinct", [list], Type::List(_)) => {
-            Shape::Changed(boxed(list, own_list)?, Change::Distinct)
+            Shape::Changed(boxed(list, own_list)?, Change::Distinct(None))
+        }
+        ("distinct", [list, part], Type::List(item)) => {
+            let place = match (part, &**item) {
+                (Expression::Call(name, _), Type::Record(record)) => {
+                    record.fields.iter().position(|(own, _)| own == name)
+                }
+                (Expression::Literal(index), Type::Tuple(types)) => {
+                    index.to_string().parse().ok().filter(|own| *own < types.len())
+                }
+                _ => None,
+            };
+            let fix =
+                "after the list, give `distinct` a record's field, or a tuple's index from 0.";
+            Shape::Changed(boxed(list, own_list)?, Change::Distinct(Some(place.ok_or(fix)?)))
         }
         ("counted", [list], Type::List(inner)) if matches!(**inner, Type::Any | Type::Int) => {
             Shape::Changed(boxed(list, own_list)?, Change::Counted)

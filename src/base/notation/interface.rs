@@ -29,6 +29,10 @@ pub struct Signature {
     pub parameters: Parameters,
     /// The index of the `mut` parameter, whose final value counts as the result.
     pub changes: Option<usize>,
+    /// Whether it has a `mut` parameter and returns something too. The result is then the pair.
+    pub returns_too: bool,
+    /// Whether it is a variable at the top level, which is read instead of called.
+    pub is_variable: bool,
     /// Whether what it prints counts as its result.
     pub prints: bool,
     pub result: Option<Type>,
@@ -100,6 +104,14 @@ impl Interface {
         }
         let (kind, owner, name) = match reader.skip(".") || reader.skip("::") {
             true => (Kind::Method, Some(first), reader.name()?),
+            false if reader.skip(":") => {
+                let result = Some(Type::read(reader, &self.records)?);
+                return Ok(Signature {
+                    is_variable: true,
+                    result,
+                    ..Signature::function(first, Vec::new())
+                });
+            }
             false if first.starts_with(char::is_uppercase) => {
                 (Kind::Constructor, Some(first.clone()), first)
             }
@@ -117,7 +129,7 @@ impl Interface {
         let returns = reader.skip("->").then(|| Type::read(reader, &self.records)).transpose()?;
         let prints = reader.skip_word("prints");
         let has_another = changes.is_some() || kind == Kind::Constructor;
-        if returns.is_some() && has_another {
+        if returns.is_some() && kind == Kind::Constructor {
             return Err(format!("`{name}` has its result already. Leave out the `->`."));
         } else if prints && (has_another || returns.is_some()) {
             return Err(format!("`{name}` has its result already. Leave out `prints`."));
@@ -126,10 +138,14 @@ impl Interface {
         if may_fail {
             reader.expect("error")?;
         }
-        let result = returns
-            .or(prints.then_some(Type::Text))
-            .or(changes.map(|index| parameters[index].1.clone()));
-        Ok(Signature { kind, owner, name, parameters, changes, prints, result, may_fail })
+        let changed = changes.map(|index| parameters[index].1.clone());
+        let returns_too = returns.is_some() && changed.is_some();
+        let result = match (returns, changed) {
+            (Some(returned), Some(changed)) => Some(Type::Tuple(vec![returned, changed])),
+            (returns, changed) => returns.or(prints.then_some(Type::Text)).or(changed),
+        };
+        let plain = Signature::function(name, parameters);
+        Ok(Signature { kind, owner, changes, returns_too, prints, result, may_fail, ..plain })
     }
 
     fn parameters(&self, reader: &mut Reader) -> Result<(Parameters, Option<usize>), String> {
@@ -151,17 +167,25 @@ impl Interface {
 }
 
 impl Signature {
-    fn program() -> Self {
+    /// A function with no result.
+    pub fn function(name: String, parameters: Parameters) -> Self {
         Self {
-            kind: Kind::Program,
+            kind: Kind::Function,
             owner: None,
-            name: "main".into(),
-            parameters: vec![("input".into(), Type::Text)],
+            name,
+            parameters,
             changes: None,
-            prints: true,
-            result: Some(Type::Text),
+            returns_too: false,
+            is_variable: false,
+            prints: false,
+            result: None,
             may_fail: false,
         }
+    }
+
+    fn program() -> Self {
+        let main = Self::function("main".into(), vec![("input".into(), Type::Text)]);
+        Self { kind: Kind::Program, prints: true, result: Some(Type::Text), ..main }
     }
 
     /// The Rust-style name, such as `Queue::new`, which checks and `[language.ID.names]` use.
@@ -176,6 +200,9 @@ impl Signature {
 
 impl fmt::Display for Signature {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(kind) = self.result.as_ref().filter(|_| self.is_variable) {
+            return write!(f, "{}: {kind}", self.name);
+        }
         if let Some(owner) = self.owner.as_ref().filter(|_| self.kind == Kind::Method) {
             write!(f, "{owner}.")?;
         }
@@ -183,7 +210,11 @@ impl fmt::Display for Signature {
             format!("{}{name}: {kind}", if self.changes == Some(index) { "mut " } else { "" })
         });
         write!(f, "{}({})", self.name, commas(parameters))?;
-        if let Some(result) = self.result.as_ref().filter(|_| self.changes.is_none()) {
+        let returned = match &self.result {
+            Some(Type::Tuple(both)) if self.returns_too => both.first(),
+            result => result.as_ref().filter(|_| self.changes.is_none()),
+        };
+        if let Some(result) = returned {
             match self.prints && self.kind != Kind::Program {
                 true => f.write_str(" prints")?,
                 false => write!(f, " -> {result}")?,

@@ -26,6 +26,8 @@ pub struct Step {
     /// True if the method is called on the second most recent object.
     pub is_on_earlier: bool,
     pub expected: Option<Outcome>,
+    /// The message that an expected error must have, if that counts.
+    pub message: Option<String>,
     /// The kinds of collection in the solution's result, if known.
     pub containers: Containers,
 }
@@ -57,6 +59,7 @@ struct Call {
     arguments: Vec<Generator>,
     is_on_earlier: bool,
     expected: Option<Outcome>,
+    message: Option<String>,
 }
 
 impl Script {
@@ -99,11 +102,15 @@ impl Step {
             arguments,
             is_on_earlier: false,
             expected: None,
+            message: None,
             containers: Containers::new(),
         }
     }
 
     pub fn call(&self) -> String {
+        if self.function.is_variable {
+            return self.function.name.clone();
+        }
         let object = if self.is_on_earlier { format!("{EARLIER}.") } else { String::new() };
         format!("{object}{}({})", self.function.name, commas(&self.arguments))
     }
@@ -221,8 +228,10 @@ impl Call {
         }
         let function = interface.find(&name, object)?.clone();
         let arguments = Generator::arguments(&name, &reader.arguments()?, &function.parameters)?;
-        let expected = reader.skip("->").then(|| outcome(&reader.expression()?, &function));
-        Ok(Self { expected: expected.transpose()?, function, arguments, is_on_earlier })
+        let mut written = reader.skip("->").then(|| reader.expression()).transpose()?;
+        let message = written.as_mut().map(take_message).transpose()?.flatten();
+        let expected = written.map(|own| outcome(&own, &function)).transpose()?;
+        Ok(Self { expected, message, function, arguments, is_on_earlier })
     }
 
     fn draw(&self, choices: &mut Choices) -> Step {
@@ -230,8 +239,22 @@ impl Call {
         Step {
             is_on_earlier: self.is_on_earlier,
             expected: self.expected.clone(),
+            message: self.message.clone(),
             ..Step::new(self.function.clone(), arguments)
         }
+    }
+}
+
+/// Takes `message: "…"` out of `error(…)`.
+fn take_message(written: &mut Expression) -> Result<Option<String>, String> {
+    let Expression::Call(word, arguments) = written else { return Ok(None) };
+    let place = arguments
+        .iter()
+        .position(|(label, _)| word == "error" && label.as_deref() == Some("message"));
+    match place.map(|place| arguments.remove(place).1) {
+        Some(Expression::Literal(Value::Text(message))) => Ok(Some(message)),
+        Some(_) => Err("put the message in quotes, as in `error(message: \"too large\")`.".into()),
+        None => Ok(None),
     }
 }
 
@@ -278,9 +301,13 @@ impl Value {
 /// Writes the script in a form that `Script::read` parses back.
 impl fmt::Display for Script {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let steps = self.0.iter().map(|step| match &step.expected {
-            Some(outcome) => format!("{} -> {outcome}", step.call()),
-            None => step.call(),
+        let steps = self.0.iter().map(|step| match (&step.expected, &step.message) {
+            (Some(Outcome::Error(kinds)), Some(message)) => {
+                let kinds: String = kinds.iter().map(|kind| format!("{kind:?}, ")).collect();
+                format!("{} -> error({kinds}message: {message:?})", step.call())
+            }
+            (Some(outcome), _) => format!("{} -> {outcome}", step.call()),
+            (None, _) => step.call(),
         });
         f.write_str(&steps.collect::<Vec<_>>().join("; "))
     }

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::base::error::Error;
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case", tag = "kind")]
 pub enum Halt {
@@ -74,11 +76,29 @@ pub struct Stall {
 }
 
 impl Halt {
+    /// The halt for an error in building the instructor's own code, which `what` names.
+    pub fn in_building(what: &str, error: Error) -> Self {
+        match error {
+            Error::Machine(cause) => Self::Machine { cause },
+            Error::Interrupted => Self::Interrupted,
+            why => Self::unsound(format!("{what} cannot be built: {why}")),
+        }
+    }
+
+    /// The error for a caller that cannot go on after this halt of the instructor's own code.
+    pub fn into_error(self) -> Error {
+        match self {
+            Self::Machine { cause } => Error::Machine(cause),
+            Self::Interrupted => Error::Interrupted,
+            halt => Error::Input(halt.summary("")),
+        }
+    }
+
     pub fn unsound(why: String) -> Self {
         Self::Unsound { why, fix: None }
     }
 
-    /// A sentence about what happened to `method`.
+    /// A sentence about what happened to `method`, or to the code as a whole if that is empty.
     pub fn summary(&self, method: &str) -> String {
         let place =
             |at: &Option<String>| at.as_ref().map_or(String::new(), |at| format!(" at {at}"));
@@ -124,7 +144,11 @@ impl Halt {
             | Self::Missing { what: said }
             | Self::Unreached { why: said } => return said.clone(),
         };
-        format!("`{method}` {happened}")
+        if method.is_empty() {
+            format!("The code {happened}")
+        } else {
+            format!("`{method}` {happened}")
+        }
     }
 
     /// Advice that holds for this kind of halt in any exercise.

@@ -20,6 +20,22 @@ impl DataFiles {
         }
     }
 
+    /// These files, and those of `others` that are at other paths.
+    pub fn followed_by(mut self, others: &Self) -> Self {
+        others.0.iter().for_each(|(paths, content)| self.add(paths.clone(), content));
+        self
+    }
+
+    pub fn without(&self, is_dropped: impl Fn(&str) -> bool) -> Self {
+        Self(
+            self.0
+                .iter()
+                .filter(|(paths, _)| !paths.iter().any(|path| is_dropped(path)))
+                .cloned()
+                .collect(),
+        )
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
@@ -29,7 +45,7 @@ impl DataFiles {
         files.map(|file| format!("{file:?}")).collect()
     }
 
-    pub(super) fn write_into(&self, folder: &Path) -> io::Result<()> {
+    pub fn write_into(&self, folder: &Path) -> io::Result<()> {
         for (paths, content) in &self.0 {
             let first = folder.join(&paths[0]);
             fs::create_dir_all(first.with_file_name(""))?;

@@ -230,6 +230,17 @@ impl Process {
         self.wait()
     }
 
+    /// Runs a child that takes no requests to its end, and gives its standard output.
+    pub fn output(&mut self) -> (String, Termination) {
+        self.requests = None;
+        self.watchdog.begin_exchange();
+        let mut bytes = Vec::new();
+        let _ = (&mut self.replies).take(self.limits.output_bytes).read_to_end(&mut bytes);
+        let is_flood = bytes.len() as u64 == self.limits.output_bytes;
+        let termination = if is_flood { Termination::TooMuchOutput } else { self.wait() };
+        (String::from_utf8_lossy(&bytes).into_owned(), termination)
+    }
+
     /// What the child has printed since this was last called: the first `most` bytes, and the end.
     pub fn take_printed(&mut self, most: u64) -> io::Result<String> {
         let (mut bytes, length) = (Vec::new(), size(&self.printed));

@@ -55,8 +55,9 @@ pub enum Command {
         /// The new handout: a zip or a folder
         package: String,
     },
-    /// Write an exercise of your own, or a copy of one to adapt
+    /// Make an exercise from your tests, from a template, or from another exercise
     #[command(after_help = "Examples:
+  grader new median --stub median.py --solution answer.py --tests test_median.py
   grader new median --lang python
   grader new my-wheel --from wheel")]
     New(New),
@@ -98,6 +99,8 @@ pub enum Command {
     /// Show the compilers and the confinement that this machine has
     #[command(after_help = "Example:\n  grader doctor")]
     Doctor {
+        /// An exercise whose libraries to install and show [default: that of the workspace you are in]
+        exercise: Option<String>,
         #[arg(long, value_enum, default_value_t)]
         format: ListFormat,
     },
@@ -130,9 +133,24 @@ pub struct New {
     /// rust, java or python [default: rust; with --from, all that it has]
     #[arg(long)]
     pub lang: Option<String>,
-    /// A bundled name or an exercise folder to copy
-    #[arg(long, value_name = "EXERCISE")]
+    /// A bundled name or an exercise folder to copy, or an Exercism exercise to import
+    #[arg(long, value_name = "EXERCISE", group = "source")]
     pub from: Option<String>,
+    /// What students start from: a file or a folder
+    #[arg(long, value_name = "PATH", group = "source", requires_all = ["solution", "tests"])]
+    pub stub: Option<PathBuf>,
+    /// Your own answer: a file or a folder
+    #[arg(long, value_name = "PATH", requires = "stub")]
+    pub solution: Option<PathBuf>,
+    /// Your tests: files or folders. Each test becomes a check
+    #[arg(long, value_name = "PATH", num_args = 1.., requires = "stub")]
+    pub tests: Vec<PathBuf>,
+    /// Libraries that the tests or the code need: jars, Python packages or crates
+    #[arg(long, value_name = "JAR", num_args = 1.., requires = "source")]
+    pub lib: Vec<String>,
+    /// Make checks of tests that are marked to be skipped, too
+    #[arg(long, requires = "source")]
+    pub include_skipped: bool,
 }
 
 #[derive(Args)]

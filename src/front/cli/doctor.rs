@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::json;
 
 use super::arguments::ListFormat;
-use super::print_json;
+use super::{Target, print_json};
 use crate::base::error::Result;
 use crate::base::sandbox::{Guards, Promise};
 use crate::base::text::{Tag, Text, words};
@@ -17,7 +17,9 @@ use crate::render::text::symbol;
 use crate::services::catalog;
 
 /// A missing toolchain is no failure, since nobody needs them all.
-pub fn run(format: ListFormat) -> Result<()> {
+pub fn run(exercise: Option<&str>, format: ListFormat) -> Result<()> {
+    let target = Target::find(exercise, None)?;
+    let libraries = target.map(|target| libraries(&target.exercise)).unwrap_or_default();
     let found = language::ALL.map(|language| (language, language.installed()));
     let guards = Guards::here()?;
     match format {
@@ -25,7 +27,10 @@ pub fn run(format: ListFormat) -> Result<()> {
             let exercises = catalog::all_bundled()?;
             let lines = found.iter().map(|(language, found)| lines(*language, found, &exercises));
             terminal::print(
-                &(Tag::Strong.of("Toolchains\n") + Text::join(lines, "") + confinement(guards)),
+                &(Tag::Strong.of("Toolchains\n")
+                    + Text::join(lines, "")
+                    + library_lines(&libraries)
+                    + confinement(guards)),
             )
         }
         ListFormat::Json => {
@@ -35,11 +40,40 @@ pub fn run(format: ListFormat) -> Result<()> {
                 }),
                 Err(fix) => json!({"language": language.id(), "found": false, "fix": fix.to_string()}),
             });
-            print_json(
-                &json!({"format": report::FORMAT, "toolchains": toolchains, "guards": BTreeMap::from(guards.named()), "unenforced": guards.unenforced()}),
-            )
+            let guards_used = BTreeMap::from(guards.named());
+            let mut all = json!({"format": report::FORMAT, "toolchains": toolchains, "guards": guards_used, "unenforced": guards.unenforced()});
+            if !libraries.is_empty() {
+                all["libraries"] = libraries.iter().map(|(language, found)| match found {
+                    Ok(names) => json!({"language": language.id(), "found": true, "names": names}),
+                    Err(fix) => json!({"language": language.id(), "found": false, "fix": fix.to_string()}),
+                }).collect();
+            }
+            print_json(&all)
         }
     }
+}
+
+/// A language, and the names of an exercise's libraries for it or why they cannot be had.
+type Libraries = (&'static dyn Language, Result<Vec<String>>);
+
+/// Installs any that are missing.
+fn libraries(exercise: &Exercise) -> Vec<Libraries> {
+    let usable = language::offered_by(exercise).into_iter().filter(|own| own.installed().is_ok());
+    let all = usable.map(|language| (language, language.libraries(exercise)));
+    all.filter(|(_, found)| !found.as_ref().is_ok_and(Vec::is_empty)).collect()
+}
+
+fn library_lines(libraries: &[Libraries]) -> Text {
+    let lines = libraries.iter().map(|(language, found)| {
+        let said = found.as_ref().map_or_else(ToString::to_string, |names| names.join(", "));
+        Text::with_commands(&said).wrapped_beside(label(*language, found.is_ok()))
+    });
+    let heading = if libraries.is_empty() { "" } else { "\nThe exercise's libraries\n" };
+    Tag::Strong.of(heading) + Text::join(lines, "")
+}
+
+fn label(language: &dyn Language, is_there: bool) -> Text {
+    Text::from("  ") + sign(is_there) + " " + Tag::Strong.of(language.name()).padded(8)
 }
 
 fn confinement(guards: Guards) -> Text {
@@ -62,8 +96,7 @@ fn sign(is_there: bool) -> Text {
 }
 
 fn lines(language: &dyn Language, found: &Result<Installed>, exercises: &[Exercise]) -> Text {
-    let label =
-        Text::from("  ") + sign(found.is_ok()) + " " + Tag::Strong.of(language.name()).padded(8);
+    let label = label(language, found.is_ok());
     match found {
         Ok(Installed { path, version }) => {
             label + Text::from(version).padded(9) + " " + Tag::Faint.of(path.display()) + "\n"

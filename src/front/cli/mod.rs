@@ -82,7 +82,7 @@ fn run(command: Option<Command>) -> Result<Exit> {
         Command::Update { package } => update::run(&package)?,
         Command::Watch(arguments) => watch::run(&arguments)?,
         Command::List { format } => list::run(format)?,
-        Command::Doctor { format } => doctor::run(format)?,
+        Command::Doctor { exercise, format } => doctor::run(exercise.as_deref(), format)?,
         Command::Completions { shell } => completions(shell)?,
         Command::Start(arguments) => start::run(&arguments)?,
         Command::Repl(arguments) => {

@@ -1,5 +1,6 @@
 //! `grader pack`.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use super::arguments::Pack;
@@ -30,7 +31,7 @@ pub fn run(arguments: &Pack) -> Result<Exit> {
     }
     let sources = Sources::read(&work, &exercise)?;
     let packed = worth_packing(&sources, &exercise)?;
-    files::write_out(packed.iter().map(|(path, bytes)| (*path, *bytes)), &zip, "pack")?;
+    files::write_out(packed.iter().map(|(path, bytes)| (*path, bytes.clone())), &zip, "pack")?;
     let contents = words::list(packed.keys(), "and");
     terminal::print(
         &(Tag::Strong.of(format!("Packed {}", terminal::nearby(&zip)))
@@ -54,17 +55,17 @@ pub fn run(arguments: &Pack) -> Result<Exit> {
 fn worth_packing<'a>(
     sources: &'a Sources,
     exercise: &Exercise,
-) -> Result<BTreeMap<&'a str, &'a [u8]>> {
+) -> Result<BTreeMap<&'a str, Cow<'a, [u8]>>> {
     let language = sources.language(exercise);
     let answers = sources.answers(exercise)?.map(|(path, _)| path);
-    let is_wanted = |(path, _): &(&str, &[u8])| {
+    let is_wanted = |(path, _): &(&str, Cow<[u8]>)| {
         language.is_some_and(|language| language.owns(path))
             || Some(*path) == answers
             || *path == "Cargo.toml"
             || path.starts_with("src/")
             || sources.is_data(path, exercise)
     };
-    Ok(sources.files.as_bytes().chain(sources.saved_files()).filter(is_wanted).collect())
+    Ok(sources.files.contents().chain(sources.saved_files()).filter(is_wanted).collect())
 }
 
 fn missing(report: &Report) -> Text {

@@ -83,7 +83,7 @@ fn for_students(exercise: &Exercise, out: &Path) -> Result<()> {
     let Handout { exercise: handout, unkeyed } = handout::of(exercise)?;
     terminal::end_progress();
     handout::refuse_too_large(&handout.files)?;
-    files::write_out(handout.files.as_bytes(), out, COMMAND)?;
+    files::write_out(handout.files.contents(), out, COMMAND)?;
 
     let (shown, hidden) = (handout.manifest.max(), handout.manifest.withheld(None));
     let are = if hidden == Marks::whole(1) { "is" } else { "are" };
@@ -125,6 +125,11 @@ fn for_gradescope(exercise: &Exercise, arguments: &Package) -> Result<()> {
 
 fn for_classroom50(whole: &Exercise, arguments: &Package) -> Result<()> {
     let (exercise, mut notes) = match arguments.include_hidden {
+        true if handout::judges_own_tests(whole) => {
+            return Err(Error::input(
+                "marking students' own tests takes your solution, which Classroom 50 would publish. Leave out `--include-hidden`.",
+            ));
+        }
         true => {
             let sealed = catalog::from_files(handout::sealed(whole, whole.manifest.seed)?, None)?;
             let warning = "Classroom 50 publishes this, so anyone can read every check, with its \
@@ -185,7 +190,7 @@ fn write_bundle(
     advice: &str,
     notes: impl IntoIterator<Item = String>,
 ) -> Result<()> {
-    let contents = bundle.files.iter().map(|(path, content)| (*path, &content[..]));
+    let contents = bundle.files.iter().map(|(path, content)| (*path, content.into()));
     files::write_out(contents, &arguments.out, COMMAND)?;
     let installs = match &bundle.versions[..] {
         [] => String::new(),

@@ -16,9 +16,14 @@ pub fn run(arguments: &Start) -> Result<()> {
     Workspace::create(&folder, &exercise, language)?;
 
     let folder = words::shell_word(&folder.to_string_lossy());
-    let stub = exercise.stub(language.id());
-    let is_task =
-        |(path, text): &(&str, &str)| !language.owns(path) || language.descriptor().is_task(text);
+    let stub = exercise.files.under(&format!("{}/stub", language.id()));
+    // A starter that is marked by tests need have no placeholders.
+    let has_none = !stub.iter().any(|(_, text)| language.descriptor().is_task(text));
+    let is_task = |(path, text): &(&str, &str)| {
+        !language.owns(path)
+            || language.descriptor().is_task(text)
+            || (has_none && exercise.runs_tests())
+    };
     let mut tasks: Vec<&str> = stub.iter().filter(is_task).map(|(path, _)| path).collect();
     if tasks.is_empty() && exercise.manifest.takes_writing() {
         tasks.push("answers.md");
@@ -27,8 +32,11 @@ pub fn run(arguments: &Start) -> Result<()> {
     text.line(Text::from("  ") + Tag::Command.of(format!("cd {folder}")));
     text += Text::from(format!("read README.md, then edit {}", words::list(tasks, "and")))
         .wrapped_beside("  ");
-    let repl =
-        if exercise.has_module() { "plays the game" } else { "tries your code, a call at a time" };
+    let repl = match (exercise.has_module(), exercise.has_signatures()) {
+        (true, _) => "plays the game",
+        (_, true) => "tries your code, a call at a time",
+        _ => "shows the brief, your marks and hints",
+    };
     for (command, does) in [("grader check", "marks your work"), ("grader", repl)] {
         text.line(Text::from("  ") + Tag::Command.of(command).padded(15) + Tag::Faint.of(does));
     }

@@ -1,5 +1,7 @@
 //! Building as much of a submission as will build.
 
+use std::path::Path;
+
 use serde_json::{Value, json};
 
 use super::compiler::{Compiled, JavacError, compile};
@@ -7,8 +9,8 @@ use super::edits::Edited;
 use super::jdk::{ENVIRONMENT, Jdk};
 use super::project::Project;
 use super::repair::{Damage, located, repair};
-use super::unit::Unit;
-use super::{ID, hooks, randomness, syntax};
+use super::unit::{Origin, Unit};
+use super::{ID, hooks, jars, randomness, suite, syntax};
 use crate::base::error::{Error, Result};
 use crate::base::files::Files;
 use crate::language::cache::CacheFolder;
@@ -17,27 +19,42 @@ use crate::language::{Executable, Job, Launch, Profile, Program};
 use crate::model::exercise::Exercise;
 use crate::model::report::Diagnostic;
 
-pub fn build(exercise: &Exercise, files: &Files, job: Job) -> Result<Program> {
-    let mut project = Project::new(exercise, files)?;
+/// With `tests`, the program serves those, and answers no other calls.
+pub fn build(
+    exercise: &Exercise,
+    files: &Files,
+    tests: Option<&Files>,
+    job: Job,
+) -> Result<Program> {
+    let mut project = Project::new(exercise, files, tests)?;
+    project.jar = jars::install(exercise)?;
     let mut damage = Damage::default();
     let launch = match classes(&mut project, &mut damage, job.cache)? {
-        Some(classes) => launch(exercise, &project, classes, &damage, job)?,
+        Some(classes) => launch(exercise, &project, (classes, tests), &damage, job)?,
         None => Launch::NotBuilt,
     };
     let pauses =
         |unit: &&Unit| hooks::tame(&syntax::parse(&unit.text), &project, &mut unit.edits());
-    let pausing =
-        project.units.iter().filter(|unit| unit.mentions.contains("sleep")).filter(pauses);
+    let pausing = project
+        .units
+        .iter()
+        .filter(|unit| unit.mentions.contains("sleep") && !exercise.runs_tests())
+        .filter(pauses);
     let pauses: Vec<_> =
         pausing.map(|unit| format!("The pauses in {} were skipped.", unit.path)).collect();
-    let unseeded = project.units.iter().filter(|unit| !unit.is_seeded);
+    let unseeded =
+        project.units.iter().filter(|unit| !unit.is_seeded && unit.origin != Origin::Test);
     let unseeded: Vec<_> = unseeded
         .map(|unit| format!("Random numbers in {} do not follow the seed.", unit.path))
         .collect();
+    let mut own_files = project.own_files();
+    own_files.extend(
+        tests.iter().flat_map(|own| own.iter()).filter(|(path, _)| path.ends_with(".java")),
+    );
     Ok(Program {
-        can_reset: true,
+        can_reset: tests.is_none(),
         diagnostics: damage.repairs.diagnostics,
-        own_files: project.own_files(),
+        own_files,
         notes: project.notes,
         repair_notes: [damage.notes, pauses, unseeded].concat(),
         wording: project.wording,
@@ -97,6 +114,11 @@ fn compile_edited(
 ) -> Result<(Compiled, Vec<Edited>)> {
     let edited = project.units.iter().map(|unit| {
         let (tree, mut edits) = (syntax::parse(&unit.text), unit.edits());
+        if unit.origin == Origin::Test {
+            return edits.apply(&unit.original);
+        } else if project.is_under_test {
+            hooks::probe_equals(&tree, &mut edits);
+        }
         hooks::intercept(&tree, &project.binding.intercept, &mut edits);
         hooks::mark_unwritten(project, unit, &mut edits);
         hooks::tame(&tree, project, &mut edits);
@@ -110,13 +132,20 @@ fn compile_edited(
     });
     let edited: Vec<Edited> = edited.collect();
     let sources = project.units.iter().zip(&edited);
-    Ok((compile(sources.map(|(unit, edited)| (&*unit.path, &*edited.text)), cache)?, edited))
+    Ok((
+        compile(
+            sources.map(|(unit, edited)| (&*unit.path, &*edited.text)),
+            project.jar.as_deref(),
+            cache,
+        )?,
+        edited,
+    ))
 }
 
 fn launch(
     exercise: &Exercise,
     project: &Project,
-    classes: Value,
+    (classes, tests): (Value, Option<&Files>),
     damage: &Damage,
     Job { profile, cache }: Job,
 ) -> Result<Launch> {
@@ -134,10 +163,16 @@ fn launch(
     });
     // These may be many megabytes, and `json!` would copy them.
     (program["classes"], program["watched"]) = (classes, watched.unwrap_or_default());
-    Ok(Launch::hosted(runtime(exercise, profile)?, &program))
+    let mut runtime = runtime(exercise, profile, project.jar.as_deref())?;
+    if let Some(tests) = tests {
+        program["suite"] = suite::settings(project, tests, project.jar.as_deref())?;
+        // Gradle and Maven turn `assert` on for tests.
+        runtime.arguments.insert(0, "-ea".into());
+    }
+    Ok(Launch::hosted(runtime, &program))
 }
 
-pub fn runtime(exercise: &Exercise, profile: Profile) -> Result<Executable> {
+pub fn runtime(exercise: &Exercise, profile: Profile, jar: Option<&Path>) -> Result<Executable> {
     // The JVM needs the other half of the memory for itself.
     let heap = format!("-Xmx{}m", (exercise.manifest.limits.memory_mib.get() / 2).max(16));
     let tiers = format!("-XX:TieredStopAtLevel={}", if profile == Profile::Quick { 1 } else { 4 });
@@ -145,24 +180,28 @@ pub fn runtime(exercise: &Exercise, profile: Profile) -> Result<Executable> {
     // How deep a stack goes depends on what has been compiled so far, so the main thread has far more
     // than `java` gives it. The launcher reads the first flag, and other threads get the second.
     let [main_stack, other_stacks] = ["-Xss16m", "-XX:ThreadStackSize=1024"];
-    let arguments = jdk
-        .arguments(&["-Xms16m", main_stack, other_stacks, &heap, &tiers, &jdk.trust()], "Driver");
+    let arguments = jdk.arguments(
+        &["-Xms16m", main_stack, other_stacks, &heap, &tiers, &jdk.trust()],
+        jar,
+        "Driver",
+    );
     Ok(Executable {
         path: jdk.java.clone(),
         arguments,
         environment: ENVIRONMENT,
-        reads: jdk.reads(),
+        reads: jdk.reads().into_iter().chain(jar.map(Path::to_owned)).collect(),
     })
 }
 
 fn adapter(exercise: &Exercise) -> Result<Value> {
     let path = exercise.shown("java/Adapter.java");
     exercise.file("java/Adapter.java")?;
-    let why = match compile(exercise.adapter(ID, ".java").iter(), &CacheFolder::of_programs()?)? {
-        Compiled::Classes(classes) => return Ok(classes),
-        Compiled::Errors(errors) => errors[0].message.replace('\n', " "),
-        Compiled::GaveUp(why) => why.to_owned(),
-    };
+    let why =
+        match compile(exercise.adapter(ID, ".java").iter(), None, &CacheFolder::of_programs()?)? {
+            Compiled::Classes(classes) => return Ok(classes),
+            Compiled::Errors(errors) => errors[0].message.replace('\n', " "),
+            Compiled::GaveUp(why) => why.to_owned(),
+        };
     Err(Error::input(format!(
         "{path} does not compile ({why}). Restore it from the original exercise."
     )))

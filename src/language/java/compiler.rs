@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::jdk::{ENVIRONMENT, Jdk};
 use crate::base::error::{Error, Result};
@@ -17,7 +17,7 @@ use crate::language::bare_command;
 use crate::language::cache::CacheFolder;
 
 const REPLY: &str = "reply.json";
-const CONTROL: &str = r#"[["A.java","class A { grader_driver.Call call; }"]]"#;
+const CONTROL: &str = r#"{"sources":[["A.java","class A { grader_driver.Call call; }"]]}"#;
 
 static IDLE: Mutex<Vec<Compiler>> = Mutex::new(Vec::new());
 
@@ -49,13 +49,14 @@ enum Reply {
     Errors(Vec<JavacError>),
 }
 
-/// Each source is a path and a text.
+/// Each source is a path and a text. `jar` holds the libraries that they may use.
 pub fn compile<'a>(
     sources: impl Iterator<Item = (&'a str, &'a str)>,
+    jar: Option<&Path>,
     cache: &CacheFolder,
 ) -> Result<Compiled> {
     let jdk = Jdk::get()?;
-    let request = request(sources);
+    let request = request(sources, jar);
     let key = fingerprint([&*jdk.folder.to_string_lossy(), &request]);
     let is_whole = |entry: &Path| entry.join(REPLY).is_file();
     let mut gave_up = None;
@@ -77,9 +78,9 @@ pub fn compile<'a>(
     })
 }
 
-fn request<'a>(sources: impl Iterator<Item = (&'a str, &'a str)>) -> String {
+fn request<'a>(sources: impl Iterator<Item = (&'a str, &'a str)>, jar: Option<&Path>) -> String {
     let sources: Vec<_> = sources.map(|(path, text)| (files::name_of(path), text)).collect();
-    serde_json::to_string(&sources).expect("sources are plain data")
+    json!({"sources": sources, "jar": jar.map(Path::to_string_lossy)}).to_string()
 }
 
 fn run(jdk: &Jdk, request: &str) -> Result<Result<Vec<u8>, &'static str>> {
@@ -115,7 +116,7 @@ impl Compiler {
     /// Compiles `sample` and exits, so that `flag` can record what that loads in the JDK's folder.
     pub fn dry_run(jdk: &Jdk, flag: &str, sample: &Files) -> bool {
         Self::start(jdk, &[flag], Some(jdk.folder.clone())).is_ok_and(|mut compiler| {
-            compiler.process.exchange(&request(sample.iter())).is_ok()
+            compiler.process.exchange(&request(sample.iter(), None)).is_ok()
                 && compiler.process.finish() == Termination::Exited(0)
         })
     }
@@ -126,12 +127,13 @@ impl Compiler {
         let mut java = bare_command(&jdk.java);
         // Much of a cold compiler's time goes on page faults.
         java.args(cfg!(target_os = "linux").then_some("-XX:+UseTransparentHugePages"));
-        java.args(jdk.archive()).args(jdk.arguments(&[&usual, flags].concat(), "Compiler"));
+        java.args(jdk.archive()).args(jdk.arguments(&[&usual, flags].concat(), None, "Compiler"));
         java.envs(ENVIRONMENT.iter().copied());
-        let access = Access { reads: jdk.reads(), folder, may_fork: false };
+        let reads = [jdk.reads(), vec![super::jars::cache()?.path().to_owned()]].concat();
+        let access = Access { reads, folder, may_fork: false };
         let mut process =
             Process::start(java, &access, Limits::COMPILER).map_err(|cause| broken(&cause))?;
-        match process.greet("[]") {
+        match process.greet(&request(std::iter::empty(), None)) {
             Ok(_) => Ok(Self { process }),
             Err(Termination::Interrupted) => Err(Error::Interrupted),
             Err(termination) => Err(broken(&process.last_words(termination))),

@@ -17,7 +17,7 @@ pub fn mark_unwritten(project: &Project, unit: &Unit, edits: &mut Edits) {
     for method in unit.methods.iter().filter(|method| project.is_unwritten(unit, method)) {
         let class = class_of(&method.name);
         let statement = match unit.origin {
-            Origin::Student => format!("throw {DRIVER}.Hooks.unwritten();"),
+            Origin::Student | Origin::Test => format!("throw {DRIVER}.Hooks.unwritten();"),
             Origin::Supplied => format!("throw {DRIVER}.Hooks.absent(\"{class}\");"),
             Origin::StandsIn(diagnostic) => trap(diagnostic),
         };
@@ -52,6 +52,20 @@ pub fn intercept(tree: &Tree, methods: &[String], edits: &mut Edits) {
         );
         if method.kind() == "constructor_declaration" {
             unfix_fields(method, edits);
+        }
+    }
+}
+
+/// Starts each `equals(Object)` with a hook that fails the test if the method accepts anything.
+pub fn probe_equals(tree: &Tree, edits: &mut Edits) {
+    for method in tree.all(&["method_declaration"]) {
+        let parameters = method.child_by_field_name("parameters").map(children).unwrap_or_default();
+        if let ([only], Some(body)) = (&parameters[..], method.child_by_field_name("body"))
+            && tree.field(method, "name") == "equals"
+            && simple_name(tree.field(*only, "type")) == "Object"
+            && !has_modifier(method, "static")
+        {
+            edits.insert(body.start_byte() + 1, format!("{DRIVER}.Hooks.probeEquals(this);"));
         }
     }
 }

@@ -13,3 +13,7 @@ install_java() {
     found=(/usr/lib/jvm/*-"$1"-*/bin/javac)
     point javac "${found[0]}"
 }
+
+fetcher_for_java() {
+    command -v mvn >/dev/null || apt_install maven
+}

@@ -1,9 +1,9 @@
 //! The JDK, and the driver that is built once for it.
 
 use std::ffi::OsStr;
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
+use std::{env, fs};
 
 use include_dir::{Dir, include_dir};
 
@@ -54,7 +54,7 @@ pub struct Jdk {
 
 /// The first JDK on the PATH or in `JAVA_HOME` that is new enough.
 pub fn locate() -> Result<Installed> {
-    let home = std::env::var_os("JAVA_HOME").map(PathBuf::from);
+    let home = env::var_os("JAVA_HOME").map(PathBuf::from);
     let in_home = home.iter().map(|home| executable(&home.join("bin"), "javac"));
     let mut problem = "no JDK (`javac`) is on the PATH".to_owned();
     for javac in on_path("javac").into_iter().chain(in_home) {
@@ -91,9 +91,10 @@ impl Jdk {
     }
 
     /// The arguments of `java` that run one of the driver's classes.
-    pub fn arguments(&self, flags: &[&str], class: &str) -> Vec<String> {
+    pub fn arguments(&self, flags: &[&str], libraries: Option<&Path>, class: &str) -> Vec<String> {
+        let jars = env::join_paths([&*self.folder.join(JAR)].into_iter().chain(libraries));
         let (jar, class) =
-            (self.folder.join(JAR).display().to_string(), format!("{}.{class}", super::DRIVER));
+            (jars.unwrap_or_default().display().to_string(), format!("{}.{class}", super::DRIVER));
         FLAGS
             .iter()
             .chain(flags)

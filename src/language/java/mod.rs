@@ -7,6 +7,8 @@ mod compiler;
 mod edits;
 mod graft;
 mod hooks;
+mod import;
+mod jars;
 mod jdk;
 mod needs;
 mod outline;
@@ -15,6 +17,7 @@ mod project;
 mod randomness;
 mod repair;
 mod spares;
+mod suite;
 mod syntax;
 mod unit;
 
@@ -27,7 +30,7 @@ use super::{
 use crate::base::error::Result;
 use crate::base::files::{self, Files};
 use crate::base::notation::{Kind, Signature};
-use crate::language::Sources;
+use crate::language::{Sources, Testing};
 use crate::model::exercise::Exercise;
 
 const ID: &str = "java";
@@ -49,6 +52,7 @@ static DESCRIPTOR: Descriptor = Descriptor {
     placeholders: &["TODO"],
     tools_files: &["module-info.java", "package-info.java"],
     supplied_files: &[],
+    own_keys: &["jars"],
     build_output: "*.class",
     template: include_dir!("$CARGO_MANIFEST_DIR/src/language/java/template"),
     installer: include_str!("install.sh"),
@@ -78,6 +82,7 @@ static DESCRIPTOR: Descriptor = Descriptor {
     },
     blocks: Blocks::Braces,
     has_file_per_class: true,
+    has_top_level_variables: false,
     has_access_rules: true,
     release_numbers: 1,
     frame_prefix: |path| format!("({}:", files::name_of(path)),
@@ -96,15 +101,38 @@ impl Language for Java {
     }
 
     fn build(&self, exercise: &Exercise, sources: &Sources, job: Job) -> Result<Program> {
-        build::build(exercise, &sources.files, job)
+        build::build(exercise, &sources.files, None, job)
+    }
+
+    fn starter(&self, exercise: &Exercise) -> Result<Files> {
+        let (mut files, names) =
+            (super::stub_with_gitignore(self, exercise), jars::named(exercise));
+        files.extend(exercise.files.under("java/lib").inside("lib/"));
+        let in_maven: Vec<_> = names.iter().filter_map(|name| jars::coordinates(name)).collect();
+        if !in_maven.is_empty() && files.get("pom.xml").is_none() {
+            files.insert("pom.xml", jars::pom(&in_maven));
+        }
+        Ok(files)
+    }
+
+    fn validate(&self, exercise: &Exercise) -> Result<()> {
+        jars::validate(exercise)
+    }
+
+    fn testing(&self) -> Option<&dyn Testing> {
+        Some(self)
+    }
+
+    fn libraries(&self, exercise: &Exercise) -> Result<Vec<String>> {
+        jars::install(exercise).map(|_| jars::named(exercise))
     }
 
     fn runtime(&self, exercise: &Exercise) -> Result<Option<Executable>> {
-        build::runtime(exercise, Profile::Quick).map(Some)
+        build::runtime(exercise, Profile::Quick, jars::install(exercise)?.as_deref()).map(Some)
     }
 
     fn select(&self, exercise: &Exercise, files: &Files) -> Result<Selection> {
-        let project = project::Project::new(exercise, files)?;
+        let project = project::Project::new(exercise, files, None)?;
         Ok(Selection { own: project.own_files(), supplied_types: project.complete_classes() })
     }
 

@@ -28,6 +28,13 @@ pub fn of<'a>(units: impl Iterator<Item = &'a Unit>) -> Outline {
             ..file.function(node, node)
         }));
         outline.values.extend(file.values());
+        for list in file.tree.all(&["superclass", "super_interfaces", "extends_interfaces"]) {
+            let types = children(list)
+                .into_iter()
+                .flat_map(|own| if own.kind() == "type_list" { children(own) } else { vec![own] });
+            let names = types.map(|own| simple_name(file.tree.text_of(own)).to_owned());
+            outline.supertypes.extend(names.map(|name| (owner(&file.tree, list).to_owned(), name)));
+        }
         outline.open_fields.extend(file.open_fields());
     }
     outline

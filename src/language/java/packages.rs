@@ -21,7 +21,8 @@ pub fn flatten(unit: &mut Unit, packages: &BTreeSet<String>, classes: &BTreeSet<
         let (text, path) = (tree.text_of(line).replace('\n', " "), path_in(&tree, line));
         let steps: Vec<&str> = path.split('.').collect();
         let own_class = steps.iter().position(|step| classes.contains(*step));
-        let is_own = packages.contains(&path) || (own_class.is_some() && !is_the_jdks(&path));
+        let is_own = packages.contains(&path)
+            || (own_class.is_some() && !is_the_jdks(&path) && !is_a_frameworks(&path));
         let is_foreign = line.kind() == LINES[1] && !is_own;
         if !LINES.contains(&line.kind()) || (is_foreign && !is_past_the_top) {
             continue;
@@ -48,6 +49,13 @@ pub fn flatten(unit: &mut Unit, packages: &BTreeSet<String>, classes: &BTreeSet<
             unit.repairs.push((name.start_byte()..class.start_byte(), String::new()));
         }
     }
+}
+
+/// Whether a package or a class is a test framework's, or the grader's own.
+pub fn is_a_frameworks(path: &str) -> bool {
+    let roots =
+        ["junit", "org.junit", "org.assertj", "org.hamcrest", "org.opentest4j", super::DRIVER];
+    roots.iter().any(|root| format!("{path}.").starts_with(&format!("{root}.")))
 }
 
 fn is_the_jdks(path: &str) -> bool {

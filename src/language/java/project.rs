@@ -1,6 +1,7 @@
 //! Choosing the files to compile, from a hand-in that may hold spare copies and unrelated code.
 
 use std::collections::BTreeSet;
+use std::path::PathBuf;
 
 use super::syntax::simple_name;
 use super::unit::{Method, Origin, Unit, class_of};
@@ -10,6 +11,7 @@ use crate::base::files::{self, Files};
 use crate::base::notation::Interface;
 use crate::base::text::words;
 use crate::language::select;
+use crate::language::tree::replace_keeping_lines;
 use crate::model::exercise::{Binding, Exercise, Wording};
 
 pub struct Project {
@@ -21,10 +23,14 @@ pub struct Project {
     pub notes: Vec<String>,
     /// Each class that was handed in twice, with the file whose copy was left out.
     pub spares: Vec<(String, String)>,
+    /// The exercise's libraries, once they are installed.
+    pub jar: Option<PathBuf>,
+    pub is_under_test: bool,
 }
 
 impl Project {
-    pub fn new(exercise: &Exercise, submitted: &Files) -> Result<Self> {
+    /// `tests` are compiled with the rest, if they are given.
+    pub fn new(exercise: &Exercise, submitted: &Files, tests: Option<&Files>) -> Result<Self> {
         let units = |files: &Files, origin| -> Vec<Unit> {
             let code = files.iter().filter(|(path, _)| select::is_candidate(&DESCRIPTOR, path));
             code.map(|(path, text)| Unit::new(path, text, origin)).collect()
@@ -39,7 +45,11 @@ impl Project {
             wording: Wording::default(),
             notes: Vec::new(),
             spares: Vec::new(),
+            jar: None,
+            is_under_test: tests.is_some(),
         };
+        let all_tests = units(tests.unwrap_or(&exercise.tests(ID)), Origin::Test);
+        project.drop_impostors(&units(&exercise.supplied(ID), Origin::Supplied), &all_tests);
         graft::bare_methods(&mut project);
         spares::drop(&mut project)?;
         project.wording =
@@ -48,8 +58,12 @@ impl Project {
             project.follow_renamed_classes();
         }
         project.find_main(&exercise.manifest.signs)?;
-        project.keep_what_is_used(&exercise.interface);
-        project.flatten();
+        project.keep_what_is_used(&exercise.interface, &all_tests);
+        let keeps_packages = exercise.runs_tests() && project.has_the_starters_packages();
+        project.units.extend(all_tests.into_iter().filter(|_| tests.is_some()));
+        if !keeps_packages {
+            project.flatten();
+        }
         Ok(project)
     }
 
@@ -132,6 +146,45 @@ impl Project {
         supplied
     }
 
+    /// Leaves out a student's classes that would take the place of `supplied` ones, or of the tests,
+    /// or of a test framework's.
+    fn drop_impostors(&mut self, supplied: &[Unit], tests: &[Unit]) {
+        let is_taken = |class: &str| {
+            supplied.iter().chain(tests).any(|unit| unit.classes.contains_key(class))
+                || (!tests.is_empty() && ["Assert", "Assertions", "Test"].contains(&class))
+        };
+        for unit in &mut self.units {
+            let mut text = unit.original.clone();
+            let is_a_library = unit.package.as_deref().is_some_and(packages::is_a_frameworks);
+            let mut taken: Vec<_> = unit
+                .classes
+                .iter()
+                .filter(|(name, _)| {
+                    is_a_library
+                        || (is_taken(name)
+                            && (supplied.iter().any(|own| own.classes.contains_key(*name))
+                                || !self.stub.iter().any(|own| own.declared.contains(*name))))
+                })
+                .collect();
+            taken.sort_by_key(|(_, class)| std::cmp::Reverse(class.range.start));
+            taken
+                .iter()
+                .for_each(|(_, class)| replace_keeping_lines(&mut text, class.range.clone(), ""));
+            if !taken.is_empty() {
+                *unit = Unit::new(&unit.path, &text, Origin::Student);
+            }
+        }
+    }
+
+    /// Whether each class is in the package that the starter has it in, so that tests can find it.
+    fn has_the_starters_packages(&self) -> bool {
+        self.units.iter().all(|unit| {
+            let mut namesakes =
+                self.stub.iter().filter(|stub| !stub.declared.is_disjoint(&unit.declared));
+            namesakes.all(|stub| stub.package == unit.package)
+        })
+    }
+
     fn has_class(&self, class: &str) -> bool {
         self.units.iter().any(|unit| unit.declared.contains(class))
     }
@@ -211,12 +264,17 @@ impl Project {
     }
 
     /// Keeps the classes that are marked and all that they lead to, and supplies what is missing.
-    fn keep_what_is_used(&mut self, interface: &Interface) {
+    fn keep_what_is_used(&mut self, interface: &Interface, tests: &[Unit]) {
         let names = self.wording.names.values().chain(&self.binding.intercept);
         let methods = names.filter(|name| name.contains('.'));
         let records = interface.records.iter().map(|record| record.name.clone());
+        // A test may name a class in a string, for reflection.
+        let words = tests
+            .iter()
+            .flat_map(|test| test.original.split(|c: char| !c.is_alphanumeric() && c != '_'));
+        let tested = words.filter(|word| !word.is_empty()).map(str::to_owned);
         let marked: BTreeSet<String> =
-            methods.map(|name| class_of(name).to_owned()).chain(records).collect();
+            methods.map(|name| class_of(name).to_owned()).chain(records).chain(tested).collect();
         let stand_ins: Vec<Unit> =
             self.stub.iter().map(|stub| stub.without(|class| self.has_class(class))).collect();
         let mut rest = std::mem::take(&mut self.units);

@@ -36,9 +36,13 @@ pub fn repair(project: &mut Project, errors: &[(usize, CompileError)], damage: &
     let errors_in = |index: usize| -> Vec<&CompileError> {
         errors.iter().filter(|(unit, _)| *unit == index).map(|(_, error)| error).collect()
     };
-    let (own, supplied): (Vec<usize>, Vec<usize>) = (0..project.units.len())
+    let (mut own, supplied): (Vec<usize>, Vec<usize>) = (0..project.units.len())
         .filter(|index| !errors_in(*index).is_empty())
-        .partition(|index| project.units[*index].origin == Origin::Student);
+        .partition(|index| matches!(project.units[*index].origin, Origin::Student | Origin::Test));
+    // An error in a test may follow from one in the code, so it waits a round.
+    if own.iter().any(|index| project.units[*index].origin == Origin::Student) {
+        own.retain(|index| project.units[*index].origin == Origin::Student);
+    }
     let repairs = &mut damage.repairs;
     let drops =
         |index: &&usize| drop_imports(&mut project.units[**index], &errors_in(**index), repairs);
@@ -162,8 +166,12 @@ fn culprit(unit: &Unit, stub: &[Unit], offset: usize, lacks_an_import: bool) -> 
     let around: Vec<_> =
         descendants(tree.root()).filter(|n| n.byte_range().contains(&offset)).collect();
     let innermost = |kinds: &[&str]| around.iter().rfind(|node| kinds.contains(&node.kind()));
+    // A test's field may be of a class that is missing, which should cost only the tests that use it.
     let needing = |kinds: &[&str]| {
-        innermost(kinds).filter(|_| lacks_an_import).map(|part| Piece::removed(part.byte_range()))
+        let part = innermost(kinds).filter(|_| lacks_an_import || unit.origin == Origin::Test)?;
+        let field = part.child_by_field_name("declarator").filter(|_| unit.origin == Origin::Test);
+        let name = field.map(|own| tree.field(own, "name").to_owned());
+        Some(Piece { name, ..Piece::removed(part.byte_range()) })
     };
     let method = || {
         let method = *innermost(&METHODS)?;

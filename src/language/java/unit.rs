@@ -38,6 +38,8 @@ pub struct Unit {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Origin {
     Student,
+    /// A file of the tests that judge the rest.
+    Test,
     /// The starter's file, for a class that was not handed in.
     Supplied,
     /// The starter's file, replacing one that has the error at this index outside its methods.
@@ -97,7 +99,7 @@ impl Unit {
                 .map(|(m, body)| Method::new(&tree, m, body))
                 .collect(),
             package: package.map(|node| syntax::path_in(&tree, *node)),
-            is_seeded: true,
+            is_seeded: origin != Origin::Test,
             repairs: Vec::new(),
             text: text.clone(),
             original,

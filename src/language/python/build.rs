@@ -8,25 +8,31 @@ use serde_json::json;
 use super::chosen_files::ChosenFiles;
 use super::dry_run::{Findings, dry_run};
 use super::interpreter::Interpreter;
-use super::{ID, Python};
+use super::{DESCRIPTOR, ID, Python, suite};
 use crate::base::error::{Error, Result};
 use crate::base::files::{Files, fingerprint};
 use crate::base::sandbox::{Guards, Limits};
 use crate::language::cache::CacheFolder;
-use crate::language::{Language, Launch, Program, Sources};
+use crate::language::{Language, Launch, Program, Sources, select, testing};
 use crate::model::exercise::{Exercise, Wording};
 use crate::model::report::Diagnostic;
 
 const FINDINGS: &str = "findings.json";
 
-pub fn build(exercise: &Exercise, sources: &Sources, cache: &CacheFolder) -> Result<Program> {
+/// With `tests`, the program serves those, and answers no other calls.
+pub fn build(
+    exercise: &Exercise,
+    sources: &Sources,
+    tests: Option<&Files>,
+    cache: &CacheFolder,
+) -> Result<Program> {
     let interpreter = Interpreter::for_exercise(exercise)?;
-    let ChosenFiles { own, supplied, entries, main, notes } =
-        ChosenFiles::new(exercise, &sources.files)?;
+    let ChosenFiles { mut own, supplied, entries, main, modules, notes } =
+        ChosenFiles::new(exercise, &sources.files, tests.unwrap_or(&exercise.tests(ID)))?;
     let wording = Wording::new(&exercise.manifest, ID);
     let code = || supplied.iter().chain(own.iter());
     let mut data = sources.data_for(exercise, &Python);
-    let unused = sources.files.iter().filter(|(path, _)| Python.owns(path));
+    let unused = sources.files.iter().filter(|(path, _)| select::is_candidate(&DESCRIPTOR, path));
     for (path, text) in unused.chain(code()).collect::<Files>().iter() {
         data.add(vec![path.to_owned()], sources.saved_bytes(path).unwrap_or(text.as_bytes()));
     }
@@ -46,6 +52,7 @@ pub fn build(exercise: &Exercise, sources: &Sources, cache: &CacheFolder) -> Res
     let unusable = |cause| cache.unusable(&cause);
     let key = fingerprint([
         &*interpreter.folder.to_string_lossy(),
+        &format!("{:?}", interpreter.packages),
         &request.to_string(),
         &data.fingerprint(),
         &format!("{limits:?} {:?}", Guards::here()?.named()),
@@ -57,7 +64,7 @@ pub fn build(exercise: &Exercise, sources: &Sources, cache: &CacheFolder) -> Res
     })?;
     let findings =
         fs::read(entry.join(FINDINGS)).and_then(|json| Ok(serde_json::from_slice(&json)?));
-    let findings: Findings = findings.map_err(unusable)?;
+    let mut findings: Findings = findings.map_err(unusable)?;
     if let Some((one, other)) = &findings.rivals {
         return Err(Error::rivals(one, other));
     }
@@ -67,17 +74,33 @@ pub fn build(exercise: &Exercise, sources: &Sources, cache: &CacheFolder) -> Res
         let place = (error.line, error.column);
         Diagnostic::at(&error.file, text, place, &error.message).needing(error.needs.clone())
     });
-    let pausing = own.iter().filter(|(_, text)| text.contains("sleep("));
+    let diagnostics = errors.collect();
+    let pausing = own.iter().filter(|(_, text)| text.contains("sleep(") && !exercise.runs_tests());
     let pauses = pausing.map(|(path, _)| format!("The pauses in {path} were skipped.")).collect();
-    Ok(Program {
-        diagnostics: errors.collect(),
+    if let Some(tests) = tests {
+        findings.program["suite"] = suite::settings(exercise, tests, &modules);
+        // A test may open or run a file by the name that the starter gives it.
+        for (module, text) in
+            modules.iter().filter_map(|(name, path)| Some((name, own.get(path.as_ref()?)?)))
+        {
+            data.add(vec![format!("{}.py", module.replace('.', "/"))], text.as_bytes());
+        }
+        own.extend(suite::on_disk(exercise, tests).iter().filter(|(path, _)| Python.owns(path)));
+    }
+    let mut program = Program {
+        diagnostics,
         notes,
         repair_notes: [findings.as_notes(), pauses].concat(),
         respelt: findings.respelt,
         wording,
-        can_reset: true,
+        can_reset: tests.is_none(),
         own_files: own,
         data,
         ..Program::new(Launch::hosted(interpreter.runtime(), &findings.program))
-    })
+    };
+    if let Some(tests) = tests {
+        let folder = testing::folder(exercise, &Python);
+        testing::add_data(&mut program, &suite::on_disk(exercise, tests), &folder);
+    }
+    Ok(program)
 }

@@ -1,5 +1,7 @@
 //! Choosing which of a submission's files to import, and which to run as the program.
 
+use std::collections::BTreeMap;
+
 use super::{DESCRIPTOR, ID};
 use crate::base::error::Result;
 use crate::base::files::{self, Files};
@@ -15,31 +17,103 @@ pub struct ChosenFiles {
     /// The files that define what is marked.
     pub entries: Vec<String>,
     pub main: Option<String>,
+    /// Each module that the tests use, and the file that stands for it, if one was handed in.
+    pub modules: Modules,
     pub notes: Vec<String>,
 }
 
+pub type Modules = BTreeMap<String, Option<String>>;
+
 impl ChosenFiles {
-    pub fn new(exercise: &Exercise, submitted: &Files) -> Result<Self> {
+    pub fn new(exercise: &Exercise, submitted: &Files, tests: &Files) -> Result<Self> {
         let stub = select::candidates(&DESCRIPTOR, &exercise.stub(ID));
         let (all, mut notes) =
             without_spare_starters(&select::candidates(&DESCRIPTOR, submitted), &stub);
         let is_replaced = |name: &str| all.paths().any(|path| files::name_of(path) == name);
-        let supplied =
-            stub.iter().filter(|(path, text)| !DESCRIPTOR.is_task(text) && !is_replaced(path));
+        let fixed = exercise.supplied(ID);
+        let supplied = stub.iter().filter(|(path, text)| {
+            (fixed.get(path).is_some() || !DESCRIPTOR.is_task(text)) && !is_replaced(path)
+        });
         let supplied: Files = supplied.collect();
 
         let main = exercise.interface.program().map(|_| main(&all, &supplied, &stub));
         let main = main.transpose()?.flatten();
-        let entries = entries(exercise, &all, &supplied, &stub);
-        let own = reached(&all, &supplied, entries.iter().chain(&main).cloned().collect());
+        let mut entries = entries(exercise, &all, &supplied, &stub);
+        let modules = modules_under_test(tests, [&all, &supplied, &stub], &mut notes)?;
+        // A module that the tests import only later, or run as a script, is left for them to load.
+        let is_imported_first = |module: &str| {
+            let lines = tests
+                .iter()
+                .flat_map(|(_, text)| text.lines())
+                .filter(|line| !line.starts_with([' ', '\t']));
+            let path = format!("{}.py", module.replace('.', "/"));
+            tests.get(&path).is_some() || imports(&lines.collect::<Vec<_>>().join("\n"), &path)
+        };
+        let tested = modules.iter().filter_map(|(module, path)| Some((module, path.clone()?)));
+        let (first, later): (Vec<_>, Vec<_>) =
+            tested.partition(|(module, _)| is_imported_first(module));
+        for (_, path) in first {
+            entries.extend((!entries.contains(&path)).then_some(path));
+        }
+        let roots = entries.iter().chain(&main).cloned().chain(later.into_iter().map(|own| own.1));
+        let own = reached(&all, &supplied, roots.collect());
         let unused = all.paths().filter(|path| own.get(path).is_none());
         let unused = select::note_unused(unused);
         if let Some(main) = main.as_ref().filter(|_| unused.is_some()) {
             notes.push(format!("{main} was run as the program."));
         }
         notes.extend(unused);
-        Ok(Self { own, supplied, entries, main, notes })
+        Ok(Self { own, supplied, entries, main, modules, notes })
     }
+}
+
+/// `shop.cart` for `shop/cart.py`, `shop` for `shop/__init__.py`, and `lab` for a notebook's code.
+pub fn module_of(path: &str) -> String {
+    let path = path.trim_end_matches(".py").trim_end_matches(".ipynb");
+    path.trim_end_matches("/__init__").replace('/', ".")
+}
+
+/// The starter's modules that the tests mention, each with the student's file that is most like it.
+fn modules_under_test(
+    tests: &Files,
+    [own, supplied, stub]: [&Files; 3],
+    notes: &mut Vec<String>,
+) -> Result<Modules> {
+    let mut modules = Modules::new();
+    for (wanted, starter) in stub.iter() {
+        let module = module_of(wanted);
+        let name = module.rsplit('.').next().unwrap_or_default();
+        let mentions = |(path, text): (&str, &str)| {
+            module_of(path) == module || text.split(|c| !is_in_name(c)).any(|word| word == name)
+        };
+        if !tests.iter().any(mentions) {
+            continue;
+        }
+        let tasks: Vec<&str> =
+            starter.lines().filter(|line| !line.starts_with(' ')).filter_map(defined_by).collect();
+        let likeness = |(path, text): select::File| {
+            let (own, is_free) = (module_of(path), stub.get(files::name_of(path)).is_none());
+            let last = own.rsplit('.').next().unwrap_or_default();
+            let is_test = last.starts_with("test_") || last.ends_with("_test");
+            let does_a_task = text.lines().filter_map(defined_by).any(|own| tasks.contains(&own));
+            let ways = [
+                own == module,
+                own.ends_with(&format!(".{module}")),
+                last == name,
+                is_free && !is_test && does_a_task && plain(last).starts_with(&plain(name)),
+                is_free && !is_test && (does_a_task || plain(last).starts_with(&plain(name))),
+            ];
+            ways.iter().position(|fits| *fits)
+        };
+        let alike = own.iter().filter(|file| likeness(*file).is_some());
+        let found = select::best(alike, likeness, |_| true)?;
+        if let Some(path) = found.filter(|path| !module_of(path).ends_with(name)) {
+            notes.push(format!("{path} was marked as {wanted}."));
+        }
+        modules
+            .insert(module.clone(), found.or(supplied.get(wanted).map(|_| wanted)).map(Into::into));
+    }
+    Ok(modules)
 }
 
 fn without_spare_starters(submitted: &Files, stub: &Files) -> (Files, Vec<String>) {
@@ -87,7 +161,7 @@ fn entries(exercise: &Exercise, own: &Files, supplied: &Files, stub: &Files) -> 
         exercise.has_module()
             || exercise.interface.functions.iter().any(|own| own.key() == **key && !name.is_empty())
     });
-    let mut entries: Vec<&str> = Vec::new();
+    let (fixed, mut entries) = (exercise.supplied(ID), Vec::new());
     for name in marked.flat_map(|(_, name)| name.split('.').take(steps)).map(plain) {
         let those = |has_it: &dyn Fn(&str) -> bool| -> Vec<&str> {
             let all = own.iter().chain(supplied.iter());
@@ -98,7 +172,11 @@ fn entries(exercise: &Exercise, own: &Files, supplied: &Files, stub: &Files) -> 
                 !line.starts_with([' ', '\t']) || line.contains("def ") || line.contains("class ");
             defined_by(line).is_some_and(|own| plain(own) == name) && (is_at_top || steps > 1)
         };
-        let defining = those(&|text| text.lines().any(defines));
+        let mut defining = those(&|text| text.lines().any(defines));
+        // What is supplied cannot be replaced by defining it again elsewhere.
+        if defining.iter().any(|path| fixed.get(path).is_some()) {
+            defining.retain(|path| fixed.get(path).is_some());
+        }
         entries.extend(match defining.is_empty() {
             true => those(&|text| text.split(|c| !is_in_name(c)).any(|word| plain(word) == name)),
             false => defining,

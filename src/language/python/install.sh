@@ -14,3 +14,7 @@ install_python() {
     command -v uv >/dev/null || run_installer https://astral.sh/uv/install.sh
     uv python install "$1" && point python3 "$(uv python find "$1")"
 }
+
+fetcher_for_python() {
+    python3 -m pip --version >/dev/null 2>&1 || python3 -m ensurepip || apt_install python3-pip
+}

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use include_dir::{Dir, include_dir};
 
-use super::ID;
+use super::{ID, packages};
 use crate::base::error::{Error, Result};
 use crate::base::files::{Files, fingerprint};
 use crate::base::sandbox::run_trusted;
@@ -19,11 +19,21 @@ const START: &str = "start.py";
 const WHERE_AND_WHICH: &str = "import os, sys; \
     print(os.path.realpath(getattr(sys, '_base_executable', sys.executable))); \
     print(sys.version.split()[0])";
+/// The first argument, if there is one, is the folder of the exercise's packages.
+const ADD_PACKAGES: &str = "import site, sys\n\nlist(map(site.addsitedir, sys.argv[1:]))\n";
 static DRIVER: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/language/python/grader_driver");
 
 /// The hash seed fixes the order of sets. Python is run without `-I`, which would ignore these.
-const ENVIRONMENT: &[(&str, &str)] =
-    &[("PYTHONHASHSEED", "0"), ("PYTHONUTF8", "1"), ("PYTHONWARNINGS", "ignore")];
+const ENVIRONMENT: &[(&str, &str)] = &[
+    ("PYTHONHASHSEED", "0"),
+    ("PYTHONUTF8", "1"),
+    ("PYTHONWARNINGS", "ignore"),
+    // Numerical libraries would start a thread for each core, and plots would want a screen.
+    ("OPENBLAS_NUM_THREADS", "1"),
+    ("OMP_NUM_THREADS", "1"),
+    ("MPLBACKEND", "Agg"),
+    ("MPLCONFIGDIR", ".grader-plots"),
+];
 
 /// What the standard library reads, where it exists.
 const SYSTEM_TABLES: [&str; 8] = [
@@ -41,6 +51,8 @@ pub struct Interpreter {
     python: PathBuf,
     /// The driver's cache entry, keyed by the interpreter, the driver and the adapter.
     pub folder: PathBuf,
+    /// The folder of the exercise's packages, if it has any.
+    pub packages: Option<PathBuf>,
 }
 
 /// The first Python on the PATH that is new enough.
@@ -88,7 +100,7 @@ impl Interpreter {
         files.insert(
             START,
             format!(
-                "import {adapters}\nfrom grader_driver.serve import main\n\nmain({adapters})\n"
+                "{ADD_PACKAGES}import {adapters}\nfrom grader_driver.serve import main\n\nmain({adapters})\n"
             ),
         );
         let texts = files.iter().flat_map(|(path, text)| [path, text]);
@@ -103,17 +115,29 @@ impl Interpreter {
                 );
                 Ok(())
             })?;
-        Ok(Self { python, folder })
+        Ok(Self { packages: packages::install(exercise, &python)?, python, folder })
     }
 
     pub fn runtime(&self) -> Executable {
         let start = self.folder.join(START).display().to_string();
+        let packages = self.packages.as_ref().map(|folder| folder.display().to_string());
         let tables = SYSTEM_TABLES.map(PathBuf::from).into();
         Executable {
             path: self.python.clone(),
-            arguments: vec!["-s".into(), "-S".into(), "-B".into(), start],
+            arguments: ["-s", "-S", "-B"]
+                .map(Into::into)
+                .into_iter()
+                .chain([start])
+                .chain(packages)
+                .collect(),
             environment: ENVIRONMENT,
-            reads: [libraries_of(&self.python), vec![self.folder.clone()], tables].concat(),
+            reads: [
+                libraries_of(&self.python),
+                vec![self.folder.clone()],
+                Vec::from_iter(self.packages.clone()),
+                tables,
+            ]
+            .concat(),
         }
     }
 }

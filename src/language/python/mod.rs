@@ -1,12 +1,15 @@
 //! Python: a driver imports the student's files, and repairs only those that Python cannot import.
 //!
-//! No installed package and no `sitecustomize.py` is loaded, so marks are the same on every machine.
+//! Only the packages that the manifest names are loaded, and no `sitecustomize.py`, so marks do not
+//! depend on what a machine has installed.
 
 mod build;
 mod chosen_files;
 mod dry_run;
 mod interpreter;
 mod outline;
+mod packages;
+mod suite;
 
 use include_dir::include_dir;
 
@@ -17,7 +20,7 @@ use super::{
 use crate::base::error::Result;
 use crate::base::files::Files;
 use crate::base::notation::{Kind, Signature};
-use crate::language::Sources;
+use crate::language::{Sources, Testing};
 use crate::model::exercise::Exercise;
 
 const ID: &str = "python";
@@ -31,6 +34,7 @@ static DESCRIPTOR: Descriptor = Descriptor {
     placeholders: &["NotImplementedError", "TODO"],
     tools_files: &["sitecustomize.py", "usercustomize.py", "setup.py", "conftest.py"],
     supplied_files: &[],
+    own_keys: &["packages"],
     build_output: "__pycache__/",
     template: include_dir!("$CARGO_MANIFEST_DIR/src/language/python/template"),
     installer: include_str!("install.sh"),
@@ -65,6 +69,7 @@ static DESCRIPTOR: Descriptor = Descriptor {
     },
     blocks: Blocks::Indentation,
     has_file_per_class: false,
+    has_top_level_variables: true,
     has_access_rules: false,
     release_numbers: 2,
     frame_prefix: |path| format!("\"{path}\", line "),
@@ -83,7 +88,26 @@ impl Language for Python {
     }
 
     fn build(&self, exercise: &Exercise, sources: &Sources, job: Job) -> Result<Program> {
-        build::build(exercise, sources, job.cache)
+        build::build(exercise, sources, None, job.cache)
+    }
+
+    fn starter(&self, exercise: &Exercise) -> Result<Files> {
+        let mut files = super::stub_with_gitignore(self, exercise);
+        let requirements = Some(packages::requirements(exercise)).filter(|own| !own.is_empty());
+        files.extend(requirements.map(|own| ("requirements.txt", own)));
+        Ok(files)
+    }
+
+    fn validate(&self, exercise: &Exercise) -> Result<()> {
+        packages::validate(exercise)
+    }
+
+    fn testing(&self) -> Option<&dyn Testing> {
+        Some(self)
+    }
+
+    fn libraries(&self, exercise: &Exercise) -> Result<Vec<String>> {
+        packages::install(exercise, &self.installed()?.path).map(|_| packages::named(exercise))
     }
 
     fn runtime(&self, exercise: &Exercise) -> Result<Option<Executable>> {
@@ -92,7 +116,7 @@ impl Language for Python {
 
     fn select(&self, exercise: &Exercise, files: &Files) -> Result<Selection> {
         Ok(Selection {
-            own: chosen_files::ChosenFiles::new(exercise, files)?.own,
+            own: chosen_files::ChosenFiles::new(exercise, files, &exercise.tests(ID))?.own,
             ..Selection::default()
         })
     }

@@ -85,14 +85,20 @@ fn homes<'a>(
 fn body(function: &Signature, exercise: &Exercise, stub: &Syntax, theirs: &[Syntax]) -> String {
     if function.kind == Kind::Program {
         return format!(
-            "grader::run(call, &mut || {{ ::std::process::Termination::report(super::{STUDENTS_MAIN}()); }})"
+            "grader::run(call, &mut || ::std::process::Termination::report(super::{STUDENTS_MAIN}()))"
         );
     }
     let own = find(stub, function);
-    let (mut code, mut given) = (String::new(), Vec::new());
+    let (mut code, mut given, mut watched) = (String::new(), Vec::new(), Vec::new());
+    let watches = exercise
+        .manifest
+        .checks()
+        .any(|(_, check)| check.calls().is_some_and(|own| own.keeps_arguments));
     for (index, (_, kind)) in function.parameters.iter().enumerate() {
         let written = parameters(stub, own).get(index).copied().unwrap_or_default();
-        let is_changed = function.changes == Some(index);
+        // Only what is lent as `&mut` can be changed.
+        let is_watched = watches && written.starts_with("&mut") && function.changes != Some(index);
+        let is_changed = is_watched || function.changes == Some(index);
         let is_widened = theirs.iter().any(|file| {
             parameters(file, find(file, function)).get(index).is_some_and(|own| is_generic(own))
         });
@@ -107,6 +113,9 @@ fn body(function: &Signature, exercise: &Exercise, stub: &Syntax, theirs: &[Synt
             _ => "_".into(),
         };
         code += &format!("let mut a{index}: {annotation} = grader::argument(call, {index}); ");
+        if is_watched {
+            watched.push(index);
+        }
         let lends = is_changed || (is_generic(written) && written.starts_with('&'));
         given.push(format!("{}a{index}", if lends { "&mut " } else { "" }));
     }
@@ -126,12 +135,25 @@ fn body(function: &Signature, exercise: &Exercise, stub: &Syntax, theirs: &[Synt
     };
     let is_lazy = own.is_some_and(|own| stub.field(own, "return_type").contains("Iterator<"));
     let gathered = if is_lazy { ".into_iter().collect::<::std::vec::Vec<_>>()" } else { "" };
-    let result = format!("grader::Returned::to_grader(&{called}({}){gathered})", given.join(", "));
-    let result = match function.changes {
+    let call = format!("{called}({}){gathered}", given.join(", "));
+    let is_fallible = own.is_some_and(|own| stub.field(own, "return_type").starts_with("Result<"));
+    let call = if is_fallible && !is_lazy { format!("grader::fallible({call})") } else { call };
+    let result = format!("grader::Returned::to_grader(&{call})");
+    let mut result = match function.changes {
+        Some(index) if function.returns_too => {
+            format!("grader::returned_and_changed({result}, &a{index})")
+        }
         Some(index) => format!("grader::changed({result}, &a{index})"),
-        None if function.prints => format!("grader::printed(move || {result})"),
+        None if function.prints && watched.is_empty() => {
+            format!("grader::printed(move || {result})")
+        }
+        None if function.prints => format!("grader::printed(|| {result})"),
         None => result,
     };
+    for index in watched {
+        let before = format!("let before = grader::Returned::to_grader(&a{index});");
+        result = format!("{{ {before} grader::watched({result}, {index}, before, &a{index}) }}");
+    }
     format!("{code}grader::answer(call, move || {result})")
 }
 

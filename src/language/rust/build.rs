@@ -1,9 +1,10 @@
 //! Building as much of a submission as will build.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::compile::{Compiled, compile};
-use super::layout::{Layout, NEWEST_EDITION};
+use super::layout::{Layout, NEWEST_EDITION, Target};
 use super::repair::Repairer;
 use crate::base::error::Result;
 use crate::base::files::{Files, name_of};
@@ -13,6 +14,9 @@ use crate::model::exercise::Exercise;
 use crate::model::report::Diagnostic;
 
 pub fn build(exercise: &Exercise, files: &Files, job: Job) -> Result<Program> {
+    if !exercise.has_module() && !exercise.has_signatures() {
+        return check_only(exercise, files, job);
+    }
     let can_reset = !exercise.has_signatures() && keeps_nothing(exercise, files);
     let own_files =
         files.iter().filter(|(path, _)| path.ends_with(".rs") && name_of(path) != "api.rs");
@@ -20,6 +24,20 @@ pub fn build(exercise: &Exercise, files: &Files, job: Job) -> Result<Program> {
         can_reset,
         own_files: own_files.collect(),
         ..build_on_an_api(exercise, files, job)?
+    })
+}
+
+/// For an exercise that makes no calls: the code's errors, and nothing to run.
+fn check_only(exercise: &Exercise, files: &Files, job: Job) -> Result<Program> {
+    let (mut layout, mut repairer) =
+        (Layout::of_library(exercise, files, job)?, Repairer::new(exercise));
+    let built = with_traps(exercise, &mut layout, &mut repairer, job)?;
+    Ok(Program {
+        diagnostics: repairer.repairs.diagnostics,
+        own_files: files.iter().filter(|(path, _)| layout.is_students_module(path)).collect(),
+        notes: layout.notes,
+        repair_notes: repairer.notes,
+        ..Program::new(built.map_or(Launch::NotBuilt, |_| Launch::Absent))
     })
 }
 
@@ -48,7 +66,7 @@ fn build_on_an_api(exercise: &Exercise, files: &Files, job: Job) -> Result<Progr
 
 /// Switches edition if that makes the code compile: to 2021 if it names none, or to the newest if
 /// the supplied files are too new for the one that it names.
-fn settle_edition(layout: &mut Layout, job: Job) -> Result<()> {
+pub fn settle_edition(layout: &mut Layout, job: Job) -> Result<()> {
     let other = match layout.cargo.edition() {
         Some(NEWEST_EDITION) => return Ok(()),
         Some(_) => NEWEST_EDITION,
@@ -84,10 +102,16 @@ fn damage(program: &Program) -> (bool, usize) {
     (matches!(program.launch, Launch::NotBuilt), program.diagnostics.len())
 }
 
-fn build_with_traps(exercise: &Exercise, mut layout: Layout, job: Job) -> Result<Program> {
-    let (mut repairer, mut may_complete) = (Repairer::new(exercise), exercise.has_module());
-    let built = repair::until_built(|| {
-        let mut errors = match compile(&layout, job)? {
+/// Compiles the crate, taking out what has errors, and gives the path of what was built.
+pub fn with_traps(
+    exercise: &Exercise,
+    layout: &mut Layout,
+    repairer: &mut Repairer,
+    job: Job,
+) -> Result<Option<PathBuf>> {
+    let mut may_complete = exercise.has_module() && layout.target == Target::Program;
+    repair::until_built(|| {
+        let mut errors = match compile(layout, job)? {
             Compiled::Errors(errors) => errors,
             Compiled::Program(path) => return Ok(Round::Built(path)),
         };
@@ -96,19 +120,24 @@ fn build_with_traps(exercise: &Exercise, mut layout: Layout, job: Job) -> Result
         }
         let (theirs, ours): (Vec<_>, Vec<_>) = errors.into_iter().partition(is_in_students_file);
         if !theirs.is_empty() {
-            if !repairer.get_round(&mut layout, theirs) {
+            if !repairer.get_round(layout, theirs) {
                 return Ok(Round::Hopeless);
             }
         } else if may_complete
             && let Some(whole) = layout.with_missing_impls(exercise, repairer.lost_file)
         {
-            (layout, may_complete) = (whole, false);
-        } else if !repairer.trap_misfits(&mut layout, &ours) {
+            (*layout, may_complete) = (whole, false);
+        } else if !repairer.trap_misfits(layout, &ours) {
             repairer.repairs.diagnostics.splice(0..0, ours.into_iter().take(1).map(misfit));
             return Ok(Round::Hopeless);
         }
         Ok(Round::Repaired)
-    })?;
+    })
+}
+
+fn build_with_traps(exercise: &Exercise, mut layout: Layout, job: Job) -> Result<Program> {
+    let mut repairer = Repairer::new(exercise);
+    let built = with_traps(exercise, &mut layout, &mut repairer, job)?;
     let launch = built.map_or(Launch::NotBuilt, |path| {
         Launch::Native(Executable { path, ..Executable::default() })
     });

@@ -3,10 +3,11 @@
 use toml::{Table, Value};
 
 use super::locate;
-use super::toolchain::Crates;
+use super::toolchain::{self, Crates};
 use crate::base::files::{Files, folder_of, name_of};
 use crate::language::locate::version_numbers;
 use crate::language::repair::CompileError;
+use crate::language::testing::Imported;
 
 const EDITIONS: [&str; 4] = ["2015", "2018", "2021", "2024"];
 const UNSTABLE: &str = "E0658";
@@ -30,7 +31,7 @@ impl CargoToml {
     /// The package's edition. As in Cargo, it is 2015 if none is named.
     pub fn edition(&self) -> Option<&'static str> {
         let named = self.0.as_ref()?["package"].get("edition").map_or(Some("2015"), Value::as_str);
-        EDITIONS.into_iter().find(|edition| Some(*edition) == named)
+        edition(named?)
     }
 
     /// What `main.rs` calls the package's own library.
@@ -85,12 +86,73 @@ impl CargoToml {
     }
 }
 
+pub fn edition(name: &str) -> Option<&'static str> {
+    EDITIONS.into_iter().find(|edition| *edition == name)
+}
+
+/// The `[language.rust]` table that says what an assignment's own Cargo.toml files say.
+pub fn binding_for(assignment: &Imported) -> Table {
+    let (mut binding, mut crates) = (Table::new(), Table::new());
+    let manifests = assignment.project.iter().filter(|(path, _)| path.ends_with(".toml"));
+    for table in manifests.filter_map(|(_, text)| text.parse::<Table>().ok()) {
+        let cargo = CargoToml(Some(table.clone()).filter(|own| own.contains_key("package")));
+        binding.extend(cargo.library_name().map(|name| ("crate-name".into(), name.into())));
+        binding.extend(cargo.edition().map(|edition| ("edition".into(), edition.into())));
+        let listed = ["dependencies", "dev-dependencies"].map(|key| table.get(key)?.as_table());
+        for (name, wanted) in listed.into_iter().flatten().flatten() {
+            let (version, features) = (version_in(wanted), wanted.get("features").cloned());
+            let detailed = |features| {
+                Table::from_iter([
+                    ("version".into(), version.into()),
+                    ("features".into(), features),
+                ])
+                .into()
+            };
+            if !version.is_empty() && !toolchain::is_usual(name, version) {
+                crates.insert(name.clone(), features.map_or(version.into(), detailed));
+            }
+        }
+    }
+    for (name, version) in
+        assignment.libraries.iter().map(|own| own.split_once('@').unwrap_or((own, "*")))
+    {
+        crates.insert(name.into(), version.into());
+    }
+    if let Some(name) =
+        crate_used_by(assignment, &crates).filter(|_| !binding.contains_key("crate-name"))
+    {
+        binding.insert("crate-name".into(), name.into());
+    }
+    binding.extend((!crates.is_empty()).then(|| ("crates".into(), crates.into())));
+    binding
+}
+
+/// The first name that the tests take something of the solution's from, as in `use shapes::area`.
+fn crate_used_by(assignment: &Imported, crates: &Table) -> Option<String> {
+    let text = |files: &Files| files.iter().map(|(_, text)| text).collect::<String>();
+    let (tests, solution) = (text(&assignment.tests), text(&assignment.solution));
+    let paths = regex::Regex::new(r"(?m)(?:^|[^\w:])([a-z]\w*)::\{?\s*(\*|\w+)")
+        .expect("the pattern is valid");
+    let mut found = paths.captures_iter(&tests).map(|own| own.extract().1);
+    let is_other = |name: &str| {
+        ["std", "core", "super", "crate", "self"].contains(&name)
+            || crates.contains_key(name)
+            || tests.contains(&format!("mod {name}"))
+    };
+    let is_the_solutions = |item: &str| {
+        item == "*" || solution.contains(&format!(" {item}")) && solution.contains("pub ")
+    };
+    found
+        .find(|[name, item]| !is_other(name) && is_the_solutions(item))
+        .map(|[name, _]| name.to_owned())
+}
+
 fn version_in(dependency: &Value) -> &str {
     dependency.get("version").unwrap_or(dependency).as_str().unwrap_or_default()
 }
 
 /// A version's numbers up to the first that is not 0. Versions of one series are compatible.
-fn series(version: &str) -> Option<Vec<u32>> {
+pub fn series(version: &str) -> Option<Vec<u32>> {
     let numbers = version_numbers(version.trim_start_matches(|c: char| !c.is_ascii_digit()));
     numbers.iter().position(|number| *number > 0).map(|last| numbers[..=last].to_vec())
 }

@@ -6,7 +6,7 @@ use std::process::Command;
 
 use serde::Deserialize;
 
-use super::layout::Layout;
+use super::layout::{Layout, Target};
 use super::toolchain::Toolchain;
 use crate::base::error::{Error, Result};
 use crate::base::files::{Files, fingerprint};
@@ -20,14 +20,8 @@ use crate::model::report::Diagnostic;
 const ERRORS: &str = "errors.jsonl";
 const MOST_ERROR_BYTES: u64 = 16 << 20;
 /// Overflow is checked in every build, as it is under `cargo run`.
-const FLAGS: [&str; 6] = [
-    "--crate-type=bin",
-    "--crate-name=submission",
-    "--error-format=json",
-    "-Coverflow-checks=on",
-    "-Cembed-bitcode=no",
-    "-Ccodegen-units=2",
-];
+const FLAGS: [&str; 4] =
+    ["--error-format=json", "-Coverflow-checks=on", "-Cembed-bitcode=no", "-Ccodegen-units=2"];
 
 pub enum Compiled {
     Program(PathBuf),
@@ -69,12 +63,28 @@ pub fn compile(layout: &Layout, Job { profile, cache }: Job) -> Result<Compiled>
     let denies =
         layout.files.iter().any(|(_, text)| text.contains("deny(") || text.contains("forbid("));
     let edition = format!("--edition={}", layout.edition);
-    let flags: &[&str] = &[
-        &edition,
+    let has_lines = profile == Profile::Debug || layout.target != Target::Program;
+    let target = match &layout.target {
+        Target::Program => vec!["--crate-type=bin".into(), "--crate-name=submission".into()],
+        Target::Library(name) => vec!["--crate-type=lib".into(), format!("--crate-name={name}")],
+        Target::Tests(library) => {
+            let tested =
+                library.iter().map(|(name, path)| format!("--extern={name}={}", path.display()));
+            ["--test", "--crate-name=grader_tests"]
+                .map(String::from)
+                .into_iter()
+                .chain(tested)
+                .collect()
+        }
+    };
+    let mut flags = vec![
+        &*edition,
         if denies { "--cap-lints=allow" } else { "-Awarnings" },
         if profile == Profile::Optimised { "-Copt-level=3" } else { "-Copt-level=0" },
-        if profile == Profile::Debug { "-Cdebuginfo=line-tables-only" } else { "-Cstrip=symbols" },
+        if has_lines { "-Cdebuginfo=line-tables-only" } else { "-Cstrip=symbols" },
     ];
+    flags.extend(target.iter().map(String::as_str));
+    let (flags, program_in) = (&flags[..], |entry: &Path| product_in(entry, &layout.target));
     let libraries = toolchain.libraries.to_string_lossy();
     // Code can read more at compile time where there are fewer guards.
     let guards = format!("{:?}", Guards::here()?.named());
@@ -87,7 +97,7 @@ pub fn compile(layout: &Layout, Job { profile, cache }: Job) -> Result<Compiled>
 
     let is_whole = |entry: &Path| program_in(entry).is_file() || entry.join(ERRORS).is_file();
     let entry = cache.entry(&key, is_whole, |draft| {
-        let run = Run { toolchain, flags, draft, cache };
+        let run = Run { toolchain, flags, target: &layout.target, draft, cache };
         let errors = run
             .run(&layout.files, &layout.root)?
             .map_or_else(|cause| run.whose_fault(&cause), Ok)?;
@@ -101,13 +111,17 @@ pub fn compile(layout: &Layout, Job { profile, cache }: Job) -> Result<Compiled>
     })
 }
 
-fn program_in(entry: &Path) -> PathBuf {
-    entry.join(format!("program{}", std::env::consts::EXE_SUFFIX))
+fn product_in(entry: &Path, target: &Target) -> PathBuf {
+    entry.join(match target {
+        Target::Library(_) => "libwork.rlib".into(),
+        _ => format!("program{}", std::env::consts::EXE_SUFFIX),
+    })
 }
 
 struct Run<'a> {
     toolchain: &'a Toolchain,
     flags: &'a [&'a str],
+    target: &'a Target,
     /// Where the program goes.
     draft: &'a Path,
     cache: &'a CacheFolder,
@@ -123,8 +137,13 @@ impl Run<'_> {
         let work = tempfile::tempdir_in(self.draft).map_err(unusable)?;
         files.write_into(work.path()).map_err(unusable)?;
         let made = work.path().join(format!(".program{}", std::env::consts::EXE_SUFFIX));
+        let tested = if let Target::Tests(Some((_, path))) = self.target {
+            Some(path.clone())
+        } else {
+            None
+        };
         let access = Access {
-            reads: self.toolchain.reads(),
+            reads: self.toolchain.reads().into_iter().chain(tested).collect(),
             folder: Some(work.path().to_owned()),
             may_fork: true,
         };
@@ -135,7 +154,7 @@ impl Run<'_> {
         let printed = process.take_printed(MOST_ERROR_BYTES).map_err(unusable)?;
         Ok(Ok(match termination {
             Termination::Exited(0) => {
-                fs::rename(made, program_in(self.draft)).map_err(unusable)?;
+                fs::rename(made, product_in(self.draft, self.target)).map_err(unusable)?;
                 None
             }
             Termination::Exited(1) if errors_in(&printed).any(|e| !e.spans.is_empty()) => {

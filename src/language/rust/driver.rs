@@ -123,13 +123,6 @@ pub fn serve(answer: &mut dyn FnMut(&mut Call)) {
     }
 }
 
-/// Stands in for a function body that does not compile. Unlike a panic, it cannot be caught.
-#[allow(dead_code, reason = "only students' programs call it")]
-pub fn trap(diagnostic: usize) -> ! {
-    send("trap", &json!(diagnostic));
-    std::process::exit(1)
-}
-
 pub(super) fn send(kind: &str, content: &dyn Display) {
     let _ = io::stdout().flush();
     if let Some(mut replies) = REPLIES.get() {

@@ -13,3 +13,7 @@ install_rust() {
         point rustc "$(rustup which --toolchain "$1" rustc)" &&
         point cargo "$(rustup which --toolchain "$1" cargo)"
 }
+
+fetcher_for_rust() {
+    command -v cargo >/dev/null
+}

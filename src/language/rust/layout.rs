@@ -3,9 +3,10 @@
 //! Files keep their names and line numbers, so that the compiler's messages fit the originals.
 
 use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 
 use super::adapter;
-use super::cargo::CargoToml;
+use super::cargo::{self, CargoToml};
 use super::modules::{
     declared_modules, declared_root, is_module, mentions_from_root, module_name, own_root, relative,
 };
@@ -15,8 +16,8 @@ use super::toolchain::{self, Crates, DRIVER};
 use crate::base::error::{Error, Result};
 use crate::base::files::{Files, folder_of, name_of};
 use crate::base::text::words;
-use crate::language::select;
 use crate::language::tree::replace_keeping_lines;
+use crate::language::{Job, select};
 use crate::model::exercise::Exercise;
 
 pub const NEWEST_EDITION: &str = "2024";
@@ -27,8 +28,19 @@ const CALLS: &str = "grader_calls.rs";
 const GENERATED_ROOT: &str = "grader_root.rs";
 const UNWRITTEN: &str = "grader_unwritten.rs";
 
+/// What a crate is built as.
+#[derive(Clone, PartialEq)]
+pub enum Target {
+    Program,
+    /// A library of this name.
+    Library(String),
+    /// A test harness, with the name and the file of the library that it tests, if that is separate.
+    Tests(Option<(String, PathBuf)>),
+}
+
 #[derive(Clone)]
 pub struct Layout {
+    pub target: Target,
     pub files: Files,
     pub root: String,
     pub notes: Vec<String>,
@@ -37,12 +49,42 @@ pub struct Layout {
     pub crates: Crates,
     pub cargo: CargoToml,
     pub edition: &'static str,
+    /// The exercise's own edition, which its tests are in.
+    tests_edition: &'static str,
     /// The files that the root leads to.
     reached: BTreeSet<String>,
 }
 
 impl Layout {
+    /// The crate that answers calls.
     pub fn new(exercise: &Exercise, submitted: &Files) -> Result<Self> {
+        let mut layout = Self::plain(exercise, submitted)?;
+        layout.attach_adapters(exercise)?;
+        Ok(layout)
+    }
+
+    /// The work as a library, for tests to use.
+    pub fn of_library(exercise: &Exercise, submitted: &Files, job: Job) -> Result<Self> {
+        let mut layout = Self::plain(exercise, submitted)?;
+        layout.target = Target::Library(super::crate_name(exercise).replace('-', "_"));
+        layout.append_to_root(&format!("extern crate {DRIVER};"));
+        super::build::settle_edition(&mut layout, job).map(|()| layout)
+    }
+
+    /// The crate of the file `root` of `tests`, which uses this one, built as `library`.
+    pub fn for_tests(&self, tests: &Files, root: &str, library: &Path) -> Self {
+        let Target::Library(name) = &self.target else { unreachable!("only a library is tested") };
+        let mut layout = self.clone();
+        (layout.files, layout.root, layout.reached) =
+            (tests.clone(), root.to_owned(), BTreeSet::new());
+        layout.target = Target::Tests(Some((name.clone(), library.to_owned())));
+        layout.edition = layout.tests_edition;
+        layout
+    }
+
+    fn plain(exercise: &Exercise, submitted: &Files) -> Result<Self> {
+        let named = exercise.manifest.binding(super::ID).edition;
+        let edition = named.and_then(|own| cargo::edition(own.get_ref())).unwrap_or(NEWEST_EDITION);
         let includes =
             submitted.iter().any(|(path, text)| path.ends_with(".rs") && text.contains("include_"));
         let is_used = |path: &str| path.ends_with(".rs") || includes;
@@ -53,7 +95,9 @@ impl Layout {
             edited_api: None,
             reached: BTreeSet::new(),
             crates: toolchain::crates(exercise),
-            edition: NEWEST_EDITION,
+            edition,
+            tests_edition: edition,
+            target: Target::Program,
             cargo: CargoToml::default(),
         };
         if !exercise.has_module() {
@@ -69,7 +113,6 @@ impl Layout {
         let root = layout.root.clone();
         layout.follow_modules(&root, folder_of(&root));
         layout.note_unreached_work(&stub);
-        layout.attach_adapters(exercise)?;
         Ok(layout)
     }
 
@@ -79,6 +122,16 @@ impl Layout {
         let root = declared_root(exercise, submitted)?.unwrap_or(GENERATED_ROOT);
         self.root = root.to_owned();
         self.read_cargo_toml(submitted);
+        // Supplied code goes beside the work, and may be the root that declares it.
+        let supplied = exercise.supplied(super::ID);
+        let beside = supplied
+            .iter()
+            .map(|(path, text)| (self.beside_root(path.trim_start_matches("src/")), text));
+        self.files.extend(beside.collect::<Files>());
+        let submitted = &self.files.clone();
+        let root =
+            declared_root(exercise, submitted)?.filter(|_| !supplied.is_empty()).unwrap_or(root);
+        self.root = root.to_owned();
         let declared = declared_modules(submitted.get(root).unwrap_or_default());
         for (path, text) in exercise.stub("rust").iter() {
             let name = module_name(path);
@@ -99,7 +152,6 @@ impl Layout {
                 "extern crate self as r#{name}; #[path = \"lib.rs\"] mod grader_library; pub use grader_library::*;"
             ));
         }
-        self.attach_adapters(exercise)?;
         Ok(self)
     }
 
@@ -108,7 +160,7 @@ impl Layout {
         // A generated root is in no package, so one of the files that it declares stands for it.
         let code = self.reached.first().unwrap_or(&self.root);
         self.cargo = CargoToml::of(code, submitted);
-        self.edition = self.cargo.edition().unwrap_or(NEWEST_EDITION);
+        self.edition = self.cargo.edition().unwrap_or(self.edition);
     }
 
     /// The source of the adapter for the signatures, to fit the way this crate is arranged.

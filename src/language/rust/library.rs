@@ -13,7 +13,7 @@ mod whole_program;
 use std::cell::Cell;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-pub use driver::{Call, Data, trap};
+pub use driver::{Call, Data};
 
 static NEXT_SEED: AtomicU64 = AtomicU64::new(0);
 
@@ -32,6 +32,31 @@ pub fn serve(answer: &mut dyn FnMut(&mut Call)) {
         Some(declared) if matches!(call.name(), "call" | "begin") => declared(call),
         _ => answer(call),
     });
+}
+
+/// Stands in for a function body that does not compile. Unlike a panic, it cannot be caught.
+pub fn trap(diagnostic: usize) -> ! {
+    driver::send("trap", &diagnostic);
+    end_test(&format!(r#"{{"halted":{{"trap":{diagnostic}}}}}"#))
+}
+
+/// Stands in for the body of an `eq` that is always true.
+pub fn equals_everything(kind: &str) -> ! {
+    let why = serde_json::Value::from(format!("A `{kind}` claims to be equal to everything."));
+    end_test(&format!(r#"{{"refused":{why}}}"#))
+}
+
+/// The last test of each run. The request's token is the last argument.
+pub fn end_of_tests() {
+    println!("{}", std::env::args().last().unwrap_or_default());
+}
+
+/// Ends the program. Under the test harness, it first says how the test has ended.
+fn end_test(outcome: &str) -> ! {
+    if let Some(token) = std::env::args().skip_while(|word| word != "--exact").last() {
+        eprintln!("\n{token}{outcome}");
+    }
+    std::process::exit(1)
 }
 
 fn reseed(seed: u64) {

@@ -8,15 +8,15 @@ mod cargo;
 mod compile;
 pub mod driver;
 mod layout;
+mod libtest;
 mod locate;
 mod modules;
-pub mod outline;
+mod outline;
 mod repair;
 mod stub;
+mod suite;
 mod syntax;
 mod toolchain;
-
-pub use toolchain::refuse_crate;
 
 use include_dir::include_dir;
 
@@ -26,11 +26,13 @@ use super::{
 use crate::base::error::Result;
 use crate::base::files::Files;
 use crate::base::notation::Signature;
-use crate::language::Sources;
+use crate::language::{Sources, Testing};
 use crate::model::exercise::Exercise;
 
+const ID: &str = "rust";
+
 static DESCRIPTOR: Descriptor = Descriptor {
-    id: "rust",
+    id: ID,
     name: "Rust",
     ending: ".rs",
     comment: "//",
@@ -38,6 +40,7 @@ static DESCRIPTOR: Descriptor = Descriptor {
     placeholders: &["todo!", "TODO"],
     tools_files: &["build.rs"],
     supplied_files: &["api.rs", "main.rs"],
+    own_keys: &["crates", "crate-name", "edition"],
     build_output: "/target",
     template: include_dir!("$CARGO_MANIFEST_DIR/src/language/rust/template"),
     installer: include_str!("install.sh"),
@@ -60,6 +63,7 @@ static DESCRIPTOR: Descriptor = Descriptor {
     },
     blocks: Blocks::Braces,
     has_file_per_class: false,
+    has_top_level_variables: false,
     has_access_rules: false,
     release_numbers: 2,
     frame_prefix: |path| format!(" ./{path}:"),
@@ -94,6 +98,28 @@ impl Language for Rust {
         build::build(exercise, &with_included(sources), job)
     }
 
+    fn validate(&self, exercise: &Exercise) -> Result<()> {
+        toolchain::validate(exercise)
+    }
+
+    fn testing(&self) -> Option<&dyn Testing> {
+        Some(self)
+    }
+
+    fn libraries(&self, exercise: &Exercise) -> Result<Vec<String>> {
+        let named: Vec<_> = exercise
+            .manifest
+            .binding(ID)
+            .crates
+            .into_keys()
+            .map(toml::Spanned::into_inner)
+            .collect();
+        if !named.is_empty() {
+            toolchain::Toolchain::get(&toolchain::crates(exercise))?;
+        }
+        Ok(named)
+    }
+
     fn select(&self, exercise: &Exercise, files: &Files) -> Result<Selection> {
         let layout = layout::Layout::new(exercise, files)?;
         let own = files.iter().filter(|(path, _)| layout.is_students_module(path)).collect();
@@ -121,8 +147,18 @@ fn with_included(sources: &Sources) -> Files {
     sources.files.iter().chain(texts).collect()
 }
 
+/// The name of the student's package.
+fn crate_name(exercise: &Exercise) -> String {
+    exercise
+        .manifest
+        .binding(ID)
+        .crate_name
+        .map_or(exercise.name().into(), toml::Spanned::into_inner)
+}
+
 fn cargo_manifest(exercise: &Exercise, stub: &Files) -> Result<String> {
-    let name = exercise.name();
+    let (name, edition) = (crate_name(exercise), exercise.manifest.binding(ID).edition);
+    let edition = edition.as_ref().map_or(layout::NEWEST_EDITION, |own| own.get_ref());
     let root =
         (!exercise.has_module()).then(|| modules::declared_root(exercise, stub)).transpose()?;
     let target = match root.flatten() {
@@ -133,7 +169,7 @@ fn cargo_manifest(exercise: &Exercise, stub: &Files) -> Result<String> {
         Some(root) => format!("[lib]\npath = {root:?}\n\n"),
     };
     Ok(format!(
-        "[package]\nname = \"{name}\"\nversion = \"0.1.0\"\nedition = \"2024\"\n\n{target}\
+        "[package]\nname = \"{name}\"\nversion = \"0.1.0\"\nedition = \"{edition}\"\n\n{target}\
          # Your work is marked with these crates and no others.\n[dependencies]\n{}\n\
          # This project stands alone, even inside another one's folder.\n[workspace]\n",
         toolchain::dependencies(&toolchain::crates(exercise))

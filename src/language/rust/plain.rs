@@ -2,6 +2,7 @@
 //! that students' code links with, and not of the grader.
 
 use std::any::{Any, type_name};
+use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
 use std::fmt::Debug;
 use std::hash::Hash;
@@ -32,6 +33,11 @@ pub struct Object {
     /// The object that was made last, and the one before it.
     held: [Option<Box<dyn Any>>; 2],
     is_on_earlier: bool,
+}
+
+thread_local! {
+    /// The argument that the call has changed, if it was watched.
+    static CHANGED: Cell<Option<Json>> = const { Cell::new(None) };
 }
 
 pub type Answerer = fn(&mut Call, &mut Object);
@@ -68,22 +74,47 @@ pub fn changed(returned: Json, argument: &dyn Returned) -> Json {
     if returned.get("error").is_some() { returned } else { argument.to_grader() }
 }
 
+/// Like [`changed`], for a function whose returned value counts too.
+pub fn returned_and_changed(returned: Json, argument: &dyn Returned) -> Json {
+    if returned.get("error").is_some() { returned } else { json!({"tuple": [returned, argument.to_grader()]}) }
+}
+
+/// Notes whether the argument at `index` is still as it was `before`, and passes on the `result`.
+pub fn watched(result: Json, index: usize, before: Json, argument: &dyn Returned) -> Json {
+    let after = argument.to_grader();
+    if after != before {
+        CHANGED.set(Some(json!([[index, after]])));
+    }
+    result
+}
+
+/// Compiles only for a function that returns a `Result`.
+pub fn fallible<T, E>(returned: Result<T, E>) -> Result<T, E> {
+    returned
+}
+
 pub fn answer(call: &mut Call, work: impl FnOnce() -> Json) {
     let mut work = Some(work);
     answer_with(call, &mut || work.take().map_or(Json::Null, |work| work()));
 }
 
-/// A `todo!` is never the panic that a check expects.
 fn answer_with(call: &mut Call, work: &mut dyn FnMut() -> Json) {
-    let result = panic::catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|cause| {
-        let message = cause.downcast_ref::<&str>().copied();
-        let message = message.or(cause.downcast_ref::<String>().map(String::as_str));
-        if call.input["catches"] != true || message.is_some_and(|m| m.starts_with("not yet impl")) {
-            panic::resume_unwind(cause);
-        }
-        json!({"error": ["panic"]})
-    });
+    let result = panic::catch_unwind(AssertUnwindSafe(work));
+    let result = result.unwrap_or_else(|cause| json!({"error": ["panic"], "message": expected_panic(call, cause)}));
     call.reply("result", &result);
+    if let Some(changed) = CHANGED.take() {
+        call.reply("changed", &changed);
+    }
+}
+
+/// The message of a panic that the call expects. Any other goes on, and a `todo!` always does.
+pub(super) fn expected_panic(call: &Call, cause: Box<dyn Any + Send>) -> String {
+    let message = cause.downcast_ref::<&str>().copied();
+    let message = message.or(cause.downcast_ref::<String>().map(String::as_str)).unwrap_or_default();
+    if call.input["catches"] != true || message.starts_with("not yet impl") {
+        panic::resume_unwind(cause);
+    }
+    message.to_owned()
 }
 
 impl Object {
@@ -113,7 +144,8 @@ fn error(cause: &dyn Debug) -> Json {
     let shown = format!("{cause:?}");
     let variant = shown.split(|c: char| !c.is_alphanumeric() && c != '_').next();
     let variant = variant.filter(|name| name.starts_with(char::is_uppercase));
-    json!({"error": variant.into_iter().chain(["Err"]).collect::<Vec<_>>()})
+    let message = serde_json::from_str::<String>(&shown).unwrap_or(shown.clone());
+    json!({"error": variant.into_iter().chain(["Err"]).collect::<Vec<_>>(), "message": message})
 }
 
 /// What is inside a value's tag, if it has one.
@@ -296,13 +328,18 @@ impl<T: Returned, const N: usize> Returned for [T; N] {
     }
 }
 
-impl<T: Returned + ?Sized> Returned for &T {
-    fn to_grader(&self) -> Json {
-        T::to_grader(self)
-    }
+macro_rules! pointers {
+    ($($kind:ty),*) => {$(
+        impl<T: Returned + ?Sized> Returned for $kind {
+            fn to_grader(&self) -> Json {
+                T::to_grader(self)
+            }
+        }
+    )*};
 }
+pointers!(&T, &mut T, Box<T>, std::rc::Rc<T>, std::sync::Arc<T>);
 
-impl<T: Returned + ?Sized> Returned for &mut T {
+impl<T: Returned + ToOwned + ?Sized> Returned for std::borrow::Cow<'_, T> {
     fn to_grader(&self) -> Json {
         T::to_grader(self)
     }

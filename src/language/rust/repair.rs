@@ -80,6 +80,14 @@ impl Repairer {
                 && changes.iter().all(|done: &Change| done.range != body)
             {
                 let cause = error.diagnostic.message.replace(STUDENTS_MAIN, "main");
+                // The adapter's own traits mean nothing to a student.
+                let unknown = cause.strip_prefix("the trait bound `").and_then(|rest| {
+                    [": Returned`", ": Argument`"]
+                        .iter()
+                        .find_map(|end| Some(rest.split_once(end)?.0))
+                });
+                let cause = unknown
+                    .map_or(cause.clone(), |kind| format!("the checks cannot use a `{kind}`"));
                 let message = format!(
                     "nothing fits `{signature}` ({cause}). Keep the starter's name and types."
                 );

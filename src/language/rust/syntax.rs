@@ -154,7 +154,7 @@ impl<'a> Syntax<'a> {
 }
 
 /// The attributes and comments before an item, nearest first.
-fn preamble(item: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+pub fn preamble(item: Node<'_>) -> impl Iterator<Item = Node<'_>> {
     std::iter::successors(item.prev_sibling(), Node::prev_sibling).take_while(|node| {
         matches!(node.kind(), "attribute_item" | "line_comment" | "block_comment")
     })

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 use std::sync::{Arc, Mutex, PoisonError};
 
+use super::cargo::series;
 use super::locate::{self, Linker};
 use crate::base::error::{Error, Result};
 use crate::base::files::{Files, fingerprint};
@@ -38,19 +39,34 @@ pub fn crates(exercise: &Exercise) -> Crates {
     let own = own.filter_map(|(name, wanted)| {
         Some((name.into_inner(), toml::Value::try_from(wanted).ok()?))
     });
-    own.chain(USUAL.map(|(name, version)| (name.into(), version.into()))).collect()
+    USUAL.map(|(name, version)| (name.into(), version.into())).into_iter().chain(own).collect()
 }
 
-pub fn refuse_crate(language: &str, name: &str) -> Result<(), String> {
-    match USUAL.iter().find(|(usual, _)| *usual == name) {
-        _ if language != "rust" => {
-            Err("only Rust has crates. Move this to [language.rust].".into())
-        }
-        Some((_, version)) => {
-            Err(format!("every exercise has {name} {version}. Take this line out."))
-        }
-        None if name.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c)) => Ok(()),
-        None => Err(format!("`{name}` cannot be a crate. Give its name on crates.io.")),
+/// Whether every exercise has this crate already, in a version that is compatible.
+pub fn is_usual(name: &str, version: &str) -> bool {
+    USUAL
+        .iter()
+        .any(|(own, usual)| *own == name && (version == "*" || series(version) == series(usual)))
+}
+
+pub fn validate(exercise: &Exercise) -> Result<()> {
+    let binding = exercise.manifest.binding(super::ID);
+    let is_a_name = |name: &str| {
+        name.starts_with(char::is_alphabetic)
+            && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c))
+    };
+    if let Some(name) =
+        binding.crates.keys().chain(&binding.crate_name).find(|name| !is_a_name(name.get_ref()))
+    {
+        return Err(exercise.error_at(
+            name,
+            &format!("`{name}` cannot be a crate. Give its name as Cargo.toml does."),
+        ));
+    }
+    match binding.edition.filter(|own| super::cargo::edition(own.get_ref()).is_none()) {
+        Some(own) => Err(exercise
+            .error_at(&own, &format!("there is no edition `{own}`. Give one such as \"2021\"."))),
+        None => Ok(()),
     }
 }
 
@@ -99,6 +115,18 @@ impl Toolchain {
 fn project(crates: &Crates) -> Files {
     let mut crates = crates.clone();
     crates.entry("serde_json".into()).or_insert("1".into());
+    // The driver keeps its own generators, where an exercise asks for other versions of them.
+    let mut library = include_str!("library.rs").to_owned();
+    for (name, version) in USUAL.into_iter().filter(|(name, _)| name.starts_with("rand")) {
+        let wanted = crates[name].get("version").unwrap_or(&crates[name]).as_str();
+        if !is_usual(name, wanted.unwrap_or_default()) {
+            crates.insert(
+                format!("own_{name}"),
+                toml::toml! { package = name version = version }.into(),
+            );
+            library = library.replace(&format!("{name}::"), &format!("own_{name}::"));
+        }
+    }
     let manifest = format!(
         "[package]\nname = \"{DRIVER}\"\nedition = \"2024\"\n[dependencies]\n{}\
          [profile.release]\nopt-level = 2\n[workspace]\n",
@@ -107,7 +135,7 @@ fn project(crates: &Crates) -> Files {
     Files::from_iter([
         ("Cargo.toml", &*manifest),
         ("Cargo.lock", include_str!("../../../Cargo.lock")),
-        ("src/lib.rs", include_str!("library.rs")),
+        ("src/lib.rs", &library),
         ("src/driver.rs", include_str!("driver.rs")),
         ("src/grader_plain.rs", include_str!("plain.rs")),
         ("src/stack.rs", include_str!("stack.rs")),

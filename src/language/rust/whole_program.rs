@@ -4,7 +4,10 @@
 
 use std::fs::{self, File};
 use std::io::{self, Write};
+use std::panic::{self, AssertUnwindSafe};
+use std::process::ExitCode;
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use serde_json::{Value, json};
 
@@ -12,8 +15,12 @@ use super::driver::{self, Call, Stream};
 
 const INPUT: &str = ".grader-input";
 const OUTPUT: &str = ".grader-output";
+/// The exit status of a program that has panicked.
+const PANICKED: u8 = 101;
 
-/// Where prompts are ignored: how many bytes had been printed at each read of the input.
+/// The program is stopped at the read with this number, counted from 1.
+static LAST_READ: AtomicU64 = AtomicU64::new(0);
+/// Where prompts matter: how many bytes had been printed at each read of the input.
 static READS: Mutex<Option<Vec<u64>>> = Mutex::new(None);
 
 unsafe extern "C" {
@@ -21,15 +28,22 @@ unsafe extern "C" {
 }
 
 /// The output is the result, whether `main` returns or calls `exit`.
-pub fn run(call: &mut Call, main: &mut dyn FnMut()) {
+pub fn run(call: &mut Call, main: &mut dyn FnMut() -> ExitCode) {
     let input = call.input["arguments"][0].as_str().unwrap_or_default();
     redirect(input).expect("the scratch folder can be written to");
     if let Ok(mut reads) = READS.lock() {
-        *reads = (call.input["ignores_prompts"] == true).then(Vec::new);
+        *reads = ["ignores_prompts", "notes_reads"].iter().any(|key| call.input[key] == true).then(Vec::new);
     }
-    atexit(reply);
-    main();
-    reply();
+    LAST_READ.store(call.input["last_read"].as_u64().unwrap_or_default(), Ordering::Relaxed);
+    atexit(reply_at_exit);
+    let status = match panic::catch_unwind(AssertUnwindSafe(main)) {
+        Ok(code) => (0..=u8::MAX).find(|number| ExitCode::from(*number) == code),
+        Err(cause) => {
+            eprintln!("{}", super::plain::expected_panic(call, cause));
+            Some(PANICKED)
+        }
+    };
+    reply(status);
     // The grader ends the process. Until then it must not reply again.
     loop {
         std::thread::park();
@@ -63,9 +77,13 @@ fn redirect(input: &str) -> io::Result<()> {
     Ok(())
 }
 
-extern "C" fn reply() {
+extern "C" fn reply_at_exit() {
+    reply(None);
+}
+
+fn reply(status: Option<u8>) {
     let reads = READS.lock().ok().and_then(|mut reads| reads.take()).unwrap_or_default();
-    driver::send("value", &json!({"result": output(), "reads": reads, "is_spent": true}));
+    driver::send("value", &json!({"result": output(), "reads": reads, "exit": status, "is_spent": true}));
 }
 
 /// Stands in for the C library's `read`. Where prompts are ignored, it notes each read of the input,
@@ -89,6 +107,12 @@ pub unsafe extern "C" fn read(file: i32, buffer: *mut u8, length: usize) -> isiz
     {
         let _ = io::stdout().flush();
         reads.push(lseek(1, 0, FROM_HERE) as u64);
+        if reads.len() as u64 == LAST_READ.load(Ordering::Relaxed) {
+            driver::send("value", &json!({"result": output(), "reads": reads}));
+            loop {
+                std::thread::park();
+            }
+        }
         // SAFETY: so many bytes have just been read into it.
         let bytes = unsafe { std::slice::from_raw_parts(buffer, count as usize) };
         let line = bytes.iter().position(|byte| *byte == b'\n').map_or(count, |end| end as isize + 1);

@@ -24,6 +24,8 @@ pub struct Comparison {
     tolerance: Option<f64>,
     any_order: bool,
     ignored: Vec<Ignored>,
+    /// Whether a call must leave its arguments as they were.
+    pub keeps_arguments: bool,
 }
 
 impl Comparison {
@@ -32,7 +34,12 @@ impl Comparison {
             tolerance: calls.tolerance,
             any_order: calls.any_order,
             ignored: calls.ignore.clone(),
+            keeps_arguments: calls.keeps_arguments,
         }
+    }
+
+    pub fn ignoring(ignored: &[Ignored]) -> Self {
+        Self { ignored: ignored.to_vec(), ..Self::default() }
     }
 
     /// True if `actual` matches `expected`, allowing for the tolerance, order and `ignore` keys.
@@ -162,7 +169,7 @@ impl Comparison {
     }
 
     /// Normalises accents (NFC), and also case and spaces where the check ignores them.
-    fn folded(&self, text: &str) -> String {
+    pub fn folded(&self, text: &str) -> String {
         let composed = if text.is_ascii() { text.to_owned() } else { text.nfc().collect() };
         self.ignored.iter().fold(composed, |text, ignored| match ignored {
             Ignored::Case => text.to_lowercase(),
@@ -231,7 +238,8 @@ mod tests {
     #[test]
     fn order_and_case_can_both_be_free_and_accents_always_are() {
         let list = |items: [&str; 2]| Value::List(items.map(|own| Value::Text(own.into())).into());
-        let free = Comparison { any_order: true, ignored: vec![Ignored::Case], tolerance: None };
+        let free =
+            Comparison { any_order: true, ignored: vec![Ignored::Case], ..Comparison::default() };
         assert!(free.holds(&list(["ann", "Bo"]), &list(["Ann", "bo"]), false));
         assert!(!free.holds(&list(["ann", "Bo"]), &list(["Ann", "ann"]), false));
         assert!(Comparison::default().holds(&list(["é", "a"]), &list(["e\u{301}", "a"]), false));

@@ -3,7 +3,7 @@
 use super::plan::Plan;
 use crate::base::notation::{Kind, Signature, Type};
 use crate::language;
-use crate::model::exercise::{Calls, Exercise, Ignored};
+use crate::model::exercise::{Calls, CheckKind, Exercise, Ignored};
 
 /// A sentence for each key that would change no mark and no message.
 pub fn idle_keys(exercise: &Exercise) -> Vec<String> {
@@ -15,7 +15,7 @@ pub fn idle_keys(exercise: &Exercise) -> Vec<String> {
         let plan = plans.iter().find(|plan| plan.id == check.id());
         let mut idle = plan.zip(check.calls()).map(of_calls).unwrap_or_default();
         idle.extend(&check.idle_keys);
-        if plan.is_none()
+        if matches!(check.kind, CheckKind::Source | CheckKind::Written(_))
             && !exercise.has_module()
             && check.limits.over(manifest.limits) != manifest.limits
         {
@@ -82,6 +82,11 @@ fn of_calls((plan, calls): (&Plan, &Calls)) -> Vec<(&'static str, &'static str)>
             "Ignoring `prompts`",
             ignores(Ignored::Prompts) && functions().all(|own| own.kind != Kind::Program),
             "it does not run `main`",
+        ),
+        (
+            "`same-messages`",
+            calls.compares_messages && functions().all(|own| !own.may_fail),
+            "no call can give an error",
         ),
         (
             "`stop-at-error`",

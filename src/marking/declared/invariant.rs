@@ -81,7 +81,7 @@ impl Invariant {
             ("reference", []) => Ok(Self::Reference),
             ("range", _) => Err("give `range` both ends, as in `range(1..6)`.".into()),
             (_, [_, ..]) => Err(format!("`{name}` takes nothing here. Write just its name.")),
-            _ => Custom::new(name, of, result, exercise).map(Box::new).map(Self::Custom),
+            _ => Custom::new(name, of, Some(result), exercise).map(Box::new).map(Self::Custom),
         }
     }
 
@@ -111,22 +111,18 @@ impl Invariant {
 }
 
 impl Custom {
-    fn new(
+    /// `result` is the type of a last parameter, for the call's result. A check's `where` has none.
+    pub fn new(
         name: String,
         of: &Signature,
-        result: &Type,
+        result: Option<&Type>,
         exercise: &Exercise,
     ) -> Result<Self, String> {
-        let parameters = of.parameters.iter().cloned().chain([("result".into(), result.clone())]);
+        let parameters =
+            of.parameters.iter().cloned().chain(result.map(|own| ("result".into(), own.clone())));
         let signature = Signature {
-            kind: Kind::Function,
-            owner: None,
-            name,
-            parameters: parameters.collect(),
-            changes: None,
-            prints: false,
             result: Some(Type::Any),
-            may_fail: false,
+            ..Signature::function(name, parameters.collect())
         };
         let custom = Self { signature: Arc::new(signature), builds: Builds::default() };
         let first = language::offered_by(exercise).first().copied().unwrap_or(language::ALL[0]);
@@ -134,6 +130,12 @@ impl Custom {
             return Ok(custom);
         }
         let name = &custom.signature.name;
+        if result.is_none() {
+            return Err(format!(
+                "there is no condition `{name}`. Write it in {}.",
+                custom.path(first)
+            ));
+        }
         let fix = match words::nearest(name, &STOCK) {
             Some(stock) => format!("Did you mean `{stock}`?"),
             None => format!(

@@ -1,7 +1,7 @@
 //! Running one script on a student's program, and judging each outcome as it comes.
 
 use super::comparison::{Comparison, shown};
-use super::invariant::Invariant;
+use super::invariant::{Custom, Invariant};
 use super::oracle;
 use super::plan::Plan;
 use super::prompts;
@@ -46,6 +46,7 @@ impl<'a> Judge<'a> {
             let options = CallOptions {
                 catches: matches!(step.expected, Some(Outcome::Error(_))),
                 ignores_prompts: self.plan.ignores_prompts,
+                watches_arguments: self.plan.comparison.keeps_arguments,
                 // Each call has a seed of its own, and none has the reference's.
                 seed: seed.wrapping_add(index as u32).max(oracle::SEED + 1),
             };
@@ -79,6 +80,16 @@ impl<'a> Judge<'a> {
         }
         Ok(())
     }
+}
+
+/// Whether the arguments of the script's last call meet a check's `where`.
+pub fn is_allowed(
+    condition: &Custom,
+    program: &mut Conversation,
+    script: &Script,
+) -> Result<bool, Halt> {
+    let arguments = script.0.last().map(|last| last.arguments.clone()).unwrap_or_default();
+    Ok(ask(program, &Step::new(condition.signature.clone(), arguments))?.is_none())
 }
 
 /// Runs a custom invariant and returns its complaint, if any. A result that crashes it is wrong.
@@ -150,10 +161,31 @@ pub fn compare(
         Violation::new(summary)
             .showing((expected.unwrap_or_default(), Tag::Bad.of(described(outcome))))
     };
+    if let Some((index, after)) = answer.changed.as_ref().filter(|_| comparison.keeps_arguments) {
+        let summary =
+            format!("`{name}` should leave `{}` unchanged.", step.function.parameters[*index].0);
+        let sides = comparison.difference(&step.arguments[*index], after, false);
+        return Err(Violation::new(summary).mistake("changed-argument").showing(sides));
+    }
     let value = match (&step.expected, outcome) {
         (Some(Outcome::Error(wanted)), Outcome::Error(kinds)) => {
             return match wanted.is_empty() || kinds.iter().any(|kind| wanted.contains(kind)) {
-                true => Ok(Value::None),
+                true => match step
+                    .message
+                    .as_ref()
+                    .filter(|own| !comparison.is_same_output(own, &answer.message))
+                {
+                    Some(wanted) => {
+                        let [wanted, own] =
+                            [wanted, &answer.message].map(|text| Value::Text(text.clone()));
+                        let violation =
+                            Violation::new(format!("The error of `{name}` has the wrong message."));
+                        Err(violation
+                            .mistake("wrong-message")
+                            .showing(comparison.difference(&wanted, &own, false)))
+                    }
+                    None => Ok(Value::None),
+                },
                 false => Err(violation(format!("`{name}` gives the wrong kind of error."))
                     .mistake("wrong-error")),
             };
@@ -175,6 +207,7 @@ pub fn compare(
     };
     let result = kind.conform(value).ok_or_else(|| {
         let summary = match value {
+            _ if step.function.is_variable => format!("`{name}` should be of the type {kind}."),
             Value::None if !printed.is_empty() => {
                 format!("`{name}` returns nothing. Printing a result does not return it.")
             }
@@ -189,16 +222,22 @@ pub fn compare(
     }
     match &step.expected {
         Some(Outcome::Value(expected)) if !comparison.holds(expected, &result, is_output) => {
-            let summary = match step.function.changes {
+            // Of a returned value and a changed argument, show the first that is wrong.
+            let both = expected.parts().into_iter().zip(result.parts()).enumerate();
+            let wrong = both
+                .filter(|_| step.function.returns_too)
+                .find(|(_, (one, other))| !comparison.holds(one, other, false));
+            let (place, (expected, result)) = wrong.unwrap_or((1, (expected, &result)));
+            let summary = match step.function.changes.filter(|_| place == 1) {
                 Some(index) => format!(
                     "`{name}` does not leave `{}` as it should.",
                     step.function.parameters[index].0
                 ),
+                None if step.function.is_variable => format!("`{name}` has the wrong value."),
                 None if is_output => "The output is not as it should be.".to_owned(),
                 None => format!("`{name}` gives the wrong result."),
             };
-            Err(Violation::new(summary)
-                .showing(comparison.difference(expected, &result, is_output)))
+            Err(Violation::new(summary).showing(comparison.difference(expected, result, is_output)))
         }
         _ => Ok(result),
     }

@@ -11,6 +11,7 @@ mod plan;
 mod prompts;
 pub mod recording;
 mod row;
+mod runs;
 mod scenario;
 mod wire;
 mod workbench;
@@ -50,13 +51,20 @@ impl Module for NoModule {
 
 /// Finds any mistake in the declared checks.
 pub fn validate(exercise: &Exercise) -> Result<()> {
-    Plan::all(exercise).map(drop)
+    Plan::all(exercise).and(runs(exercise)).map(drop)
 }
 
-/// One for each check that has `cases`, `runs` or `generate`.
+/// One for each check that has `cases`, `runs`, `generate` or `run`.
 pub fn scenarios(exercise: &Exercise) -> Result<Scenarios> {
     let boxed = |check: Declared| -> Box<dyn Scenario> { Box::new(check) };
-    Ok(checks(exercise)?.into_iter().map(boxed).collect())
+    Ok(checks(exercise)?.into_iter().map(boxed).chain(runs(exercise)?).collect())
+}
+
+fn runs(exercise: &Exercise) -> Result<Scenarios> {
+    let checks = exercise.manifest.checks().filter(|(_, check)| !check.runs().is_empty());
+    checks
+        .map(|(_, check)| Ok(Box::new(runs::Runs::new(exercise, check)?) as Box<dyn Scenario>))
+        .collect()
 }
 
 fn checks(exercise: &Exercise) -> Result<Vec<Declared>> {

@@ -49,17 +49,29 @@ pub fn mismatches(exercise: &Exercise, language: &dyn Language) -> Vec<String> {
     let outline = outline(exercise, language, "solution");
     let (plans, mut found) = (Plan::all(exercise).unwrap_or_default(), Vec::new());
     for function in exercise.interface.functions.iter() {
-        if plans.iter().flat_map(Plan::functions).all(|called| called != function) {
+        let is_run = function.kind == Kind::Program
+            && exercise.manifest.checks().any(|(_, own)| !own.runs().is_empty());
+        if !is_run && plans.iter().flat_map(Plan::functions).all(|called| called != function) {
             found.push(format!("No check calls `{function}`. Add one, or take the signature out."));
         }
     }
     let wording = crate::model::exercise::Wording::new(&exercise.manifest, language.id());
     for (_, check) in exercise.manifest.checks() {
         for rule in check.access.iter().filter(|_| language.descriptor().has_access_rules) {
-            let has_class =
-                |name: &String| outline.functions.iter().any(|f| f.owner.as_ref() == Some(name));
-            let classes = rule.private_fields.iter().filter(|name| !has_class(name));
-            let methods = rule.public.iter().filter(|name| outline.named(name).is_empty());
+            let has_class = |name: &str| {
+                outline
+                    .functions
+                    .iter()
+                    .chain(&outline.values)
+                    .any(|f| f.owner.as_deref() == Some(name))
+                    || outline.supertypes.iter().any(|own| own.0 == name)
+            };
+            let classes = rule.classes().filter(|name| !has_class(name));
+            let methods = rule
+                .public
+                .iter()
+                .map(String::as_str)
+                .filter(|name| outline.named(name).is_empty());
             found.extend(classes.chain(methods).map(|name| {
                 format!(
                     "The access rule of {} names `{name}`, which the solution lacks. Correct it.",

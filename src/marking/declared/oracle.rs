@@ -24,6 +24,7 @@ pub struct Solution<'a> {
     /// The solution's prompts, if the check ignores prompts.
     prompts: Option<Arc<Prompts>>,
     stops_at_error: bool,
+    compares_messages: bool,
 }
 
 impl<'a> Solution<'a> {
@@ -39,7 +40,12 @@ impl<'a> Solution<'a> {
             let known = known.entry(language.id());
             known.or_insert_with(|| Arc::new(learn_prompts(&mut program, plan))).clone()
         });
-        Ok(Self { program, prompts, stops_at_error: plan.is_some_and(|plan| plan.stops_at_error) })
+        Ok(Self {
+            program,
+            prompts,
+            stops_at_error: plan.is_some_and(|plan| plan.stops_at_error),
+            compares_messages: plan.is_some_and(|plan| plan.compares_messages),
+        })
     }
 
     /// Runs the script on the solution, and fills in each expected outcome that is missing.
@@ -57,7 +63,7 @@ impl<'a> Solution<'a> {
             let given = wire::call(
                 &mut self.program,
                 step,
-                wire::CallOptions { catches, ignores_prompts, seed },
+                wire::CallOptions { catches, ignores_prompts, seed, watches_arguments: false },
             );
             self.program.take_transcript();
             let given = given.map_err(|halt| blame(halt, &done))?;
@@ -67,6 +73,8 @@ impl<'a> Solution<'a> {
             }
             let last = done.0.last_mut().expect("one was just added");
             last.expected = last.expected.take().or(outcome.clone());
+            let has_message = self.compares_messages && matches!(outcome, Some(Outcome::Error(_)));
+            last.message = last.message.take().or(has_message.then_some(given.message));
             last.containers = given.containers;
             if let (Some(prompts), Some(Outcome::Value(output))) = (&self.prompts, &outcome)
                 && let Some(Outcome::Value(Value::Text(expected))) = &mut last.expected

@@ -19,6 +19,8 @@ const TRIALS_OF_STEPS: usize = 150;
 const TRIALS_OF_A_PROGRAM: usize = 100;
 /// Generation stops after about this many random choices, since all trials are held in memory.
 const MOST_CHOICES: usize = 400_000;
+/// How many draws may be refused by `where`, on average, for each one that is used.
+const DRAWS_FOR_A_TRIAL: usize = 20;
 const MOST_STEPS: usize = 1_000;
 
 pub struct Plan {
@@ -31,6 +33,9 @@ pub struct Plan {
     trials: usize,
     /// Rules for the result of each script's last call.
     pub invariants: Vec<Invariant>,
+    /// Which generated arguments of the last call are to be used.
+    pub condition: Option<Custom>,
+    pub compares_messages: bool,
     pub comparison: Comparison,
     pub ignores_prompts: bool,
     pub stops_at_error: bool,
@@ -67,6 +72,8 @@ impl Plan {
             trials: calls.trials.map_or(usual, |trials| trials.get().into()),
             patterns,
             invariants: Vec::new(),
+            condition: None,
+            compares_messages: calls.compares_messages,
             comparison: Comparison::of(calls),
             ignores_prompts: calls.ignore.contains(&Ignored::Prompts),
             stops_at_error: calls.stop_at_error,
@@ -76,6 +83,12 @@ impl Plan {
             let invariant =
                 plan.last().and_then(|last| Invariant::read(text.get_ref(), last, exercise));
             plan.invariants.push(invariant.map_err(|why| exercise.error_at(text, &why))?);
+        }
+        if let Some(name) = &calls.condition {
+            let condition = plan
+                .last()
+                .and_then(|last| Custom::new(name.get_ref().clone(), last, None, exercise));
+            plan.condition = Some(condition.map_err(|why| exercise.error_at(name, &why))?);
         }
         let is_silent = |function: &Arc<Signature>| function.result.is_none() && !function.may_fail;
         if let Some(last) = plan.functions().last().filter(|_| plan.functions().all(is_silent)) {
@@ -119,15 +132,29 @@ impl Plan {
 
     /// Generates the scripts for `seed`. Duplicates are dropped, unless the result may vary.
     pub fn generate(&self, seed: u64) -> Vec<(Script, Origin)> {
+        self.generate_where(seed, |_| true)
+    }
+
+    /// Like [`Self::generate`], but draws another in place of each that `is_allowed` refuses.
+    pub fn generate_where(
+        &self,
+        seed: u64,
+        mut is_allowed: impl FnMut(&Script) -> bool,
+    ) -> Vec<(Script, Origin)> {
         let (mut choices, mut seen) = (Choices::seeded(seed, &self.id), HashSet::new());
-        let (mut scripts, mut made) = (Vec::new(), 0);
-        for (index, pattern) in self.patterns.iter().enumerate().cycle().take(self.trials) {
+        let (mut scripts, mut made, mut allowed) = (Vec::new(), 0, 0);
+        for (index, pattern) in
+            self.patterns.iter().enumerate().cycle().take(self.trials * DRAWS_FOR_A_TRIAL)
+        {
             let (script, record) = (pattern.draw(&mut choices), choices.take_record());
             made += record.len();
-            if !self.compares_last() || seen.insert(script.to_string()) {
-                scripts.push((script, (index, record)));
+            if is_allowed(&script) {
+                allowed += 1;
+                if !self.compares_last() || seen.insert(script.to_string()) {
+                    scripts.push((script, (index, record)));
+                }
             }
-            if made > MOST_CHOICES && index + 1 == self.patterns.len() {
+            if allowed == self.trials || (made > MOST_CHOICES && index + 1 == self.patterns.len()) {
                 break;
             }
         }
@@ -142,7 +169,7 @@ impl Plan {
         lasts.dedup();
         match lasts[..] {
             [Some(only)] => Ok(only),
-            _ => Err("invariants judge the last call. End every case with the same function, \
+            _ => Err("invariants and `where` are about the last call. End every case with the same function, \
                       after any `...`."
                 .into()),
         }

@@ -6,7 +6,7 @@
 
 use super::distribution;
 use super::scenario::Trial;
-use crate::base::error::{Error, Result};
+use crate::base::error::Result;
 use crate::base::files::Files;
 use crate::base::notation::{Containers, Script, Type, Value};
 use crate::base::protocol::Halt;
@@ -24,12 +24,11 @@ pub fn take(exercise: &Exercise) -> Result<Files> {
     }) {
         let id = &check.plan.id;
         let trials = check.trials(language, manifest.seed, manifest.limits_of(id));
-        let trials = trials.map_err(|halt| match halt {
-            Halt::Machine { cause } => Error::Machine(cause),
-            halt => Error::Input(halt.summary("")),
-        })?;
+        let trials = trials.map_err(Halt::into_error)?;
         files.insert(path(exercise, language, id), written(&trials));
-        for path in check.plan.customs().map(|custom| custom.path(language)) {
+        for path in
+            check.plan.customs().chain(&check.plan.condition).map(|custom| custom.path(language))
+        {
             exercise.files.get(&path).into_iter().for_each(|text| files.insert(&path, text));
         }
     }

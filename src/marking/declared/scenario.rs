@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::comparison::shown;
-use super::judge::{FailedStep, Judge};
+use super::judge::{self, FailedStep, Judge};
 use super::oracle::{self, Solution};
 use super::plan::{Origin, Plan};
 use super::{distribution, recording};
@@ -54,6 +54,8 @@ struct Failed<'a, 'j> {
     seed: u32,
     /// The pattern that it was drawn from, and the solution, which says what to expect of others.
     origin: Option<(&'a Pattern, Solution<'a>)>,
+    /// The program of the check's `where`.
+    condition: Option<Conversation<'a>>,
     /// How many choices have been tried.
     effort: usize,
 }
@@ -65,7 +67,16 @@ impl Retry for Failed<'_, '_> {
         self.effort += choices.left();
         let (pattern, solution) =
             self.origin.as_mut().filter(|_| self.effort < SHRINKING_EFFORT)?;
-        self.check.expect(solution, &pattern.draw(choices)).ok()
+        let script = pattern.draw(choices);
+        let condition = self.check.plan.condition.as_ref().zip(self.condition.as_mut());
+        match condition
+            .map_or(Ok(true), |(own, program)| judge::is_allowed(own, program, &script))
+            .ok()?
+        {
+            true => self.check.expect(solution, &script).ok(),
+            // A script with no calls never fails, so shrinking goes on with others.
+            false => Some(Script::default()),
+        }
     }
 
     fn run(&mut self, script: &Script, program: &mut Conversation) -> Option<Counterexample> {
@@ -104,6 +115,7 @@ impl Declared {
             true => recording::read(exercise, language, &self.plan.id).map_err(Halt::unsound)?,
             false => self.ask(
                 &mut Solution::new(&self.reference, language, limits, Some(&self.plan))?,
+                self.generate(language, seed)?,
                 seed,
             )?,
         });
@@ -112,10 +124,33 @@ impl Declared {
         Ok(trials)
     }
 
-    fn ask(&self, solution: &mut Solution, seed: u64) -> Result<Vec<Trial>, Halt> {
+    /// The generated scripts that meet the check's `where`.
+    fn generate(
+        &self,
+        language: &'static dyn Language,
+        seed: u64,
+    ) -> Result<Vec<(Script, Origin)>, Halt> {
+        let Some(condition) = &self.plan.condition else { return Ok(self.plan.generate(seed)) };
+        let (mut program, mut fault) = (condition.start(&self.reference.exercise, language)?, None);
+        let scripts = self.plan.generate_where(seed, |script| {
+            fault.is_none()
+                && judge::is_allowed(condition, &mut program, script)
+                    .map_err(|halt| fault = Some(halt))
+                    == Ok(true)
+        });
+        let why =
+            format!("No generated input of {} meets its `where`. Narrow `generate`.", self.plan.id);
+        fault.or(scripts.is_empty().then(|| Halt::unsound(why))).map_or(Ok(scripts), Err)
+    }
+
+    fn ask(
+        &self,
+        solution: &mut Solution,
+        generated: Vec<(Script, Origin)>,
+        seed: u64,
+    ) -> Result<Vec<Trial>, Halt> {
         let fixed = self.fixed.iter().map(|script| (script.clone(), None));
-        let generated =
-            self.plan.generate(seed).into_iter().map(|(script, origin)| (script, Some(origin)));
+        let generated = generated.into_iter().map(|(script, origin)| (script, Some(origin)));
         let (mut trials, mut sampled) = (Vec::new(), Vec::new());
         let mut seeds = Choices::seeded(seed, &format!("{} reference", self.plan.id));
         for (script, origin) in fixed.chain(generated) {
@@ -189,7 +224,12 @@ impl Declared {
                             || Solution::new(&self.reference, language, program.limits(), plan);
                         let origin = pattern.map(|at| Ok((&self.plan.patterns[at], solution()?)));
                         let (origin, judge) = (origin.transpose()?, &mut judge);
-                        let mut failed = Failed { check: self, judge, seed, origin, effort: 0 };
+                        let condition = self.plan.condition.as_ref().filter(|_| origin.is_some());
+                        let condition = condition
+                            .map(|own| own.start(&self.reference.exercise, language))
+                            .transpose()?;
+                        let mut failed =
+                            Failed { check: self, judge, seed, origin, condition, effort: 0 };
                         let start = (&trial.script, choices);
                         let smallest = minimise(&mut failed, program, start, found);
                         return Ok(Judged::Failed(Box::new(smallest)));

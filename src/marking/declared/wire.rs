@@ -18,10 +18,16 @@ struct Reply {
     is_spent: bool,
     #[serde(default)]
     reads: Vec<usize>,
+    #[serde(default)]
+    changed: Vec<(usize, Json)>,
 }
 
 pub struct Answer {
     pub outcome: Outcome,
+    /// The message of an error.
+    pub message: String,
+    /// If the arguments were watched: the index of one that the call changed, and what it became.
+    pub changed: Option<(usize, Value)>,
     pub containers: Containers,
     /// Where prompts are ignored: how many bytes the program had printed at each read.
     pub reads: Vec<usize>,
@@ -32,6 +38,7 @@ pub struct CallOptions {
     /// Without this, an exception or a panic is a halt.
     pub catches: bool,
     pub ignores_prompts: bool,
+    pub watches_arguments: bool,
     pub seed: u32,
 }
 
@@ -47,8 +54,14 @@ pub fn call(program: &mut Conversation, step: &Step, options: CallOptions) -> Re
         "ignores_prompts": options.ignores_prompts,
         "seed": options.seed,
     });
-    if step.is_on_earlier {
-        request["is_on_earlier"] = true.into();
+    let settings = [
+        ("is_on_earlier", step.is_on_earlier),
+        ("returns_too", function.returns_too),
+        ("is_variable", function.is_variable),
+        ("watches_arguments", options.watches_arguments),
+    ];
+    for (key, _) in settings.into_iter().filter(|(_, is_set)| *is_set) {
+        request[key] = true.into();
     }
     let reply: Reply = program.call("call", request).map_err(|halt| match halt {
         Halt::ScratchFull | Halt::ReplyTooLong if function.prints => Halt::TooMuchOutput,
@@ -65,7 +78,19 @@ pub fn call(program: &mut Conversation, step: &Step, options: CallOptions) -> Re
     if matches!(outcome, Some(Outcome::Value(_))) {
         find_containers(&reply.result, 0, &mut containers);
     }
-    Ok(Answer { outcome: outcome.ok_or(Halt::Garbled)?, containers, reads: reply.reads })
+    let message = reply.result["message"].as_str().unwrap_or_default().to_owned();
+    let mut changed = reply
+        .changed
+        .iter()
+        .filter(|(index, _)| function.changes != Some(*index) && *index < step.arguments.len());
+    let changed = changed.find_map(|(index, after)| Some((*index, read(after)?)));
+    Ok(Answer {
+        outcome: outcome.ok_or(Halt::Garbled)?,
+        message,
+        changed,
+        containers,
+        reads: reply.reads,
+    })
 }
 
 fn find_containers(json: &Json, depth: usize, found: &mut Containers) {

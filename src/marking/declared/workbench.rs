@@ -148,6 +148,7 @@ impl Workbench {
                 catches: step.function.may_fail
                     && !matches!(step.expected, Some(Outcome::Value(_))),
                 ignores_prompts: plan.is_some_and(|plan| plan.ignores_prompts),
+                watches_arguments: comparison.keeps_arguments,
                 seed: context.choices.seed(),
             };
             let called = judge::call(context.program, step, options, &comparison);
@@ -221,7 +222,8 @@ impl Workbench {
         let seed = self.reference.exercise.manifest.seed;
         let scripts = self.plans.iter().filter(|plan| !plan.is_hidden).flat_map(|plan| {
             let generated = plan.generate(seed).into_iter().map(|(script, _)| script);
-            let generated = generated.filter(|script| script.0.len() <= LONGEST_EXAMPLE);
+            let generated = generated
+                .filter(|script| script.0.len() <= LONGEST_EXAMPLE && plan.condition.is_none());
             let runs = plan.runs.iter().map(|(_, run)| run.clone());
             plan.cases.iter().cloned().chain(runs).chain(generated).take(EXAMPLES_OF_A_CHECK)
         });
@@ -229,6 +231,11 @@ impl Workbench {
     }
 
     fn functions(&self) -> Text {
+        if !self.reference.exercise.has_signatures() {
+            return Text::with_commands(
+                "This exercise has nothing to call. Type `check` for your marks.\n",
+            );
+        }
         let functions = self.reference.exercise.interface.functions.iter();
         let mut text = Text::join(
             functions.map(|function| Text::from("  ") + Tag::Command.of(function) + "\n"),

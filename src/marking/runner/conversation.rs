@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::value::{RawValue, to_raw_value};
 
-use super::launch::{Prestarted, reset, stack_in_debug_build, start};
+use super::launch::{Prestarted, cannot_start, reset, stack_in_debug_build, start};
 use super::{Case, reply};
 use crate::base::protocol::{Exchange, Halt, Outcome, Transcript};
 use crate::base::sandbox::{self, Process, Termination};
@@ -155,6 +155,24 @@ impl<'a> Conversation<'a> {
         self.running.iter().for_each(Process::discount_last_exchange);
     }
 
+    /// Restarts the total time limit, so that it covers only the calls from here on.
+    pub fn renew_time(&self) {
+        self.running.iter().for_each(Process::renew_time);
+    }
+
+    /// Waits for a program that has said it is ending, and gives its exit status.
+    pub fn exit_status(&mut self) -> Option<i32> {
+        if let Termination::Exited(code) = self.running.take()?.finish() {
+            Some(code)
+        } else {
+            None
+        }
+    }
+
+    pub fn program(&self) -> &'a Program {
+        self.program
+    }
+
     pub fn wording(&self) -> &'a Wording {
         &self.program.wording
     }
@@ -189,6 +207,13 @@ impl<'a> Conversation<'a> {
     }
 
     fn exchange(&mut self, request: &str) -> (Result<Box<RawValue>, Halt>, String) {
+        if let Launch::PerRequest(responder) = &self.program.launch {
+            return match responder.respond(request, self.limits.into(), &self.program.data) {
+                Ok((Ok(reply), printed)) => (self.read(reply.to_string().as_bytes()), printed),
+                Ok((Err(termination), printed)) => reply::explain(termination, printed),
+                Err(cause) => (Err(cannot_start(&cause)), String::new()),
+            };
+        }
         let process = match self.process() {
             Ok(process) => process,
             Err(halt) => return (Err(halt), String::new()),

@@ -62,6 +62,7 @@ pub fn explain(
             explanation.summary = wording.sentence(&violation.summary);
             explanation.expected = violation.expected.clone();
             explanation.actual = violation.actual.clone();
+            explanation.trace = violation.trace.to_vec();
             explanation.mistake = violation.mistake.clone();
         }
         Cause::Halt(halt) => {

@@ -42,26 +42,31 @@ pub fn start(
     let (executable, greeting) = match &program.launch {
         Launch::Native(executable) => (executable, program.can_reset.then_some(RESET)),
         Launch::Hosted { runtime, load } => (runtime, Some(load.as_str())),
-        Launch::Absent => return Err(Halt::Unwritten { at: None }),
+        Launch::Absent | Launch::PerRequest(_) => return Err(Halt::Unwritten { at: None }),
         Launch::NotBuilt => return Err(reply::not_built(0, program)),
         Launch::Unavailable(cause) => return Err(Halt::Machine { cause: cause.clone() }),
     };
-    let unusable = |cause: &dyn std::fmt::Display| Halt::Machine {
+    let mut process = match prestarted.and_then(|own| own.take(executable, limits)) {
+        Some(waiting) => waiting,
+        None => executable
+            .start_in(program.folder.clone(), limits.into())
+            .map_err(|cause| cannot_start(&cause))?,
+    };
+    process.add_files(&program.data).map_err(|cause| cannot_start(&cause))?;
+    // The code is known to load, so a failure here is the machine's, and must cost no marks.
+    match greeting.map(|greeting| process.greet(greeting)) {
+        Some(Err(Termination::Interrupted)) => Err(Halt::Interrupted),
+        Some(Err(termination)) => Err(cannot_start(&process.last_words(termination))),
+        _ => Ok(process),
+    }
+}
+
+pub fn cannot_start(cause: &dyn std::fmt::Display) -> Halt {
+    Halt::Machine {
         cause: format!(
             "cannot start the program ({cause}). Check that there is free memory and temporary \
              space, and that programs may run from the build cache (GRADER_CACHE)."
         ),
-    };
-    let mut process = match prestarted.and_then(|own| own.take(executable, limits)) {
-        Some(waiting) => waiting,
-        None => executable.start(limits.into()).map_err(|cause| unusable(&cause))?,
-    };
-    process.add_files(&program.data).map_err(|cause| unusable(&cause))?;
-    // The code is known to load, so a failure here is the machine's, and must cost no marks.
-    match greeting.map(|greeting| process.greet(greeting)) {
-        Some(Err(Termination::Interrupted)) => Err(Halt::Interrupted),
-        Some(Err(termination)) => Err(unusable(&process.last_words(termination))),
-        _ => Ok(process),
     }
 }
 

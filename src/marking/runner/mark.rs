@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::{panic, thread};
 
 use super::launch::Prestarted;
-use super::scenario::{Cause, Judged, Scenario};
+use super::scenario::{Cause, Judged, Scenario, TestJudge};
 use super::{Conversation, Scenarios, Work, explain, feedback, near_miss, source_rules};
 use crate::base::error::{Error, Result};
 use crate::base::protocol::Halt;
@@ -15,6 +15,8 @@ use crate::language::{Language, Sources};
 use crate::marking::written::WrittenMarker;
 use crate::model::exercise::{Check, CheckKind, Exercise, Marks, Part};
 use crate::model::report::{CheckReport, Report, Status};
+
+const MOST_NEEDS_NAMED: usize = 4;
 
 pub struct Request<'a> {
     pub seed: u64,
@@ -28,11 +30,17 @@ pub struct Marker<'a> {
     exercise: &'a Exercise,
     scenarios: Scenarios,
     written_marker: WrittenMarker<'a>,
+    test_judge: Box<dyn TestJudge>,
     takes_turns: bool,
+    stops_at_loss: bool,
 }
 
 impl<'a> Marker<'a> {
-    pub fn new(exercise: &'a Exercise, scenarios: Scenarios) -> Result<Self> {
+    pub fn new(
+        exercise: &'a Exercise,
+        scenarios: Scenarios,
+        test_judge: Box<dyn TestJudge>,
+    ) -> Result<Self> {
         let known: Vec<&str> = scenarios.iter().flat_map(|scenario| scenario.checks()).collect();
         for (_, check) in exercise.manifest.checks() {
             if matches!(check.kind, CheckKind::Module) && !known.contains(&check.id()) {
@@ -43,12 +51,24 @@ impl<'a> Marker<'a> {
             }
         }
         let written_marker = WrittenMarker::new(exercise)?;
-        Ok(Self { exercise, scenarios, written_marker, takes_turns: false })
+        Ok(Self {
+            exercise,
+            scenarios,
+            written_marker,
+            test_judge,
+            takes_turns: false,
+            stops_at_loss: false,
+        })
     }
 
     /// Marks parts one at a time, so they can share a runtime. In a class, each core has a student.
     pub fn for_a_class(self) -> Self {
         Self { takes_turns: true, ..self }
+    }
+
+    /// For a caller that only asks whether any mark is lost. Tests stop at the first that fails.
+    pub fn until_a_loss(self) -> Self {
+        Self { stops_at_loss: true, ..self }
     }
 
     /// Builds and marks the code. A fault in the machine or the exercise is returned as an error.
@@ -90,9 +110,21 @@ impl<'a> Marker<'a> {
         // cannot save a hidden input and leak it in a message that the student will read.
         let mut ran = Vec::new();
         for is_hidden in [false, true] {
-            let checks = manifest.checks().map(|(_, check)| check);
-            let checks = checks.filter(|own| own.hidden == is_hidden && needed.contains(&own.id()));
-            ran.extend(self.run_all(&checks.collect::<Vec<_>>(), prestarted, work, request));
+            let checks = manifest
+                .checks()
+                .filter(|(_, own)| own.hidden == is_hidden && needed.contains(&own.id()));
+            let (tests, others): (Vec<_>, Vec<_>) = checks.partition(|(_, own)| own.runs_tests());
+            let others: Vec<&Check> = others.into_iter().map(|(_, check)| check).collect();
+            ran.extend(self.run_all(&others, prestarted, work, request));
+            if !tests.is_empty() && work.program.is_some() {
+                ran.extend(self.test_judge.judge(
+                    self.exercise,
+                    &tests,
+                    work,
+                    request,
+                    self.stops_at_loss,
+                ));
+            }
         }
         // Where several scenarios judge one check, the first of the worst verdicts stands.
         ran.sort_by_key(|report| report.status.leniency());
@@ -365,6 +397,9 @@ fn unmet_need(
             && unmet.iter().all(|need| need.message != own.message || need.failure.is_none()) =>
         {
             own.clone()
+        }
+        None if unmet.len() > MOST_NEEDS_NAMED => {
+            blank.not_run("It counts once one of the checks above it has passed.")
         }
         None => {
             let ids = words::list(unmet.iter().map(|need| &need.id), "or");

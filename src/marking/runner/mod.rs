@@ -15,9 +15,12 @@ mod trials;
 mod work;
 
 pub use conversation::Conversation;
-pub use feedback::explain;
+pub use feedback::{explain, report as check_report};
+pub use launch::cannot_start;
 pub use mark::{Marker, Request};
 pub use minimise::{Retry, minimise};
-pub use scenario::{Cause, Counterexample, Judged, Scenario, Scenarios, Verdict, Violation};
+pub use scenario::{
+    Cause, Counterexample, Judged, Scenario, Scenarios, TestJudge, Verdict, Violation,
+};
 pub use trials::{Case, Trials};
 pub use work::Work;

@@ -8,7 +8,7 @@ use crate::model::exercise::Exercise;
 /// "Rename `a` to `b`.", if the work lacks `method` and has something of a name like it.
 pub fn advice(exercise: &Exercise, work: &Work, method: &str) -> Option<String> {
     let (language, wording) = (work.language?, work.wording());
-    let own = language.outline_of_all(&work.files).functions;
+    let own = language.outline_of_all(&work.sources.files).functions;
     let starter = language.outline_of_all(&exercise.stub(language.id())).functions;
     let wanted = wording.name(method);
     let parted = wanted.rsplit_once("::").or(wanted.rsplit_once('.'));

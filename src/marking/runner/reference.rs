@@ -81,15 +81,12 @@ impl Builds {
         }
         let (exercise, sources) = input();
         let built = language::build(language, &exercise, &sources, Profile::Quick);
-        let built = built.map_err(|error| match error {
-            Error::Machine(cause) => Halt::Machine { cause },
-            Error::Interrupted => Halt::Interrupted,
-            why => Halt::unsound(format!("{what} cannot be built: {why}")),
-        })?;
+        let built = built.map_err(|error| Halt::in_building(what, error))?;
         match built.diagnostics.first() {
-            Some(error) => {
-                Err(Halt::unsound(format!("{what} does not compile: {}.", error.headline())))
-            }
+            Some(error) => Err(Halt::unsound(format!(
+                "{what} does not compile: {}.",
+                error.headline().trim_end_matches('.')
+            ))),
             None => Ok(program.get_or_init(|| built)),
         }
     }

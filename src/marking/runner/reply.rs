@@ -12,14 +12,14 @@ const MOST_MESSAGE_KEPT: usize = 400;
 const MOST_FRAMES_KEPT: usize = 5;
 
 /// A file and a line.
-type Frame = (String, usize);
+pub type Frame = (String, usize);
 
 #[derive(Deserialize)]
 #[serde(rename_all = "kebab-case")]
 enum Reply {
     Value(Box<RawValue>),
     Panic { message: String, file: Option<String>, line: Option<u32> },
-    Threw { exception: String, message: String, frames: Vec<Frame> },
+    Threw { exception: Option<String>, message: String, frames: Vec<Frame> },
     Trap(usize),
     Unwritten(Vec<Frame>),
     Needs { what: String, frames: Vec<Frame> },
@@ -61,7 +61,7 @@ pub fn read(line: &[u8], program: &Program) -> Result<Box<RawValue>, Halt> {
             Halt::Panicked {
                 message: clipped(&message),
                 at,
-                exception: Some(clipped(&exception)),
+                exception: exception.as_deref().map(clipped),
                 trace,
             }
         }
@@ -116,7 +116,7 @@ pub fn stall(stack: &str, is_waiting: bool, program: &Program) -> Stall {
 }
 
 /// The innermost place in the student's own files, and each such place with its line of code.
-fn own_lines(frames: &[Frame], program: &Program) -> (Option<String>, Vec<String>) {
+pub fn own_lines(frames: &[Frame], program: &Program) -> (Option<String>, Vec<String>) {
     let mut own: Vec<_> =
         frames.iter().filter_map(|(file, line)| program.own_line(file, *line)).collect();
     own.dedup();

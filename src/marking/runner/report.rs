@@ -28,7 +28,7 @@ pub fn of(manifest: &Manifest, work: &Work, seed: u64, checks: Vec<CheckReport>)
         hidden: Marks::ZERO,
         parts: parts.collect(),
         diagnostics: program.clone().flat_map(Program::errors).collect(),
-        notes: (work.notes.iter())
+        notes: (work.sources.notes.iter())
             .chain(program.flat_map(|program| &program.notes))
             .chain(&work.answers.notes)
             .cloned()

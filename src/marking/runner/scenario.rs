@@ -1,8 +1,10 @@
 //! What the runner asks of a scenario, and what it gets back.
 
-use super::Conversation;
+use super::{Conversation, Request, Work};
 use crate::base::protocol::{Halt, Transcript};
 use crate::base::text::Text;
+use crate::model::exercise::{Check, Exercise, Part};
+use crate::model::report::CheckReport;
 
 pub type Scenarios = Vec<Box<dyn Scenario>>;
 
@@ -27,6 +29,19 @@ pub trait Scenario: Sync {
     fn run(&self, program: &mut Conversation, seed: u64) -> Vec<Judged>;
 }
 
+/// Judges the checks that a test framework runs. They need a build of their own, with the tests.
+pub trait TestJudge: Sync {
+    /// `checks` are all public or all hidden. With `stops_at_loss`, any after a failure may be left out.
+    fn judge(
+        &self,
+        exercise: &Exercise,
+        checks: &[(&Part, &Check)],
+        work: &Work,
+        request: &Request,
+        stops_at_loss: bool,
+    ) -> Vec<CheckReport>;
+}
+
 /// How a reply is wrong.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Violation {
@@ -36,6 +51,8 @@ pub struct Violation {
     pub mistake: Option<String>,
     pub expected: Text,
     pub actual: Text,
+    /// The lines of code that led to it, innermost first.
+    pub trace: Box<[String]>,
 }
 
 /// What a check makes of all the replies together.

@@ -24,9 +24,9 @@ pub fn absent(check: &Check, work: &Work) -> Option<String> {
     let mut functions = functions.chain(public.filter(is_read));
     let has_class = |name: &str| {
         outline.functions.iter().chain(&outline.values).any(|f| f.owner.as_deref() == Some(name))
+            || outline.supertypes.iter().any(|(class, _)| class == name)
     };
-    let mut classes =
-        access.flat_map(|rule| &rule.private_fields).map(String::as_str).filter(is_read);
+    let mut classes = access.flat_map(AccessRule::classes).filter(is_read);
     let absent = functions
         .find(|name| outline.named(name).is_empty())
         .or_else(|| classes.find(|name| !has_class(name)));
@@ -34,14 +34,35 @@ pub fn absent(check: &Check, work: &Work) -> Option<String> {
 }
 
 fn judge_access(rule: &AccessRule, outline: &Outline) -> Result<(), Violation> {
-    let open =
-        outline.open_fields.iter().filter(|field| rule.private_fields.contains(&field.owner));
+    let open = outline.open_fields.iter().filter(|field| {
+        [field.owner.clone(), format!("{}.{}", field.owner, field.name)]
+            .iter()
+            .any(|own| rule.private_fields.contains(own))
+    });
     let open = open.map(|field| format!("`{}` at {} should be private", field.name, field.place));
     let methods = rule.public.iter().map(|name| outline.named(name));
     let hidden = methods.filter(|all| all.iter().all(|method| !method.is_public));
     let hidden = hidden.filter_map(|all| all.first().copied());
     let hidden = hidden.map(|m| format!("`{}` at {}:{} should be public", m.name, m.file, m.line));
-    let breaches: Vec<String> = open.chain(hidden).take(8).collect();
+    let named = rule.private_fields.iter().filter_map(|own| own.split_once('.'));
+    let absent = named.filter(|(class, field)| {
+        !outline.values.iter().any(|own| own.name == *field && own.owner.as_deref() == Some(class))
+    });
+    let absent =
+        absent.map(|(class, field)| format!("`{class}` should have a private field `{field}`"));
+    let unrelated = rule.inherits.iter().flat_map(|(class, wanted)| {
+        let above = language::select::closure(vec![class], PartialEq::eq, |own| {
+            outline
+                .supertypes
+                .iter()
+                .filter(|(lower, _)| lower == *own)
+                .map(|(_, upper)| upper)
+                .collect()
+        });
+        let lacked = wanted.all().iter().filter(move |own| !above.contains(own));
+        lacked.map(move |own| format!("`{class}` should extend or implement `{own}`"))
+    });
+    let breaches: Vec<String> = open.chain(absent).chain(hidden).chain(unrelated).take(8).collect();
     match breaches.is_empty() {
         true => Ok(()),
         false => Err(Violation::new(words::list(breaches, "and") + ".")),

@@ -3,7 +3,6 @@
 use std::{panic, thread};
 
 use crate::base::error::{Error, Result};
-use crate::base::files::Files;
 use crate::language::{
     self, CacheFolder, Job, Language, Launch, Outline, Profile, Program, Sources,
 };
@@ -18,13 +17,11 @@ const MOST_BYTES_READ_BESIDE: usize = 48 << 10;
 pub struct Work {
     pub language: Option<&'static dyn Language>,
     pub program: Option<Program>,
-    pub files: Files,
+    pub sources: Sources,
     pub outline: Outline,
     pub answers: Answers,
-    /// Notes on what was adjusted or left out when the submission was read.
-    pub notes: Vec<String>,
     /// The folder that holds the program. A throwaway folder is deleted when this is dropped.
-    _cache: Option<CacheFolder>,
+    pub cache: Option<CacheFolder>,
 }
 
 impl Work {
@@ -59,10 +56,13 @@ impl Work {
         });
         let read = read?;
         let program = match built {
-            Some(Err(Error::Machine(cause))) => Some(Program::new(Launch::Unavailable(cause))),
+            Some(Err(Error::Machine(cause))) => language.map(|language| Program {
+                wording: Wording::new(&exercise.manifest, language.id()),
+                ..Program::new(Launch::Unavailable(cause))
+            }),
             built => built.transpose()?,
         };
-        Ok(Self { program, _cache: used, ..read })
+        Ok(Self { program, cache: used, ..read })
     }
 
     pub fn wording(&self) -> Wording {
@@ -84,11 +84,10 @@ impl Work {
         Ok(Self {
             language,
             program: None,
-            files: sources.files.clone(),
+            sources: sources.clone(),
             outline: outline.transpose()?.unwrap_or_default(),
             answers: answers.unwrap_or_default(),
-            notes: sources.notes.clone(),
-            _cache: None,
+            cache: None,
         })
     }
 }

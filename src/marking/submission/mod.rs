@@ -97,7 +97,7 @@ impl Sources {
         // Model answers need no language, so they may be kept outside every language's folder.
         let shared = exercise.files.get("solution/answers.md").or(exercise.files.get("answers.md"));
         let mut files: Files = shared.map(|answers| ("answers.md", answers)).into_iter().collect();
-        files.extend(own.iter());
+        files.extend(files::notebook::with_code(own));
         files.into()
     }
 

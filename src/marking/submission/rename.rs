@@ -1,8 +1,6 @@
 //! Giving files the names that their content calls for, whatever an editor or an upload did.
 
-use serde_json::Value;
-
-use crate::base::files::{self, Files};
+use crate::base::files::{self, Files, notebook};
 use crate::language::{self, Sources};
 use crate::model::exercise::Exercise;
 
@@ -11,9 +9,9 @@ pub fn by_content(found: &Files, exercise: &Exercise) -> Sources {
     let mut sources = Sources::default();
     for (path, text) in found.iter() {
         let lower = path.to_lowercase();
-        let notebook = lower.ends_with(".ipynb").then(|| code_cells(text)).flatten();
+        let (as_python, notebook) = notebook::as_python(path, text).unzip();
         let renamed = match as_code(path) {
-            _ if notebook.is_some() => Some(format!("{path}.py")),
+            _ if notebook.is_some() => as_python,
             None if !has_code && lower.ends_with(".txt") && !is_answers(&lower, text, exercise) => {
                 let stem = &path[..path.len() - ".txt".len()];
                 language::recognise(text).map(|language| format!("{stem}{}", language.ending()))
@@ -49,20 +47,4 @@ pub fn is_answers(path: &str, text: &str, exercise: &Exercise) -> bool {
     let mut written = manifest.checks().filter(|(_, check)| check.is_written());
     manifest.takes_writing()
         && (path.contains("answer") || written.any(|(part, _)| answers.to(part).is_some()))
-}
-
-/// The code of a Jupyter notebook, with its `%` and `!` commands made comments.
-fn code_cells(notebook: &str) -> Option<String> {
-    let notebook: Value = serde_json::from_str(notebook).ok()?;
-    let cells = notebook["cells"].as_array()?.iter().filter(|cell| cell["cell_type"] == "code");
-    let texts = cells.map(|cell| match &cell["source"] {
-        Value::Array(lines) => lines.iter().filter_map(Value::as_str).collect(),
-        source => source.as_str().unwrap_or_default().to_owned(),
-    });
-    let code = texts.collect::<Vec<String>>().join("\n");
-    let lines = code.lines().map(|line| match line.starts_with(['%', '!']) {
-        true => format!("# {line}\n"),
-        false => format!("{line}\n"),
-    });
-    Some(lines.collect())
 }

@@ -19,6 +19,15 @@ pub struct Binding {
     pub watch: bool,
     /// Rust: further crates that students may use.
     pub crates: BTreeMap<Spanned<String>, Crate>,
+    /// Rust: the name under which tests import the student's crate, and the edition of both.
+    pub crate_name: Option<Spanned<String>>,
+    pub edition: Option<Spanned<String>>,
+    /// Python: what pip is to install.
+    pub packages: Vec<Spanned<String>>,
+    /// Java: jars in the exercise, by their paths, and in Maven, as `group:artifact:version`.
+    pub jars: Vec<Spanned<String>>,
+    /// Where the tests lie in a student's project, if not in the language's usual place.
+    pub tests_folder: Option<Spanned<String>>,
 }
 
 /// A dependency from crates.io, as Cargo.toml has it.
@@ -51,6 +60,16 @@ pub struct Lookalike {
     pub lacks: String,
     /// What it is, in words that follow "It is work on".
     pub is: String,
+}
+
+impl Binding {
+    /// Whether it names a library that is not in the exercise's own folder.
+    pub fn fetches_libraries(&self) -> bool {
+        let mut jars = self.jars.iter();
+        !self.crates.is_empty()
+            || !self.packages.is_empty()
+            || jars.any(|own| !own.get_ref().ends_with(".jar"))
+    }
 }
 
 impl Names {

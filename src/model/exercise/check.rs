@@ -6,7 +6,7 @@ use std::num::NonZeroU16;
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::{AccessRule, CheckLimits, Hint, Marks, Names, Point, Prose, Question, SourceRule};
+use super::{AccessRule, CheckLimits, Hint, Marks, Names, Point, Prose, Question, Run, SourceRule};
 
 #[derive(Clone)]
 pub struct Check {
@@ -39,6 +39,12 @@ pub enum CheckKind {
     Module,
     /// By making the calls that the manifest declares.
     Calls(Calls),
+    /// By running these of the exercise's tests, which must all pass.
+    Tests(Spanned<Names>),
+    /// By running the student's own tests on the solution, and on faulty versions of it.
+    OwnTests(OwnTests),
+    /// By running the whole program.
+    Runs(Vec<Run>),
     /// By its source rules. A module may know the check too, and then its code must also agree.
     Source,
     /// By reading the student's written answer.
@@ -59,9 +65,23 @@ pub struct Calls {
     pub stop_at_error: bool,
     pub trials: Option<NonZeroU16>,
     pub invariants: Vec<Spanned<String>>,
+    /// The name of a function that says which generated arguments are to be used.
+    pub condition: Option<Spanned<String>>,
+    /// Whether each call must leave its arguments as they were.
+    pub keeps_arguments: bool,
+    /// Whether an error must have the message that the solution's has.
+    pub compares_messages: bool,
     pub tolerance: Option<f64>,
     pub any_order: bool,
     pub ignore: Vec<Ignored>,
+}
+
+#[derive(Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct OwnTests {
+    /// The faulty versions, in `LANG/faulty`, on each of which some test must fail.
+    #[serde(default)]
+    pub catch: Vec<String>,
 }
 
 /// What to ignore when comparing text.
@@ -86,6 +106,20 @@ impl Check {
 
     pub fn calls(&self) -> Option<&Calls> {
         if let CheckKind::Calls(calls) = &self.kind { Some(calls) } else { None }
+    }
+
+    /// The names of the exercise's tests that it runs.
+    pub fn tests(&self) -> &[String] {
+        if let CheckKind::Tests(names) = &self.kind { names.get_ref().all() } else { &[] }
+    }
+
+    pub fn runs(&self) -> &[Run] {
+        if let CheckKind::Runs(runs) = &self.kind { runs } else { &[] }
+    }
+
+    /// Whether a test framework judges it.
+    pub fn runs_tests(&self) -> bool {
+        matches!(self.kind, CheckKind::Tests(_) | CheckKind::OwnTests(_))
     }
 
     pub fn question(&self) -> Option<&Question> {

@@ -8,7 +8,7 @@ use toml::Spanned;
 
 use super::{
     AccessRule, Band, Calls, Check, CheckKind, CheckLimits, Correction, Gap, Hint, Ignored, Marks,
-    Names, Point, Prose, Question, SourceRule,
+    Names, OwnTests, Point, Prose, Question, Run, SourceRule,
 };
 
 /// [`Check`], [`Calls`] and [`Prose`] say what each key means.
@@ -41,11 +41,21 @@ pub struct CheckTable {
     trials: Option<NonZeroU16>,
     #[serde(default)]
     invariants: Vec<Spanned<String>>,
+    r#where: Option<Spanned<String>>,
+    #[serde(default)]
+    keeps_arguments: bool,
+    #[serde(default)]
+    same_messages: bool,
     tolerance: Option<f64>,
     #[serde(default)]
     any_order: bool,
     #[serde(default)]
     ignore: Vec<Ignored>,
+
+    tests: Option<Spanned<Names>>,
+    own_tests: Option<OwnTests>,
+    #[serde(default)]
+    run: Vec<Run>,
 
     source: Option<SourceRule>,
     access: Option<AccessRule>,
@@ -72,6 +82,9 @@ impl CheckTable {
         if self.tolerance.is_some_and(|tolerance| !(0.0..f64::INFINITY).contains(&tolerance)) {
             return Err(format!("the tolerance of {id} is no distance. Give one such as 0.001."));
         }
+        if self.tests.as_ref().is_some_and(|names| names.get_ref().all().is_empty()) {
+            return Err(format!("the `tests` of {id} are empty. Name a test."));
+        }
         let idle_keys = [
             (self.stop_at_error && !self.makes_calls(), ("`stop-at-error`", "it makes no calls")),
             (self.keywords.is_some() && self.point.is_empty(), ("`keywords`", "it has no points")),
@@ -96,6 +109,9 @@ impl CheckTable {
     fn kind(&self) -> Result<CheckKind, String> {
         let kinds = [
             self.calls().map(CheckKind::Calls),
+            self.tests.clone().map(CheckKind::Tests),
+            self.own_tests.clone().map(CheckKind::OwnTests),
+            (!self.run.is_empty()).then(|| CheckKind::Runs(self.run.clone())),
             self.gap.clone().map(Question::Gap).map(CheckKind::Written),
             self.correction.clone().map(Question::Correction).map(CheckKind::Written),
             self.prose().map(Question::Prose).map(CheckKind::Written),
@@ -108,9 +124,13 @@ impl CheckTable {
             (Some(CheckKind::Written(_)), _) => {
                 Err("a check is a gap, a correction or points. Keep one of them.".into())
             }
-            _ => {
+            (_, Some(CheckKind::Written(_))) => {
                 Err(format!("{} is both code and a written question. Make it two checks.", self.id))
             }
+            _ => Err(format!(
+                "{} has more than one of calls, `tests`, `own-tests` and `run`. Make a check for each.",
+                self.id
+            )),
         }
     }
 
@@ -128,6 +148,9 @@ impl CheckTable {
             stop_at_error: self.stop_at_error,
             trials: self.trials,
             invariants: self.invariants.clone(),
+            condition: self.r#where.clone(),
+            keeps_arguments: self.keeps_arguments,
+            compares_messages: self.same_messages,
             tolerance: self.tolerance,
             any_order: self.any_order,
             ignore: self.ignore.clone(),
@@ -148,6 +171,9 @@ impl CheckTable {
         let keys = [
             ("steps", !self.steps.is_empty() && !generates, "generate"),
             ("trials", self.trials.is_some() && !generates, "generate"),
+            ("where", self.r#where.is_some() && !generates, "generate"),
+            ("keeps-arguments", self.keeps_arguments && !calls, "cases"),
+            ("same-messages", self.same_messages && !calls, "cases"),
             ("length", self.length.is_some() && self.steps.is_empty(), "steps"),
             ("invariants", !self.invariants.is_empty() && !calls, "generate"),
             ("tolerance", self.tolerance.is_some() && !calls, "cases"),

@@ -156,6 +156,25 @@ impl Manifest {
         }
     }
 
+    /// Spells out `needs = ["*"]`: any earlier check that students can see as well as this one, and
+    /// that has no such need itself.
+    pub fn expand_needs(&mut self) {
+        let mut earlier: Vec<(String, bool)> = Vec::new();
+        for check in self.parts.iter_mut().flat_map(|part| &mut part.checks) {
+            let is_hidden = check.hidden;
+            let seen = earlier.iter().filter(|(_, hidden)| is_hidden || !hidden);
+            let any = || seen.map(|(id, _)| &**id).collect::<Vec<_>>().join("|");
+            match check.needs.iter_mut().find(|need| need.get_ref() == "*") {
+                Some(need) => {
+                    *need.get_mut() =
+                        Some(any()).filter(|own| !own.is_empty()).unwrap_or("*".into())
+                }
+                None if check.enabled => earlier.push((check.id().to_owned(), is_hidden)),
+                None => {}
+            }
+        }
+    }
+
     /// Removes disabled checks, and the `needs` that name only disabled checks.
     pub fn drop_disabled(&mut self) {
         let disabled = self.checks().filter(|(_, check)| !check.enabled);

@@ -8,6 +8,7 @@ mod limits;
 mod manifest;
 mod marks;
 mod questions;
+pub mod run;
 mod source_rule;
 mod upgrade;
 mod validate;
@@ -17,17 +18,18 @@ use std::path::{Path, PathBuf};
 
 pub use binding::{Binding, Lookalike, Names};
 pub use bundled::Bundled;
-pub use check::{Calls, Check, CheckKind, Ignored};
+pub use check::{Calls, Check, CheckKind, Ignored, OwnTests};
 pub use limits::{CheckLimits, Limits};
 pub use manifest::{Manifest, Part, Waiver};
 pub use marks::Marks;
 pub use questions::{Band, Correction, Gap, Point, Prose, Question, Reveal};
+pub use run::Run;
 pub use source_rule::{AccessRule, Construct, SourceRule};
 pub use validate::parse_toml;
 pub use wording::{Hint, Wording};
 
 use crate::base::error::{Error, Result};
-use crate::base::files::Files;
+use crate::base::files::{Files, notebook};
 use crate::base::notation::Interface;
 use crate::base::text::words;
 
@@ -141,9 +143,33 @@ impl Exercise {
         })
     }
 
-    /// The files that a student of this language starts from.
+    /// The files that a student of this language starts from, supplied ones too.
+    pub fn starter(&self, language: &str) -> Files {
+        let mut files = self.files.under(&format!("{language}/stub"));
+        files.extend(self.supplied(language));
+        files
+    }
+
+    /// Like [`Self::starter`], with each notebook's code in its place.
     pub fn stub(&self, language: &str) -> Files {
-        self.files.under(&format!("{language}/stub"))
+        notebook::with_code(self.starter(language))
+    }
+
+    /// Code and data that students are given, and that their own copies cannot replace.
+    pub fn supplied(&self, language: &str) -> Files {
+        let mut files = self.files.under("supplied");
+        files.extend(self.files.under(&format!("{language}/supplied")));
+        files
+    }
+
+    /// The instructor's tests, with their helpers and data.
+    pub fn tests(&self, language: &str) -> Files {
+        self.files.under(&format!("{language}/tests"))
+    }
+
+    /// Whether a test framework judges any check.
+    pub fn runs_tests(&self) -> bool {
+        self.manifest.checks().any(|(_, check)| check.runs_tests())
     }
 
     /// The files directly in a language's folder that have this ending.

@@ -1,15 +1,21 @@
 //! Rules about how code is written.
 
+use std::collections::BTreeMap;
+
 use serde::Deserialize;
+
+use super::Names;
 
 /// Which members must be hidden and which must not, in a language that has `private`.
 #[derive(Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct AccessRule {
-    /// The classes whose fields must be private.
+    /// The classes whose fields must be private. `Class.field` also requires that field.
     pub private_fields: Vec<String>,
     /// The `Class.method`s that must be public.
     pub public: Vec<String>,
+    /// For each class, the types that it must extend or implement, directly or not.
+    pub inherits: BTreeMap<String, Names>,
 }
 
 /// A rule about how a function is written. It covers the functions that it calls too.
@@ -35,6 +41,14 @@ pub enum Construct {
     /// Of any kind.
     Loop,
     Recursion,
+}
+
+impl AccessRule {
+    /// Every class that the rule is about, apart from those of its `public` methods.
+    pub fn classes(&self) -> impl Iterator<Item = &str> {
+        let with_fields = self.private_fields.iter().filter_map(|own| own.split('.').next());
+        with_fields.chain(self.inherits.keys().map(String::as_str))
+    }
 }
 
 impl SourceRule {

@@ -35,7 +35,7 @@ fn a_mistake_in_a_manifest_is_shown_at_its_line_with_the_fix() {
         ("trials = 10", "ignore = [\"space\"]"),
         ("trials = 10", "runs = { a = \"\" }"),
         ("marks = 2\ncases", "marks = 2\nhidden = true\ncases"),
-        ("seed = 3", "language.rust.crates.rand = \"0.8\""),
+        ("seed = 3", "language.rust.crates.rand = 8"),
         ("trials = 10", "source = { function = 'pop', forbid = ['for'] }"),
         ("trials = 10", "source = { function = 'pop', forbid = ['Vec::remove()'] }"),
         ("trials = 10", "source = { function = 'pop', require = ['loop'] }"),

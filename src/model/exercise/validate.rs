@@ -52,6 +52,7 @@ pub fn manifest(source: &str, path: &Path, bundled: &[Bundled]) -> Result<(Manif
             part.checks.push(table.read().map_err(|why| file.at(&table.id, &why))?);
         }
     }
+    manifest.expand_needs();
     file.check_module(&manifest, bundled)?;
     file.check_name(&manifest)?;
     file.check_ids(&manifest)?;
@@ -100,6 +101,16 @@ impl Source<'_> {
                 return Err(self.at(line, why));
             }
         }
+        if let Some((_, check)) = manifest.checks().find(|(_, check)| !check.runs().is_empty()) {
+            if manifest.module.is_some() {
+                return Err(
+                    self.at(&check.id, "a `module` decides how `main` is run. Take out `run`.")
+                );
+            }
+            if interface.program().is_none() {
+                interface.declare("main").map_err(|why| self.at(&check.id, &why))?;
+            }
+        }
         match manifest.output.keys().next().filter(|_| manifest.module.is_none()) {
             Some(key) => {
                 Err(self.at(key, "`output` is for a module. Put output in `runs` and snapshots."))
@@ -117,7 +128,7 @@ impl Source<'_> {
             flaw
         } else if manifest.module.is_none() && matches!(check.kind, CheckKind::Module) {
             format!(
-                "{id} checks nothing. Give it `cases`, `generate`, `runs`, `source` or a written question."
+                "{id} checks nothing. Give it `tests`, `cases`, `generate`, `run`, `source` or a written question."
             )
         } else if let Some(need) = check.needs().flatten().find(is_hidden).filter(|_| !check.hidden)
         {

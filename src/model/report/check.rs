@@ -81,6 +81,9 @@ pub struct Explanation {
     /// The student's method that it is about. A written answer has none.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub method: String,
+    /// The test that failed, if a test framework judges the check. The input is then its code.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub test: String,
     pub summary: String,
     pub expected: Text,
     pub actual: Text,
@@ -91,6 +94,13 @@ pub struct Explanation {
     pub mistake: Option<String>,
     /// Hints, the gentlest first.
     pub hints: Vec<String>,
+}
+
+impl Explanation {
+    /// The label under which a report shows the failure's input.
+    pub fn input_label(&self) -> &'static str {
+        if self.test.is_empty() { "input" } else { "test" }
+    }
 }
 
 impl Status {

@@ -15,8 +15,8 @@ pub use snapshots::update as update_snapshots;
 use crate::base::error::{Error, Result};
 use crate::base::text::words;
 use crate::language::{self, Language};
-use crate::marking::declared;
 use crate::marking::runner::{Request, Work};
+use crate::marking::{declared, suite};
 use crate::model::exercise::{Exercise, MANIFEST, Marks};
 use crate::model::report::{self, CheckReport, Report, Status};
 use crate::render::text;
@@ -109,7 +109,10 @@ pub fn audit(exercise: &Exercise, plan: &Plan) -> Result<Audit> {
         false => Vec::new(),
     };
     rows.extend(snapshots);
-    for language in languages.iter().filter(|_| !exercise.is_plain_module()) {
+    let reads_source = exercise.manifest.checks().any(|(_, check)| check.reads_source());
+    let has_names = !exercise.is_plain_module()
+        && (exercise.has_signatures() || reads_source || !exercise.runs_tests());
+    for language in languages.iter().filter(|_| has_names) {
         let problem = declared::mismatches(exercise, *language).join(" ");
         let problem = Some(problem).filter(|problem| !problem.is_empty());
         rows.push(Row { problem, ..Row::new(Kind::Signatures, language.id()) });
@@ -134,7 +137,7 @@ pub fn audit(exercise: &Exercise, plan: &Plan) -> Result<Audit> {
         rows,
         mutants,
         skipped,
-        advice: declared::advice(exercise),
+        advice: declared::advice(exercise).or_else(|| suite::advice(exercise, languages[0])),
     })
 }
 
@@ -221,7 +224,7 @@ fn fails(report: &Report) -> Vec<String> {
 }
 
 fn problem(sample: &Sample, report: &Report) -> Option<String> {
-    if let Some(error) = report.diagnostics.first().filter(|_| sample.kind != Kind::Empty) {
+    if let Some(error) = report.diagnostics.first().filter(|_| sample.must_compile) {
         return Some(format!("It does not compile: {}", error.headline()));
     }
     let mut checks = report.checks.iter();

@@ -9,7 +9,7 @@ use similar::{ChangeTag, TextDiff};
 
 use super::Plan;
 use crate::base::error::{Error, Result};
-use crate::language::{Language, Sources, mutate};
+use crate::language::{Language, Sources, mutate, testing};
 use crate::marking::runner::{Marker, Request, Work};
 use crate::model::exercise::{Exercise, Waiver};
 use crate::services::catalog;
@@ -54,7 +54,8 @@ impl Mutation {
 }
 
 pub fn run(exercise: &Exercise, language: &'static dyn Language, plan: &Plan) -> Result<Mutation> {
-    let (marker, mutants) = (catalog::marker_for(exercise)?, all(exercise, language));
+    let (marker, mutants) =
+        (catalog::marker_for(exercise)?.until_a_loss(), all(exercise, language));
     let (done, likeliest) = (AtomicUsize::new(0), AtomicUsize::new(0));
     let outcomes = mutants.par_iter().map(|(_, sources)| {
         let outcome = outcome(exercise, &marker, sources, plan.seed, &likeliest);
@@ -102,7 +103,13 @@ fn excuses(waiver: &Waiver, to: &str, change: &Change) -> bool {
 fn all(exercise: &Exercise, language: &dyn Language) -> Vec<(Change, Sources)> {
     let solution = Sources::solution(exercise, language);
     let (stub, mut mutants) = (exercise.stub(language.id()), Vec::new());
-    for (path, text) in solution.files.iter().filter(|(path, _)| language.owns(path)) {
+    // The solution may have model tests, for a check on the students' own.
+    let is_answer = |&(path, text): &(&str, &str)| {
+        let has_tests =
+            language.testing().is_some_and(|own| !own.read(path, text).tests.is_empty());
+        language.owns(path) && (!has_tests || testing::is_work(language, (path, text), &stub))
+    };
+    for (path, text) in solution.files.iter().filter(is_answer) {
         let diff = TextDiff::from_lines(stub.get(path).unwrap_or_default(), text);
         let written = diff.iter_all_changes().filter(|line| line.tag() == ChangeTag::Insert);
         let written: HashSet<usize> =

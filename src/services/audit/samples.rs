@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::Kind;
 use crate::base::error::{Error, Result};
-use crate::base::files::Files;
+use crate::base::files::{Files, notebook};
 use crate::base::text::words;
 use crate::language::{self, Language, Sources};
 use crate::model::exercise::{Check, CheckKind, Exercise, parse_toml};
@@ -19,6 +19,7 @@ pub struct Sample {
     pub name: String,
     pub sources: Sources,
     pub expected: Option<Expected>,
+    pub must_compile: bool,
 }
 
 /// What a wrong sample declares about itself.
@@ -56,9 +57,11 @@ pub fn all(exercise: &Exercise) -> Result<Vec<Sample>> {
             let name = format!("{}/{folder}", language.id());
             let files = match kind {
                 Kind::Reference => Sources::solution(exercise, language).files,
-                _ => exercise.files.under(&name),
+                _ => exercise.stub(language.id()),
             };
-            samples.push(Sample::new(kind, &name, files));
+            // Making it compile may be the task, where tests say what the code is to be.
+            let must_compile = kind == Kind::Reference || !exercise.runs_tests();
+            samples.push(Sample { must_compile, ..Sample::new(kind, &name, files) });
         }
         // Empty code might pass a check that only reads the source, so try some.
         let only_reads = |check: &Check| matches!(check.kind, CheckKind::Source);
@@ -132,7 +135,13 @@ fn declarations(exercise: &Exercise) -> Result<BTreeMap<String, Expected>> {
 
 impl Sample {
     fn new(kind: Kind, name: &str, files: Files) -> Self {
-        Self { kind, name: name.to_owned(), sources: files.into(), expected: None }
+        Self {
+            kind,
+            name: name.to_owned(),
+            sources: notebook::with_code(files).into(),
+            expected: None,
+            must_compile: kind != Kind::Empty,
+        }
     }
 }
 

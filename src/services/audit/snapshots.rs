@@ -70,8 +70,12 @@ fn take(
     exercise: &Exercise,
     language: &dyn Language,
 ) -> Result<Vec<(String, Result<String, String>)>> {
+    let snapshots = catalog::module_of(exercise).snapshots(exercise);
+    if snapshots.is_empty() {
+        return Ok(Vec::new());
+    }
     let program = Work::build(exercise, &Sources::solution(exercise, language))?.program;
-    let taken = catalog::module_of(exercise).snapshots(exercise).into_iter().map(|snapshot| {
+    let taken = snapshots.into_iter().map(|snapshot| {
         let Some(program) = &program else {
             return Ok((snapshot.name, Err("There is no reference solution.".into())));
         };

@@ -9,7 +9,7 @@ use crate::render::text::symbol;
 
 const GROUPS: [(Kind, &str); 8] = [
     (Kind::Reference, "The reference earns full marks"),
-    (Kind::Stub, "The stub builds and earns nothing"),
+    (Kind::Stub, "The stub earns nothing"),
     (Kind::Empty, "Code with nothing in it earns nothing"),
     (Kind::Right, "Right samples earn full marks"),
     (Kind::Wrong, "Wrong samples fail exactly the checks that they declare"),

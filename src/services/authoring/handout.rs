@@ -7,7 +7,8 @@ use crate::base::error::{Error, Result};
 use crate::base::files::{self, Files};
 use crate::language;
 use crate::marking::declared::recording;
-use crate::model::exercise::{Exercise, MANIFEST, Marks, Part};
+use crate::marking::suite;
+use crate::model::exercise::{Check, CheckKind, Exercise, MANIFEST, Marks, Part};
 use crate::services::catalog;
 
 const PRIVATE_KEYS: [&str; 2] = ["private-seed", "waive"];
@@ -37,7 +38,10 @@ pub fn of(exercise: &Exercise) -> Result<Handout> {
         let can_be_marked = check.needs().flatten().all(|need| {
             shown.contains(&need) || exercise.manifest.disabled.iter().any(|off| off == need)
         });
-        match can_be_marked && (!check.takes_writing() || own.is_some_and(may_show)) {
+        // Judging a student's own tests takes the solution.
+        let is_secret = matches!(check.kind, CheckKind::OwnTests(_))
+            || (check.takes_writing() && !own.is_some_and(may_show));
+        match can_be_marked && !is_secret {
             true => shown.push(check.id()),
             false => unkeyed.push(check.id().to_owned()),
         }
@@ -50,7 +54,7 @@ pub fn of(exercise: &Exercise) -> Result<Handout> {
     manifest.insert("part".into(), parts.into_iter().map(Value::Table).collect::<Vec<_>>().into());
 
     let render = |manifest: &Table| format!("{HEADING}{manifest}");
-    let mut files = public_files(exercise);
+    let mut files = public_files(exercise, &|check| shown.contains(&check.id()))?;
     if exercise.has_signatures() {
         let mut public = exercise.files.clone();
         public.insert(MANIFEST, render(&manifest));
@@ -66,8 +70,12 @@ pub fn sealed(exercise: &Exercise, seed: u64) -> Result<Files> {
     let mut manifest = table_of(exercise)?;
     manifest.retain(|key, _| !PRIVATE_KEYS.contains(&key));
     manifest.insert("seed".into(), Value::Integer(seed as i64));
-    let is_needed = |path: &str| exercise.has_module() && path.starts_with("snapshots/");
-    let mut files = public_files(exercise);
+    let is_needed = |path: &str| match path.split('/').collect::<Vec<_>>()[..] {
+        ["snapshots", ..] => exercise.has_module(),
+        [_, "solution" | "faulty", ..] => judges_own_tests(exercise),
+        _ => false,
+    };
+    let mut files = public_files(exercise, &|_| true)?;
     files.extend(exercise.files.iter().filter(|(path, _)| is_needed(path)));
     if exercise.has_signatures() {
         let mut seeded = exercise.clone();
@@ -77,6 +85,11 @@ pub fn sealed(exercise: &Exercise, seed: u64) -> Result<Files> {
     manifest.insert("handout".into(), true.into());
     files.insert(MANIFEST, manifest.to_string());
     Ok(files)
+}
+
+/// If it does, an autograder for it holds the solution.
+pub fn judges_own_tests(exercise: &Exercise) -> bool {
+    exercise.manifest.checks().any(|(_, check)| matches!(check.kind, CheckKind::OwnTests(_)))
 }
 
 pub fn refuse_too_large(files: &Files) -> Result<()> {
@@ -151,13 +164,19 @@ fn keep_used_words(manifest: &mut Table, parts: &[Table]) {
     }
 }
 
-fn public_files(exercise: &Exercise) -> Files {
-    let mut files: Files =
-        exercise.files.iter().filter(|(path, _)| is_public(exercise, path)).collect();
+fn public_files(exercise: &Exercise, is_shown: &dyn Fn(&Check) -> bool) -> Result<Files> {
+    let checks = exercise.manifest.checks().filter(|(_, check)| is_shown(check));
+    let used: Vec<&str> =
+        checks.flat_map(|(_, check)| check.runs()).flat_map(|run| run.exercise_files()).collect();
+    let mut files = suite::showing(exercise, &language::offered_by(exercise), is_shown)?;
+    files.retain(|path, _| {
+        is_public(exercise, path)
+            || path.strip_prefix("files/").is_some_and(|own| used.contains(&own))
+    });
     files.extend(
         exercise.files.get("README.md").map(|brief| ("README.md", without_comments(brief))),
     );
-    files
+    Ok(files)
 }
 
 /// Strips HTML comments from the brief, except those that mark a language's lines.
@@ -181,7 +200,7 @@ fn without_comments(brief: &str) -> String {
     kept + &brief[done..]
 }
 
-/// The brief, the stubs and what they are built with. A module's adapters and snapshots are public.
+/// The brief, the stubs, what they are built with, and whatever tests are left. A module's adapters and snapshots are public.
 fn is_public(exercise: &Exercise, path: &str) -> bool {
     let linked = exercise.original().is_some_and(|original| original.folder.contains(path));
     match path.split_once('/') {
@@ -189,9 +208,12 @@ fn is_public(exercise: &Exercise, path: &str) -> bool {
         Some(("snapshots", _)) => linked,
         Some((folder, rest)) if language::by_id(folder).is_some() => {
             let is_supplied = linked || language::is_supplied(path);
-            rest.starts_with("stub/") || (files::folder_of(rest).is_empty() && is_supplied)
+            ["stub/", "supplied/", "lib/", "tests/", "recorded/tests"]
+                .iter()
+                .any(|own| rest.starts_with(own))
+                || (files::folder_of(rest).is_empty() && is_supplied)
         }
-        Some(_) => false,
+        Some((folder, _)) => folder == "supplied",
     }
 }
 

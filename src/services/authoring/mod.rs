@@ -2,5 +2,6 @@
 
 pub mod bundle;
 pub mod handout;
+pub mod import;
 pub mod own_source;
 pub mod scaffold;

@@ -8,9 +8,9 @@ pub use update::{Updated, update};
 
 use crate::base::error::{Error, Result};
 use crate::base::files::{self, Files};
-use crate::language::{self, Language};
+use crate::language::{self, Language, testing};
 use crate::marking::submission::WorkspaceFile;
-use crate::marking::written;
+use crate::marking::{suite, written};
 use crate::model::exercise::{Exercise, parse_toml};
 use crate::services::catalog;
 
@@ -52,7 +52,7 @@ impl Workspace {
             )));
         }
         let exists = |path: &&str| folder.join(path).symlink_metadata().is_ok();
-        if let Some(taken) = files.paths().find(exists) {
+        if let Some(taken) = files.contents().map(|(path, _)| path).find(exists) {
             return Err(Error::input(format!(
                 "{} already exists, and starting would overwrite it. \
                  Carry on working there, or name a new folder.",
@@ -102,7 +102,17 @@ impl Workspace {
 
 /// What a new workspace holds, apart from its `grader.toml`.
 pub fn supplied(exercise: &Exercise, language: &dyn Language) -> Result<Files> {
-    let mut files = language.starter(exercise)?;
+    let public = &with_public_tests(exercise, language)?;
+    let (mut files, mut tests) = (language.starter(public)?, public.tests(language.id()));
+    // Tests that go inside a file of code are in the starter's own file.
+    let is_inline = |path: &str, text: &str| {
+        language
+            .testing()
+            .and_then(|own| own.inline_tests(path, text))
+            .is_some_and(|(home, own)| home == path && own == text)
+    };
+    tests.retain(|path, text| !language.owns(path) || !is_inline(path, text));
+    files.extend(tests.inside(&testing::folder(exercise, language)));
     files.insert("README.md", language::brief(exercise, language)?);
     let questions = exercise.manifest.parts.iter().filter(|part| part.takes_writing());
     let headings: String =
@@ -111,6 +121,15 @@ pub fn supplied(exercise: &Exercise, language: &dyn Language) -> Result<Files> {
         files.insert("answers.md", headings);
     }
     Ok(files)
+}
+
+fn with_public_tests(exercise: &Exercise, language: &dyn Language) -> Result<Exercise> {
+    let (mut public, languages) =
+        (exercise.clone(), Vec::from_iter(language::by_id(language.id())));
+    if !exercise.is_handout() {
+        public.files = suite::showing(exercise, &languages, |check| !check.hidden)?;
+    }
+    Ok(public)
 }
 
 fn workspace_file_for(exercise: &Exercise) -> Result<String> {

@@ -32,22 +32,29 @@ pub fn update(workspace: &Workspace, new: &Exercise) -> Result<Updated> {
     let before = old.and_then(|old| supplied(&old, language).ok()).unwrap_or_default();
 
     let (mut updated, mut changes) = (Updated::default(), Files::default());
-    for (path, text) in supplied(new, language)?.iter() {
-        let is_like =
-            |one: Option<&str>, other: &str| one.is_some_and(|one| one.trim() == other.trim());
-        let current = std::fs::read(folder.join(path)).ok().map(|bytes| files::decode(&bytes));
+    for (path, bytes) in supplied(new, language)?.contents() {
+        let text = &*bytes;
+        // An editor may change a text file's encoding, and the space at its ends.
+        let is_like = |one: Option<&[u8]>, other: &[u8]| {
+            one.is_some_and(|one| {
+                one == other
+                    || (str::from_utf8(other).is_ok()
+                        && files::decode(one).trim() == files::decode(other).trim())
+            })
+        };
+        let (current, old) = (std::fs::read(folder.join(path)).ok(), before.bytes(path));
         let is_there = folder.join(path).symlink_metadata().is_ok();
         match current {
-            _ if is_like(current.as_deref(), text) || is_like(before.get(path), text) => continue,
+            _ if is_like(current.as_deref(), text) || is_like(old.as_deref(), text) => continue,
             // Add only files that are new to the starter. The student may have renamed an old one,
             // and a second copy would clash with their work.
-            None if !is_there && before.get(path).is_none() => updated.added.push(path.into()),
-            Some(current) if is_like(before.get(path), &current) => {
+            None if !is_there && old.is_none() => updated.added.push(path.into()),
+            Some(current) if old.as_ref().is_some_and(|old| is_like(Some(&current), old)) => {
                 updated.replaced.push(path.into())
             }
             _ => {
                 let is_free = |name: &String| match std::fs::read(folder.join(name)) {
-                    Ok(there) => there == text.as_bytes(),
+                    Ok(there) => there == text,
                     Err(_) => folder.join(name).symlink_metadata().is_err(),
                 };
                 let names = (2..).map(|number| format!("{path}.new{number}"));
@@ -56,16 +63,16 @@ pub fn update(workspace: &Workspace, new: &Exercise) -> Result<Updated> {
                     .chain(names)
                     .find(is_free)
                     .unwrap_or_default();
-                changes.insert(&name, text);
+                changes.insert_bytes(&name, text);
                 updated.beside.push((path.into(), name));
                 continue;
             }
         }
-        changes.insert(path, text);
+        changes.insert_bytes(path, text);
     }
-    for (path, text) in changes.iter() {
+    for (path, text) in changes.contents() {
         std::fs::create_dir_all(folder.join(files::folder_of(path)))
-            .and_then(|()| files::replace(&folder.join(path), text.as_bytes()))
+            .and_then(|()| files::replace(&folder.join(path), &text))
             .map_err(|cause| Error::cannot_write(&folder.join(path), &cause))?;
     }
     Workspace::point(folder, new).map(|()| updated)

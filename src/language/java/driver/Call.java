@@ -33,6 +33,10 @@ public final class Call {
         return numbers;
     }
 
+    boolean is(String key) {
+        return Boolean.TRUE.equals(input.get(key));
+    }
+
     public String text(String key) {
         return input.get(key) instanceof String text ? text : "";
     }

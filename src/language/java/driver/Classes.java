@@ -1,5 +1,8 @@
 package grader_driver;
 
+import java.io.File;
+import java.net.MalformedURLException;
+import java.net.URL;
 import java.util.Base64;
 import java.util.Map;
 import java.util.TreeMap;
@@ -16,6 +19,17 @@ final class Classes {
 
     ClassLoader load(String loaderName) {
         return new ClassLoader(loaderName, ClassLoader.getSystemClassLoader()) {
+            /** Data files lie in the working folder. */
+            @Override
+            protected URL findResource(String name) {
+                File file = new File(name);
+                try {
+                    return file.exists() ? file.toURI().toURL() : null;
+                } catch (MalformedURLException unusable) {
+                    return null;
+                }
+            }
+
             @Override
             protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
                 byte[] own = bytes.get(name);

@@ -3,6 +3,7 @@ package grader_driver;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayOutputStream;
+import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.StringWriter;
@@ -13,6 +14,7 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import javax.tools.Diagnostic;
 import javax.tools.DiagnosticCollector;
@@ -35,15 +37,24 @@ public final class Compiler {
 
     private Compiler() {}
 
-    /** Each request is a list of {@code [file name, text]}. */
+    /** Each request holds {@code sources}, a list of {@code [file name, text]}, and perhaps a {@code jar}. */
     public static void main(String[] arguments) throws IOException, URISyntaxException {
         Protocol.takeStandardStreams();
         JavaCompiler javac = ToolProvider.getSystemJavaCompiler();
         StandardJavaFileManager files = javac.getStandardFileManager(null, Locale.ROOT, UTF_8);
         files.setLocation(StandardLocation.SOURCE_PATH, List.of());
+        List<File> driver = List.of(new File(System.getProperty("java.class.path")));
+        Object jar = null;
         for (String line = Protocol.receive(); line != null; line = Protocol.receive()) {
             List<Source> sources = new ArrayList<>();
-            for (Object file : (List<?>) Json.read(line)) {
+            Map<?, ?> request = (Map<?, ?>) Json.read(line);
+            if (!Objects.equals(jar, request.get("jar"))) {
+                jar = request.get("jar");
+                List<File> path = new ArrayList<>(driver);
+                path.addAll(jar == null ? List.of() : List.of(new File((String) jar)));
+                files.setLocation(StandardLocation.CLASS_PATH, path);
+            }
+            for (Object file : (List<?>) request.get("sources")) {
                 sources.add(new Source((List<?>) file, sources.size()));
             }
             compile(javac, new InMemory(files), sources);

@@ -17,6 +17,9 @@ public final class Driver {
         Protocol.takeStandardStreams();
         Runtime.getRuntime().addShutdownHook(new StackPrinter());
         Map<?, ?> program = new Call(Protocol.receive()).input;
+        if (program.containsKey("suite")) {
+            new Suite(program, new Student(program, "classes")).serve();
+        }
         Surroundings surroundings = new Surroundings();
         Answerer general = new GeneralAdapter(surroundings);
         Answerer own = program.get("adapter") instanceof Map<?, ?> compiled ? adapter(compiled) : general;
@@ -37,7 +40,8 @@ public final class Driver {
                 }
                 Protocol.send("value", call.reply);
             } catch (Throwable thrown) {
-                report(unwrapped(thrown));
+                Throwable cause = unwrapped(thrown);
+                Protocol.send(explained(cause, frames(cause)));
                 student.reload();
             }
         }
@@ -53,29 +57,33 @@ public final class Driver {
         return wraps && thrown.getCause() != null ? unwrapped(thrown.getCause()) : thrown;
     }
 
-    private static void report(Throwable thrown) {
+    /** The reply for a call that ended with {@code thrown}. */
+    static Map<String, Object> explained(Throwable thrown, List<Object> frames) {
         if (thrown instanceof Stop stop && stop.kind != null) {
-            Protocol.send(stop.kind, stop.content);
+            return Map.of(stop.kind, stop.content);
         } else if (thrown instanceof StackOverflowError) {
-            Protocol.send("limit", "stack");
+            return Map.of("limit", "stack");
         } else if (thrown instanceof OutOfMemoryError) {
             throw Protocol.stop("limit", "memory");
-        } else {
-            String exception = thrown instanceof Stop ? "" : thrown.getClass().getSimpleName();
-            String message = thrown.getMessage() == null ? "" : thrown.getMessage();
-            if (Keyboard.INSTANCE.hasRunOut() && thrown.getClass() == NoSuchElementException.class) {
-                message = (message.isEmpty() ? "" : message + ". ") + "It asked for more input than there is.";
-            }
-            Protocol.send("threw", Map.of("exception", exception, "message", message, "frames", frames(thrown)));
         }
+        String exception = thrown instanceof Stop ? "" : thrown.getClass().getSimpleName();
+        String message = thrown.getMessage() == null ? "" : thrown.getMessage();
+        if (Keyboard.INSTANCE.hasRunOut() && thrown.getClass() == NoSuchElementException.class) {
+            message = (message.isEmpty() ? "" : message + ". ") + "It asked for more input than there is.";
+        }
+        return Map.of("threw", Map.of("exception", exception, "message", message, "frames", frames));
     }
 
     /** The file and line of each frame in the student's code, innermost first. */
     static List<Object> frames(Throwable thrown) {
+        return frames(thrown, MOST_FRAMES);
+    }
+
+    static List<Object> frames(Throwable thrown, int most) {
         List<Object> frames = new ArrayList<>();
         for (StackTraceElement frame : thrown.getStackTrace()) {
             boolean isPlaced = frame.getFileName() != null && frame.getLineNumber() > 0;
-            if (isPlaced && Student.LOADER.equals(frame.getClassLoaderName()) && frames.size() < MOST_FRAMES) {
+            if (isPlaced && Student.LOADER.equals(frame.getClassLoaderName()) && frames.size() < most) {
                 frames.add(List.of(frame.getFileName(), frame.getLineNumber()));
             }
         }

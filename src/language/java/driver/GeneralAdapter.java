@@ -5,8 +5,10 @@ import java.lang.reflect.Executable;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
 /** The adapter for a manifest's signatures. A call names the method and brings its arguments. */
 final class GeneralAdapter implements Answerer {
@@ -31,22 +33,23 @@ final class GeneralAdapter implements Answerer {
         Fit.student = student;
         try {
             call.reply("result", switch (call.text("kind")) {
-                case "program" -> run(call, student, name[0], (String) given.get(0));
+                case "program" -> run(call, student, name[0]);
                 case "constructor" -> make(student.type(name[0]), given);
                 default -> invoke(call, student.type(name[0]), name[1], given);
             });
         } catch (InvocationTargetException thrown) {
-            if (!is(call, "catches") || !(thrown.getCause() instanceof Exception)) {
+            if (!call.is("catches") || !(thrown.getCause() instanceof Exception)) {
                 throw thrown;
             }
-            call.reply("result", Map.of("error", kinds(thrown.getCause())));
+            call.reply("result", Map.of("error", kinds(thrown.getCause()), "message", Objects.toString(thrown.getCause().getMessage(), "")));
         }
     }
 
     /** A static {@code Scanner} would hold on to the last run's input, so the classes are loaded afresh. */
-    private String run(Call call, Student student, String owner, String input) throws Throwable {
+    private String run(Call call, Student student, String owner) throws Throwable {
         student.reload();
-        MainRun run = new MainRun(student.type(owner), input, is(call, "ignores_prompts"));
+        MainRun run = new MainRun(student.type(owner), call);
+        call.reply("exit", run.exit() == null ? 0 : run.exit() & 0xFF);
         call.reply("reads", run.reads());
         call.reply("is_spent", !surroundings.areUntouched());
         return run.output();
@@ -83,12 +86,31 @@ final class GeneralAdapter implements Answerer {
         }
         Method method = (Method) fit.executable();
         Object receiver = !call.text("kind").equals("method") ? Members.receiver(type, method)
-                : is(call, "is_on_earlier") ? earlier : object;
-        if (is(call, "prints")) {
-            return printed(method, receiver, fit.arguments());
+                : call.is("is_on_earlier") ? earlier : object;
+        Object[] arguments = fit.arguments();
+        List<?> before = call.is("watches_arguments") ? (List<?>) Plain.written(arguments) : List.of();
+        try {
+            if (call.is("prints")) {
+                return printed(method, receiver, arguments);
+            }
+            Object result = method.invoke(receiver, arguments);
+            if (!(call.input.get("changes") instanceof Long index)) {
+                return Plain.written(result);
+            }
+            Object changed = Plain.written(arguments[index.intValue()]);
+            return call.is("returns_too") ? Map.of("tuple", Arrays.asList(Plain.written(result), changed)) : changed;
+        } finally {
+            tellOfChanges(call, before, arguments);
         }
-        Object result = method.invoke(receiver, fit.arguments());
-        return Plain.written(call.input.get("changes") instanceof Long index ? fit.arguments()[index.intValue()] : result);
+    }
+
+    private static void tellOfChanges(Call call, List<?> before, Object[] arguments) throws IllegalAccessException {
+        List<?> after = before.isEmpty() ? before : (List<?>) Plain.written(arguments);
+        for (int i = before.size() - 1; i >= 0; i--) {
+            if (!Objects.equals(before.get(i), after.get(i))) {
+                call.reply("changed", List.of(Arrays.asList(i, after.get(i))));
+            }
+        }
     }
 
     private static String printed(Method method, Object receiver, Object[] arguments) throws ReflectiveOperationException {
@@ -99,10 +121,6 @@ final class GeneralAdapter implements Answerer {
             printed.end();
         }
         return printed.text();
-    }
-
-    private static boolean is(Call call, String setting) {
-        return Boolean.TRUE.equals(call.input.get(setting));
     }
 
     private static String wanted(List<?> given) {

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 
 /** What the grader's edits to a student's source call. */
@@ -16,6 +17,8 @@ public final class Hooks {
     public static final Object PROCEED = new Object();
 
     private static final Map<String, StandIn> STAND_INS = new HashMap<>();
+    private static final Map<Class<?>, Boolean> ACCEPTS_ANYTHING = new ConcurrentHashMap<>();
+    private static final ThreadLocal<Boolean> IS_PROBING = new ThreadLocal<>();
     private static final long LONGEST_PAUSE = 10_000;
     private static long paused;
     private static Object result;
@@ -70,6 +73,27 @@ public final class Hooks {
         return Protocol.stop("missing", "No class `" + type + "` was handed in.");
     }
 
+    /** Runs at the start of each {@code equals} under test, and fails the test if that accepts anything. */
+    public static void probeEquals(Object self) {
+        if (IS_PROBING.get() != null) {
+            return;
+        }
+        boolean acceptsAnything = ACCEPTS_ANYTHING.computeIfAbsent(self.getClass(), type -> {
+            IS_PROBING.set(true);
+            try {
+                return self.equals(new Object());
+            } catch (RuntimeException refused) {
+                return false;
+            } finally {
+                IS_PROBING.remove();
+            }
+        });
+        if (acceptsAnything) {
+            String name = self.getClass().isAnonymousClass() ? "An object" : "A `" + self.getClass().getSimpleName() + "`";
+            throw Protocol.stop("refused", name + " claims to be equal to everything.");
+        }
+    }
+
     public static void exit(int code) {
         MainRun run = MainRun.current;
         throw run != null ? run.exit(code) : Protocol.stop("exit", code);
@@ -116,8 +140,8 @@ public final class Hooks {
 
     /** Stands for {@code Thread.sleep}. A pause for effect is skipped, but a long one is a hang. */
     public static void pause(long milliseconds) throws InterruptedException {
-        // With threads, a pause decides what runs next.
-        if (Thread.activeCount() > 1) {
+        // With threads, a pause decides what runs next. A test may time it.
+        if (Thread.activeCount() > 1 || Protocol.isServingTests()) {
             Thread.sleep(milliseconds);
             return;
         }

@@ -4,6 +4,7 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /** One run of a class's {@code main}, which ends when it would under {@code java}. Its output is kept. */
 public final class MainRun {
@@ -14,28 +15,37 @@ public final class MainRun {
     private final Capture printed;
     private final List<Thread> shutdownHooks = new ArrayList<>();
     private final List<Object> reads = new ArrayList<>();
+    /** The program is stopped at the read with this number, counted from 1. */
+    private final long lastRead;
+
     private volatile Integer exit;
 
     public MainRun(Class<?> type) throws Throwable {
-        this(type, "", false);
+        this(type, new Call("[\"call\",{\"arguments\":[\"\"]}]"));
     }
 
-    MainRun(Class<?> type, String input, boolean ignoresPrompts) throws Throwable {
-        Object[] arguments = {new String[0]};
+    MainRun(Class<?> type, Call call) throws Throwable {
+        List<?> args = call.input.get("args") instanceof List<?> given ? given : List.of();
+        lastRead = call.number("last_read");
+        Object[] arguments = {args.toArray(new String[0])};
         Method main = Members.find(type, "main", arguments);
         if (main == null) {
             arguments = Members.find(type, "main") == null ? arguments : new Object[0];
             main = Members.method(type, "main", arguments);
         }
         printed = Capture.begin();
-        Keyboard.INSTANCE.type(input, ignoresPrompts ? this : null);
+        String input = (String) ((List<?>) call.input.get("arguments")).get(0);
+        Keyboard.INSTANCE.type(input, call.is("ignores_prompts") || call.is("notes_reads") ? this : null);
         current = this;
         try {
             main.invoke(Members.receiver(type, main), arguments);
             waitForOtherThreads();
             runShutdownHooks();
         } catch (InvocationTargetException | ExceptionInInitializerError | InterruptedException | Stop thrown) {
-            if (exit == null) {
+            if (exit == null && call.is("catches") && Driver.unwrapped(thrown) instanceof Exception uncaught) {
+                System.err.println("Exception in thread \"main\" " + uncaught);
+                exit = 1;
+            } else if (exit == null) {
                 System.err.print(output());
                 throw thrown;
             }
@@ -62,6 +72,9 @@ public final class MainRun {
 
     void noteRead() {
         reads.add(printed.length());
+        if (reads.size() == lastRead) {
+            throw Protocol.stop("value", Map.of("result", output(), "reads", reads));
+        }
     }
 
     synchronized void addShutdownHook(Thread hook) {

@@ -17,6 +17,9 @@ final class Protocol {
             new BufferedReader(new InputStreamReader(new FileInputStream(FileDescriptor.in), UTF_8));
     private static final OutputStream REPLIES = new FileOutputStream(FileDescriptor.out);
 
+    private static boolean defersHalts;
+    private static Map<String, Object> deferred;
+
     private Protocol() {}
 
     /** From here on, other code reads end of input and prints to standard error. */
@@ -30,10 +33,14 @@ final class Protocol {
         return REQUESTS.readLine();
     }
 
-    static synchronized void send(String kind, Object content) {
+    static void send(String kind, Object content) {
+        send(Map.of(kind, content));
+    }
+
+    static synchronized void send(Map<String, Object> reply) {
         System.out.flush();
         try {
-            REPLIES.write(Json.write(Map.of(kind, content)).concat("\n").getBytes(UTF_8));
+            REPLIES.write(Json.write(reply).concat("\n").getBytes(UTF_8));
         } catch (IOException hungUp) {
             Runtime.getRuntime().halt(1);
         }
@@ -48,8 +55,28 @@ final class Protocol {
         }
     }
 
+    /** From here on, a halt fails the current test and the program goes on, since JUnit is slow to start. */
+    static void deferHalts() {
+        defersHalts = true;
+    }
+
+    static boolean isServingTests() {
+        return defersHalts;
+    }
+
+    /** The first halt since this was last called, or null. */
+    static synchronized Map<String, Object> takeDeferred() {
+        Map<String, Object> first = deferred;
+        deferred = null;
+        return first;
+    }
+
     /** Replies and ends the program, which no student's code can catch. */
-    static Error stop(String kind, Object content) {
+    static synchronized Error stop(String kind, Object content) {
+        if (defersHalts && !kind.equals("limit")) {
+            deferred = deferred == null ? Map.of(kind, content) : deferred;
+            return Stop.because(kind);
+        }
         send(kind, content);
         Runtime.getRuntime().halt(1);
         return new AssertionError("halt does not return");

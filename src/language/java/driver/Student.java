@@ -32,6 +32,14 @@ public final class Student {
         return loader.loadClass(fullName(name));
     }
 
+    Iterable<String> classNames() {
+        return classes.bytes.keySet();
+    }
+
+    ClassLoader loader() {
+        return loader;
+    }
+
     boolean has(String name) {
         return fullName(name) != null;
     }

@@ -11,6 +11,7 @@ from .student import Student
 from .whole_program import Run, printed_by
 
 TO_STRING = ("__str__", "to_string", "toString")
+LONGEST_MESSAGE = 2_000
 
 _student: Student | None = None
 # The object that was made last, and the one before it.
@@ -26,27 +27,42 @@ def begin(student: Student, _: Fields) -> Fields:
 def call(student: Student, fields: Fields) -> Fields:
     kind, name = fields["kind"], fields["name"]
     if kind == "program":
-        run = Run(student.program, fields["arguments"][0], fields["ignores_prompts"])
+        run = Run(student.program, fields)
         return {**run.reply(), "is_spent": not serve.surroundings.are_untouched()}
     if kind != "function" and _student:
         student = _student
     if kind == "constructor":
         _objects[:] = None, _objects[0]
+    if fields.get("is_variable"):
+        return {"result": plain.written(student.variable(name))}
     function = find(student, kind, name, _objects[fields.get("is_on_earlier", False)])
     arguments = [plain.read(argument, student) for argument in fields["arguments"]]
+    before = list(map(plain.written, arguments)) if fields.get("watches_arguments") else []
     try:
-        if fields["prints"]:
-            return {"result": printed_by(lambda: function(*arguments))}
-        result = function(*arguments)
-        if kind == "constructor":
-            _objects[0], result = result, None
-        changes = fields["changes"]
-        return {"result": plain.written(result if changes is None else arguments[changes])}
+        reply = {"result": result_of(function, arguments, fields)}
     except Exception as raised:
         is_a_halt = isinstance(raised, (NotImplementedError, RecursionError, MemoryError))
         if is_a_halt or not fields["catches"] or needs.of_exception(raised):
             raise
-        return {"result": {"error": [kind.__name__ for kind in type(raised).__mro__[:-2]]}}
+        kinds = [kind.__name__ for kind in type(raised).__mro__[:-2]]
+        # `str` puts a KeyError's message in quotes.
+        said = raised.args[0] if isinstance(raised, KeyError) and raised.args else raised
+        reply = {"result": {"error": kinds, "message": str(said)[:LONGEST_MESSAGE]}}
+    after = list(map(plain.written, arguments)) if before else []
+    changed = [[index, own] for index, own in enumerate(after) if own != before[index]]
+    return {**reply, "changed": changed} if changed else reply
+
+
+def result_of(function: Callable[..., Any], arguments: list[Any], fields: Fields) -> Any:
+    if fields["prints"]:
+        return printed_by(lambda: function(*arguments))
+    result, changes = function(*arguments), fields["changes"]
+    if fields["kind"] == "constructor":
+        _objects[0], result = result, None
+    if changes is None:
+        return plain.written(result)
+    changed = arguments[changes]
+    return plain.written((result, changed) if fields.get("returns_too") else changed)
 
 
 def find(student: Student, kind: str, name: str, made: Any) -> Any:

@@ -27,6 +27,8 @@ def read(value: Any, student: Student) -> Any:
 
 def written(value: Any, around: tuple[int, ...] = ()) -> Any:
     """`around` has the ids of what it is inside, so that a cycle ends."""
+    if type(value).__module__ == "numpy" and hasattr(value, "tolist"):
+        value = value.tolist()
     if isinstance(value, Enum):
         return value.name
     if value is None or isinstance(value, (bool, str)):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import builtins
+import contextlib
 import errno
 import faulthandler
 import gc
@@ -10,6 +11,7 @@ import os
 import re
 import site
 import sys
+from importlib import import_module
 from typing import Any
 
 from . import needs, pauses, protocol, seeded, streams, top_level, watch
@@ -27,6 +29,11 @@ def main(*adapters: Any) -> None:
     adapter = adapters[0]
     set_up(adapter)
     name, program = next(protocol.requests())
+    if name == "load" and "suite" in program:
+        from .suite import serve_tests
+
+        serve_tests(program)
+    pauses.install()
     if name == "load":
         serve(adapters, program)
     from .prepare import Preparation
@@ -39,7 +46,6 @@ def main(*adapters: Any) -> None:
 
 def set_up(adapter: Any) -> None:
     streams.take()
-    pauses.install()
     site.setquit()
     site.sethelper()
     traps = {"__trap__": top_level.trap, "__unavailable__": top_level.Unavailable}
@@ -58,6 +64,7 @@ def serve(adapters: tuple[Any, ...], program: protocol.Fields) -> None:
         seeded.install()
     if program["stepwise"]:
         from . import stepwise  # noqa: F401  (before a student's file can hide what it imports)
+    import_packages(program)
     surroundings = Surroundings(program["imports"])
     gc.freeze()
     student = Student(program).load()
@@ -76,6 +83,13 @@ def serve(adapters: tuple[Any, ...], program: protocol.Fields) -> None:
         except BaseException as raised:  # noqa: BLE001
             protocol.send(*explained(raised, student))
     os._exit(0)
+
+
+def import_packages(program: protocol.Fields) -> None:
+    """Importing a large package takes longer than a call may, so it is done while starting."""
+    for name in program["imports"] if len(sys.argv) > 1 else ():
+        with contextlib.suppress(Exception), top_level.running():
+            import_module(name)
 
 
 def explained(raised: BaseException, student: Student) -> tuple[str, object]:

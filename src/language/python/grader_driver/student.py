@@ -91,6 +91,10 @@ class Student:
         self._found.clear()
         return self
 
+    def import_plainly(self) -> None:
+        """From here on, a module that is imported runs as Python would run it."""
+        self._is_stepwise = False
+
     def counted(self) -> Student:
         """The same code, edited to tell `watch` of its arithmetic."""
         self._counted = self._counted or Student(self.program, watch.count_arithmetic).load()
@@ -102,6 +106,12 @@ class Student:
     def functions(self, name: str) -> list[Any]:
         """Whatever can be called by this name, outside any class. What is written comes first."""
         return [found for found in self._named(name) if callable(found)]
+
+    def variable(self, name: str) -> Any:
+        found = self._named(name)
+        if not found or isinstance(found[0], top_level.Unavailable):
+            raise self._loss(name, f"The code sets no variable `{name}` at its top level.")
+        return found[0]
 
     def spelling(self, name: str) -> str | None:
         """How the code spells a name at its top level. The exact spelling always wins."""
@@ -141,6 +151,14 @@ class Student:
         return self._loss(
             name, f"No function `{name}` was handed in. Check its name and indentation."
         )
+
+    def why_absent(self, name: str) -> BaseException:
+        """Says why the code has nothing of this name, without ending the call."""
+        if name in self.program["broken"]:
+            return top_level.Trapped(self.program["broken"][name])
+        spelt = self.spelling(name)
+        fix = f"Rename `{spelt}`." if spelt and spelt != name else "Check its name and indentation."
+        return self.lost.get(name, Missing(f"No `{name}` was handed in. {fix}"))
 
     def is_unwritten(self, function: object) -> bool:
         code = getattr(function, "__code__", None)

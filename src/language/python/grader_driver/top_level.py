@@ -14,6 +14,8 @@ MOST_REQUESTS_FOR_INPUT = 100
 ASKS_FOR_INPUT = "asks for input"
 
 is_running = False
+# While a suite of tests is served: what was raised for broken or absent code in this test.
+trapped: list[BaseException] | None = None
 _requests_for_input = 0
 
 
@@ -55,7 +57,21 @@ def trap(diagnostic: int) -> NoReturn:
     """Stands for code that cannot run. During a call, the student's code cannot catch it."""
     if is_running:
         raise Trapped(diagnostic)
+    if trapped is not None:
+        defer(Trapped(diagnostic))
     protocol.stop("trap", diagnostic)
+
+
+def defer(raised: BaseException) -> NoReturn:
+    """Fails the current test, even if this is caught. A test runner is too slow to start again."""
+    if trapped is None:
+        raise raised
+    try:
+        raise raised.with_traceback(None)
+    except BaseException as caught:  # noqa: BLE001
+        trapped.append(caught)
+    # A test framework recovers from an ordinary exception wherever it is raised.
+    raise RuntimeError(str(raised))
 
 
 class Unavailable:
@@ -75,6 +91,6 @@ class Unavailable:
 
 _ARITHMETIC = ["add", "sub", "mul", "matmul", "truediv", "floordiv", "mod", "pow", "and", "or"]
 _OTHER_USES = "getitem setitem iter len contains bool str format int float index neg lt le gt ge eq"
+_OTHER_USES += " mro_entries"
 for _use in [*_ARITHMETIC, *(f"r{name}" for name in _ARITHMETIC), *_OTHER_USES.split()]:
-    setattr(Unavailable, f"__{_use}__", Unavailable.__call__)
-Unavailable.__mro_entries__ = Unavailable.__call__  # type: ignore[attr-defined]
+    setattr(Unavailable, f"__{_use}__", lambda self, *_: self())

@@ -8,6 +8,8 @@ export PATH=$PWD/bin:$PATH:$HOME/.cargo/bin:$HOME/.local/bin DEBIAN_FRONTEND=non
 
 # Each is LANGUAGE=VERSION. A language that was not audited has no version, and any will do.
 audited=(VERSIONS)
+# The languages for which the exercise has libraries to fetch.
+with_libraries="LIBRARIES"
 
 apt_install() {
     local as_root=()
@@ -76,5 +78,6 @@ fi
 for entry in "${audited[@]}"; do
     if (($# == 0)) || [[ " $* " == *" ${entry%=*} "* ]]; then
         provide "${entry%=*}" "${entry#*=}"
+        [[ " $with_libraries " != *" ${entry%=*} "* ]] || "fetcher_for_${entry%=*}"
     fi
 done

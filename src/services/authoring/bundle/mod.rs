@@ -1,5 +1,6 @@
 //! An autograder for Gradescope or Classroom 50: scripts, a sealed exercise, and the grader itself.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use super::{handout, own_source};
@@ -41,7 +42,7 @@ pub fn classroom50(public: &Exercise, flags: &[String]) -> Result<Bundle> {
     let sizes = bundle
         .files
         .iter()
-        .map(|(path, content)| Ok((*path, zipped([(*path, &content[..])].into_iter())?.len())));
+        .map(|(path, content)| Ok((*path, zipped([(*path, content.into())].into_iter())?.len())));
     let (sizes, mut size) = (sizes.collect::<Result<Vec<_>>>()?, 0);
     for spare in ["", SOURCE, PROGRAM] {
         let kept = || sizes.iter().filter(|(path, _)| *path != spare);
@@ -66,13 +67,16 @@ fn shared(exercise: &Exercise, sealed: &Files) -> Result<Bundle> {
     let wanted = versions.iter().map(|(language, version)| {
         format!("{}={}", language.id(), version.as_deref().unwrap_or_default())
     });
+    let bindings = exercise.manifest.bindings.iter();
+    let fetching = bindings.filter(|(_, own)| own.fetches_libraries()).map(|(id, _)| id);
     let install = include_str!("install.sh")
         .replace("# INSTALLERS\n", &language::ALL.map(|own| own.descriptor().installer).join("\n"))
+        .replace("LIBRARIES", &words::spaced(fetching))
         .replace("VERSIONS", &wanted.collect::<Vec<_>>().join(" "))
         .replace("OLDEST_RUST", env!("CARGO_PKG_RUST_VERSION"));
     let mut files = BTreeMap::from([
-        ("exercise.zip", zipped(sealed.as_bytes())?),
-        (SOURCE, zipped(own_source::files().as_bytes())?),
+        ("exercise.zip", zipped(sealed.contents())?),
+        (SOURCE, zipped(own_source::files().contents())?),
         ("install.sh", install.into()),
     ]);
     // Where this very program runs, nothing needs to be built.
@@ -94,7 +98,7 @@ fn version_here(language: &dyn Language) -> Option<String> {
     Some(kept.map(u32::to_string).collect::<Vec<_>>().join("."))
 }
 
-fn zipped<'a>(files: impl Iterator<Item = (&'a str, &'a [u8])>) -> Result<Vec<u8>> {
+fn zipped<'a>(files: impl Iterator<Item = (&'a str, Cow<'a, [u8]>)>) -> Result<Vec<u8>> {
     files::zipped(files)
         .map_err(|cause| Error::Machine(format!("cannot make a zip: {cause}. Please report this.")))
 }

@@ -1,0 +1,245 @@
+//! The tests that students may see: those that public checks name, and only what those use.
+
+use std::ops::Range;
+
+use crate::base::files::{Files, folder_of, name_of};
+use crate::language::Language;
+use crate::language::testing::{self, Definition, TestFile};
+use crate::language::tree::replace_keeping_lines;
+use crate::model::exercise::Exercise;
+
+/// Files that a framework reads without anything naming them.
+const READ_UNNAMED: [&str; 6] =
+    ["conftest.py", "__init__.py", "pytest.ini", "setup.cfg", "tox.ini", "pyproject.toml"];
+
+struct Source<'a> {
+    path: &'a str,
+    text: &'a str,
+    file: TestFile,
+    /// Each range that is taken out, and what takes its place.
+    cuts: Vec<(Range<usize>, &'static str)>,
+    is_withheld: bool,
+}
+
+pub fn id_of(path: &str, test: &Definition) -> String {
+    test.path.iter().fold(path.to_owned(), |id, step| format!("{id}::{step}"))
+}
+
+pub fn without_case(id: &str) -> &str {
+    id.rsplit_once('[').filter(|_| id.ends_with(']')).map_or(id, |(test, _)| test)
+}
+
+/// The ids of the tests that are written out in these files, in order.
+pub fn written(language: &dyn Language, tests: &Files) -> Vec<String> {
+    let ids = |(path, text)| {
+        read(language, path, text).tests.into_iter().map(move |own| id_of(path, &own))
+    };
+    tests.iter().flat_map(ids).collect()
+}
+
+/// The ids of the tests that are marked to be skipped.
+pub fn skipped(language: &dyn Language, tests: &Files) -> Vec<String> {
+    let all = tests.iter().flat_map(|(path, text)| {
+        let TestFile { tests, skips, .. } = read(language, path, text);
+        let is_skipped = move |test: &Definition| {
+            skips.iter().any(|skip| skip.covers.contains(&(test.range.end - 1)))
+        };
+        tests.into_iter().filter(is_skipped).map(move |test| id_of(path, &test))
+    });
+    all.collect()
+}
+
+/// The tests without the marks that skip them. A test that a check names always runs.
+pub fn unskipped(language: &dyn Language, tests: &Files) -> Files {
+    let all = tests.iter().map(|(path, text)| {
+        let cuts = read(language, path, text).skips.into_iter().map(|skip| (skip.annotation, ""));
+        (path, with_cuts(text, cuts.collect()))
+    });
+    all.collect()
+}
+
+/// The exercise's tests, with only those that are `shown`. Lines keep their numbers. It is an error
+/// if the text of a `hidden` one would have to stay. `is_whole` says that every test is shown.
+pub fn only(
+    language: &dyn Language,
+    exercise: &Exercise,
+    (shown, hidden): (&[&str], &[&str]),
+    is_whole: bool,
+) -> Result<Files, String> {
+    let (stub, mut tests) =
+        (exercise.stub(language.id()), unskipped(language, &exercise.tests(language.id())));
+    // A file of code, such as the solution, may have been put there for the tests that are inside it.
+    for (path, text) in tests.clone().iter().filter(|file| language.owns(file.0)) {
+        let inline = language
+            .testing()
+            .and_then(|own| own.inline_tests(path, text))
+            .filter(|(own, _)| own == path);
+        if let Some((_, text)) = inline.filter(|_| testing::is_work(language, (path, text), &stub))
+        {
+            tests.insert(path, text);
+        }
+    }
+    let mut sources: Vec<Source> = tests
+        .iter()
+        .map(|(path, text)| Source {
+            path,
+            text,
+            file: read(language, path, text),
+            cuts: Vec::new(),
+            is_withheld: false,
+        })
+        .collect();
+    let written: Vec<String> = sources
+        .iter()
+        .flat_map(|own| own.file.tests.iter().map(|test| id_of(own.path, test)))
+        .collect();
+    // An inherited test has the name of the one that is written, and another class.
+    let runs = |id: &str, written_id: &str| {
+        let id = without_case(id);
+        id == written_id
+            || (!written.iter().any(|own| own == id)
+                && id.rsplit("::").next() == written_id.rsplit("::").next())
+    };
+    for id in hidden.iter().filter(|id| !shown.contains(id)) {
+        let is_shared = |other: &&str| match written.iter().any(|own| runs(id, own)) {
+            true => written.iter().any(|own| runs(id, own) && runs(other, own)),
+            false => other.split("::").next() == id.split("::").next(),
+        };
+        if let Some(other) = shown.iter().copied().find(is_shared) {
+            return Err(format!(
+                "The hidden test {id} cannot be kept apart from {other}, which is public. Hide both, or move it to a file of its own."
+            ));
+        }
+    }
+    for source in &mut sources {
+        let spare = source
+            .file
+            .tests
+            .iter()
+            .filter(|test| !shown.iter().any(|id| runs(id, &id_of(source.path, test))));
+        source.cuts = spare.map(|test| (test.range.clone(), test.filler)).collect();
+    }
+    if !is_whole || sources.iter().any(|own| !own.cuts.is_empty()) {
+        while cut_something_unused(language, &mut sources, shown) {}
+    }
+    let kept = sources.into_iter().filter(|own| !own.is_withheld);
+    Ok(kept.map(|own| (own.path, with_cuts(own.text, own.cuts))).collect())
+}
+
+/// A starter's file, without those of the tests inside it that are `hidden`.
+pub fn starter_file(
+    language: &dyn Language,
+    (path, text): (&str, &str),
+    hidden: &[&str],
+) -> String {
+    let home =
+        language.testing().and_then(|own| own.inline_tests(path, text)).map(|(home, _)| home);
+    let is_hidden =
+        |test: &Definition| home.iter().any(|home| hidden.contains(&&*id_of(home, test)));
+    let cuts = read(language, path, text).tests.into_iter().filter(is_hidden);
+    with_cuts(
+        text,
+        cuts.map(|own| own.examples.map_or((own.range, own.filler), |own| (own, "pass"))).collect(),
+    )
+}
+
+/// Takes out helpers and files that only what is already out uses. False if there were none.
+fn cut_something_unused(language: &dyn Language, sources: &mut [Source], shown: &[&str]) -> bool {
+    let mut has_cut = false;
+    for index in 0..sources.len() {
+        // Whether the name is in text that is out, and in text that stays, apart from `own`.
+        let uses = |sources: &[Source], name: &str, own: &Range<usize>| {
+            let places = sources
+                .iter()
+                .enumerate()
+                .filter(|(_, source)| language.owns(source.path) || !source.file.tests.is_empty())
+                .flat_map(|(at, source)| {
+                    let found = mentions(source.text, name)
+                        .filter(move |offset| at != index || !own.contains(offset));
+                    found.map(|offset| source.is_out(offset))
+                });
+            places.fold((false, false), |(out, stays), is_out| (out || is_out, stays || !is_out))
+        };
+        let source = &sources[index];
+        if source.is_withheld {
+            continue;
+        }
+        let is_run = |step: &str| shown.iter().any(|id| super::is_named(id, step));
+        let spare = source.file.helpers.iter().filter(|helper| {
+            let mut tests = source
+                .file
+                .tests
+                .iter()
+                .filter(|test| helper.range.contains(&test.range.start))
+                .peekable();
+            let held_tests = tests.peek().is_some();
+            !source.is_out(helper.range.start)
+                && !is_run(helper.name())
+                && tests.all(|test| source.is_out(test.range.start))
+                && {
+                    let (is_used_out, stays) = uses(sources, helper.name(), &helper.range);
+                    (is_used_out || held_tests) && !stays
+                }
+        });
+        let cuts: Vec<_> = spare.map(|helper| (helper.range.clone(), helper.filler)).collect();
+        let (name, folder) =
+            (name_of(source.path), name_of(folder_of(source.path).trim_end_matches('/')));
+        let stem = name.split(['.', ':']).next().unwrap_or_default();
+        let is_named =
+            |word: &str| !word.is_empty() && uses(sources, word, &(0..source.text.len())).1;
+        let has_tests_left = source.file.tests.iter().any(|test| !source.is_out(test.range.start));
+        let is_needed = is_run(source.path)
+            || has_tests_left
+            || READ_UNNAMED.contains(&name)
+            || is_named(stem)
+            || ((!language.owns(source.path) || stem == "mod") && is_named(folder))
+            || source.file.helpers.iter().any(|helper| {
+                helper.path.len() == 1
+                    && language.descriptor().has_file_per_class
+                    && is_named(helper.name())
+            });
+        has_cut |= !cuts.is_empty() || !is_needed;
+        sources[index].cuts.extend(cuts);
+        sources[index].is_withheld = !is_needed;
+    }
+    has_cut
+}
+
+impl Source<'_> {
+    fn is_out(&self, offset: usize) -> bool {
+        self.is_withheld || self.cuts.iter().any(|(range, _)| range.contains(&offset))
+    }
+}
+
+/// Where `text` has `name` as a whole word.
+fn mentions<'a>(text: &'a str, name: &'a str) -> impl Iterator<Item = usize> + 'a {
+    let is_in_name = |c: char| c.is_alphanumeric() || c == '_';
+    let found = text.match_indices(name).map(|(at, _)| at);
+    found.filter(move |at| {
+        !text[..*at].ends_with(is_in_name) && !text[at + name.len()..].starts_with(is_in_name)
+    })
+}
+
+fn read(language: &dyn Language, path: &str, text: &str) -> TestFile {
+    language.testing().map(|own| own.read(path, text)).unwrap_or_default()
+}
+
+/// A cut that is inside another is left to that one.
+fn with_cuts(text: &str, mut cuts: Vec<(Range<usize>, &str)>) -> String {
+    cuts.sort_by_key(|(range, _)| (range.start, usize::MAX - range.end));
+    cuts.dedup_by(|(inner, _), (outer, _)| inner.start < outer.end);
+    let mut text = text.to_owned();
+    for (range, filler) in cuts.into_iter().rev() {
+        let is_whole_line = filler.is_empty() && text[range.end..].starts_with('\n');
+        let start = if is_whole_line {
+            text[..range.start].trim_end_matches([' ', '\t']).len()
+        } else {
+            range.start
+        };
+        replace_keeping_lines(&mut text, start..range.end, filler);
+        if text[start..].trim().is_empty() {
+            text = format!("{}\n", text.trim_end());
+        }
+    }
+    text
+}
