@@ -51,7 +51,7 @@ fn junit(work: &Work) -> Vec<Command> {
     vec![
         work.command(
             "javac",
-            &["-cp", path, "-d", ".classes", "Shelf.java", "tests/ShelfTest.java"],
+            &["-cp", path, "-d", ".classes", "Shelf.java", "ShelfTest.java"],
         ),
         work.command(
             "java",

@@ -107,6 +107,17 @@ fn rust_may_choose_its_collection_but_must_keep_the_starters_result() {
 }
 
 #[test]
+fn the_drivers_own_crates_do_not_spoil_rusts_type_inference() {
+    let answer = "pub fn is_three(text: &str) -> bool { 3_i32 == text.parse().unwrap() }";
+    let stub = "pub fn is_three(text: &str) -> bool { todo!() }";
+    let case = "cases = ['is_three(\"3\") -> true']";
+    let scratch =
+        small(Rust, "'is_three(text: string) -> bool'", &[case], "src/lib.rs", [stub, answer]);
+    let run = scratch.run(&["check", "x"]);
+    assert_eq!(run.code, 0, "{run}");
+}
+
+#[test]
 fn java_can_be_required_to_have_a_field_and_a_supertype() {
     if !Java.is_installed() {
         return;

@@ -42,7 +42,7 @@ pub fn trap(diagnostic: usize) -> ! {
 
 /// Stands in for the body of an `eq` that is always true.
 pub fn equals_everything(kind: &str) -> ! {
-    let why = serde_json::Value::from(format!("A `{kind}` claims to be equal to everything."));
+    let why = serde_json::Value::from(format!("A value of the type `{kind}` equals everything."));
     end_test(&format!(r#"{{"refused":{why}}}"#))
 }
 

@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use super::cargo::series;
 use super::locate::{self, Linker};
 use crate::base::error::{Error, Result};
-use crate::base::files::{Files, fingerprint};
+use crate::base::files::{self, Files, ReadLimits, fingerprint};
 use crate::base::sandbox::run_trusted;
 use crate::language::cache::CacheFolder;
 use crate::language::locate::{libraries_of, stamp, version_numbers};
@@ -18,6 +18,8 @@ use crate::model::exercise::Exercise;
 /// The crates that any student may use, with the versions that their Cargo.toml asks for.
 const USUAL: [(&str, &str); 3] = [("num-bigint", "0.5"), ("rand", "0.10"), ("rand_pcg", "0.10")];
 pub const DRIVER: &str = "grader_driver";
+/// The crate that the driver reads and writes the protocol with.
+const JSON: &str = "serde_json";
 
 /// Lists a cache entry's files, a line each. One that a submission may name has `NAME=` before it.
 const CONTENTS: &str = "contents.txt";
@@ -114,7 +116,7 @@ impl Toolchain {
 /// so that a seed gives the same numbers everywhere.
 fn project(crates: &Crates) -> Files {
     let mut crates = crates.clone();
-    crates.entry("serde_json".into()).or_insert("1".into());
+    crates.entry(JSON.into()).or_insert("1".into());
     // The driver keeps its own generators, where an exercise asks for other versions of them.
     let mut library = include_str!("library.rs").to_owned();
     for (name, version) in USUAL.into_iter().filter(|(name, _)| name.starts_with("rand")) {
@@ -129,7 +131,7 @@ fn project(crates: &Crates) -> Files {
     }
     let manifest = format!(
         "[package]\nname = \"{DRIVER}\"\nedition = \"2024\"\n[dependencies]\n{}\
-         [profile.release]\nopt-level = 2\n[workspace]\n",
+         [profile.release]\nopt-level = 2\n[workspace]\nexclude = [\"{JSON}\"]\n",
         dependencies(&crates)
     );
     Files::from_iter([
@@ -152,9 +154,16 @@ fn is_whole(entry: &Path) -> bool {
 fn build_libraries(rustc: &Path, crates: &Crates, draft: &Path, cache: &CacheFolder) -> Result<()> {
     let folder = draft.join("project");
     project(crates).write_into(&folder).map_err(|cause| cache.unusable(&cause))?;
-    let mut built = cargo_build(rustc, &folder, &["--offline"])?;
-    if !built.status.success() {
-        built = cargo_build(rustc, &folder, &[])?;
+    let build = |flags: &[&str]| {
+        let offline = cargo_build(rustc, &folder, &[flags, &["--offline"]].concat())?;
+        if offline.status.success() { Ok(offline) } else { cargo_build(rustc, &folder, flags) }
+    };
+    let mut built = build(&["--package", JSON])?;
+    if built.status.success() {
+        if !crates.contains_key(JSON) {
+            patch_json(&built.stdout, &folder, cache)?;
+        }
+        built = build(&[])?;
     }
     if !built.status.success() {
         let complaint = String::from_utf8_lossy(&built.stderr);
@@ -181,6 +190,26 @@ fn build_libraries(rustc: &Path, crates: &Crates, draft: &Path, cache: &CacheFol
     keep_libraries(&built.stdout, crates, draft)
         .and_then(|()| fs::remove_dir_all(&folder))
         .map_err(|cause| cache.unusable(&cause))
+}
+
+/// Makes the project use a copy of serde_json that cannot compare a number with a `Value`. rustc
+/// sees the impls of every crate that is linked, and with those it could not infer the type in a
+/// student's `n == text.parse().unwrap()`. `messages` are from a build of the original.
+fn patch_json(messages: &[u8], project: &Path, cache: &CacheFolder) -> Result<()> {
+    let mut all = serde_json::Deserializer::from_slice(messages).into_iter().flatten();
+    let own = all.find(|message: &serde_json::Value| message["target"]["name"] == JSON);
+    let manifest = own.as_ref().and_then(|own| own["manifest_path"].as_str());
+    let original = manifest.and_then(|own| Path::new(own).parent()).ok_or_else(|| {
+        Error::Machine(format!("cargo does not say where {JSON} is. Run `rustup update`."))
+    })?;
+    let source = files::read(original, ReadLimits::FOR_AN_EXERCISE, |path| path.ends_with(".rs"))?;
+    let reversed = "impl PartialEq<Value> for";
+    let copy = source.files.iter().map(|(path, text)| {
+        (format!("{JSON}/{path}"), text.replace(reversed, &format!("#[cfg(any())] {reversed}")))
+    });
+    let mut copy: Files = copy.collect();
+    copy.insert(".cargo/config.toml", format!("patch.crates-io.{JSON}.path = \"{JSON}\"\n"));
+    copy.write_into(project).map_err(|cause| cache.unusable(&cause))
 }
 
 fn cargo_build(rustc: &Path, folder: &Path, flags: &[&str]) -> Result<Output> {

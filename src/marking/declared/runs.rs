@@ -353,7 +353,7 @@ fn described(run: &Run) -> Text {
             all.extend(text.lines().map(|line| format!("  {line}")));
         }
     }
-    let (typed, is_alone) = (typed(run), all.is_empty());
+    let (typed, is_alone) = (typed(run), all.is_empty() && run.dialogue.is_empty());
     all.extend(
         typed.lines().map(|line| if is_alone { line.to_owned() } else { format!("typed: {line}") }),
     );
