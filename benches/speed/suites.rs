@@ -21,7 +21,9 @@ pub fn all(scratch: &Path) {
     }
     if is_installed("pytest") {
         let work = imported(scratch, "python", "shelf.py");
-        against("pytest tests", &work, "pytest", vec![work.command("pytest", &[])]);
+        let mut pytest = work.command("pytest", &[]);
+        pytest.env("PYTHONPATH", ".");
+        against("pytest tests", &work, "pytest", vec![pytest]);
     }
 }
 
@@ -51,7 +53,7 @@ fn junit(work: &Work) -> Vec<Command> {
     vec![
         work.command(
             "javac",
-            &["-cp", path, "-d", ".classes", "Shelf.java", "ShelfTest.java"],
+            &["-cp", path, "-d", ".classes", "Shelf.java", "tests/ShelfTest.java"],
         ),
         work.command(
             "java",

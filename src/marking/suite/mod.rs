@@ -5,6 +5,7 @@ mod failure;
 mod own_tests;
 pub mod public;
 mod run;
+mod unused;
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};

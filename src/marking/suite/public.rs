@@ -2,24 +2,12 @@
 
 use std::ops::Range;
 
-use crate::base::files::{Files, folder_of, name_of};
+use super::unused::{self, Source};
+use crate::base::files::Files;
 use crate::language::Language;
 use crate::language::testing::{self, Definition, TestFile};
 use crate::language::tree::replace_keeping_lines;
 use crate::model::exercise::Exercise;
-
-/// Files that a framework reads without anything naming them.
-const READ_UNNAMED: [&str; 6] =
-    ["conftest.py", "__init__.py", "pytest.ini", "setup.cfg", "tox.ini", "pyproject.toml"];
-
-struct Source<'a> {
-    path: &'a str,
-    text: &'a str,
-    file: TestFile,
-    /// Each range that is taken out, and what takes its place.
-    cuts: Vec<(Range<usize>, &'static str)>,
-    is_withheld: bool,
-}
 
 pub fn id_of(path: &str, test: &Definition) -> String {
     test.path.iter().fold(path.to_owned(), |id, step| format!("{id}::{step}"))
@@ -120,7 +108,7 @@ pub fn only(
         source.cuts = spare.map(|test| (test.range.clone(), test.filler)).collect();
     }
     if !is_whole || sources.iter().any(|own| !own.cuts.is_empty()) {
-        while cut_something_unused(language, &mut sources, shown) {}
+        unused::cut(language, &mut sources, shown);
     }
     let kept = sources.into_iter().filter(|own| !own.is_withheld);
     Ok(kept.map(|own| (own.path, with_cuts(own.text, own.cuts))).collect())
@@ -141,83 +129,6 @@ pub fn starter_file(
         text,
         cuts.map(|own| own.examples.map_or((own.range, own.filler), |own| (own, "pass"))).collect(),
     )
-}
-
-/// Takes out helpers and files that only what is already out uses. False if there were none.
-fn cut_something_unused(language: &dyn Language, sources: &mut [Source], shown: &[&str]) -> bool {
-    let mut has_cut = false;
-    for index in 0..sources.len() {
-        // Whether the name is in text that is out, and in text that stays, apart from `own`.
-        let uses = |sources: &[Source], name: &str, own: &Range<usize>| {
-            let places = sources
-                .iter()
-                .enumerate()
-                .filter(|(_, source)| language.owns(source.path) || !source.file.tests.is_empty())
-                .flat_map(|(at, source)| {
-                    let found = mentions(source.text, name)
-                        .filter(move |offset| at != index || !own.contains(offset));
-                    found.map(|offset| source.is_out(offset))
-                });
-            places.fold((false, false), |(out, stays), is_out| (out || is_out, stays || !is_out))
-        };
-        let source = &sources[index];
-        if source.is_withheld {
-            continue;
-        }
-        let is_run = |step: &str| shown.iter().any(|id| super::is_named(id, step));
-        let spare = source.file.helpers.iter().filter(|helper| {
-            let mut tests = source
-                .file
-                .tests
-                .iter()
-                .filter(|test| helper.range.contains(&test.range.start))
-                .peekable();
-            let held_tests = tests.peek().is_some();
-            !source.is_out(helper.range.start)
-                && !is_run(helper.name())
-                && tests.all(|test| source.is_out(test.range.start))
-                && {
-                    let (is_used_out, stays) = uses(sources, helper.name(), &helper.range);
-                    (is_used_out || held_tests) && !stays
-                }
-        });
-        let cuts: Vec<_> = spare.map(|helper| (helper.range.clone(), helper.filler)).collect();
-        let (name, folder) =
-            (name_of(source.path), name_of(folder_of(source.path).trim_end_matches('/')));
-        let stem = name.split(['.', ':']).next().unwrap_or_default();
-        let is_named =
-            |word: &str| !word.is_empty() && uses(sources, word, &(0..source.text.len())).1;
-        let has_tests_left = source.file.tests.iter().any(|test| !source.is_out(test.range.start));
-        let is_needed = is_run(source.path)
-            || has_tests_left
-            || READ_UNNAMED.contains(&name)
-            || is_named(stem)
-            || ((!language.owns(source.path) || stem == "mod") && is_named(folder))
-            || source.file.helpers.iter().any(|helper| {
-                helper.path.len() == 1
-                    && language.descriptor().has_file_per_class
-                    && is_named(helper.name())
-            });
-        has_cut |= !cuts.is_empty() || !is_needed;
-        sources[index].cuts.extend(cuts);
-        sources[index].is_withheld = !is_needed;
-    }
-    has_cut
-}
-
-impl Source<'_> {
-    fn is_out(&self, offset: usize) -> bool {
-        self.is_withheld || self.cuts.iter().any(|(range, _)| range.contains(&offset))
-    }
-}
-
-/// Where `text` has `name` as a whole word.
-fn mentions<'a>(text: &'a str, name: &'a str) -> impl Iterator<Item = usize> + 'a {
-    let is_in_name = |c: char| c.is_alphanumeric() || c == '_';
-    let found = text.match_indices(name).map(|(at, _)| at);
-    found.filter(move |at| {
-        !text[..*at].ends_with(is_in_name) && !text[at + name.len()..].starts_with(is_in_name)
-    })
 }
 
 fn read(language: &dyn Language, path: &str, text: &str) -> TestFile {
