@@ -93,7 +93,8 @@ if len(sys.argv) == 2:
     sys.exit(2)
 elif len(sys.argv) == 3:
     text = open(sys.argv[1]).read()
-    open(sys.argv[2], "w").write(text.upper())
+    never_closed = open(sys.argv[2], "w")
+    never_closed.write(text.upper())
     print("Wrote", len(text), "bytes")
 else:
     word = ""
