@@ -70,16 +70,8 @@ impl Runs {
         usual: &Conversation,
         seed: u32,
     ) -> Result<(), Box<Counterexample>> {
-        let failure = |cause, transcript| {
-            Box::new(Counterexample {
-                method: None,
-                cause,
-                input: described(run),
-                moves: Vec::new(),
-                transcript,
-                repeatable: true,
-            })
-        };
+        let failure =
+            |cause, transcript| Box::new(Counterexample::new(cause, described(run), transcript));
         let folder = tempfile::tempdir()
             .map_err(|cause| failure(Cause::Halt(cannot_start(&cause)), Vec::new()))?;
         let mut given = DataFiles::default();

@@ -94,6 +94,13 @@ pub struct Counterexample {
     pub repeatable: bool,
 }
 
+impl Counterexample {
+    /// A repeatable failure that has no moves, and blames the scenario's own method.
+    pub fn new(cause: Cause, input: Text, transcript: Transcript) -> Self {
+        Self { method: None, cause, input, moves: Vec::new(), transcript, repeatable: true }
+    }
+}
+
 impl Violation {
     pub fn new(summary: impl Into<String>) -> Self {
         Self { summary: summary.into(), ..Self::default() }

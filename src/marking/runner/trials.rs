@@ -245,6 +245,5 @@ impl<C: Case> Retry for Failed<'_, C> {
 }
 
 fn counterexample(case: &impl Case, cause: Cause, transcript: Transcript) -> Counterexample {
-    let (input, moves) = (case.input(), case.moves());
-    Counterexample { method: None, cause, input, moves, transcript, repeatable: true }
+    Counterexample { moves: case.moves(), ..Counterexample::new(cause, case.input(), transcript) }
 }

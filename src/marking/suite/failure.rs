@@ -149,15 +149,7 @@ pub fn judged(ids: &[&str], tried: &[&Tried]) -> Judged {
     let input = to_raw_value(id).expect("it is plain data");
     let transcript =
         vec![Exchange { call: "test".into(), input, outcome, printed: first.printed.clone() }];
-    let (input, moves) = (lines.join("\n").into(), Vec::new());
-    Judged::Failed(Box::new(Counterexample {
-        method: None,
-        cause,
-        input,
-        moves,
-        transcript,
-        repeatable: true,
-    }))
+    Judged::Failed(Box::new(Counterexample::new(cause, lines.join("\n").into(), transcript)))
 }
 
 /// The id of the test that [`judged`] found to fail. It is empty if none did.

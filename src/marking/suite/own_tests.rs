@@ -6,7 +6,7 @@ use super::public;
 use super::run::Sitting;
 use crate::base::files::{Files, name_of, notebook};
 use crate::base::protocol::Halt;
-use crate::base::text::words;
+use crate::base::text::{Text, words};
 use crate::language::{Sources, testing};
 use crate::marking::runner::{Cause, Counterexample, Judged, Violation, Work};
 use crate::model::exercise::{Limits, OwnTests};
@@ -147,13 +147,5 @@ impl<'a> Judge<'a> {
 }
 
 fn failed(cause: Cause) -> Judged {
-    let (input, moves, transcript) = Default::default();
-    Judged::Failed(Box::new(Counterexample {
-        method: None,
-        cause,
-        input,
-        moves,
-        transcript,
-        repeatable: true,
-    }))
+    Judged::Failed(Box::new(Counterexample::new(cause, Text::default(), Vec::new())))
 }
