@@ -10,13 +10,14 @@ mod measure;
 mod peers;
 mod sessions;
 mod suites;
+mod why;
 
 use std::path::Path;
 
 /// It is given a scratch folder.
 type Section = fn(&Path);
 
-const SECTIONS: [(&str, Section); 9] = [
+const SECTIONS: [(&str, Section); 10] = [
     ("rust", editing::rust),
     ("java", editing::java),
     ("python", editing::python),
@@ -24,6 +25,7 @@ const SECTIONS: [(&str, Section); 9] = [
     ("tests", suites::all),
     ("watch", sessions::watch),
     ("repl", sessions::repl),
+    ("why", why::samples),
     ("class", class::hundreds),
     ("thousands", class::thousands),
 ];

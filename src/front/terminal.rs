@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use anstyle::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressStyle};
-use terminal_size::Width;
+use terminal_size::{Height, Width};
 
 use crate::base::error::{Error, Result};
 use crate::base::sandbox;
@@ -97,6 +97,26 @@ pub fn follow_width() {
     if let Some((Width(columns), _)) = terminal_size::terminal_size_of(io::stdout()) {
         text::set_line_width(columns.into());
     }
+}
+
+/// The terminal's rows, if standard output is one that can be cleared.
+pub fn height() -> Option<usize> {
+    let (_, Height(rows)) =
+        terminal_size::terminal_size_of(io::stdout()).filter(|_| has_cursor(&io::stdout()))?;
+    Some(rows.into())
+}
+
+/// Waits for one key. `None` if there is no keyboard. Ctrl-C gives `q`.
+pub fn key() -> Option<char> {
+    let terminal =
+        Some(console::Term::stdout()).filter(|own| own.is_term() && io::stdin().is_terminal())?;
+    Some(match terminal.read_key_raw().ok()? {
+        console::Key::Char(typed) => typed.to_ascii_lowercase(),
+        console::Key::CtrlC => 'q',
+        console::Key::ArrowRight | console::Key::ArrowDown => '→',
+        console::Key::ArrowLeft | console::Key::ArrowUp => '←',
+        _ => '\n',
+    })
 }
 
 /// Shows a status line on standard error, if that is a terminal.

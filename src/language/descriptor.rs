@@ -30,6 +30,10 @@ pub struct Descriptor {
     /// `fetcher_for_ID`, which installs the tool that fetches libraries.
     pub installer: &'static str,
     pub grammar: Grammar,
+    /// Plain sentences for its commonest errors. See `advice.rs`.
+    pub advice: &'static str,
+    /// The changes that `why` tries, beyond those for every language. See `fixes/rules.rs`.
+    pub fixes: &'static str,
     pub blocks: Blocks,
     /// Whether each class must be in a file that is named after it.
     pub has_file_per_class: bool,

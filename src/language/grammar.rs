@@ -5,13 +5,20 @@
 
 use tree_sitter::Node;
 
-use super::tree::Tree;
+use super::tree::{Tree, lineage};
 
 type Kinds = &'static [&'static str];
 
 pub struct Grammar {
     pub load: fn() -> tree_sitter::Language,
     pub functions: Kinds,
+    pub closures: Kinds,
+    /// The nodes whose children are statements.
+    pub blocks: Kinds,
+    /// Statements that declare variables for the rest of their block.
+    pub declarations: Kinds,
+    /// Each node that names new variables, with the field that has them. With "", its children do.
+    pub bindings: &'static [(&'static str, &'static str)],
     pub for_loops: Kinds,
     /// Every other loop.
     pub while_loops: Kinds,
@@ -34,5 +41,21 @@ pub struct Grammar {
 impl Grammar {
     pub fn parse<'a>(&self, text: &'a str) -> Tree<'a> {
         Tree::parse(text, (self.load)())
+    }
+
+    pub fn is_loop(&self, node: Node) -> bool {
+        self.for_loops.contains(&node.kind()) || self.while_loops.contains(&node.kind())
+    }
+
+    /// The innermost function or closure that is `node` or holds it.
+    pub fn owner<'t>(&self, node: Node<'t>) -> Option<Node<'t>> {
+        let is_owner = |own: &Node| {
+            [self.functions, self.closures].iter().any(|all| all.contains(&own.kind()))
+        };
+        lineage(node).find(is_owner)
+    }
+
+    pub fn outermost_function<'t>(&self, node: Node<'t>) -> Option<Node<'t>> {
+        lineage(node).filter(|own| self.functions.contains(&own.kind())).last()
     }
 }

@@ -1,14 +1,17 @@
 //! Turning sources into a program that answers calls.
 
+pub mod advice;
 mod braces;
 mod brief;
 mod cache;
 mod descriptor;
+pub mod fixes;
 mod grammar;
 mod java;
 mod locate;
 pub mod mutate;
 mod outline;
+pub mod probes;
 mod program;
 mod python;
 mod repair;
@@ -20,6 +23,7 @@ pub mod testing;
 mod text;
 pub mod tree;
 mod validate;
+mod variables;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -105,6 +109,11 @@ pub trait Language: Sync {
         None
     }
 
+    /// What is added to its code so that it can be watched. `None` if its driver needs no help.
+    fn probes(&self) -> Option<&dyn probes::Probes> {
+        None
+    }
+
     /// The libraries that the manifest names for it. They are installed, if they are not yet.
     fn libraries(&self, _: &Exercise) -> Result<Vec<String>> {
         Ok(Vec::new())
@@ -133,6 +142,11 @@ pub trait Language: Sync {
         self.survey(&files.iter().filter(|(path, _)| self.owns(path)).collect())
     }
 
+    /// A sentence for each place where code that compiles and runs probably does not do what it seems to.
+    fn pitfalls(&self, _: &Files) -> Vec<String> {
+        Vec::new()
+    }
+
     /// The name that the adapter looks up for `signature`. `found` is the stub's function for it.
     fn spelling(&self, signature: &Signature, found: Option<&Function>) -> Option<String>;
 }
@@ -152,6 +166,8 @@ pub enum Profile {
     Optimised,
     /// Able to say which line it is at.
     Debug,
+    /// For code that the grader has added probes to. Errors are reported, and nothing is repaired.
+    Probed,
 }
 
 /// How to build, and where.
@@ -185,6 +201,19 @@ pub fn build_as(
     if program.data.is_empty() {
         program.data = sources.data_for(exercise, language);
     }
+    for error in program
+        .diagnostics
+        .iter_mut()
+        .filter(|own| own.needs.is_none() && job.profile != Profile::Probed)
+    {
+        let text = error.file.as_ref().and_then(|file| sources.files.get(file)).unwrap_or_default();
+        let code =
+            error.line.and_then(|line| text.lines().nth(line.checked_sub(1)?)).unwrap_or_default();
+        error.advice = [&error.message, &error.rendered]
+            .into_iter()
+            .rev()
+            .find_map(|said| advice::on_error(language, said, code));
+    }
     let is_refused = exercise.manifest.must_compile && !program.diagnostics.is_empty();
     if !is_refused {
         program.notes.append(&mut program.repair_notes);
@@ -212,14 +241,13 @@ pub fn build_tests(
     language: &dyn Language,
     exercise: &Exercise,
     (sources, tests): (&Sources, &Files),
-    cache: &CacheFolder,
+    job: Job,
 ) -> Result<Program> {
     Guards::here()?;
     let testing =
         language.testing().ok_or(Error::input(format!("{} has no tests.", language.name())))?;
     let sources = &sources.own(exercise, language.id());
-    let mut program =
-        testing.build(exercise, sources, tests, Job { profile: Profile::Quick, cache })?;
+    let mut program = testing.build(exercise, sources, tests, job)?;
     program.data = program.data.followed_by(&sources.data_for(exercise, language));
     Ok(program)
 }

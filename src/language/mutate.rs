@@ -2,7 +2,9 @@
 
 use tree_sitter::Node;
 
-use super::tree::{Tree, children, descendants, enclosing, line_of, replace_keeping_lines};
+use super::tree::{
+    Tree, children, descendants, enclosing, line_of, lineage, replace_keeping_lines,
+};
 use super::{Grammar, Language};
 
 pub struct Mutant {
@@ -16,10 +18,7 @@ pub struct Mutant {
 pub fn mutants(language: &dyn Language, text: &str, wanted: impl Fn(usize) -> bool) -> Vec<Mutant> {
     let grammar = &language.descriptor().grammar;
     let tree = grammar.parse(text);
-    let is_answer = |node: Node| {
-        let mut around = std::iter::successors(Some(node), Node::parent);
-        !around.any(|outer| (grammar.is_scaffolding)(&tree, outer))
-    };
+    let is_answer = |node: Node| !lineage(node).any(|outer| (grammar.is_scaffolding)(&tree, outer));
     let nodes = descendants(tree.root()).filter(|node| wanted(line_of(*node)) && is_answer(*node));
     let mutants = nodes.flat_map(|node| {
         let function = enclosing(node, grammar.functions).map(|own| tree.field(own, "name"));

@@ -68,8 +68,15 @@ pub enum Launch {
 }
 
 pub trait Responder: Send + Sync {
-    /// The reply that a driver would give to `request`, and what the code printed.
-    fn respond(&self, request: &str, limits: Limits, data: &DataFiles) -> io::Result<Response>;
+    /// The reply that a driver would give to `request`, and what the code printed. The events of a
+    /// `probe` request are among what was printed.
+    fn respond(
+        &self,
+        request: &str,
+        probe: Option<&str>,
+        limits: Limits,
+        data: &DataFiles,
+    ) -> io::Result<Response>;
 }
 
 pub type Response = (Result<Value, Termination>, String);

@@ -64,6 +64,17 @@ pub fn children(node: Node<'_>) -> Vec<Node<'_>> {
     node.named_children(&mut node.walk()).filter(|child| !child.is_extra()).collect()
 }
 
+/// `node`, and then each node around it.
+pub fn lineage(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    std::iter::successors(Some(node), Node::parent)
+}
+
+/// Whether `node` is its parent's field of one of these names.
+pub fn is_field(node: Node, names: &[&str]) -> bool {
+    let field = |name: &&str| node.parent()?.child_by_field_name(name);
+    names.iter().any(|name| field(name) == Some(node))
+}
+
 /// The nearest node around `node` that is of one of these kinds.
 pub fn enclosing<'t>(node: Node<'t>, kinds: &[&str]) -> Option<Node<'t>> {
     std::iter::successors(node.parent(), Node::parent).find(|outer| kinds.contains(&outer.kind()))

@@ -15,3 +15,5 @@ pub mod module;
 pub mod declared;
 
 pub mod suite;
+
+pub mod diagnosis;

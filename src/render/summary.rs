@@ -21,6 +21,18 @@ pub fn render(report: &Report, previous: Option<&Report>) -> Text {
     text
 }
 
+/// Like [`render`], for a small screen: without the parts, and with the notes last.
+pub fn brief(report: &Report, previous: Option<&Report>) -> Text {
+    let changes = previous.map(|previous| changes(previous, report)).unwrap_or_default();
+    let check = report.first_to_mend().map(|check| check_line(check) + check_details(check));
+    total(report)
+        + changes
+        + diagnostics(&report.diagnostics, 1)
+        + check.unwrap_or_default()
+        + notes(report)
+        + unenforced(report)
+}
+
 /// A line for each part, with a sign for each of its checks.
 pub fn parts(report: &Report) -> Text {
     let mut text = Text::default();

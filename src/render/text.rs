@@ -45,7 +45,11 @@ pub fn diagnostics(all: &[Diagnostic], most: usize) -> Text {
     let shown = all.iter().take(most).map(|diagnostic| {
         let (first, rest) =
             diagnostic.rendered.split_once('\n').unwrap_or((&diagnostic.rendered, ""));
-        Tag::Bad.of(first) + "\n" + Text::from(rest).beside("")
+        let advice = diagnostic.advice.as_deref().map(Text::with_commands).unwrap_or_default();
+        Tag::Bad.of(first)
+            + "\n"
+            + Text::from(rest).beside("")
+            + advice.wrapped_beside(Tag::Caution.of("hint: "))
     });
     let mut text = Text::join(shown, "\n");
     if let Some(more @ 1..) = all.len().checked_sub(most) {

@@ -7,6 +7,7 @@ use crate::base::error::{Error, Result};
 use crate::base::files::{self, Files};
 use crate::base::text::words;
 use crate::marking::declared::{self, NoModule};
+use crate::marking::diagnosis::mistakes;
 use crate::marking::module::Module;
 use crate::marking::runner::Marker;
 use crate::marking::suite;
@@ -35,7 +36,8 @@ pub fn module_of(exercise: &Exercise) -> &'static dyn Module {
 pub fn marker_for(exercise: &Exercise) -> Result<Marker<'_>> {
     let mut scenarios = module_of(exercise).scenarios(exercise)?;
     scenarios.extend(declared::scenarios(exercise)?);
-    Marker::new(exercise, scenarios, Box::new(suite::Suites::default()))
+    let marker = Marker::new(exercise, scenarios, Box::new(suite::Suites::default()))?;
+    Ok(marker.with_mistake_finder(Box::new(mistakes::BySample::default())))
 }
 
 /// Opens a folder, a zip or a bundled name.
@@ -120,6 +122,7 @@ pub fn from_files(files: Files, path: Option<PathBuf>) -> Result<Exercise> {
     language::validate(&exercise)?;
     declared::validate(&exercise)?;
     suite::validate(&exercise)?;
+    mistakes::validate(&exercise)?;
     if exercise.has_signatures() {
         declared::bind(&mut exercise);
     }

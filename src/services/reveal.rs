@@ -12,6 +12,11 @@ pub fn depends_on_work(exercise: &Exercise) -> bool {
     exercise.manifest.reveal == Reveal::AfterAttempt
 }
 
+/// Whether a student may see their own attempt with its mistake mended.
+pub fn allows_a_mended_attempt(exercise: &Exercise) -> bool {
+    exercise.manifest.reveal != Reveal::Never
+}
+
 /// Why the part's points and model answer may not be shown, in words that follow "It is".
 pub fn refusal(exercise: &Exercise, part: &Part, report: Option<&Report>) -> Option<String> {
     let mut checks = report.iter().flat_map(|report| &report.checks);

@@ -155,3 +155,31 @@ test("the class report prints its closed folds, and clips no long line", async (
   });
   assert.ok(isWhole);
 });
+
+test("a failure's line is found, and its trace is stepped through with a slider", async (t) => {
+  const wrong = read("exercises/race/python/solution/race.py").replace("if items[i] > items[i + 1]:", "if items[i] < items[i + 1]:  # <b>");
+  const { page, write } = await serve(t, "race", "python", { "race.py": wrong });
+  await tab(page, "Marks");
+  await page.getByRole("button", { name: "Find the line" }).first().click();
+  await shows(page, "#why", "Changing line 12 is enough.");
+  await page.getByRole("button", { name: "Show what sort of change" }).click();
+  await shows(page, "#why", "Look at the comparison.");
+
+  await page.getByLabel("Or type a move to trace").fill("try bubble 1 2 3");
+  await page.keyboard.press("Enter");
+  await shows(page, "#trace", "try bubble 1 2 3");
+  await page.locator(".source li").nth(13).click();
+  await shows(page, ".source [aria-current]", "swapped = True");
+  assert.deepEqual(await page.locator(".items mark").allTextContents(), ["2", "1"]);
+  assert.equal(await page.locator(".source b").count(), 0);
+  await picture(page, "trace");
+  await page.getByRole("slider").press("ArrowLeft");
+  await shows(page, ".source [aria-current]", "items[i], items[i + 1] =");
+  await page.getByRole("slider").press("End");
+  await shows(page, "#step", "returns [3, 2, 1]");
+
+  write("race.py", read("exercises/race/python/solution/race.py"));
+  await shows(page, "#trace", "Your code has changed.");
+  await page.getByRole("button", { name: "Find the line" }).click();
+  await shows(page, "#why", "No public check on your code fails.");
+});

@@ -12,6 +12,7 @@ mod class;
 #[cfg(target_os = "linux")]
 mod confinement;
 mod declared;
+mod diagnosis;
 mod differential;
 mod effects;
 mod expectations;

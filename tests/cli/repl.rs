@@ -128,17 +128,22 @@ fn undo_does_not_run_an_earlier_timed_race_again() {
 /// The README's picture. `UPDATE_PICTURE=1 cargo test picture` draws it again.
 #[test]
 fn the_picture_in_the_readme_is_real_output() {
-    let scratch = Scratch::new().with_workspace("wheel", &wrong_sample("wheel", "previous-only"));
+    if !crate::languages::Python.is_installed() {
+        return;
+    }
+    let (scratch, right) = (Scratch::new(), read("exercises/race/python/solution/race.py"));
+    assert_eq!(scratch.run(&["start", "race", "--lang", "python"]).code, 0);
+    scratch.write("race/race.py", edited(&right, "while gap > 0", "while gap > 1"));
     let mut repl = scratch.command(&[]);
-    repl.current_dir(scratch.path("wheel")).env("CLICOLOR_FORCE", "1");
+    repl.current_dir(scratch.path("race")).env("CLICOLOR_FORCE", "1");
     let run = Run::of(&mut repl, &read("fixtures/repl/demonstration.txt"));
-    let after_greeting = run.stdout.lines().skip_while(|line| !line.contains("> check"));
+    let after_greeting = run.stdout.lines().skip_while(|line| !line.contains("> why"));
     let picture =
         anstyle_svg::Term::new().render_svg(&after_greeting.collect::<Vec<_>>().join("\n"));
     if std::env::var_os("UPDATE_PICTURE").is_some() {
-        std::fs::write(repository("docs/replay.svg"), &picture).unwrap();
+        std::fs::write(repository("docs/demonstration.svg"), &picture).unwrap();
     }
-    assert!(picture == read("docs/replay.svg"), "docs/replay.svg is out of date");
+    assert!(picture == read("docs/demonstration.svg"), "docs/demonstration.svg is out of date");
 }
 
 /// The lines are generated from a fixed seed, and each session ends with a command that works.
@@ -148,7 +153,7 @@ fn no_line_breaks_the_repl() {
     use proptest::strategy::ValueTree;
 
     let commands = "scramble spin game play roll new prize name store click start hint solve mode pick \
-        size bet judge try step undo reset seed show use brief scheme answer replay check help quiz é";
+        size bet judge try step undo reset seed show use brief scheme answer replay why trace check help quiz é";
     let words = "0 1 4 13 -1 99999999999999999999 1e9 all bet points merge for right money 1(d) game \
         reference [1,2] ( \" é İ \u{1b}[2J \0";
     let [commands, words] =

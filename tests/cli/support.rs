@@ -173,6 +173,8 @@ impl Scratch {
         command.args(arguments).current_dir(self.path(""));
         command.env("GRADER_CACHE", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
         command.env("PIP_NO_INDEX", "1").env("PIP_FIND_LINKS", repository(WHEELS));
+        // What `why` finds must not depend on how busy the machine is.
+        command.env("GRADER_WHY_SECONDS", "120");
         command.env("GRADER_DATA", self.path(".data"));
         command.env_remove("CLICOLOR_FORCE").env_remove("NO_COLOR").env_remove("GRADER_GUARDS");
         command

@@ -67,3 +67,31 @@ fn prose_wraps_at_the_terminal_s_width() {
     assert!(longest(50) <= 50);
     assert!(longest(100) > 50);
 }
+
+#[test]
+fn watch_takes_keys_and_keeps_its_heading_on_a_small_screen() {
+    let scratch = Scratch::new().with_workspace(
+        "wheel",
+        &edited(&solution("wheel"), "len() < HAND_SIZE", "len() <= HAND_SIZE"),
+    );
+    let mut session = open(&scratch, &["watch", "wheel"], "1");
+    session.get_process_mut().set_window_size(80, 24).unwrap();
+    let mut press = |key: &str| {
+        session.send(key).unwrap();
+        let drawn =
+            String::from_utf8_lossy(session.expect("q quit").unwrap().before()).into_owned();
+        let screen = drawn.rsplit("\x1b[2J").next().unwrap().to_owned();
+        let rows: usize = screen.lines().map(|line| line.chars().count().div_ceil(80).max(1)).sum();
+        assert!(screen.starts_with("Game Wheel") && rows < 24, "{screen}");
+        screen
+    };
+    assert!(press("").contains("Score: "));
+    assert!(press("h").contains("Hint 1 of"));
+    assert!(press("w").contains("is enough."));
+    assert!(press("w").contains("Look at"));
+    assert!(press("t").contains("Step 1 of"));
+    assert!(press("\x1b[C").contains("Step 2 of"));
+    assert!(press("\r").contains("Score: "));
+    session.send("q").unwrap();
+    session.expect(Eof).unwrap();
+}

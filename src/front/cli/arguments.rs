@@ -43,6 +43,22 @@ pub enum Command {
   grader check wheel work.zip    mark one submission
   grader check exercises/wheel   audit an exercise folder")]
     Check(Check),
+    /// Find the lines that hold the mistake; ask again to be told more
+    #[command(after_help = "Examples:
+  grader why
+  grader why median work.py --format json")]
+    Why(Diagnose),
+    /// Run the smallest failing case line by line
+    #[command(after_help = "Examples:
+  grader trace
+  grader trace --call \"median([3, 1, 2])\"")]
+    Trace {
+        #[command(flatten)]
+        subject: Diagnose,
+        /// A call of your own to trace, or a move of the game
+        #[arg(long, conflicts_with = "only")]
+        call: Option<String>,
+    },
     /// Mark the workspace again at each save
     #[command(after_help = "Example:\n  grader watch")]
     Watch(WorkToMark),
@@ -250,6 +266,17 @@ pub struct WorkToMark {
     pub exercise: Option<String>,
     /// A file or a folder
     pub submission: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Diagnose {
+    #[command(flatten)]
+    pub work: WorkToMark,
+    /// Look into one part or one check
+    #[arg(long, value_name = "CHECK")]
+    pub only: Option<String>,
+    #[arg(long, value_enum, default_value_t)]
+    pub format: ListFormat,
 }
 
 #[derive(Args)]

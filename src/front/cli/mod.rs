@@ -5,6 +5,7 @@ mod audit;
 mod autograde;
 mod check;
 mod class;
+mod diagnose;
 mod doctor;
 mod list;
 mod new;
@@ -71,6 +72,8 @@ pub fn main() -> ExitCode {
 fn run(command: Option<Command>) -> Result<Exit> {
     match command.unwrap_or(Command::Repl(Default::default())) {
         Command::Check(arguments) => return check::run(&arguments),
+        Command::Why(arguments) => return diagnose::why(&arguments),
+        Command::Trace { subject, call } => return diagnose::trace(&subject, call.as_deref()),
         Command::Pack(arguments) => return pack::run(&arguments),
         Command::Package(arguments) => return package::run(&arguments),
         Command::Grade(arguments) => return class::grade::run(&arguments),

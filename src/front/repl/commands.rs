@@ -4,7 +4,7 @@ use super::opened::OpenExercise;
 use crate::base::text::{Tag, Text};
 use crate::marking::play::Command;
 
-const fn command(name: &'static str, arguments: &'static str, help: &'static str) -> Command {
+pub const fn command(name: &'static str, arguments: &'static str, help: &'static str) -> Command {
     Command { name, arguments, help }
 }
 
@@ -22,6 +22,8 @@ const MARKS: &[Command] = &[
     command("check", "[PART|CHECK]", "mark your work"),
     command("replay", "[CHECK]", "load a failing case, to step through on your code"),
     command("hint", "[CHECK]", "get a nudge; ask again for more"),
+    command("why", "[CHECK]", "find the line that is wrong; ask again for more"),
+    command("trace", "[CHECK|MOVE]", "go through the last move, or a failing case, line by line"),
     command("scheme", "[PART]", "see the points that you have earned and missed"),
     command("answer", "PART", "see the model answer"),
 ];

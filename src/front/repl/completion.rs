@@ -1,7 +1,7 @@
 //! What Tab completes to, and the faint hint that follows the cursor.
 
-use super::commands;
 use super::shell::Shell;
+use super::{commands, stepping};
 use crate::marking::play::Command;
 use crate::services::catalog;
 
@@ -14,6 +14,9 @@ impl Completions {
         if shell.is_taking_an_answer() {
             return Self::default();
         }
+        if shell.is_stepping() {
+            return Self(stepping::COMMANDS.iter().map(|command| (command, Vec::new())).collect());
+        }
         let opened = shell.opened.as_ref();
         let commands = commands::all(opened);
         let manifest = opened.map(|opened| &opened.assignment.exercise.manifest);
@@ -21,7 +24,7 @@ impl Completions {
             match command.name {
                 "open" | "begin" => catalog::names(),
                 "help" => commands.iter().map(|command| command.name).collect(),
-                "check" | "replay" | "hint" => {
+                "check" | "replay" | "hint" | "why" | "trace" => {
                     manifest.iter().flat_map(|manifest| manifest.ids()).collect()
                 }
                 "brief" | "scheme" | "answer" | "quiz" => {

@@ -5,7 +5,7 @@ use super::reply::Reply;
 use crate::base::error::Result;
 use crate::base::text::{Tag, Text};
 use crate::model::exercise::{Check, Wording};
-use crate::model::report::{CheckReport, PointReport};
+use crate::model::report::CheckReport;
 
 /// The hints for one mistake, and how many have been given.
 #[derive(Clone)]
@@ -34,29 +34,8 @@ impl Hints {
         self.given < self.all.len()
     }
 
-    /// The mistake's own hints, and then the check's.
     fn for_report(opened: &OpenExercise, report: &CheckReport) -> Self {
-        let mut all: Vec<String> =
-            report.failure.iter().flat_map(|failure| failure.explanation.hints.clone()).collect();
-        let prompts = report.points.iter().filter_map(|point| match point {
-            PointReport::Missed { prompt } => Some(prompt.clone()),
-            PointReport::Earned { .. } => None,
-        });
-        let wording = opened.assignment.wording();
-        let declared = opened
-            .assignment
-            .exercise
-            .manifest
-            .checks()
-            .filter(|(_, check)| check.id() == report.id && report.points.is_empty());
-        for hint in
-            prompts.chain(declared.flat_map(|(_, check)| Self::for_check(check, &wording).all))
-        {
-            if !all.contains(&hint) {
-                all.push(hint);
-            }
-        }
-        Self { check: Some(report.id.clone()), all, given: 0 }
+        Self { check: Some(report.id.clone()), all: opened.assignment.hints_for(report), given: 0 }
     }
 
     pub fn for_check(check: &Check, wording: &Wording) -> Self {

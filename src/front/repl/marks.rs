@@ -36,6 +36,7 @@ pub fn check(opened: &mut OpenExercise, arguments: &[&str]) -> Result<Reply> {
 /// Points `hint` at the first thing to mend, and offers the commands that help with it.
 fn follow_up(opened: &mut OpenExercise, report: &Report, text: Text) -> Reply {
     let check = report.first_to_mend();
+    opened.has_just_moved = false;
     opened.hints = check.map(|check| Hints::after_report(opened, check));
     let Some(check) = check else {
         return Reply::new(text).offering(["scheme", "status", "show"]);
@@ -46,6 +47,8 @@ fn follow_up(opened: &mut OpenExercise, report: &Report, text: Text) -> Reply {
         .ok()
         .flatten()
         .is_some_and(|part| part.checks.iter().any(|check| check.is_written()));
+    let has_a_case =
+        !check.is_hidden && check.failure.as_ref().is_some_and(|own| own.replay.is_some());
     let first = match &check.failure {
         _ if is_written => format!("quiz {}", check.part),
         Some(failure) if !failure.moves.is_empty() => format!("replay {}", check.id),
@@ -53,6 +56,7 @@ fn follow_up(opened: &mut OpenExercise, report: &Report, text: Text) -> Reply {
     };
     Reply::new(text)
         .offering([first])
+        .offering(["why", "trace"].into_iter().filter(|_| has_a_case))
         .offering(opened.hints.as_ref().filter(|hints| hints.has_more()).map(|_| "hint"))
         .offering(["scheme", "check"])
 }

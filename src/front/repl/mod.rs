@@ -12,6 +12,8 @@ mod quiz;
 mod reply;
 mod scheme;
 mod shell;
+mod stepping;
+mod why;
 
 use std::io::{self, BufRead, IsTerminal, Read};
 use std::path::PathBuf;

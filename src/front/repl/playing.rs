@@ -138,8 +138,10 @@ pub fn shown(opened: &mut OpenExercise, view: &View) -> Reply {
     }
     opened.hints = happened.breaches.first().map(|breach| Hints::after_first(&breach.hints));
 
+    opened.has_just_moved = true;
     let mut next = Vec::new();
     if !happened.breaches.is_empty() {
+        next.extend(opened.player.can_trace_move().then_some("trace"));
         next.extend(opened.hints.as_ref().filter(|hints| hints.has_more()).map(|_| "hint"));
         next.push(if happened.unmoved { "use reference" } else { "undo" });
     }

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use super::opened::OpenExercise;
 use super::quiz::{self, Draft};
 use super::reply::{Reply, next_line};
-use super::{commands, hints, marks, navigation, playing, scheme};
+use super::stepping::{self, Stepper};
+use super::{commands, hints, marks, navigation, playing, scheme, why};
 use crate::base::error::{Error, Result};
 use crate::base::text::{Tag, Text, words};
 use crate::language;
@@ -18,6 +19,8 @@ pub struct Shell {
     pub opened: Option<OpenExercise>,
     /// The quiz answer being typed. While it is `Some`, input lines go to it and are not commands.
     draft: Option<Draft>,
+    /// The trace being stepped through. Its own commands come before the usual ones.
+    stepper: Option<Stepper>,
     seed: Option<u64>,
     finished: bool,
 }
@@ -27,7 +30,7 @@ impl Shell {
         let opened = opening
             .map(|(exercise, work)| OpenExercise::new(Assignment::new(exercise, work), seed))
             .transpose()?;
-        Ok(Self { opened, draft: None, seed, finished: false })
+        Ok(Self { opened, draft: None, stepper: None, seed, finished: false })
     }
 
     pub fn is_finished(&self) -> bool {
@@ -36,6 +39,10 @@ impl Shell {
 
     pub fn is_taking_an_answer(&self) -> bool {
         self.draft.is_some()
+    }
+
+    pub fn is_stepping(&self) -> bool {
+        self.stepper.is_some()
     }
 
     pub fn welcome(&mut self) -> Result<Text> {
@@ -48,6 +55,9 @@ impl Shell {
     }
 
     pub fn prompt(&self) -> Text {
+        if let Some(stepper) = &self.stepper {
+            return stepper.prompt();
+        }
         match (&self.opened, &self.draft) {
             (Some(opened), Some(draft)) => {
                 Tag::Strong.of(draft.label(opened))
@@ -69,6 +79,7 @@ impl Shell {
     pub fn interrupt(&mut self) -> Text {
         let words = match self.draft.take() {
             Some(_) => "Left the question. Nothing was saved.",
+            None if self.stepper.take().is_some() => "Left the trace.",
             None => "Type `quit` to leave.",
         };
         self.finish(Reply::saying(words))
@@ -77,9 +88,9 @@ impl Shell {
     pub fn execute(&mut self, line: &str, on_frame: OnFrame) -> Text {
         let outcome = match self.draft.take() {
             Some(draft) => self.take_answer(draft, line, on_frame),
-            None if line.trim().is_empty() || line.trim_start().starts_with('#') => {
-                return Text::default();
-            }
+            None if line.trim_start().starts_with('#') => return Text::default(),
+            None if self.stepper.is_some() => self.step(line, on_frame),
+            None if line.trim().is_empty() => return Text::default(),
             None => self.command(line, on_frame),
         };
         self.finish(outcome.unwrap_or_else(|error| Reply::refusing(&error)))
@@ -98,7 +109,9 @@ impl Shell {
         if self.finished || self.draft.is_some() {
             return reply.text;
         }
-        if reply.next.is_empty() {
+        if let Some(stepper) = self.stepper.as_ref().filter(|_| reply.next.is_empty()) {
+            reply = stepper.offering(reply.text);
+        } else if reply.next.is_empty() {
             reply = match &self.opened {
                 Some(opened) => {
                     let view = opened.player.session.view();
@@ -112,6 +125,18 @@ impl Shell {
             };
         }
         reply.text + next_line(&reply.next)
+    }
+
+    /// Handles a line typed during a trace. A usual command ends the trace, unless it is refused.
+    fn step(&mut self, line: &str, on_frame: OnFrame) -> Result<Reply> {
+        if let Some(outcome) = self.stepper.as_mut().and_then(|own| own.obey(line)) {
+            return outcome;
+        }
+        let stepper = self.stepper.take();
+        match line.trim().eq_ignore_ascii_case("done") {
+            true => Ok(Reply::default()),
+            false => self.command(line, on_frame).inspect_err(|_| self.stepper = stepper),
+        }
     }
 
     /// Handles a line typed during a quiz answer. An empty line ends the answer (two for an essay).
@@ -189,6 +214,13 @@ impl Shell {
             ("help" | "quit" | "status" | "open" | "begin", _) => {
                 Err(Error::Input(command.misuse()))
             }
+            ("trace", _) => {
+                // A call is not split into words, because spaces inside its strings matter.
+                let typed = line.split_once(words[0]).map_or("", |(_, rest)| rest.trim());
+                let (reply, stepper) = stepping::begin(self.opened()?, typed)?;
+                self.stepper = stepper;
+                Ok(reply)
+            }
             ("quiz", _) => {
                 let (reply, draft) = quiz::ask(self.opened()?, arguments)?;
                 self.draft = Some(draft);
@@ -249,6 +281,7 @@ fn in_exercise(
         "brief" => marks::brief(opened, arguments),
         "check" => marks::check(opened, arguments),
         "replay" => playing::replay(opened, arguments),
+        "why" => why::why(opened, arguments),
         "scheme" => scheme::scheme(opened, arguments),
         "answer" => scheme::answer(opened, arguments),
         _ => playing::run(opened, command, arguments, on_frame),

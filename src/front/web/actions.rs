@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 
+use super::diagnosis::{self, Traced};
 use super::exercise_state::ExerciseState;
 use super::reply::Reply;
 use super::{marks, questions};
@@ -20,6 +21,16 @@ pub enum Action {
     Replay {
         check: String,
     },
+    /// `times` is how often it has been asked before.
+    Why {
+        check: String,
+        times: usize,
+    },
+    Trace {
+        what: Traced,
+    },
+    /// What to show in place of those two, once the work has changed.
+    Outdated,
     /// What is saved for each question.
     Boxes,
     /// `base` is the saved answer that the student was looking at.
@@ -48,6 +59,9 @@ pub fn obey(exercise_state: &ExerciseState, action: Action) -> Result<Reply> {
         Action::Replay { check } => {
             exercise_state.with_game(move |game_state| game_state.replay(&check))?
         }
+        Action::Why { check, times } => Ok(diagnosis::why(exercise_state, &check, times)),
+        Action::Trace { what } => Ok(diagnosis::trace(exercise_state, what)),
+        Action::Outdated => Ok(diagnosis::outdated()),
         Action::Boxes => questions::boxes(&exercise_state.assignment),
         Action::Answer { part, text, base } => {
             questions::answer(exercise_state, part, &text, &base)

@@ -9,6 +9,7 @@ use crate::base::error::{Error, Result};
 use crate::base::files::fingerprint;
 use crate::language::Sources;
 use crate::model::report::Report;
+use crate::model::why::Why;
 use crate::services::progress::Progress;
 use crate::services::student::Assignment;
 
@@ -21,6 +22,8 @@ pub struct ExerciseState {
     game: OnceLock<Sender<Task>>,
     /// A report, and the revision of the work that it is for.
     marked: Mutex<Option<(String, Report)>>,
+    /// The last answer to `why`, with the revision and the check that it is for.
+    answered: Mutex<Option<(String, Why)>>,
     saving: Mutex<()>,
 }
 
@@ -31,6 +34,7 @@ impl ExerciseState {
             seed,
             game: OnceLock::new(),
             marked: Mutex::default(),
+            answered: Mutex::default(),
             saving: Mutex::default(),
         }
     }
@@ -52,6 +56,14 @@ impl ExerciseState {
             *marked = Some((revision, report));
         }
         Ok(marked.as_ref().map(|(_, report)| report.clone()))
+    }
+
+    pub fn why(&self, only: Option<&str>) -> Result<Why> {
+        let mut answered = self.answered.lock().unwrap_or_else(PoisonError::into_inner);
+        let question = format!("{} {only:?}", self.revision());
+        let known = answered.take().filter(|(earlier, _)| *earlier == question);
+        let answer = known.map_or_else(|| self.assignment.why(only), |(_, answer)| Ok(answer))?;
+        Ok(answered.insert((question, answer)).1.clone())
     }
 
     pub fn with_game<T: Send + 'static>(

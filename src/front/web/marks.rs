@@ -60,8 +60,10 @@ pub fn checks(report: &Report, part: &PartReport, may_replay: bool) -> Markup {
     html! {
         @for check in report.shown_of(part) {
             @let has_moves = may_replay && check.failure.as_ref().is_some_and(|failure| !failure.moves.is_empty());
+            @let has_a_case = may_replay && !check.is_hidden && check.failure.as_ref().is_some_and(|failure| !failure.transcript.is_empty());
             (page::check(report, check, html! {
-                @if has_moves { button type="button" data-replay=(check.id) { "Replay this failure" } }
+                @if has_moves { button type="button" data-replay=(check.id) { "Replay this failure" } " " }
+                @if has_a_case { button type="button" data-trace=(check.id) { "Find the line" } }
             }))
         }
     }

@@ -3,6 +3,7 @@
 //! Pages are rendered on the server. The script only sends actions and shows the replies.
 
 mod actions;
+mod diagnosis;
 mod exercise_state;
 mod guard;
 mod markdown;

@@ -4,7 +4,7 @@ use maud::{Markup, PreEscaped, html};
 
 use super::exercise_state::ExerciseState;
 use super::reply::problem;
-use super::{Site, markdown, questions};
+use super::{Site, diagnosis, markdown, questions};
 use crate::base::text::words;
 use crate::language;
 use crate::render::html::document;
@@ -16,6 +16,7 @@ pub enum Tab {
     Play,
     Brief,
     Questions,
+    Debug,
     Marks,
 }
 
@@ -26,13 +27,16 @@ impl Tab {
 
     fn all(exercise_state: &ExerciseState) -> impl Iterator<Item = Self> {
         let has_questions = exercise_state.assignment.exercise.manifest.takes_writing();
-        [Self::Play, Self::Brief, Self::Questions, Self::Marks]
-            .into_iter()
-            .filter(move |tab| has_questions || *tab != Self::Questions)
+        let has_work = exercise_state.assignment.work.is_some();
+        [Self::Play, Self::Brief, Self::Questions, Self::Debug, Self::Marks].into_iter().filter(
+            move |tab| {
+                (has_questions || *tab != Self::Questions) && (has_work || *tab != Self::Debug)
+            },
+        )
     }
 
     fn title(self) -> &'static str {
-        ["Play", "Brief", "Questions", "Marks"][self as usize]
+        ["Play", "Brief", "Questions", "Debug", "Marks"][self as usize]
     }
 
     fn path(self) -> String {
@@ -80,11 +84,12 @@ pub fn exercise(site: &Site, exercise_state: &ExerciseState, tab: Tab) -> String
             }
         }
         p #trouble .note.problem role="alert" hidden {}
-        main.wide[tab == Tab::Play] data-exercise=(exercise.name()) {
+        main.wide[matches!(tab, Tab::Play | Tab::Debug)] data-exercise=(exercise.name()) {
             @match tab {
                 Tab::Play => (play(exercise_state)),
                 Tab::Brief => section.prose { (assignment.brief(None).map_or_else(|error| problem(&error), |brief| markdown::render(&brief.unwrap_or_default()))) },
                 Tab::Questions => (questions::paper(assignment)),
+                Tab::Debug => (diagnosis::page(exercise.has_module())),
                 Tab::Marks => div #marks { p.faint { "Marking…" } },
             }
         }

@@ -14,7 +14,7 @@ use crate::services::student::{Assignment, Player};
 const MOST_MOVES: usize = 8;
 
 pub struct GameState {
-    player: Player,
+    pub player: Player,
     /// The compile errors in the student's code, while the game runs on that code.
     errors: Vec<Diagnostic>,
     /// What is being replayed.
@@ -124,6 +124,7 @@ impl GameState {
                 @if !view.queued.is_empty() { (button("Step to the end", "step all", false)) }
                 button type="button" data-move="undo" aria-disabled=(view.moves.is_empty()) { "Undo" }
                 (button("Restart", "reset", false))
+                @if self.player.can_trace_move() { button type="button" data-trace-move { "Trace this move" } }
             }
             @if let Some(next) = view.queued.first() {
                 p.faint { (words::count(view.queued.len(), "move")) " to go. The next is " code { (words::clipped(next, 60)) } "." }

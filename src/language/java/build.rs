@@ -29,7 +29,7 @@ pub fn build(
     let mut project = Project::new(exercise, files, tests)?;
     project.jar = jars::install(exercise)?;
     let mut damage = Damage::default();
-    let launch = match classes(&mut project, &mut damage, job.cache)? {
+    let launch = match classes(&mut project, &mut damage, job)? {
         Some(classes) => launch(exercise, &project, (classes, tests), &damage, job)?,
         None => Launch::NotBuilt,
     };
@@ -65,7 +65,7 @@ pub fn build(
 fn classes(
     project: &mut Project,
     damage: &mut Damage,
-    cache: &CacheFolder,
+    Job { profile, cache }: Job,
 ) -> Result<Option<Value>> {
     until_built(|| {
         let (compiled, edited) = compile_edited(project, false, cache)?;
@@ -78,13 +78,18 @@ fn classes(
                 return Ok(Round::Hopeless);
             }
         };
-        if !unseed(project, &errors, cache)? {
-            let errors = errors.into_iter().map(|JavacError { file, offset, message }| {
-                (file, located(&project.units[file], edited[file].origin(offset), message))
-            });
-            let errors: Vec<_> = errors.collect();
-            repair(project, &errors, damage);
+        if profile != Profile::Probed && unseed(project, &errors, cache)? {
+            return Ok(Round::Repaired);
         }
+        let errors = errors.into_iter().map(|JavacError { file, offset, message }| {
+            (file, located(&project.units[file], edited[file].origin(offset), message))
+        });
+        let errors: Vec<_> = errors.collect();
+        if profile == Profile::Probed {
+            damage.repairs.diagnostics.extend(errors.into_iter().map(|(_, own)| own.diagnostic));
+            return Ok(Round::Hopeless);
+        }
+        repair(project, &errors, damage);
         Ok(Round::Repaired)
     })
 }
@@ -175,7 +180,8 @@ fn launch(
 pub fn runtime(exercise: &Exercise, profile: Profile, jar: Option<&Path>) -> Result<Executable> {
     // The JVM needs the other half of the memory for itself.
     let heap = format!("-Xmx{}m", (exercise.manifest.limits.memory_mib.get() / 2).max(16));
-    let tiers = format!("-XX:TieredStopAtLevel={}", if profile == Profile::Quick { 1 } else { 4 });
+    let tiers =
+        format!("-XX:TieredStopAtLevel={}", if profile == Profile::Optimised { 4 } else { 1 });
     let jdk = Jdk::get()?;
     // How deep a stack goes depends on what has been compiled so far, so the main thread has far more
     // than `java` gives it. The launcher reads the first flag, and other threads get the second.

@@ -13,6 +13,8 @@ mod jdk;
 mod needs;
 mod outline;
 mod packages;
+mod pitfalls;
+mod probes;
 mod project;
 mod randomness;
 mod repair;
@@ -30,6 +32,7 @@ use super::{
 use crate::base::error::Result;
 use crate::base::files::{self, Files};
 use crate::base::notation::{Kind, Signature};
+use crate::language::probes::Probes;
 use crate::language::{Sources, Testing};
 use crate::model::exercise::Exercise;
 
@@ -59,6 +62,18 @@ static DESCRIPTOR: Descriptor = Descriptor {
     grammar: Grammar {
         load: || tree_sitter_java::LANGUAGE.into(),
         functions: &syntax::METHODS,
+        closures: &["lambda_expression"],
+        blocks: &["block", "constructor_body", "switch_block_statement_group"],
+        declarations: &["local_variable_declaration"],
+        bindings: &[
+            ("formal_parameter", "name"),
+            ("catch_formal_parameter", "name"),
+            ("variable_declarator", "name"),
+            ("enhanced_for_statement", "name"),
+            ("resource", "name"),
+            ("lambda_expression", "parameters"),
+            ("inferred_parameters", ""),
+        ],
         for_loops: &["for_statement", "enhanced_for_statement"],
         while_loops: &["while_statement", "do_statement"],
         operations: &["assignment_expression", "binary_expression", "update_expression"],
@@ -80,6 +95,8 @@ static DESCRIPTOR: Descriptor = Descriptor {
         },
         is_scaffolding: |_, node| node.kind() == "annotation",
     },
+    advice: include_str!("advice.toml"),
+    fixes: include_str!("fixes.toml"),
     blocks: Blocks::Braces,
     has_file_per_class: true,
     has_top_level_variables: false,
@@ -123,6 +140,10 @@ impl Language for Java {
         Some(self)
     }
 
+    fn probes(&self) -> Option<&dyn Probes> {
+        Some(self)
+    }
+
     fn libraries(&self, exercise: &Exercise) -> Result<Vec<String>> {
         jars::install(exercise).map(|_| jars::named(exercise))
     }
@@ -140,6 +161,13 @@ impl Language for Java {
         let units =
             files.iter().map(|(path, text)| unit::Unit::new(path, text, unit::Origin::Supplied));
         outline::of(units.collect::<Vec<_>>().iter())
+    }
+
+    fn pitfalls(&self, files: &Files) -> Vec<String> {
+        files
+            .iter()
+            .flat_map(|(path, text)| pitfalls::strings_compared_by_identity(path, text))
+            .collect()
     }
 
     fn spelling(&self, signature: &Signature, found: Option<&Function>) -> Option<String> {

@@ -68,6 +68,7 @@ fn build_on_an_api(exercise: &Exercise, files: &Files, job: Job) -> Result<Progr
 /// the supplied files are too new for the one that it names.
 pub fn settle_edition(layout: &mut Layout, job: Job) -> Result<()> {
     let other = match layout.cargo.edition() {
+        _ if job.profile == Profile::Probed => return Ok(()),
         Some(NEWEST_EDITION) => return Ok(()),
         Some(_) => NEWEST_EDITION,
         None => "2021",
@@ -119,7 +120,10 @@ pub fn with_traps(
             error.diagnostic.needs = layout.cargo.need(error, &layout.crates);
         }
         let (theirs, ours): (Vec<_>, Vec<_>) = errors.into_iter().partition(is_in_students_file);
-        if !theirs.is_empty() {
+        if !theirs.is_empty() && job.profile == Profile::Probed {
+            repairer.repairs.diagnostics.extend(theirs.into_iter().map(|own| own.diagnostic));
+            return Ok(Round::Hopeless);
+        } else if !theirs.is_empty() {
             if !repairer.get_round(layout, theirs) {
                 return Ok(Round::Hopeless);
             }

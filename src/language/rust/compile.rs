@@ -221,9 +221,13 @@ fn errors_in(printed: &str) -> impl Iterator<Item = Message> {
 impl Message {
     fn placed(self, layout: &Layout) -> CompileError {
         let primary = self.spans.iter().find(|span| span.is_primary);
-        // Place an error inside a macro at the outermost call, which is in the function to blame.
-        let uses = std::iter::successors(primary, |span| Some(&span.expansion.as_ref()?.span));
-        let place = uses.filter(|span| layout.files.get(&span.file()).is_some()).last();
+        let place = primary.and_then(|span| span.outermost(layout));
+        let others = self.spans.iter().filter_map(|span| span.outermost(layout));
+        let others = others.filter(|other| {
+            place.is_some_and(|own| {
+                own.file_name == other.file_name && own.line_start != other.line_start
+            })
+        });
         let rendered = self.rendered.as_deref().unwrap_or(&self.message);
         CompileError {
             kind: self.code.as_ref().map(|own| own.code.clone()).unwrap_or_default(),
@@ -233,13 +237,21 @@ impl Message {
                 line: place.map(|span| span.line_start),
                 rendered: words::clipped(rendered.trim_end(), 3_000),
                 message: words::clipped(&self.message, 300),
+                advice: None,
                 needs: None,
+                related_lines: others.map(|span| span.line_start).collect(),
             },
         }
     }
 }
 
 impl Span {
+    /// For a span inside a macro, this is the outermost call, which is in the function to blame.
+    fn outermost(&self, layout: &Layout) -> Option<&Self> {
+        let uses = std::iter::successors(Some(self), |span| Some(&span.expansion.as_ref()?.span));
+        uses.filter(|span| layout.files.get(&span.file()).is_some()).last()
+    }
+
     /// The file's path in the layout, with any `..` worked out.
     fn file(&self) -> String {
         let mut steps = Vec::new();

@@ -113,6 +113,10 @@ pub fn serve(answer: &mut dyn FnMut(&mut Call)) {
             send("value", &json!({"is_fresh": true}));
             continue;
         }
+        if call.name == "probe" {
+            super::begin_probe(&call.input);
+            continue;
+        }
         super::reseed(call.number("seed").cast_unsigned());
         let outcome = panic::catch_unwind(AssertUnwindSafe(|| answer(&mut call)));
         let first_panic = FIRST_PANIC.lock().ok().and_then(|mut first| first.take());
@@ -128,6 +132,16 @@ pub(super) fn send(kind: &str, content: &dyn Display) {
     if let Some(mut replies) = REPLIES.get() {
         let _ = replies.write_all(format!("{{\"{kind}\":{content}}}\n").as_bytes());
     }
+}
+
+/// Sends an event of a probe. Under the test harness, it is printed.
+#[allow(dead_code, reason = "only the library that students' code links with has probes")]
+pub(super) fn report(event: &Value) {
+    let line = format!("\u{1e}{event}\n");
+    let _ = match REPLIES.get() {
+        Some(mut replies) => replies.write_all(line.as_bytes()),
+        None => io::stdout().write_all(line.as_bytes()),
+    };
 }
 
 /// A panic in a worker thread causes a second, duller one where the thread is joined.

@@ -7,7 +7,11 @@ mod driver;
 // A panic in a file of such a name is not taken for one in the student's code.
 #[path = "grader_plain.rs"]
 pub mod plain;
+#[path = "grader_probe.rs"]
+pub mod probe;
 mod stack;
+#[path = "grader_trace.rs"]
+pub mod trace;
 mod whole_program;
 
 use std::cell::Cell;
@@ -59,7 +63,13 @@ fn end_test(outcome: &str) -> ! {
     std::process::exit(1)
 }
 
+fn begin_probe(probe: &serde_json::Value) {
+    probe::begin(probe);
+}
+
+/// Runs before each call.
 fn reseed(seed: u64) {
+    probe::restart_clock();
     // The first use of `rng()` draws a seed of its own, which must not depend on earlier calls.
     let mut rng = rand::rng();
     NEXT_SEED.store(seed << 16, Ordering::Relaxed);

@@ -49,7 +49,13 @@ struct Ran {
 }
 
 impl Responder for TestBinaries {
-    fn respond(&self, request: &str, limits: Limits, data: &DataFiles) -> io::Result<Response> {
+    fn respond(
+        &self,
+        request: &str,
+        probe: Option<&str>,
+        limits: Limits,
+        data: &DataFiles,
+    ) -> io::Result<Response> {
         let (call, input): (String, Value) = serde_json::from_str(request)?;
         if call == "list" {
             return Ok((Ok(json!({"value": self.list(limits)?})), String::new()));
@@ -59,7 +65,7 @@ impl Responder for TestBinaries {
         let mut homes = self.0.iter().flat_map(|own| own.files.iter().map(move |file| (own, file)));
         let (outcome, printed) = match homes.find(|(_, (own, _))| own == file) {
             Some((binary, (_, start))) => {
-                binary.test(&format!("{start}{name}"), token, limits, data)?
+                binary.test(&format!("{start}{name}"), token, probe, limits, data)?
             }
             None => (Ok(json!("not-run")), String::new()),
         };
@@ -93,12 +99,14 @@ impl TestBinary {
         &self,
         name: &str,
         token: &str,
+        probe: Option<&str>,
         limits: Limits,
         data: &DataFiles,
     ) -> io::Result<Response> {
         let absent =
             self.error.map_or(json!("not-run"), |error| json!({"halted": {"trap": error}}));
         let Some(path) = &self.path else { return Ok((Ok(absent), String::new())) };
+        // The harness takes the probe and the token for names of tests, and finds no such tests.
         let arguments = [
             "--exact",
             "--include-ignored",
@@ -107,6 +115,7 @@ impl TestBinary {
             "-q",
             name,
             END,
+            probe.unwrap_or(END),
             token,
         ];
         let ran = run(path, &arguments, false, limits, data)?;
@@ -129,7 +138,8 @@ impl TestBinary {
                     && !summary.contains("expected substring") =>
             {
                 // Finding the lines of a stack is slow, so it is done only when it is of use.
-                let frames = frames(&run(path, &arguments, true, limits, data)?.errors);
+                let again = probe.is_none().then(|| run(path, &arguments, true, limits, data));
+                let frames = again.transpose()?.map_or(Vec::new(), |own| frames(&own.errors));
                 json!({"halted": {"threw": {"message": &panic["message"], "frames": frames}}})
             }
             (Termination::Exited(101), panic) if !summary.is_empty() => {

@@ -12,6 +12,7 @@ mod libtest;
 mod locate;
 mod modules;
 mod outline;
+mod probes;
 mod repair;
 mod stub;
 mod suite;
@@ -26,6 +27,7 @@ use super::{
 use crate::base::error::Result;
 use crate::base::files::Files;
 use crate::base::notation::Signature;
+use crate::language::probes::Probes;
 use crate::language::{Sources, Testing};
 use crate::model::exercise::Exercise;
 
@@ -47,6 +49,18 @@ static DESCRIPTOR: Descriptor = Descriptor {
     grammar: Grammar {
         load: || tree_sitter_rust::LANGUAGE.into(),
         functions: &["function_item"],
+        closures: &["closure_expression"],
+        blocks: &["block"],
+        declarations: &["let_declaration"],
+        bindings: &[
+            ("parameter", "pattern"),
+            ("self_parameter", ""),
+            ("closure_parameters", ""),
+            ("let_declaration", "pattern"),
+            ("let_condition", "pattern"),
+            ("for_expression", "pattern"),
+            ("match_arm", "pattern"),
+        ],
         for_loops: &["for_expression"],
         while_loops: &["while_expression", "loop_expression"],
         operations: &["binary_expression", "compound_assignment_expr", "range_expression"],
@@ -61,6 +75,8 @@ static DESCRIPTOR: Descriptor = Descriptor {
             kind => kind.contains("attribute_item"),
         },
     },
+    advice: include_str!("advice.toml"),
+    fixes: include_str!("fixes.toml"),
     blocks: Blocks::Braces,
     has_file_per_class: false,
     has_top_level_variables: false,
@@ -103,6 +119,10 @@ impl Language for Rust {
     }
 
     fn testing(&self) -> Option<&dyn Testing> {
+        Some(self)
+    }
+
+    fn probes(&self) -> Option<&dyn Probes> {
         Some(self)
     }
 
@@ -178,3 +198,6 @@ fn cargo_manifest(exercise: &Exercise, stub: &Files) -> Result<String> {
 
 /// The driver's hook. A linked reference draws only on the generator that it is handed.
 fn reseed(_seed: u64) {}
+
+/// The driver's hook. A linked reference is never watched.
+fn begin_probe(_probe: &serde_json::Value) {}

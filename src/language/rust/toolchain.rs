@@ -140,6 +140,8 @@ fn project(crates: &Crates) -> Files {
         ("src/lib.rs", &library),
         ("src/driver.rs", include_str!("driver.rs")),
         ("src/grader_plain.rs", include_str!("plain.rs")),
+        ("src/grader_probe.rs", include_str!("probe.rs")),
+        ("src/grader_trace.rs", include_str!("trace.rs")),
         ("src/stack.rs", include_str!("stack.rs")),
         ("src/whole_program.rs", include_str!("whole_program.rs")),
     ])

@@ -32,6 +32,11 @@ impl<'a> Judge<'a> {
         Ok(Self { plan, customs: customs.collect::<Result<_, _>>()? })
     }
 
+    /// `None` if the check has custom invariants, which are programs.
+    pub fn without_programs(plan: &'a Plan) -> Option<Self> {
+        plan.customs().next().is_none().then_some(Self { plan, customs: Vec::new() })
+    }
+
     /// Gives the result of the last call.
     pub fn run(
         &mut self,

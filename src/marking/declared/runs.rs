@@ -13,10 +13,12 @@ use crate::base::error::Result;
 use crate::base::files::{self, Files};
 use crate::base::notation::Value;
 use crate::base::protocol::Halt;
+use crate::base::random::Choices;
 use crate::base::sandbox::DataFiles;
 use crate::base::text::{Text, words};
 use crate::marking::runner::{
-    Cause, Conversation, Counterexample, Judged, Scenario, Violation, cannot_start,
+    Cause, Conversation, Counterexample, Example, IsWanted, Judged, Miss, Scenario, Violation,
+    cannot_start,
 };
 use crate::model::exercise::run::{Content, ExitStatus, Expected};
 use crate::model::exercise::{Check, Exercise, Ignored, Run};
@@ -87,7 +89,7 @@ impl Runs {
         // A file that was handed in must not pass for one that the program wrote.
         program.data =
             given.followed_by(&program.data.without(|path| run.writes.contains_key(path)));
-        let mut conversation = Conversation::new(&program, usual.limits());
+        let mut conversation = usual.with_program(&program);
         let replied =
             conversation.call::<Reply>("call", request(run, usual.wording().name(MAIN), seed));
         let errors = conversation.printed().to_owned();
@@ -250,9 +252,21 @@ impl Scenario for Runs {
     }
 
     fn run(&self, program: &mut Conversation, seed: u64) -> Vec<Judged> {
-        let seed = crate::base::random::Choices::seeded(seed, &self.id).seed();
+        let seed = Choices::seeded(seed, &self.id).seed();
         let tried = self.runs.iter().try_for_each(|run| self.try_out(run, program, seed));
         vec![tried.map_or_else(Judged::Failed, |()| Judged::Passed { note: None })]
+    }
+
+    fn examples(&self, _: &Conversation, seed: u64, _: IsWanted) -> Result<Vec<Example<'_>>, Halt> {
+        let seed = Choices::seeded(seed, &self.id).seed();
+        let examples = self.runs.iter().map(|run| {
+            Example::new(vec![self.id.clone()], move |program| {
+                let Counterexample { cause, input, .. } =
+                    *self.try_out(run, program, seed).err()?;
+                Some(Miss { check: self.id.clone(), cause, input })
+            })
+        });
+        Ok(examples.collect())
     }
 }
 

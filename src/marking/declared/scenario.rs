@@ -15,7 +15,7 @@ use crate::base::text::{Text, words};
 use crate::language::{self, Language};
 use crate::marking::runner::reference::Reference;
 use crate::marking::runner::{
-    Cause, Conversation, Counterexample, Judged, Retry, Scenario, minimise,
+    Cause, Conversation, Counterexample, Example, IsWanted, Judged, Miss, Retry, Scenario, minimise,
 };
 use crate::model::exercise::Limits;
 
@@ -206,7 +206,7 @@ impl Declared {
         let language = language::of(program.wording());
         let trials = self.trials(language, seed, program.limits())?;
         let mut judge = Judge::new(&self.plan, &self.reference.exercise, language)?;
-        let mut seeds = Choices::seeded(seed, &format!("{} student", self.plan.id));
+        let mut seeds = self.students_seeds(seed);
         for trial in trials.iter() {
             let mut results = Vec::new();
             for _ in 0..trial.sample.len().max(1) {
@@ -248,6 +248,34 @@ impl Declared {
             }
         }
         Ok(Judged::Passed { note: None })
+    }
+
+    fn students_seeds(&self, seed: u64) -> Choices {
+        Choices::seeded(seed, &format!("{} student", self.plan.id))
+    }
+
+    /// Runs one trial on each of `seeds`. Threads share a judge only if it has programs of its own.
+    fn try_alone(
+        &self,
+        trial: &Trial,
+        seeds: &[u32],
+        shared: &Mutex<Judge>,
+        program: &mut Conversation,
+    ) -> Result<(), FailedStep> {
+        let mut run = |seed: &u32| match Judge::without_programs(&self.plan) {
+            Some(mut judge) => judge.run(program, &trial.script, *seed),
+            None => shared.lock().unwrap_or_else(PoisonError::into_inner).run(
+                program,
+                &trial.script,
+                *seed,
+            ),
+        };
+        let results: Vec<Value> = seeds.iter().map(&mut run).collect::<Result<_, _>>()?;
+        if trial.sample.is_empty() {
+            return Ok(());
+        }
+        distribution::judge(&trial.sample, &results)
+            .map_err(|violation| (trial.script.0.len() - 1, Cause::Violation(violation)))
     }
 
     /// Describes a failure, with the script cut off after the step that went wrong.
@@ -312,6 +340,33 @@ impl Scenario for Declared {
 
     fn run(&self, program: &mut Conversation, seed: u64) -> Vec<Judged> {
         vec![self.judged(program, seed).unwrap_or_else(Judged::CutShort)]
+    }
+
+    fn examples(
+        &self,
+        like: &Conversation,
+        seed: u64,
+        _: IsWanted,
+    ) -> Result<Vec<Example<'_>>, Halt> {
+        let language = language::of(like.wording());
+        let trials = self.trials(language, seed, like.limits())?;
+        let judge =
+            Arc::new(Mutex::new(Judge::new(&self.plan, &self.reference.exercise, language)?));
+        let (mut seeds, mut examples) = (self.students_seeds(seed), Vec::new());
+        for (index, trial) in trials.iter().enumerate() {
+            let seeds: Vec<u32> = (0..trial.sample.len().max(1)).map(|_| seeds.seed()).collect();
+            let (trials, judge) = (trials.clone(), judge.clone());
+            let mut example = Example::new(vec![self.plan.id.clone()], move |program| {
+                let failed_step = self.try_alone(&trials[index], &seeds, &judge, program).err()?;
+                let Counterexample { cause, input, .. } =
+                    self.counterexample(&trials[index].script, failed_step, Vec::new());
+                Some(Miss { check: self.plan.id.clone(), cause, input })
+            });
+            example.is_statistical = !trial.sample.is_empty();
+            examples.push((trial.script.size(), example));
+        }
+        examples.sort_by_key(|(size, _)| *size);
+        Ok(examples.into_iter().map(|(_, example)| example).collect())
     }
 }
 

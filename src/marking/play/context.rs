@@ -106,7 +106,7 @@ impl MoveContext<'_, '_> {
     /// Keeps what a call printed and passes on its result. If the program halted, records a breach.
     pub fn answer<T>(&mut self, subject: Subject, result: Result<T, Halt>) -> Result<T, MoveError> {
         self.happened.printed += self.program.printed();
-        self.program.take_transcript();
+        self.happened.calls.extend(self.program.take_transcript());
         result.map_err(|halt| match halt {
             Halt::Interrupted => MoveError::Interrupted,
             Halt::Machine { cause } => MoveError::Machine(cause),

@@ -8,6 +8,7 @@ use maud::{Markup, html};
 pub use context::{MoveContext, MoveError, number};
 pub use session::{NewGame, Session};
 
+use crate::base::protocol::Transcript;
 use crate::base::text::{Text, words};
 use crate::model::report::Explanation;
 use crate::render::html::tagged;
@@ -97,6 +98,9 @@ pub struct Happened {
     pub said: Text,
     /// What the program printed.
     pub printed: String,
+    /// The move, and the calls that it made to the program.
+    pub line: String,
+    pub calls: Transcript,
     /// Where the program did something that a correct one would not.
     pub breaches: Vec<Explanation>,
     /// The board shows what a correct program did, in place of what this one did.

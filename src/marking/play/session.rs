@@ -227,7 +227,7 @@ impl Position {
             program,
             line: &next.line,
             exercise,
-            happened: Happened::default(),
+            happened: Happened { line: next.line.clone(), ..Happened::default() },
             memory: next.memory.clone(),
             is_move: true,
             on_frame,

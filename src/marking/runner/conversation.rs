@@ -1,14 +1,16 @@
 //! The grader's end of the protocol: typed calls to a running program.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::value::{RawValue, to_raw_value};
 
 use super::launch::{Prestarted, cannot_start, reset, stack_in_debug_build, start};
+use super::probing::Probing;
 use super::{Case, reply};
-use crate::base::protocol::{Exchange, Halt, Outcome, Transcript};
+use crate::base::protocol::{Event, Exchange, Halt, Outcome, Probe, Transcript};
 use crate::base::sandbox::{self, Process, Termination};
 use crate::base::text::words;
 use crate::language::{Launch, Program};
@@ -30,7 +32,11 @@ pub struct Conversation<'a> {
     is_spent: bool,
     ahead: Ahead,
     transcript: Transcript,
+    probing: Probing,
 }
+
+/// A runtime that has outlived its conversation, and the `load` request of the code that it holds.
+pub struct Warm(Process, Arc<String>);
 
 /// Calls that were made before they were asked for.
 #[derive(Default)]
@@ -52,7 +58,24 @@ impl<'a> Conversation<'a> {
             is_spent: false,
             ahead: Ahead::default(),
             transcript: Transcript::new(),
+            probing: Probing::default(),
         }
+    }
+
+    /// Goes on in a runtime that is already running, and has it load `program` if that is new to it.
+    /// Earlier code may have left things behind, so this is never used for marking.
+    pub fn resume(program: &'a Program, limits: Limits, warm: Option<Warm>) -> Self {
+        let running = warm.and_then(|Warm(mut process, loaded)| match &program.launch {
+            Launch::Hosted { load, .. } if *load == loaded => Some(process),
+            Launch::Hosted { load, .. } => process.greet(load).is_ok().then_some(process),
+            _ => None,
+        });
+        Self { running, ..Self::new(program, limits) }
+    }
+
+    pub fn into_warm(self) -> Option<Warm> {
+        let Launch::Hosted { load, .. } = &self.program.launch else { return None };
+        self.running.filter(|_| !self.is_spent).map(|process| Warm(process, load.clone()))
     }
 
     /// A conversation of its own with the same program.
@@ -61,7 +84,24 @@ impl<'a> Conversation<'a> {
     }
 
     pub fn with_limits(&self, limits: Limits) -> Self {
-        Self { prestarted: self.prestarted, ..Self::new(self.program, limits) }
+        let probing = self.probing.for_another_process();
+        Self { prestarted: self.prestarted, probing, ..Self::new(self.program, limits) }
+    }
+
+    /// Like [`Self::another`], for the same code with another command line or other files.
+    pub fn with_program<'b>(&self, program: &'b Program) -> Conversation<'b> {
+        let probing = self.probing.for_another_process();
+        Conversation { probing, ..Conversation::new(program, self.limits) }
+    }
+
+    /// Has the driver obey `probe` from the next call on, in any process that is started later too.
+    pub fn probe(&mut self, probe: &Probe) {
+        self.probing.set(probe);
+    }
+
+    /// What the driver has reported under a probe, since this was last called.
+    pub fn take_events(&mut self) -> Vec<Event> {
+        self.probing.take_events()
     }
 
     pub(super) fn with_prestarted(self, prestarted: &'a Prestarted) -> Self {
@@ -109,7 +149,8 @@ impl<'a> Conversation<'a> {
     /// longer than most calls do. What is printed could not be told apart, so a program that
     /// prints is called one call at a time. Either way, the results are the same.
     pub fn call_ahead<'c, C: Case>(&mut self, cases: impl Iterator<Item = &'c C>) {
-        if self.ahead.is_given_up || !self.ahead.ready.is_empty() || self.is_spent {
+        let is_plain = !self.is_spent && self.probing.request().is_none();
+        if self.ahead.is_given_up || !self.ahead.ready.is_empty() || !is_plain {
             return;
         }
         self.ahead.wanted = Some(Vec::new());
@@ -208,17 +249,21 @@ impl<'a> Conversation<'a> {
 
     fn exchange(&mut self, request: &str) -> (Result<Box<RawValue>, Halt>, String) {
         if let Launch::PerRequest(responder) = &self.program.launch {
-            return match responder.respond(request, self.limits.into(), &self.program.data) {
-                Ok((Ok(reply), printed)) => (self.read(reply.to_string().as_bytes()), printed),
-                Ok((Err(termination), printed)) => reply::explain(termination, printed),
+            let probe = self.probing.request();
+            return match responder.respond(request, probe, self.limits.into(), &self.program.data) {
+                Ok((reply, printed)) => match (reply, self.probing.without_events(printed)) {
+                    (Ok(reply), printed) => (self.read(reply.to_string().as_bytes()), printed),
+                    (Err(termination), printed) => reply::explain(termination, printed),
+                },
                 Err(cause) => (Err(cannot_start(&cause)), String::new()),
             };
         }
-        let process = match self.process() {
+        let mut process = match self.take_process() {
             Ok(process) => process,
             Err(halt) => return (Err(halt), String::new()),
         };
-        let reply = process.exchange(request);
+        let reply = self.probing.exchange(&mut process, request);
+        let process = self.running.insert(process);
         let stack = if reply.is_err() { process.take_stack() } else { String::new() };
         let printed = process.take_printed(4 * MOST_PRINTED_KEPT as u64).unwrap_or_default();
         match reply {
@@ -256,17 +301,18 @@ impl<'a> Conversation<'a> {
         }
     }
 
-    fn process(&mut self) -> Result<&mut Process, Halt> {
+    fn take_process(&mut self) -> Result<Process, Halt> {
         if sandbox::is_interrupted() {
             return Err(Halt::Interrupted);
         }
         let mut running = self.running.take();
+        if self.is_spent || running.is_none() {
+            self.probing.send_again();
+        }
         if std::mem::take(&mut self.is_spent) {
             running = running.filter(|_| self.program.can_reset).and_then(reset);
         }
-        Ok(self
-            .running
-            .insert(running.map_or_else(|| start(self.program, self.limits, self.prestarted), Ok)?))
+        running.map_or_else(|| start(self.program, self.limits, self.prestarted), Ok)
     }
 }
 

@@ -3,6 +3,7 @@
 use super::Request;
 use super::scenario::{Cause, Judged};
 use crate::base::protocol::Halt;
+use crate::language::{self, advice};
 use crate::model::exercise::{Check, Part, Wording};
 use crate::model::report::{CheckReport, Explanation, Failure};
 
@@ -79,7 +80,9 @@ pub fn explain(
             explanation.hints.extend(halt.advice().map(str::to_owned));
         }
     }
+    let plain = in_plain_words(cause, wording);
     let Some((part, check)) = declared else {
+        explanation.hints.splice(0..0, plain);
         return explanation;
     };
     match explanation.mistake.as_ref().and_then(|name| part.mistakes.get(name)) {
@@ -87,11 +90,24 @@ pub fn explain(
         None if matches!(cause, Cause::Halt(Halt::NotBuilt { .. })) => {}
         // An exception's trace shows the line already, so the check's own hints say more.
         None if matches!(cause, Cause::Halt(Halt::Panicked { trace, .. }) if !trace.is_empty()) => {
-            explanation.hints.splice(0..0, wording.hints(&check.hints));
+            explanation.hints.splice(0..0, plain.into_iter().chain(wording.hints(&check.hints)));
         }
-        None => explanation.hints.extend(wording.hints(&check.hints)),
+        None => {
+            explanation.hints.splice(0..0, plain);
+            explanation.hints.extend(wording.hints(&check.hints));
+        }
     }
     explanation
+}
+
+fn in_plain_words(cause: &Cause, wording: &Wording) -> Option<String> {
+    let Cause::Halt(Halt::Panicked { message, exception, trace, .. }) = cause else { return None };
+    let code = trace.first().and_then(|line| line.split_once("  ")).unwrap_or_default().1;
+    advice::on_error(
+        language::of(wording),
+        &format!("{}: {message}", exception.as_deref().unwrap_or_default()),
+        code,
+    )
 }
 
 fn mistake_behind(part: &Part, halt: &Halt) -> Option<String> {

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::{panic, thread};
 
 use super::launch::Prestarted;
-use super::scenario::{Cause, Judged, Scenario, TestJudge};
+use super::scenario::{Cause, Judged, MistakeFinder, Scenario, TestJudge};
 use super::{Conversation, Scenarios, Work, explain, feedback, near_miss, source_rules};
 use crate::base::error::{Error, Result};
 use crate::base::protocol::Halt;
@@ -31,6 +31,7 @@ pub struct Marker<'a> {
     scenarios: Scenarios,
     written_marker: WrittenMarker<'a>,
     test_judge: Box<dyn TestJudge>,
+    mistake_finder: Option<Box<dyn MistakeFinder>>,
     takes_turns: bool,
     stops_at_loss: bool,
 }
@@ -56,9 +57,18 @@ impl<'a> Marker<'a> {
             scenarios,
             written_marker,
             test_judge,
+            mistake_finder: None,
             takes_turns: false,
             stops_at_loss: false,
         })
+    }
+
+    pub fn with_mistake_finder(self, finder: Box<dyn MistakeFinder>) -> Self {
+        Self { mistake_finder: Some(finder), ..self }
+    }
+
+    pub fn exercise(&self) -> &'a Exercise {
+        self.exercise
     }
 
     /// Marks parts one at a time, so they can share a runtime. In a class, each core has a student.
@@ -66,7 +76,8 @@ impl<'a> Marker<'a> {
         Self { takes_turns: true, ..self }
     }
 
-    /// For a caller that only asks whether any mark is lost. Tests stop at the first that fails.
+    /// For a caller that only asks whether any mark is lost. Tests stop at the first that fails,
+    /// and a method that has had to be stopped is not called again.
     pub fn until_a_loss(self) -> Self {
         Self { stops_at_loss: true, ..self }
     }
@@ -94,9 +105,27 @@ impl<'a> Marker<'a> {
         work: &Work,
         request: &Request,
     ) -> Result<Report> {
+        self.mark_listed(prestarted, work, request, &self.exercise.manifest.select(request.only)?)
+    }
+
+    /// Marks the checks with these ids, and runs no others but those that they need.
+    pub fn mark_checks(&self, work: &Work, request: &Request, ids: &[&str]) -> Result<Report> {
+        self.mark_listed(&Prestarted::default(), work, request, ids)
+    }
+
+    pub fn scenarios(&self) -> &Scenarios {
+        &self.scenarios
+    }
+
+    fn mark_listed(
+        &self,
+        prestarted: &Prestarted,
+        work: &Work,
+        request: &Request,
+        listed: &[&str],
+    ) -> Result<Report> {
         let manifest = &self.exercise.manifest;
-        let listed = manifest.select(request.only)?;
-        let needed = manifest.with_needs(&listed);
+        let needed = manifest.with_needs(listed);
         if self.exercise.is_handout()
             && self.exercise.has_signatures()
             && request.seed != manifest.seed
@@ -143,6 +172,9 @@ impl<'a> Marker<'a> {
         if is_whole && work.program.as_ref().is_some_and(|own| !own.diagnostics.is_empty()) {
             self.hold_back_full_marks(&mut checks);
         }
+        if let Some(finder) = self.mistake_finder.as_ref().filter(|_| !self.stops_at_loss) {
+            finder.name_mistakes(self, work, request.seed, &mut checks);
+        }
         let wording = work.wording();
         for check in checks.iter_mut().filter(|check| check.points.is_empty()) {
             check.claim = wording.sentence(&check.claim);
@@ -165,6 +197,14 @@ impl<'a> Marker<'a> {
             {
                 report.notes.push(note);
             }
+        }
+        let is_wrong = |check: &CheckReport| {
+            !check.is_hidden && check.failure.as_ref().is_some_and(|own| own.replay.is_some())
+        };
+        if let Some((language, program)) =
+            work.language.zip(work.program.as_ref()).filter(|_| report.checks.iter().any(is_wrong))
+        {
+            report.notes.extend(language.pitfalls(&program.own_files));
         }
         let advice = manifest.checks().filter(|(_, check)| {
             listed.contains(&check.id()) && check.marks == Marks::ZERO && !check.hidden
@@ -287,7 +327,8 @@ impl<'a> Marker<'a> {
             if judging.iter().all(Option::is_none) {
                 continue;
             }
-            if let Some(ids) = stopped.get(method).filter(|ids| ids.len() >= scenario.patience()) {
+            let patience = if self.stops_at_loss { 1 } else { scenario.patience() };
+            if let Some(ids) = stopped.get(method).filter(|ids| ids.len() >= patience) {
                 let why = format!("`{method}` had to be stopped in {}.", ids[0]);
                 let checks = judging.into_iter().flatten();
                 reports.extend(checks.map(|check| CheckReport::new(part, check).not_run(&why)));

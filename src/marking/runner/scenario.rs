@@ -1,6 +1,6 @@
 //! What the runner asks of a scenario, and what it gets back.
 
-use super::{Conversation, Request, Work};
+use super::{Conversation, Example, IsWanted, Marker, Request, Work};
 use crate::base::protocol::{Halt, Transcript};
 use crate::base::text::Text;
 use crate::model::exercise::{Check, Exercise, Part};
@@ -27,6 +27,14 @@ pub trait Scenario: Sync {
 
     /// One result for each of [`Self::checks`], in their order.
     fn run(&self, program: &mut Conversation, seed: u64) -> Vec<Judged>;
+
+    /// The cases that [`Self::run`] would try on a program like this one, the simplest first.
+    fn examples(
+        &self,
+        like: &Conversation,
+        seed: u64,
+        is_wanted: IsWanted,
+    ) -> Result<Vec<Example<'_>>, Halt>;
 }
 
 /// Judges the checks that a test framework runs. They need a build of their own, with the tests.
@@ -40,6 +48,11 @@ pub trait TestJudge: Sync {
         request: &Request,
         stops_at_loss: bool,
     ) -> Vec<CheckReport>;
+}
+
+/// Recognises the mistakes that the manifest describes by a sample. It changes hints, and no mark.
+pub trait MistakeFinder: Sync {
+    fn name_mistakes(&self, marker: &Marker, work: &Work, seed: u64, checks: &mut [CheckReport]);
 }
 
 /// How a reply is wrong.

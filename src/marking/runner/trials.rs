@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 
 use super::scenario::{Cause, Counterexample, Judged};
-use super::{Conversation, Retry, Scenario, Verdict, Violation, minimise};
+use super::{Conversation, Example, IsWanted, Miss, Retry, Scenario, Verdict, Violation, minimise};
 use crate::base::protocol::{Halt, Transcript};
 use crate::base::random::Choices;
 use crate::base::text::Text;
@@ -198,6 +198,48 @@ impl<C: Case> Scenario for Trials<C> {
             }
         });
         judged.collect()
+    }
+
+    fn examples(
+        &self,
+        _: &Conversation,
+        seed: u64,
+        is_wanted: IsWanted,
+    ) -> Result<Vec<Example<'_>>, Halt> {
+        let checks: Vec<_> = self.checks.iter().filter(|(id, _)| is_wanted(id)).collect();
+        let ids: Vec<String> = checks.iter().map(|(id, _)| id.clone()).collect();
+        let mut drawn = self.draw(seed);
+        drawn.sort_by_key(|own| own.origin.as_ref().map(|(_, choices)| choices.len()));
+        let mut examples = Vec::new();
+        for Drawn { case, .. } in drawn {
+            let checks = checks.clone();
+            examples.push(Example::new(ids.clone(), move |program| {
+                let result = case.run(program);
+                checks.iter().find_map(|(id, judge)| {
+                    Some(Miss {
+                        cause: judge.cause(&case, &result)?,
+                        check: id.clone(),
+                        input: case.input(),
+                    })
+                })
+            }));
+        }
+        for (id, judge) in checks.into_iter().filter(|own| matches!(own.1, Judge::Overall(_))) {
+            let mut whole = Example::new(vec![id.clone()], move |program| {
+                let cases = self.draw(seed);
+                let results: Result<Vec<_>, _> =
+                    cases.iter().map(|own| own.case.run(program)).collect();
+                let cause = match results.map(|results| judge.conclude(&cases[0].case, &results)) {
+                    Ok(Judged::Failed(counterexample)) => counterexample.cause,
+                    Ok(_) => return None,
+                    Err(halt) => Cause::Halt(halt),
+                };
+                Some(Miss { check: id.clone(), cause, input: Text::default() })
+            });
+            whole.is_statistical = true;
+            examples.push(whole);
+        }
+        Ok(examples)
     }
 }
 

@@ -135,7 +135,7 @@ impl Baseline {
     }
 
     /// The ids of the tests that `check` names.
-    fn named_by(&self, check: &Check, wording: &Wording) -> Vec<&str> {
+    pub(super) fn named_by(&self, check: &Check, wording: &Wording) -> Vec<&str> {
         let ids = self.tests.iter().map(|test| &*test.id);
         ids.filter(|id| check.tests().iter().any(|name| is_named(id, wording.name(name)))).collect()
     }

@@ -1,7 +1,7 @@
 //! Putting a failed test into words: its code, its assertion, and what was expected.
 
-use std::cell::OnceCell;
 use std::collections::BTreeMap;
+use std::sync::OnceLock;
 
 use serde::Deserialize;
 use serde_json::value::to_raw_value;
@@ -34,13 +34,13 @@ pub struct TestSources<'a> {
     language: &'a dyn Language,
     files: &'a Files,
     stub: Files,
-    tests: OnceCell<BTreeMap<String, String>>,
-    names: OnceCell<Vec<String>>,
+    tests: OnceLock<BTreeMap<String, String>>,
+    names: OnceLock<Vec<String>>,
 }
 
 impl<'a> TestSources<'a> {
     pub fn new(language: &'a dyn Language, files: &'a Files, stub: &Files) -> Self {
-        Self { language, files, stub: stub.clone(), tests: OnceCell::new(), names: OnceCell::new() }
+        Self { language, files, stub: stub.clone(), tests: OnceLock::new(), names: OnceLock::new() }
     }
 
     /// Empty for a test that a macro or a loop makes.
@@ -128,15 +128,7 @@ pub fn judged(ids: &[&str], tried: &[&Tried]) -> Judged {
     let mut failures =
         ids.iter().zip(tried).filter_map(|(id, tried)| Some((id, tried, tried.cause.clone()?)));
     let Some((id, first, cause)) = failures.next() else { return Judged::Passed { note: None } };
-    let mut lines: Vec<String> = first
-        .source
-        .lines()
-        .filter(|line| !line.trim().is_empty())
-        .map(|line| words::clipped(line, 160))
-        .collect();
-    if lines.len() > MOST_LINES_SHOWN {
-        lines.splice(MOST_LINES_SHOWN - 1.., ["…".into()]);
-    }
+    let mut lines = shortened(&first.source);
     if ids.len() > 1 {
         lines.insert(0, format!("{id} ({} of {} tests fail)", 1 + failures.count(), ids.len()));
     } else if lines.is_empty() || id.ends_with(']') {
@@ -150,6 +142,16 @@ pub fn judged(ids: &[&str], tried: &[&Tried]) -> Judged {
     let transcript =
         vec![Exchange { call: "test".into(), input, outcome, printed: first.printed.clone() }];
     Judged::Failed(Box::new(Counterexample::new(cause, lines.join("\n").into(), transcript)))
+}
+
+/// The first lines of a test's code.
+pub fn shortened(source: &str) -> Vec<String> {
+    let lines = source.lines().filter(|line| !line.trim().is_empty());
+    let mut lines: Vec<String> = lines.map(|line| words::clipped(line, 160)).collect();
+    if lines.len() > MOST_LINES_SHOWN {
+        lines.splice(MOST_LINES_SHOWN - 1.., ["…".into()]);
+    }
+    lines
 }
 
 /// The id of the test that [`judged`] found to fail. It is empty if none did.

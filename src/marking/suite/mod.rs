@@ -1,6 +1,7 @@
 //! Checks that a test framework judges: the instructor's tests, and the student's own.
 
 mod baseline;
+mod examples;
 mod failure;
 mod own_tests;
 pub mod public;
@@ -11,6 +12,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
 pub use baseline::{Baseline, Listed, is_named};
+pub use examples::PublicTests;
 pub use run::{Results, Sitting, Tried};
 
 use crate::base::error::Result;

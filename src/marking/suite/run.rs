@@ -13,7 +13,7 @@ use super::failure::{self, Assertion};
 use crate::base::error::Error;
 use crate::base::files::{Files, fingerprint};
 use crate::base::protocol::Halt;
-use crate::language::{self, CacheFolder, Language, Launch, Program, Sources};
+use crate::language::{self, CacheFolder, Job, Language, Launch, Profile, Program, Sources};
 use crate::marking::runner::{Cause, Conversation, Violation, reply};
 use crate::model::exercise::{Exercise, Limits, Wording};
 
@@ -91,7 +91,7 @@ impl<'a> Sitting<'a> {
                 self.language,
                 self.exercise,
                 (sources, tests),
-                self.cache.unwrap_or(&usual),
+                Job { profile: Profile::Quick, cache: self.cache.unwrap_or(&usual) },
             )
         });
         built.map_err(|error| match error {
@@ -148,54 +148,55 @@ impl<'a> Sitting<'a> {
             if *limits != conversation.limits() {
                 conversation = conversation.with_limits(*limits);
             }
-            // A reply counts only if it has this, which the student's code is never handed.
-            let token = fingerprint([id, &self.seed.to_string()]);
             let queue: Vec<&String> = wanted[index + 1..].iter().map(|(id, _)| id).collect();
-            let (request, start) = (
-                json!({"id": id, "token": token, "queue": queue, "seed": self.seed as u32}),
-                Instant::now(),
-            );
-            conversation.renew_time();
-            let reply = conversation
-                .call::<Reply>("test", request)
-                .and_then(|own| if own.token == token { Ok(own) } else { Err(Halt::Garbled) });
-            let (took, printed) = (start.elapsed(), conversation.printed().to_owned());
-            conversation.take_transcript();
-            if reply.as_ref().ok().is_none_or(|own| own.is_spent) {
-                conversation.restart();
-            }
-            let share = reply
-                .as_ref()
-                .ok()
-                .and_then(|own| own.share)
-                .filter(|share| *share < 1.0)
-                .map(|share| share.max(0.0));
-            let cause = match reply.map(|own| own.outcome) {
-                Err(halt) if !halt.is_the_programs() => return Err(halt),
-                Err(halt) => Some(Cause::Halt(halt)),
-                Ok(Outcome::Passed) => {
-                    share.map(|_| violation("The test gives only some of its marks."))
-                }
-                Ok(Outcome::NotRun) => Some(not_run(&program)),
-                Ok(Outcome::Refused(why)) => {
-                    Some(violation(&format!("{why} So the test shows nothing.")))
-                }
-                Ok(Outcome::Halted(halt)) => Some(Cause::Halt(
-                    reply::read(halt.get().as_bytes(), &program).err().unwrap_or(Halt::Garbled),
-                )),
-                Ok(Outcome::Failed(assertion)) => {
-                    Some(Cause::Violation(assertion.explained(&program, &sources, id)))
-                }
-            };
-            let is_last = self.stops_at_loss && cause.is_some();
-            let source = cause.as_ref().map(|_| sources.of(id).to_owned()).unwrap_or_default();
-            results.insert(id.clone(), Tried { cause, source, printed, share, took });
+            let tried = run_test(&mut conversation, (id, &queue), self.seed, &sources)?;
+            let is_last = self.stops_at_loss && tried.cause.is_some();
+            results.insert(id.clone(), tried);
             if is_last {
                 break;
             }
         }
         Ok(results)
     }
+}
+
+/// Runs the test `id`. `queue` holds those that will be asked for next.
+pub(super) fn run_test(
+    conversation: &mut Conversation,
+    (id, queue): (&str, &[&String]),
+    seed: u64,
+    sources: &failure::TestSources,
+) -> Result<Tried, Halt> {
+    // A reply counts only if it has this, which the student's code is never handed.
+    let token = fingerprint([id, &seed.to_string()]);
+    let request = json!({"id": id, "token": token, "queue": queue, "seed": seed as u32});
+    let (program, start) = (conversation.program(), Instant::now());
+    conversation.renew_time();
+    let reply = conversation
+        .call::<Reply>("test", request)
+        .and_then(|own| if own.token == token { Ok(own) } else { Err(Halt::Garbled) });
+    let (took, printed) = (start.elapsed(), conversation.printed().to_owned());
+    conversation.take_transcript();
+    if reply.as_ref().ok().is_none_or(|own| own.is_spent) {
+        conversation.restart();
+    }
+    let share = reply.as_ref().ok().and_then(|own| own.share);
+    let share = share.filter(|share| *share < 1.0).map(|share| share.max(0.0));
+    let cause = match reply.map(|own| own.outcome) {
+        Err(halt) if !halt.is_the_programs() => return Err(halt),
+        Err(halt) => Some(Cause::Halt(halt)),
+        Ok(Outcome::Passed) => share.map(|_| violation("The test gives only some of its marks.")),
+        Ok(Outcome::NotRun) => Some(not_run(program)),
+        Ok(Outcome::Refused(why)) => Some(violation(&format!("{why} So the test shows nothing."))),
+        Ok(Outcome::Halted(halt)) => Some(Cause::Halt(
+            reply::read(halt.get().as_bytes(), program).err().unwrap_or(Halt::Garbled),
+        )),
+        Ok(Outcome::Failed(assertion)) => {
+            Some(Cause::Violation(assertion.explained(program, sources, id)))
+        }
+    };
+    let source = cause.as_ref().map(|_| sources.of(id).to_owned()).unwrap_or_default();
+    Ok(Tried { cause, source, printed, share, took })
 }
 
 impl Tried {

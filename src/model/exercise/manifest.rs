@@ -114,6 +114,14 @@ pub struct Mistake {
     /// A panic or an exception whose name or message holds one of these is this mistake.
     #[serde(default)]
     pub panics: Vec<String>,
+    /// Files or folders in `samples/wrong`. Work that gives the same results as one has this mistake.
+    pub sample: Option<Spanned<Names>>,
+}
+
+impl Mistake {
+    pub fn samples(&self) -> &[String] {
+        self.sample.as_ref().map_or(&[], |own| own.get_ref().all())
+    }
 }
 
 impl Manifest {

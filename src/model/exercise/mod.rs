@@ -33,6 +33,7 @@ use crate::base::files::{Files, notebook};
 use crate::base::notation::Interface;
 use crate::base::text::words;
 
+const WRONG_SAMPLES: &str = "samples/wrong";
 pub const MANIFEST: &str = "exercise.toml";
 
 #[derive(Clone)]
@@ -124,8 +125,24 @@ impl Exercise {
 
     /// The files that can affect marks: not the samples, nor a module's source.
     pub fn files_for_marking(&self) -> Files {
-        let is_needed = |path: &str| !path.starts_with("samples/") && !self.is_module_source(path);
+        let mistakes = self.manifest.parts.iter().flat_map(|part| part.mistakes.values());
+        let named: Vec<String> = mistakes
+            .flat_map(|own| own.samples())
+            .map(|name| format!("{WRONG_SAMPLES}/{name}/"))
+            .collect();
+        let is_needed = |path: &str| {
+            let is_named = named.iter().any(|own| format!("{path}/").starts_with(own));
+            (is_named || !path.starts_with("samples/")) && !self.is_module_source(path)
+        };
         self.files.iter().filter(|(path, _)| is_needed(path)).collect()
+    }
+
+    /// The file or the folder of this name in `samples/wrong`. It is empty if there is none.
+    pub fn wrong_sample(&self, name: &str) -> Files {
+        let path = format!("{WRONG_SAMPLES}/{name}");
+        self.files
+            .get(&path)
+            .map_or_else(|| self.files.under(&path), |text| Files::from_iter([(name, text)]))
     }
 
     /// Whether the file is part of the module's own code, which is compiled into the grader.

@@ -12,9 +12,15 @@ pub struct Diagnostic {
     pub message: String,
     /// The compiler's own full text.
     pub rendered: String,
+    /// A plain sentence about it, if it is a common error.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub advice: Option<String>,
     /// The missing package or newer version that caused the error. The code itself may be right.
     #[serde(skip)]
     pub needs: Option<String>,
+    /// Other lines of the file that the compiler points at, such as where a value was moved.
+    #[serde(skip)]
+    pub related_lines: Vec<usize>,
 }
 
 impl Diagnostic {
@@ -35,7 +41,9 @@ impl Diagnostic {
             line: Some(line),
             message: words::clipped(headline.trim_start_matches("error: "), 300),
             rendered: words::clipped(rendered.trim_end(), 3_000),
+            advice: None,
             needs: None,
+            related_lines: Vec::new(),
         }
     }
 
@@ -49,7 +57,15 @@ impl Diagnostic {
     /// An error that is in no file of the student's.
     pub fn general(message: String) -> Self {
         let rendered = format!("error: {message}");
-        Self { file: None, line: None, message, rendered, needs: None }
+        Self {
+            file: None,
+            line: None,
+            message,
+            rendered,
+            advice: None,
+            needs: None,
+            related_lines: Vec::new(),
+        }
     }
 
     pub fn needing(self, needs: Option<String>) -> Self {

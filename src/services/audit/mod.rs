@@ -277,7 +277,7 @@ fn unexpected(expected: &Expected, report: &Report) -> Option<String> {
         if ids.is_empty() { "nothing".into() } else { words::list(ids, "and") }
     };
     let actual = fails(report);
-    if actual != declared {
+    if actual != declared && !expected.fails.is_empty() {
         return Some(format!("It should fail {}, but fails {}.", named(&declared), named(&actual)));
     }
     let mistake = expected.mistake.as_ref().filter(|_| declared.len() == expected.fails.len())?;

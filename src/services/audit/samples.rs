@@ -23,9 +23,10 @@ pub struct Sample {
 }
 
 /// What a wrong sample declares about itself.
-#[derive(Clone, Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Expected {
+    /// It is empty for a mistake's own sample that has no entry, which may fail any checks.
     pub fails: Vec<String>,
     /// The mistake whose hint it must get.
     pub mistake: Option<String>,
@@ -101,6 +102,12 @@ pub fn all(exercise: &Exercise) -> Result<Vec<Sample>> {
         }
         expected.validate(exercise).map_err(|why| problem(format!("`{name}` {why}")))?;
         sample.expected = Some(expected);
+    }
+    for (mistake, declared) in exercise.manifest.parts.iter().flat_map(|part| &part.mistakes) {
+        for sample in wrong.iter_mut().filter(|own| declared.samples().contains(&own.name)) {
+            let expected = sample.expected.get_or_insert_default();
+            expected.mistake.get_or_insert(mistake.clone());
+        }
     }
     wrong.sort_by(|one, other| one.name.cmp(&other.name));
     samples.extend(wrong);

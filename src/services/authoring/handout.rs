@@ -7,6 +7,7 @@ use crate::base::error::{Error, Result};
 use crate::base::files::{self, Files};
 use crate::language;
 use crate::marking::declared::recording;
+use crate::marking::diagnosis::mistakes;
 use crate::marking::suite;
 use crate::model::exercise::{Check, CheckKind, Exercise, MANIFEST, Marks, Part};
 use crate::services::catalog;
@@ -55,11 +56,13 @@ pub fn of(exercise: &Exercise) -> Result<Handout> {
 
     let render = |manifest: &Table| format!("{HEADING}{manifest}");
     let mut files = public_files(exercise, &|check| shown.contains(&check.id()))?;
+    let mut public = exercise.files.clone();
+    public.insert(MANIFEST, render(&manifest));
+    let public = catalog::from_files(public, exercise.path.clone())?;
     if exercise.has_signatures() {
-        let mut public = exercise.files.clone();
-        public.insert(MANIFEST, render(&manifest));
-        files.extend(recording::take(&catalog::from_files(public, exercise.path.clone())?)?.iter());
+        files.extend(recording::take(&public)?.iter());
     }
+    files.extend(mistakes::record(&catalog::marker_for(&public)?, public.manifest.seed)?);
     manifest.insert("handout".into(), true.into());
     files.insert(MANIFEST, render(&manifest));
     Ok(Handout { exercise: catalog::from_files(files, exercise.path.clone())?, unkeyed })
@@ -82,6 +85,7 @@ pub fn sealed(exercise: &Exercise, seed: u64) -> Result<Files> {
         seeded.manifest.seed = seed;
         files.extend(recording::take(&seeded)?.iter());
     }
+    files.extend(mistakes::record(&catalog::marker_for(exercise)?, seed)?);
     manifest.insert("handout".into(), true.into());
     files.insert(MANIFEST, manifest.to_string());
     Ok(files)

@@ -10,7 +10,7 @@ use crate::language::{self, Language, Sources};
 use crate::marking::runner::{Request, reference};
 use crate::marking::written;
 use crate::model::exercise::{Exercise, Part, Wording};
-use crate::model::report::Report;
+use crate::model::report::{CheckReport, PointReport, Report};
 use crate::services::catalog;
 use crate::services::progress::Progress;
 use crate::services::workspace::Workspace;
@@ -87,6 +87,26 @@ impl Assignment {
     pub fn mark_reference(&self, only: Option<&str>) -> Result<Report> {
         let work = reference::to_mark(&self.exercise)?;
         catalog::marker_for(&self.exercise)?.mark(&work, &self.request(only))?.unless_faulty()
+    }
+
+    /// The hints for the mistake that `report` tells of, and then those of its check.
+    pub fn hints_for(&self, report: &CheckReport) -> Vec<String> {
+        let mut all: Vec<String> =
+            report.failure.iter().flat_map(|failure| failure.explanation.hints.clone()).collect();
+        let missed = report.points.iter().filter_map(|point| match point {
+            PointReport::Missed { prompt } => Some(prompt.clone()),
+            PointReport::Earned { .. } => None,
+        });
+        let mut checks = self.exercise.manifest.checks().map(|(_, check)| check);
+        let check = checks.find(|check| check.id() == report.id && report.points.is_empty());
+        let prompts = check.iter().flat_map(|own| own.points()).map(|point| point.prompt.clone());
+        let general = check.iter().flat_map(|own| self.wording().hints(&own.hints));
+        for hint in missed.chain(general).chain(prompts) {
+            if !all.contains(&hint) {
+                all.push(hint);
+            }
+        }
+        all
     }
 
     /// Marks always use the exercise's own seed, whichever one the game is on.

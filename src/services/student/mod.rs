@@ -2,6 +2,7 @@
 
 mod answers;
 mod assignment;
+mod diagnosis;
 mod player;
 mod snippet;
 

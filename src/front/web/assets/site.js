@@ -185,13 +185,83 @@ function pressInQuestion(form, button) {
   }
 }
 
+// Why, and the trace. Other pages pass on what to trace in the address, after a `#`.
+
+const panel = document.getElementById("trace");
+/** The check that the page was opened for, if any. */
+let check = "";
+
+/**
+ * @param {object | string} what
+ * @param {Element | null} busy
+ */
+async function trace(what, busy) {
+  if (!panel) {
+    location.assign(`/${exercise}/debug${location.search}#${encodeURIComponent(JSON.stringify(what))}`);
+  } else if (!busy?.hasAttribute("aria-busy")) {
+    show(await send({ action: "trace", what }, busy), true);
+    goTo(1);
+  }
+}
+
+/** @param {HTMLElement} button */
+async function why(button) {
+  if (button.hasAttribute("aria-busy")) return;
+  show(await send({ action: "why", check, times: Number(button.dataset.why) }, button), true);
+}
+
+/** @param {number} number A step of the trace, counted from 1. */
+function goTo(number) {
+  const slider = panel?.querySelector("input");
+  const step = panel?.querySelectorAll("template")[number - 1];
+  const variables = document.getElementById("step");
+  if (!panel || !slider || !step || !variables) return;
+  slider.value = String(number);
+  panel.querySelector("output")?.replaceChildren(`${number} of ${slider.max}`);
+  if (variables.contains(document.activeElement)) slider.focus({ preventScroll: true });
+  variables.replaceChildren(step.content.cloneNode(true));
+  panel.querySelector("[aria-current]")?.removeAttribute("aria-current");
+  for (const source of panel.querySelectorAll("figure")) {
+    source.hidden = source.dataset.file !== step.dataset.file;
+    const line = source.hidden ? undefined : source.querySelectorAll("li")[Number(step.dataset.line) - 1];
+    line?.setAttribute("aria-current", "step");
+    line?.parentElement?.scrollTo({ top: line.offsetTop - line.parentElement.clientHeight / 2 });
+  }
+}
+
+/** @param {HTMLElement} pressed A button of the panel, or a line of its source. */
+function pressInTrace(pressed) {
+  const steps = [...(panel?.querySelectorAll("template") ?? [])];
+  const now = Number(panel?.querySelector("input")?.value);
+  const { go } = pressed.dataset;
+  if (go !== undefined) {
+    goTo({ back: now - 1, step: now + 1, over: Number(steps[now - 1]?.dataset.over) }[go] ?? Number(go));
+    return;
+  }
+  const line = [...(pressed.parentElement?.children ?? [])].indexOf(pressed) + 1;
+  const file = pressed.closest("figure")?.dataset.file;
+  const visits = steps.flatMap(({ dataset }, index) => (dataset.file === file && Number(dataset.line) === line ? [index + 1] : []));
+  goTo(visits.find((own) => own > now) ?? visits[0] ?? now);
+}
+
+function traceWhatWasAskedFor() {
+  const asked = decodeURIComponent(location.hash.slice(1));
+  history.replaceState(null, "", location.pathname + location.search);
+  const what = JSON.parse(asked);
+  check = what.failure ?? "";
+  trace(what, panel).then(() => {
+    const button = document.querySelector("[data-why]");
+    if (check && button instanceof HTMLElement) why(button);
+  });
+}
+
 // Events.
 
 document.addEventListener("click", (event) => {
   if (!(event.target instanceof Element)) return;
   const form = event.target.closest("form");
   const board = event.target.closest("svg[data-point]");
-  const pressed = event.target.closest("button, [data-move]");
+  const pressed = event.target.closest("button, [data-move], .source li");
   if (board instanceof SVGSVGElement && event.detail > 0) {
     playAtPoint(board, event);
   } else if (pressed?.hasAttribute("data-move")) {
@@ -199,6 +269,12 @@ document.addEventListener("click", (event) => {
     if (pressed.getAttribute("aria-disabled") !== "true") playFrom(form, pressed.getAttribute("data-move"));
   } else if (pressed instanceof HTMLElement && pressed.dataset.replay) {
     replay(pressed);
+  } else if (pressed instanceof HTMLElement && pressed.matches("[data-trace], [data-trace-move]")) {
+    trace(pressed.dataset.trace === undefined ? "last-move" : { failure: pressed.dataset.trace }, pressed);
+  } else if (pressed instanceof HTMLElement && pressed.dataset.why) {
+    why(pressed);
+  } else if (pressed instanceof HTMLElement && panel?.contains(pressed)) {
+    pressInTrace(pressed);
   } else if (pressed instanceof HTMLElement && form?.dataset.part) {
     pressInQuestion(form, pressed);
   }
@@ -208,6 +284,7 @@ document.addEventListener("submit", (event) => {
   event.preventDefault();
   if (!(event.target instanceof HTMLFormElement)) return;
   if (event.target.dataset.part) ask(event.target, "answer");
+  else if (event.target.id === "traced") trace({ typed: event.target.querySelector("input")?.value }, event.target);
   else playFrom(event.target, null);
 });
 
@@ -223,6 +300,7 @@ document.addEventListener("keydown", (event) => {
 
 document.addEventListener("input", (event) => {
   if (event.target instanceof HTMLTextAreaElement) keepDraft(event.target);
+  else if (event.target instanceof HTMLInputElement && event.target.id === "slider") goTo(event.target.valueAsNumber);
 });
 
 // Following the student's saves. Marking may be slow, so nothing else waits for it.
@@ -234,6 +312,7 @@ async function follow() {
   for (;;) {
     const revision = (await send({ action: "revision" }))?.revision;
     if (typeof revision === "string" && revision !== known) {
+      if (panel && known !== undefined) show(await send({ action: "outdated" }), true);
       known = revision;
       complain("");
       if (game) play([]);
@@ -249,3 +328,4 @@ for (const box of document.querySelectorAll("textarea")) {
   fill(box, saved, typed);
 }
 if (exercise) follow();
+if (panel && location.hash) traceWhatWasAskedFor();

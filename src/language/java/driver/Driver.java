@@ -27,12 +27,19 @@ public final class Driver {
         Protocol.send("value", Map.of());
         for (String line = Protocol.receive(); line != null; line = Protocol.receive()) {
             Call call = new Call(line);
+            if (call.name().equals("probe")) {
+                Probe.begin(call);
+                student.forgetStatics();
+                continue;
+            }
             Seeded.reseed(call.number("seed"));
             Hooks.clear();
             try {
                 if (call.name().equals("reset")) {
                     student.reset();
                     call.reply("is_fresh", surroundings.areUntouched());
+                } else if (call.name().equals("load")) {
+                    student = new Student(call.input, "classes");
                 } else if (call.name().equals("call") || call.name().equals("begin")) {
                     general.answer(call, student);
                 } else {
@@ -42,7 +49,9 @@ public final class Driver {
             } catch (Throwable thrown) {
                 Throwable cause = unwrapped(thrown);
                 Protocol.send(explained(cause, frames(cause)));
-                student.reload();
+                if (!Probe.isTryingVariants()) {
+                    student.reload();
+                }
             }
         }
         Runtime.getRuntime().halt(0);
@@ -61,6 +70,9 @@ public final class Driver {
     static Map<String, Object> explained(Throwable thrown, List<Object> frames) {
         if (thrown instanceof Stop stop && stop.kind != null) {
             return Map.of(stop.kind, stop.content);
+        } else if (thrown instanceof VirtualMachineError && Probe.isTryingVariants()) {
+            // The grader replaces the process after a limit, which is too slow for trying variants.
+            return explained(Stop.because(Probe.OUT_OF_TIME), frames);
         } else if (thrown instanceof StackOverflowError) {
             return Map.of("limit", "stack");
         } else if (thrown instanceof OutOfMemoryError) {

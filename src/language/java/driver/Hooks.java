@@ -39,6 +39,7 @@ public final class Hooks {
 
     static void clear() {
         STAND_INS.clear();
+        Probe.restartClock();
         paused = 0;
         input = null;
     }

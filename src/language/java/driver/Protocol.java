@@ -39,8 +39,17 @@ final class Protocol {
 
     static synchronized void send(Map<String, Object> reply) {
         System.out.flush();
+        write(Json.write(reply));
+    }
+
+    /** Sends an event of a probe. The reply to the call is still to come. */
+    static void report(Map<String, Object> event) {
+        write("\u001e".concat(Json.write(event)));
+    }
+
+    private static synchronized void write(String line) {
         try {
-            REPLIES.write(Json.write(reply).concat("\n").getBytes(UTF_8));
+            REPLIES.write(line.concat("\n").getBytes(UTF_8));
         } catch (IOException hungUp) {
             Runtime.getRuntime().halt(1);
         }

@@ -14,8 +14,11 @@ import java.util.Map;
  * in one go, so that a class is set up once, and waits between tests for the next request.
  */
 public final class Suite {
-    private final List<Framework> frameworks = new ArrayList<>();
-    private final List<Class<?>> classes = new ArrayList<>();
+    private List<Framework> frameworks;
+    private List<Class<?>> classes;
+    private Map<String, PlainTest> plainTests;
+    private final ClassLoader runners;
+    private final List<?> frameworkNames;
     /** The file of each top-level class of the tests, by its simple name. */
     private final Map<?, ?> files;
     /** The outcome of each test that has ended and has not been asked for yet. */
@@ -23,19 +26,29 @@ public final class Suite {
 
     private Call request;
     private int threads;
+    /** True once a probe has arrived during a framework's run, whose other results are then of no use. */
+    private boolean isOutdated;
 
     Suite(Map<?, ?> program, Student student) throws ReflectiveOperationException {
         Map<?, ?> suite = (Map<?, ?>) program.get("suite");
         files = (Map<?, ?>) suite.get("files");
+        runners = new Classes((Map<?, ?>) suite.get("runners")).load("adapter");
+        frameworkNames = (List<?>) suite.get("frameworks");
+        use(student);
+    }
+
+    private void use(Student student) throws ReflectiveOperationException {
+        classes = new ArrayList<>();
+        plainTests = null;
         for (String name : student.classNames()) {
             if (files.containsKey(name.substring(name.lastIndexOf('.') + 1).split("\\$")[0])) {
                 classes.add(student.loader().loadClass(name));
             }
         }
         Thread.currentThread().setContextClassLoader(student.loader());
-        ClassLoader loader = new Classes((Map<?, ?>) suite.get("runners")).load("adapter");
-        for (Object name : (List<?>) suite.get("frameworks")) {
-            frameworks.add((Framework) loader.loadClass((String) name).getConstructor().newInstance());
+        frameworks = new ArrayList<>();
+        for (Object name : frameworkNames) {
+            frameworks.add((Framework) runners.loadClass((String) name).getConstructor().newInstance());
         }
     }
 
@@ -46,10 +59,16 @@ public final class Suite {
         Seeded.reseed(request.number("seed"));
         while (true) {
             Call first = request;
+            isOutdated = false;
             try {
                 if (first.name().equals("list")) {
                     Protocol.send("value", Map.of("tests", listing(), "problems", List.of()));
                     receive();
+                    continue;
+                }
+                if (Probe.isTryingVariants() && plainTests().get(first.text("id")) != null) {
+                    Throwable thrown = plainTests().get(first.text("id")).run();
+                    ended(first.text("id"), thrown == null, thrown);
                     continue;
                 }
                 List<String> ids = new ArrayList<>(List.of(first.text("id")));
@@ -70,6 +89,11 @@ public final class Suite {
         }
     }
 
+    private Map<String, PlainTest> plainTests() {
+        plainTests = plainTests == null ? PlainTest.among(classes, this) : plainTests;
+        return plainTests;
+    }
+
     /** "File.java::Outer::Inner::method". */
     public String idOf(Class<?> type, String method) {
         String names = type.getName().substring(type.getName().lastIndexOf('.') + 1);
@@ -78,10 +102,13 @@ public final class Suite {
 
     /** Records how a test ended. This returns once a test that has not ended is asked for. */
     public void ended(String id, boolean hasPassed, Throwable thrown) {
+        if (isOutdated) {
+            return;
+        }
         outcomes.putIfAbsent(id, Outcomes.of(hasPassed, thrown, files));
         while (outcomes.containsKey(request.text("id"))) {
             // A thread that a failed test has left running would use up the next test's time.
-            boolean isSpent = !hasPassed && Thread.activeCount() > threads;
+            boolean isSpent = !hasPassed && Thread.activeCount() > threads && !Probe.isTryingVariants();
             Object outcome = outcomes.get(request.text("id"));
             Protocol.send("value", Map.of("token", request.text("token"), "outcome", outcome, "is_spent", isSpent));
             receive();
@@ -90,22 +117,44 @@ public final class Suite {
 
     /** Fails each of {@code ids} with what stopped them all, such as a failed {@code @BeforeAll}. */
     public void endedTogether(List<String> ids, Throwable thrown) {
+        if (isOutdated) {
+            return;
+        }
         Object outcome = Outcomes.of(false, thrown, files);
         ids.forEach(id -> outcomes.putIfAbsent(id, outcome));
         ids.stream().findFirst().ifPresent(id -> ended(id, false, thrown));
     }
 
+    /** Waits for a request for a test or for the list, and obeys any other meanwhile. */
     private void receive() {
         try {
-            String line = Protocol.receive();
-            if (line == null) {
-                Runtime.getRuntime().halt(0);
-            }
-            request = new Call(line);
+            do {
+                String line = Protocol.receive();
+                if (line == null) {
+                    Runtime.getRuntime().halt(0);
+                }
+                request = new Call(line);
+            } while (obeys(request));
             Hooks.clear();
         } catch (IOException hungUp) {
             throw new UncheckedIOException(hungUp);
+        } catch (ReflectiveOperationException unloadable) {
+            throw new IllegalStateException(unloadable);
         }
+    }
+
+    private boolean obeys(Call call) throws ReflectiveOperationException {
+        if (call.name().equals("probe")) {
+            Probe.begin(call);
+        } else if (call.name().equals("load")) {
+            use(new Student(call.input, "classes"));
+            Protocol.send("value", Map.of());
+        } else {
+            return false;
+        }
+        outcomes.clear();
+        isOutdated = true;
+        return true;
     }
 
     private List<Object> listing() {

@@ -34,6 +34,8 @@ def call(student: Student, fields: Fields) -> Fields:
     if kind == "constructor":
         _objects[:] = None, _objects[0]
     if fields.get("is_variable"):
+        # The top level is all that there is to watch.
+        student = Student(student.program).load() if serve.probe else student
         return {"result": plain.written(student.variable(name))}
     function = find(student, kind, name, _objects[fields.get("is_on_earlier", False)])
     arguments = [plain.read(argument, student) for argument in fields["arguments"]]

@@ -33,6 +33,12 @@ def send(kind: str, content: object) -> None:
     _replies.flush()
 
 
+def report(event: Fields) -> None:
+    """Sends an event of a probe. The reply to the call is still to come."""
+    _replies.write(b"\x1e" + _encode(event).encode(errors="replace") + b"\n")
+    _replies.flush()
+
+
 def stop(kind: str, content: object) -> NoReturn:
     """Replies and ends the program, which no student's code can catch."""
     send(kind, content)

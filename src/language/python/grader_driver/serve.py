@@ -12,16 +12,20 @@ import re
 import site
 import sys
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from . import needs, pauses, protocol, seeded, streams, top_level, watch
 from .leftovers import Surroundings
 from .student import Student
 
+if TYPE_CHECKING:
+    from .probe import Probe
+
 MOST_FRAMES = 20
 SIGTERM = 15
 
 surroundings: Surroundings
+probe: Probe | None = None
 
 
 def main(*adapters: Any) -> None:
@@ -75,14 +79,43 @@ def serve(adapters: tuple[Any, ...], program: protocol.Fields) -> None:
             student = Student(program).load() if is_fresh else student
             protocol.send("value", {"is_fresh": is_fresh})
             continue
+        if name == "probe":
+            student = with_variant(program, begin_probe(fields)) or student
+            continue
         try:
             seeded.reseed(fields.get("seed", 0))
             pauses.restart()
             adapter = adapters[-1 if name in ("call", "begin") else 0]
-            protocol.send("value", getattr(adapter, name)(student, fields))
+            with watching():
+                reply = getattr(adapter, name)(student, fields)
+            protocol.send("value", reply)
         except BaseException as raised:  # noqa: BLE001
             protocol.send(*explained(raised, student))
     os._exit(0)
+
+
+def begin_probe(fields: protocol.Fields) -> Probe:
+    global probe
+    from .probe import Probe
+
+    probe = Probe(fields)
+    return probe
+
+
+def with_variant(program: protocol.Fields, probe: Probe) -> Student | None:
+    """The code loaded afresh, with the probe's edits. `None` if that fails."""
+    loaded = []
+    edited = {**program, "files": {**program["files"], **probe.edited}}
+    probe.load(lambda: loaded.append(Student(edited).load()))
+    return loaded[0] if loaded else None
+
+
+def watching() -> contextlib.AbstractContextManager[None]:
+    return probe.watching() if probe else contextlib.nullcontext()
+
+
+def is_trying_variants() -> bool:
+    return probe is not None and probe.is_timed
 
 
 def import_packages(program: protocol.Fields) -> None:
@@ -103,7 +136,8 @@ def explained(raised: BaseException, student: Student) -> tuple[str, object]:
     if isinstance(raised, SystemExit):
         code = raised.code or 0
         return "exit", code & 0xFF if isinstance(code, int) else 1
-    if isinstance(raised, (RecursionError, MemoryError)):
+    # The grader replaces the process after a limit, which is too slow for trying variants.
+    if isinstance(raised, (RecursionError, MemoryError)) and not is_trying_variants():
         return "limit", "stack" if isinstance(raised, RecursionError) else "memory"
     if isinstance(raised, OSError) and raised.errno == errno.EFBIG:
         return "limit", "output"

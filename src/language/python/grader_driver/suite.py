@@ -7,11 +7,14 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from . import comparisons, protocol, seeded, serve, suite_imports, top_level
 from .modules import absolute
 from .protocol import Fields
+
+if TYPE_CHECKING:
+    from .hot_swap import HotSwap
 
 MOST_OWN_FRAMES = 4
 LONGEST_MESSAGE = 2_000
@@ -42,6 +45,7 @@ class Session:
         self._uncollected: dict[str, BaseException] = {}
         self._raised: BaseException | None = None
         self._is_seeded = False
+        self._hot_swap: HotSwap | None = None
         # Whether the framework is unfit to run another test.
         self.is_spent = False
         self._begin()
@@ -73,6 +77,9 @@ class Session:
             if name == "list":
                 protocol.send("value", self._listing(found))
                 continue
+            if name == "probe":
+                self._begin_probe(fields)
+                continue
             self._begin()
             if not self._is_seeded:
                 self._is_seeded = True
@@ -81,14 +88,26 @@ class Session:
             if test is None:
                 file = fields["id"].split("::")[0]
                 self._raised = self._uncollected.get(file) or self._uncollected.get("")
+            elif serve.probe and serve.probe.failure:
+                self._raised = serve.probe.failure
             elif isinstance(test.runnable, with_doctest.Examples):
-                test.runnable.run(self)
+                with serve.watching():
+                    test.runnable.run(self)
             else:
                 is_next = after and not isinstance(after.runnable, with_doctest.Examples)
-                yield test.runnable, after.runnable if after and is_next else None
+                with serve.watching():
+                    yield test.runnable, after.runnable if after and is_next else None
             reply = {"token": fields["token"], "outcome": self._outcome()}
             protocol.send("value", {**reply, "share": share_of(test), "is_spent": self.is_spent})
         os._exit(0)
+
+    def _begin_probe(self, fields: Fields) -> None:
+        from .hot_swap import HotSwap
+
+        probe = serve.begin_probe(fields)
+        hot_swap = self._hot_swap = self._hot_swap or HotSwap(self.student)
+        probe.load(lambda: hot_swap.use(probe.edited))
+        self._is_seeded = False
 
     def _begin(self) -> None:
         self._has_passed = False

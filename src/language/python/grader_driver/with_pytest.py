@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import ast
 import os
 from collections.abc import Generator
+from functools import cache
+from types import CodeType
 from typing import Any
 
 import pytest
 
-from . import comparisons
+from . import comparisons, serve
 from .modules import HOME
 from .suite import Session, Test
 
@@ -23,12 +26,28 @@ class Plugin:
     def __init__(self, session: Session) -> None:
         self._session = session
         self.has_served = False
+        self._probe: object = None
 
     def pytest_runtestloop(self, session: Any) -> bool:
         self.has_served = True
         for item, after in self._session.tests(map(self._described, session.items)):
-            item.ihook.pytest_runtest_protocol(item=item, nextitem=after)
+            if serve.is_trying_variants() and needs_no_fixture(item):
+                self._call_directly(item)
+            else:
+                item.ihook.pytest_runtest_protocol(item=item, nextitem=after)
         return True
+
+    def _call_directly(self, item: Any) -> None:
+        """This is many times quicker than pytest's hooks. No mark rests on it."""
+        try:
+            if serve.probe is not self._probe:
+                self._probe = serve.probe
+                exec(module_variables(str(item.path)), vars(item.module))  # noqa: S102
+            item.obj(**copied(parameters(item)))
+        except BaseException as raised:  # noqa: BLE001
+            self._session.fail(raised)
+        else:
+            self._session.succeed()
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_runtest_makereport(self, call: Any) -> Generator[None, Any, None]:
@@ -68,6 +87,34 @@ class Plugin:
         return Test(
             path, item, getattr(item, "function", None), bool(case), case.id if case else ""
         )
+
+
+@cache
+def module_variables(path: str) -> CodeType:
+    """The assignments at the top of a test file. A variant may have changed their objects."""
+    with open(path, "rb") as file:
+        lines = [own for own in ast.parse(file.read()).body if isinstance(own, ast.Assign)]
+    return compile(ast.Module(list(lines), []), path, "exec")
+
+
+def parameters(item: Any) -> dict[str, Any]:
+    return getattr(getattr(item, "callspec", None), "params", {})
+
+
+def needs_no_fixture(item: Any) -> bool:
+    return (
+        type(item) is pytest.Function
+        and item.cls is None
+        and set(item.fixturenames) == set(parameters(item))
+        and all(mark.name == "parametrize" for mark in item.iter_markers())
+    )
+
+
+def copied(value: Any) -> Any:
+    """A test is run many times, and the code may change the lists that it is given."""
+    if type(value) is dict:
+        return {key: copied(own) for key, own in value.items()}
+    return type(value)(map(copied, value)) if type(value) in (list, tuple, set) else value
 
 
 def run(session: Session) -> None:
