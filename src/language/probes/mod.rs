@@ -113,7 +113,7 @@ pub struct Variants {
     pub program: Arc<Program>,
     /// The probe that runs the code with none of the fixes.
     pub unfixed: Probe,
-    /// The probe that runs each fix, unless it does not compile.
+    /// The probe that runs each fix, unless it does not compile. The last fixes may have been put off.
     pub fixed: Vec<Option<Probe>>,
 }
 

@@ -19,7 +19,9 @@ use crate::language::fixes::Fix;
 use crate::language::tree::{Tree, descendants, lineage};
 use crate::language::{Grammar, Program};
 
-const MOST_ROUNDS: usize = 7;
+const MOST_ROUNDS: usize = 8;
+/// After this many failed builds, each further one puts off the less likely half of the variants.
+const ROUNDS_WITH_ALL: usize = 3;
 /// How many variants may each get a copy of a whole function's body.
 const MOST_ISOLATED: usize = 40;
 
@@ -51,8 +53,11 @@ pub fn build(
 ) -> Result<Option<Variants>> {
     let states = vec![State::Inline; fixes.len()];
     let mut batch = Batch { builder, probes, fixes, states, numbers: Vec::new() };
-    for _ in 0..MOST_ROUNDS {
-        batch.numbers = vec![0; fixes.len()];
+    for round in 0..MOST_ROUNDS {
+        if round >= ROUNDS_WITH_ALL {
+            batch.fixes = &fixes[..batch.fixes.len().div_ceil(2)];
+        }
+        batch.numbers = vec![0; batch.fixes.len()];
         let files =
             code.iter().enumerate().map(|(file, (path, text))| (path, batch.source(file, text)));
         let files: Files = files.collect();

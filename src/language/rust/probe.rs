@@ -49,6 +49,31 @@ pub fn among(first: usize, last: usize) -> usize {
     Some(VARIANT.load(Relaxed)).filter(|own| (first..=last).contains(own)).unwrap_or(0)
 }
 
+/// Gives its argument back. In a `match`, rustc reports only the first arm of a wrong type. Through
+/// this, it reports them all at once.
+pub fn fitted<A: Fits<B>, B>(value: A) -> B {
+    value.fit()
+}
+
+pub trait Fits<B> {
+    fn fit(self) -> B;
+}
+
+impl<A> Fits<A> for A {
+    fn fit(self) -> A {
+        self
+    }
+}
+
+/// With a second `impl`, rustc cannot take `B` from `A`, and must take it from the other arms.
+pub struct Unused<A>(pub A);
+
+impl<A> Fits<Unused<A>> for A {
+    fn fit(self) -> Unused<A> {
+        Unused(self)
+    }
+}
+
 pub fn at(file: usize, line: usize) {
     begin_in_a_test();
     if IS_COVERING.load(Relaxed)

@@ -121,7 +121,10 @@ impl Probes for Rust {
     }
 
     fn arm(&self, _: Form, variant: usize, code: &str) -> String {
-        format!("{variant} => {{ {code}\n}}")
+        match code.ends_with(';') {
+            true => format!("{variant} => {{ {code}\n}}"),
+            false => format!("{variant} => ::{DRIVER}::probe::fitted({{ {code}\n}}),"),
+        }
     }
 }
 
