@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
+use std::process::Stdio;
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
@@ -19,6 +20,7 @@ const LANGUAGES: [[&str; 3]; 3] =
 const MOST_LINES_CHANGED: usize = 6;
 
 struct Outcome {
+    /// Whether the change passes every check on the parts that the sample has. Many have only one.
     is_proven: bool,
     /// `None` if the true line is not known.
     is_in_top_three: Option<bool>,
@@ -81,13 +83,20 @@ fn of_exercise(scratch: &Path, exercise: &str, language: &str, ending: &str) -> 
             fs::create_dir_all(work.path().join(path).parent().unwrap()).unwrap();
             fs::write(work.path().join(path), text).unwrap();
         }
+        let ask = |command: &str| -> Value {
+            let mut command = grader(work.path(), &[command, exercise, ".", "--format", "json"]);
+            serde_json::from_slice(&command.stdout(Stdio::piped()).output().unwrap().stdout)
+                .unwrap()
+        };
         let start = Instant::now();
-        let output = grader(work.path(), &["why", exercise, ".", "--format", "json"])
-            .stdout(std::process::Stdio::piped())
-            .output()
-            .unwrap();
-        let (took, answer): (_, Value) =
-            (start.elapsed(), serde_json::from_slice(&output.stdout).unwrap());
+        let (answer, took) = (ask("why"), start.elapsed());
+        let passes_all_it_has = |mends: &Vec<Value>| {
+            let report = ask("check");
+            let mut checks = report["checks"].as_array().unwrap().iter();
+            checks.all(|own| {
+                own["status"] != "failed" || own["missing"] == true || mends.contains(&own["id"])
+            })
+        };
         let suspects = answer["suspects"]
             .as_array()
             .filter(|_| answer["check"].is_string() && answer["reason"].is_null())?;
@@ -99,7 +108,8 @@ fn of_exercise(scratch: &Path, exercise: &str, language: &str, ending: &str) -> 
             .contains(&wrong.len())
             .then(|| suspects.iter().take(3).any(is_wrong));
         Some(Outcome {
-            is_proven: suspects.iter().any(|own| own["proven"] == true),
+            is_proven: suspects.iter().any(|own| own["proven"] == true)
+                || answer["mends"].as_array().is_some_and(passes_all_it_has),
             is_in_top_three,
             took,
         })

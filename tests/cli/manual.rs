@@ -61,8 +61,11 @@ fn pages() -> Vec<String> {
 }
 
 #[test]
-fn the_readme_and_the_instructors_page_can_be_followed() {
+fn the_readme_and_the_pages_with_examples_can_be_followed() {
     follow("docs/instructors.md", &Scratch::new());
+    if crate::languages::Python.is_installed() {
+        follow("docs/debugging.md", &Scratch::new());
+    }
     if crate::languages::Java.is_installed() {
         follow("README.md", &Scratch::new());
     }

@@ -205,13 +205,18 @@ impl Batch<'_> {
         });
         let (outside, inside): (Vec<_>, Vec<_>) =
             blamed.partition(|(_, variants)| variants.is_empty());
-        let mut has_blamed = false;
+        let (before, mut has_blamed) = (self.states.clone(), false);
         // An error that the student's own lines have too is no fault of the variant that it is in.
         for (_, variants) in
             inside.iter().filter(|(message, _)| outside.iter().all(|own| own.0 != *message))
         {
             for &index in variants {
-                (self.states[index], has_blamed) = (State::Rejected, true);
+                // Another variant may have changed a variable's type, so the likeliest get a second chance.
+                let is_in_doubt = !outside.is_empty()
+                    && self.fixes[index].cost == 1
+                    && before[index] == State::Inline;
+                self.states[index] = if is_in_doubt { State::Isolated } else { State::Rejected };
+                has_blamed = true;
             }
         }
         (has_blamed, !outside.is_empty())

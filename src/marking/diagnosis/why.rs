@@ -219,7 +219,12 @@ impl Subject<'_> {
 
 fn had_to_be_stopped(check: &CheckReport) -> bool {
     let last = check.failure.as_ref().and_then(|own| own.transcript.last());
-    last.is_some_and(|own| matches!(&own.outcome, Outcome::Halt(halt) if halt.is_costly() || *halt == Halt::StackOverflow))
+    match last.map(|own| &own.outcome) {
+        // A test may have its own time limit, and JUnit throws when that is up.
+        Some(Outcome::Halt(Halt::Panicked { message, .. })) => message.contains("timed out after"),
+        Some(Outcome::Halt(halt)) => halt.is_costly() || *halt == Halt::StackOverflow,
+        _ => false,
+    }
 }
 
 /// The lines of the confirmed change, if there is one, and then the most suspicious of the others.

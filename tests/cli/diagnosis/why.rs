@@ -31,6 +31,16 @@ fn two_independent_mistakes_are_found_and_the_files_are_left_alone() {
 }
 
 #[test]
+fn a_rust_change_is_found_among_many_that_do_not_compile() {
+    for language in installed([Rust]) {
+        let sum = "let all = numbers.to_vec(); let none = numbers.iter().position(|n| *n < 0);
+            let count = all.len(); let mut result = if none.is_none() != true { 0 } else { count as i64 + 1 };";
+        let answer = why(&with_work(language, &[("let mut result = 0;", sum)]));
+        assert_eq!(proven(&answer), [3], "{answer:#}");
+    }
+}
+
+#[test]
 fn it_works_on_an_instructors_own_tests() {
     for language in with_frameworks(Language::ALL) {
         let scratch = with_tests(language, SHELF_SLIP);
