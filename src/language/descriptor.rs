@@ -16,6 +16,8 @@ pub struct Descriptor {
     pub openings: &'static [&'static str],
     /// What a starter has where the student is to write.
     pub placeholders: &'static [&'static str],
+    /// The words that an editor highlights, with spaces between them.
+    pub keywords: &'static str,
     /// The names of source files that set up its tools, and so are never the work.
     pub tools_files: &'static [&'static str],
     /// The files in an exercise's folder for it, beside `stub`, that a workspace gets too.
@@ -27,9 +29,11 @@ pub struct Descriptor {
     /// The stub and the solution of the exercise that `grader new` writes.
     pub template: Dir<'static>,
     /// Shell functions for an autograder's machine: `version_of_ID`, `oldest_ID`, `install_ID`, and
-    /// `fetcher_for_ID`, which installs the tool that fetches libraries.
+    /// `fetcher_for_ID`, which installs the tool that fetches libraries. It is empty for a language
+    /// that is built into the grader.
     pub installer: &'static str,
-    pub grammar: Grammar,
+    /// `None` if tree-sitter does not know the language. It then gives its own `token_edits`.
+    pub grammar: Option<&'static Grammar>,
     /// Plain sentences for its commonest errors. See `advice.rs`.
     pub advice: &'static str,
     /// The changes that `why` tries, beyond those for every language. See `fixes/rules.rs`.
@@ -50,6 +54,17 @@ pub struct Descriptor {
 }
 
 impl Descriptor {
+    pub fn is_built_in(&self) -> bool {
+        self.installer.is_empty()
+    }
+
+    /// Whether some line of `text` starts as a line of its code does.
+    pub fn has_opening(&self, text: &str) -> bool {
+        let is_code = |line: &&str| line.contains(['(', '{', ';']) || !line.ends_with('.');
+        let mut lines = text.lines().map(str::trim).filter(is_code);
+        lines.any(|line| self.openings.iter().any(|opening| line.starts_with(opening)))
+    }
+
     /// Whether a starter's file leaves something for the student to write.
     pub fn is_task(&self, text: &str) -> bool {
         self.placeholders.iter().any(|placeholder| text.contains(placeholder))
@@ -61,4 +76,6 @@ impl Descriptor {
 pub enum Blocks {
     Braces,
     Indentation,
+    /// Such as `endif`.
+    Words,
 }

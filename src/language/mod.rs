@@ -1,6 +1,7 @@
 //! Turning sources into a program that answers calls.
 
 pub mod advice;
+mod answer;
 mod braces;
 mod brief;
 mod cache;
@@ -13,6 +14,7 @@ pub mod mutate;
 mod outline;
 pub mod probes;
 mod program;
+mod pseudocode;
 mod python;
 mod repair;
 pub mod rust;
@@ -30,13 +32,14 @@ use std::process::Command;
 
 use serde::{Deserialize, Serialize};
 
+pub use answer::Answer;
 pub use brief::brief;
 pub use cache::CacheFolder;
 pub use descriptor::{Blocks, Descriptor};
 use grammar::Grammar;
 pub use locate::{on_path, version_numbers};
 pub use outline::{Function, Outline};
-pub use program::{Executable, Launch, Program, Responder, Response};
+pub use program::{Executable, Launch, Program, Responder, Response, SERVE_LANGUAGE};
 pub use select::Selection;
 pub use sources::Sources;
 pub use testing::Testing;
@@ -50,7 +53,10 @@ use crate::base::sandbox::Guards;
 use crate::base::text::words;
 use crate::model::exercise::{Exercise, Wording};
 
-pub const ALL: [&dyn Language; 3] = [&rust::Rust, &java::Java, &python::Python];
+pub const ALL: [&dyn Language; 4] =
+    [&rust::Rust, &java::Java, &python::Python, &pseudocode::Pseudocode];
+/// The language of an answer under a question's heading, unless it is plainly in another.
+pub const ON_PAPER: &dyn Language = &pseudocode::Pseudocode;
 /// The language of the solutions that are linked into the grader.
 pub const LINKED: &dyn Language = &rust::Rust;
 
@@ -75,12 +81,38 @@ pub trait Language: Sync {
 
     /// How deeply the syntax of a source file is nested.
     fn depth(&self, text: &str) -> usize {
-        self.descriptor().grammar.parse(text).depth()
+        self.descriptor().grammar.map_or(0, |grammar| grammar.parse(text).depth())
+    }
+
+    /// Whether `text` has no syntax error, as far as can be told without building it.
+    fn is_well_formed(&self, text: &str) -> bool {
+        self.descriptor().grammar.is_some_and(|grammar| !grammar.parse(text).root().has_error())
+    }
+
+    /// Whether an answer looks as if it is meant to be in this language.
+    fn resembles(&self, answer: &Answer) -> bool {
+        self.descriptor().has_opening(answer.text)
+    }
+
+    /// The files of a piece of work that holds `answer` and nothing else. Its lines keep their numbers.
+    fn around(&self, exercise: &Exercise, answer: &Answer) -> Files {
+        answer.put_in_starter(self, exercise)
+    }
+
+    /// For a language with no grammar: the small changes that mutants and `why` make.
+    fn token_edits(&self, _text: &str) -> Vec<TokenEdit> {
+        Vec::new()
+    }
+
+    /// For a language that is built into the grader: answers calls on standard input.
+    fn serve(&self) -> Result<()> {
+        Err(Error::input(format!("{} is not built in.", self.name())))
     }
 
     /// The words and signs of a source file, without its comments.
     fn tokens<'t>(&self, text: &'t str) -> Vec<&'t str> {
-        let tree = self.descriptor().grammar.parse(text);
+        let Some(grammar) = self.descriptor().grammar else { return Vec::new() };
+        let tree = grammar.parse(text);
         let is_comment = |node: tree_sitter::Node| node.kind().contains("comment");
         let leaves = tree::descendants(tree.root()).filter(|node| {
             node.child_count() == 0 && !is_comment(*node) && !node.parent().is_some_and(is_comment)
@@ -168,6 +200,17 @@ pub enum Profile {
     Debug,
     /// For code that the grader has added probes to. Errors are reported, and nothing is repaired.
     Probed,
+    /// For a listing with an answer in it. Nothing that is missing or misspelt is made up for.
+    Strict,
+}
+
+pub struct TokenEdit {
+    pub range: std::ops::Range<usize>,
+    pub text: String,
+    pub line: usize,
+    pub function: Option<String>,
+    /// What is changed, as in "the comparison".
+    pub about: &'static str,
 }
 
 /// How to build, and where.
@@ -254,7 +297,8 @@ pub fn build_tests(
 
 fn stub_with_gitignore(language: &(impl Language + ?Sized), exercise: &Exercise) -> Files {
     let mut files = exercise.starter(language.id());
-    files.insert(".gitignore", format!("{}\n", language.descriptor().build_output));
+    let ignored = Some(language.descriptor().build_output).filter(|own| !own.is_empty());
+    files.extend(ignored.map(|own| (".gitignore", format!("{own}\n"))));
     files
 }
 
@@ -290,12 +334,24 @@ pub fn is_code(path: &str) -> bool {
 
 /// The language that `text` is code of, judged by how its lines start.
 pub fn recognise(text: &str) -> Option<&'static dyn Language> {
-    let is_code = |line: &&str| line.contains(['(', '{', ';']) || !line.ends_with('.');
-    ALL.into_iter().find(|language| {
-        let openings = language.descriptor().openings;
-        let mut lines = text.lines().map(str::trim).filter(is_code);
-        lines.any(|line| openings.iter().any(|opening| line.starts_with(opening)))
-    })
+    ALL.into_iter().find(|language| language.descriptor().has_opening(text))
+}
+
+/// Those that are offered, and that of the answers under headings, if a part takes such answers.
+pub fn accepted_by(exercise: &Exercise) -> Vec<&'static dyn Language> {
+    let mut all = offered_by(exercise);
+    let takes_answers = exercise.manifest.parts.iter().any(|part| part.pseudocode);
+    all.extend(
+        (takes_answers && all.iter().all(|own| own.id() != ON_PAPER.id())).then_some(ON_PAPER),
+    );
+    all
+}
+
+/// The language of the solution that work in `language` is compared with: its own, if it has one.
+pub fn of_solution(exercise: &Exercise, language: &'static dyn Language) -> &'static dyn Language {
+    let offered = offered_by(exercise);
+    let has_own = offered.iter().any(|own| own.id() == language.id());
+    offered.first().copied().filter(|_| !has_own).unwrap_or(language)
 }
 
 /// The language that feedback is worded for.

@@ -16,7 +16,15 @@ pub struct Mutant {
 
 /// One for each small change that can be made on the lines that are `wanted`, counted from 1.
 pub fn mutants(language: &dyn Language, text: &str, wanted: impl Fn(usize) -> bool) -> Vec<Mutant> {
-    let grammar = &language.descriptor().grammar;
+    let Some(grammar) = language.descriptor().grammar else {
+        let edits = language.token_edits(text).into_iter().filter(|edit| wanted(edit.line));
+        let mutants = edits.map(|edit| Mutant {
+            text: [&text[..edit.range.start], &edit.text, &text[edit.range.end..]].concat(),
+            line: edit.line,
+            function: edit.function,
+        });
+        return mutants.collect();
+    };
     let tree = grammar.parse(text);
     let is_answer = |node: Node| !lineage(node).any(|outer| (grammar.is_scaffolding)(&tree, outer));
     let nodes = descendants(tree.root()).filter(|node| wanted(line_of(*node)) && is_answer(*node));

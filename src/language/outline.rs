@@ -53,6 +53,7 @@ pub struct Function {
 }
 
 /// A name in a function's body. Comments and strings hold none.
+#[derive(Clone)]
 pub struct Use {
     pub name: String,
     pub how: How,
@@ -61,7 +62,7 @@ pub struct Use {
     pub line: usize,
 }
 
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum How {
     /// `name()`
     Called,

@@ -7,11 +7,15 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::{CacheFolder, bare_command};
+use super::{CacheFolder, Language, bare_command};
+use crate::base::error::{Error, Result};
 use crate::base::files::{self, Files};
 use crate::base::sandbox::{Access, DataFiles, Limits, Process, Termination};
 use crate::model::exercise::Wording;
 use crate::model::report::Diagnostic;
+
+/// The hidden subcommand under which the grader runs a language that is built into it.
+pub const SERVE_LANGUAGE: &str = "serve-language";
 
 /// Something that can be started and called: a student's code or the reference alike.
 #[derive(Clone)]
@@ -35,6 +39,10 @@ pub struct Program {
     pub folder: Option<PathBuf>,
     /// For each method that was found only under another spelling: that spelling, and the right one.
     pub respelt: BTreeMap<String, (String, String)>,
+    /// For code that was taken out of another file, with its line numbers kept: that file's path.
+    pub taken_from: Option<String>,
+    /// For a game: by its part's id, each answer under a heading that stands in for unwritten code.
+    pub answers: Vec<(String, Program)>,
     /// Makes a build that can report its current line, if the usual build cannot.
     pub debug_build: Option<Arc<DebugBuild>>,
 }
@@ -82,6 +90,19 @@ pub trait Responder: Send + Sync {
 pub type Response = (Result<Value, Termination>, String);
 
 impl Executable {
+    /// The grader itself, run with a hidden subcommand.
+    pub fn grader(arguments: [&str; 2]) -> Result<Self> {
+        let path = std::env::current_exe().map_err(|cause| {
+            Error::Machine(format!("the grader cannot find itself ({cause}). Install it again."))
+        })?;
+        Ok(Self { path, arguments: arguments.map(str::to_owned).into(), ..Self::default() })
+    }
+
+    /// The runtime of a language that is built into the grader.
+    pub fn built_in(language: &dyn Language) -> Result<Self> {
+        Self::grader([SERVE_LANGUAGE, language.id()])
+    }
+
     pub fn start(&self, limits: Limits) -> io::Result<Process> {
         self.start_in(None, limits)
     }
@@ -119,6 +140,8 @@ impl Program {
             data: DataFiles::default(),
             folder: None,
             respelt: BTreeMap::new(),
+            taken_from: None,
+            answers: Vec::new(),
             debug_build: None,
         }
     }
@@ -137,10 +160,15 @@ impl Program {
         self.diagnostics.iter().filter(|error| error.needs.is_none()).cloned().collect()
     }
 
-    /// "Main.java:12" and the text of that line, if it is the student's own.
+    /// "Main.java:12".
+    pub fn place(&self, path: &str, line: usize) -> String {
+        format!("{}:{line}", self.taken_from.as_deref().unwrap_or(path))
+    }
+
+    /// The place and the text of that line, if it is the student's own.
     pub fn own_line(&self, file: &str, line: usize) -> Option<(String, &str)> {
         let by_name = || self.own_files.iter().find(|(path, _)| files::name_of(path) == file);
         let (path, text) = self.own_files.get(file).map(|text| (file, text)).or_else(by_name)?;
-        Some((format!("{path}:{line}"), text.lines().nth(line.checked_sub(1)?)?.trim()))
+        Some((self.place(path, line), text.lines().nth(line.checked_sub(1)?)?.trim()))
     }
 }

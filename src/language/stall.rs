@@ -12,7 +12,9 @@ pub fn place<'a>(program: &'a Program, stack: &str, is_waiting: bool) -> Option<
     if is_waiting {
         return frames.first().copied();
     }
-    let grammar = &super::of(&program.wording).descriptor().grammar;
+    let Some(grammar) = super::of(&program.wording).descriptor().grammar else {
+        return frames.last().copied();
+    };
     let mut outermost_first: Vec<_> = Vec::new();
     for frame in frames.into_iter().rev() {
         if !outermost_first.contains(&frame) {

@@ -1,8 +1,7 @@
 //! The `Language` of an exercise that has written questions and no code.
 
 use super::{
-    Blocks, Descriptor, Function, Grammar, Installed, Job, Language, Launch, Outline, Program,
-    Selection,
+    Blocks, Descriptor, Function, Installed, Job, Language, Launch, Outline, Program, Selection,
 };
 use crate::base::error::Result;
 use crate::base::files::Files;
@@ -17,30 +16,14 @@ static DESCRIPTOR: Descriptor = Descriptor {
     comment: "",
     openings: &[],
     placeholders: &[],
+    keywords: "",
     tools_files: &[],
     supplied_files: &[],
     own_keys: &[],
     build_output: "",
     template: include_dir::Dir::new("", &[]),
     installer: "",
-    grammar: Grammar {
-        load: || unreachable!("it owns no file to parse"),
-        functions: &[],
-        closures: &[],
-        blocks: &[],
-        declarations: &[],
-        bindings: &[],
-        for_loops: &[],
-        while_loops: &[],
-        operations: &[],
-        unary_operations: &[],
-        numbers: &[],
-        string_content: "",
-        complaints: &[],
-        statements: &[],
-        empty_statement: |_| "",
-        is_scaffolding: |_, _| false,
-    },
+    grammar: None,
     advice: "",
     fixes: "",
     blocks: Blocks::Indentation,

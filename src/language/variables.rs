@@ -5,7 +5,7 @@ use std::ops::Range;
 use tree_sitter::Node;
 
 use super::tree::{Tree, children, descendants, enclosing, lineage};
-use super::{Blocks, Descriptor};
+use super::{Blocks, Grammar};
 
 #[derive(Clone)]
 pub struct Variable<'a> {
@@ -23,10 +23,10 @@ pub struct Variable<'a> {
 pub struct Variables<'a>(Vec<Variable<'a>>);
 
 impl<'a> Variables<'a> {
-    pub fn of(tree: &Tree<'a>, language: &Descriptor) -> Self {
+    pub fn of(tree: &Tree<'a>, grammar: &Grammar, blocks: Blocks) -> Self {
         let mut all = Vec::new();
         for binder in descendants(tree.root()) {
-            let mut fields = language.grammar.bindings.iter().filter(|own| own.0 == binder.kind());
+            let mut fields = grammar.bindings.iter().filter(|own| own.0 == binder.kind());
             let holders = match fields.next() {
                 Some((_, "")) => children(binder),
                 Some((_, field)) => Vec::from_iter(binder.child_by_field_name(field)),
@@ -36,13 +36,13 @@ impl<'a> Variables<'a> {
             let typed = typed.take(if binder.kind() == "variable_declarator" { 2 } else { 1 });
             let declared_type = typed.map(|own| tree.field(own, "type")).collect::<Vec<_>>();
             for name in holders.into_iter().flat_map(|own| names_in(tree, own)) {
-                all.extend(scopes(tree, binder, name, language).into_iter().map(|scope| {
+                all.extend(scopes(tree, binder, name, grammar, blocks).into_iter().map(|scope| {
                     Variable {
                         name: tree.text_of(name),
                         declared_at: name.start_byte(),
                         declared_type: declared_type.last().copied().unwrap_or_default(),
                         is_parameter: binder.kind().contains("parameter"),
-                        owner: language.grammar.owner(binder).map(|own| own.start_byte()),
+                        owner: grammar.owner(binder).map(|own| own.start_byte()),
                         scope,
                     }
                 }));
@@ -78,9 +78,14 @@ fn names_in<'t>(tree: &Tree, node: Node<'t>) -> Vec<Node<'t>> {
     Vec::from_iter(Some(node).filter(|_| is_a_name && !is_a_variant))
 }
 
-fn scopes(tree: &Tree, binder: Node, name: Node, language: &Descriptor) -> Vec<Range<usize>> {
-    let grammar = &language.grammar;
-    if language.blocks == Blocks::Indentation {
+fn scopes(
+    tree: &Tree,
+    binder: Node,
+    name: Node,
+    grammar: &Grammar,
+    blocks: Blocks,
+) -> Vec<Range<usize>> {
+    if blocks == Blocks::Indentation {
         let comprehension = binder.parent().filter(|_| binder.kind() == "for_in_clause");
         let holder = comprehension.or(grammar.owner(binder)).unwrap_or(tree.root());
         return Vec::from_iter(Some(holder.start_byte()..holder.end_byte() + 1));

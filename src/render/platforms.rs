@@ -12,12 +12,12 @@ const MOST_DIAGNOSTICS: usize = 5;
 const LONGEST_RELEASE: usize = 100_000;
 
 /// Nobody reviews a provisional mark on a platform. So prose keeps its feedback and carries no
-/// marks there, and pseudocode does not earn the marks of the code.
+/// marks there.
 pub fn without_prose_marks(mut report: Report, manifest: &Manifest) -> Report {
     for check in &mut report.checks {
         let is_prose =
             manifest.checks().any(|(_, own)| own.id() == check.id && own.prose().is_some());
-        if !is_prose && !check.is_pseudocode {
+        if !is_prose {
             continue;
         }
         if check.status == Status::Review {
@@ -26,10 +26,7 @@ pub fn without_prose_marks(mut report: Report, manifest: &Manifest) -> Report {
                 check.max
             );
         }
-        check.score = Marks::ZERO;
-        if is_prose {
-            check.max = Marks::ZERO;
-        }
+        (check.score, check.max) = (Marks::ZERO, Marks::ZERO);
     }
     report.add_up();
     report

@@ -36,7 +36,12 @@ pub fn module_of(exercise: &Exercise) -> &'static dyn Module {
 pub fn marker_for(exercise: &Exercise) -> Result<Marker<'_>> {
     let mut scenarios = module_of(exercise).scenarios(exercise)?;
     scenarios.extend(declared::scenarios(exercise)?);
-    let marker = Marker::new(exercise, scenarios, Box::new(suite::Suites::default()))?;
+    let marker = Marker::new(
+        exercise,
+        scenarios,
+        Box::new(suite::Suites::default()),
+        Box::new(declared::Listings),
+    )?;
     Ok(marker.with_mistake_finder(Box::new(mistakes::BySample::default())))
 }
 

@@ -10,7 +10,7 @@ pub const EVENT_MARK: char = '\u{1e}';
 pub const OUT_OF_TIME: &str = "it ran for too long";
 
 /// The request `probe`, which has no reply. It holds for every later call. Marking never sends one.
-#[derive(Clone, Default, Serialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Probe {
     pub record: Record,
     /// The files to watch. An event names one by its index.
@@ -28,7 +28,7 @@ pub struct Probe {
     pub avoids_their_code: bool,
 }
 
-#[derive(Clone, Copy, Default, Serialize)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Record {
     #[default]

@@ -90,6 +90,13 @@ pub fn shell_word(word: &str) -> String {
     }
 }
 
+/// `code` without the indentation that all its lines share.
+pub fn unindented(code: &str) -> String {
+    let indent = |line: &str| line.len() - line.trim_start_matches([' ', '\t']).len();
+    let shared = code.lines().filter(|line| !line.trim().is_empty()).map(indent).min().unwrap_or(0);
+    code.split('\n').map(|line| &line[indent(line).min(shared)..]).collect::<Vec<_>>().join("\n")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

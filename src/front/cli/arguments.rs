@@ -129,6 +129,8 @@ pub enum Command {
     Autograde(Autograde),
     #[command(name = SERVE_REFERENCE, hide = true)]
     ServeReference { module: String },
+    #[command(name = crate::language::SERVE_LANGUAGE, hide = true)]
+    ServeLanguage { id: String },
 }
 
 #[derive(Args)]

@@ -20,7 +20,8 @@ use crate::services::catalog;
 pub fn run(exercise: Option<&str>, format: ListFormat) -> Result<()> {
     let target = Target::find(exercise, None)?;
     let libraries = target.map(|target| libraries(&target.exercise)).unwrap_or_default();
-    let found = language::ALL.map(|language| (language, language.installed()));
+    let needed = language::ALL.into_iter().filter(|language| !language.descriptor().is_built_in());
+    let found: Vec<_> = needed.map(|language| (language, language.installed())).collect();
     let guards = Guards::here()?;
     match format {
         ListFormat::Text => {
@@ -34,14 +35,14 @@ pub fn run(exercise: Option<&str>, format: ListFormat) -> Result<()> {
             )
         }
         ListFormat::Json => {
-            let toolchains = found.map(|(language, found)| match found {
+            let toolchains = found.into_iter().map(|(language, found)| match found {
                 Ok(Installed { path, version }) => json!({
                     "language": language.id(), "found": true, "version": version, "path": path.to_string_lossy(),
                 }),
                 Err(fix) => json!({"language": language.id(), "found": false, "fix": fix.to_string()}),
             });
             let guards_used = BTreeMap::from(guards.named());
-            let mut all = json!({"format": report::FORMAT, "toolchains": toolchains, "guards": guards_used, "unenforced": guards.unenforced()});
+            let mut all = json!({"format": report::FORMAT, "toolchains": toolchains.collect::<Vec<_>>(), "guards": guards_used, "unenforced": guards.unenforced()});
             if !libraries.is_empty() {
                 all["libraries"] = libraries.iter().map(|(language, found)| match found {
                     Ok(names) => json!({"language": language.id(), "found": true, "names": names}),

@@ -100,6 +100,11 @@ fn run(command: Option<Command>) -> Result<Exit> {
                 opening.seed,
             )?;
         }
+        Command::ServeLanguage { id } => {
+            crate::language::by_id(&id)
+                .ok_or(Error::input("there is no such language."))?
+                .serve()?;
+        }
         Command::ServeReference { module } => {
             let module =
                 catalog::module_named(&module).ok_or(Error::input("there is no such module."))?;

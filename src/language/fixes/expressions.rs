@@ -39,7 +39,7 @@ fn swaps<'a>(source: &Source<'a>, node: Node<'a>) -> Vec<Fix> {
         true => source.plays("member", node) || source.plays("callee", node),
         // `<` is a bracket too, and `in` is part of a `for`.
         false => node.parent().is_some_and(|own| {
-            source.language.grammar.operations.contains(&own.kind())
+            source.grammar.operations.contains(&own.kind())
                 || own.kind() == "assignment"
                 || !node.is_named()
                     && node.prev_sibling().is_none()
@@ -204,7 +204,7 @@ fn choices<'a>(source: &Source<'a>, name: &str, node: Node<'a>) -> Vec<Choice> {
         "list" => of_sort(Sort::List, &|own| !is_an_array(own)),
         "array" => of_sort(Sort::List, &is_an_array),
         "local" => {
-            let owner = source.language.grammar.owner(node).map(|own| own.start_byte());
+            let owner = source.grammar.owner(node).map(|own| own.start_byte());
             variables
                 .iter()
                 .filter(|own| own.owner == owner)

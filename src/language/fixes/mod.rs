@@ -15,7 +15,7 @@ use tree_sitter::Node;
 
 use super::tree::{Tree, children, descendants, line_of, lineage};
 use super::variables::Variables;
-use super::{Descriptor, Language};
+use super::{Descriptor, Grammar, Language, TokenEdit};
 use crate::base::files::Files;
 use rules::Rules;
 
@@ -50,6 +50,7 @@ pub struct Fix {
 struct Source<'a> {
     tree: &'a Tree<'a>,
     language: &'static Descriptor,
+    grammar: &'static Grammar,
     rules: &'static Rules,
     variables: Variables<'a>,
     functions: Vec<Node<'a>>,
@@ -58,6 +59,22 @@ struct Source<'a> {
 }
 
 impl Fix {
+    fn of_a_token(file: usize, edit: TokenEdit) -> Self {
+        Self {
+            file,
+            at: vec![edit.range.start],
+            range: edit.range,
+            text: edit.text,
+            reached_at: edit.line,
+            function: None,
+            cost: 1,
+            about: edit.about.to_owned(),
+            is_a_new_constant: false,
+            may_break_others: false,
+            slip: None,
+        }
+    }
+
     pub fn applied_to(&self, code: &Files) -> Files {
         let each = code.iter().enumerate().map(|(file, (path, text))| match file == self.file {
             true => (path, spliced(text, self.range.clone(), &self.text)),
@@ -87,13 +104,17 @@ pub fn of(
     (file, text): (usize, &str),
     is_reached: impl Fn(usize) -> bool,
 ) -> Vec<Fix> {
-    let language = language.descriptor();
-    let tree = language.grammar.parse(text);
+    let Some(grammar) = language.descriptor().grammar else {
+        let edits = language.token_edits(text).into_iter().filter(|edit| is_reached(edit.line));
+        return edits.map(|edit| Fix::of_a_token(file, edit)).collect();
+    };
+    let (language, tree) = (language.descriptor(), grammar.parse(text));
     let source = Source {
         language,
+        grammar,
         rules: rules::of(language),
-        variables: Variables::of(&tree, language),
-        functions: outermost_functions(&tree, language),
+        variables: Variables::of(&tree, grammar, language.blocks),
+        functions: outermost_functions(&tree, grammar),
         file,
         sorts: Default::default(),
         tree: &tree,
@@ -102,9 +123,8 @@ pub fn of(
     // A slip may be repeated on lines that one case does not reach, so whole functions are read.
     let is_entered = |own: &Node| (line_of(*own)..=own.end_position().row + 1).any(&is_reached);
     let top_level = children(tree.root()).into_iter().filter(|own| source.is_statement(*own));
-    let top_level = top_level
-        .flat_map(descendants)
-        .filter(|own| language.grammar.outermost_function(*own).is_none());
+    let top_level =
+        top_level.flat_map(descendants).filter(|own| grammar.outermost_function(*own).is_none());
     for node in
         source.functions.iter().copied().filter(is_entered).flat_map(descendants).chain(top_level)
     {
@@ -157,16 +177,17 @@ fn repeated(text: &str, fixes: &[Fix], is_reached: &dyn Fn(usize) -> bool) -> Ve
 
 /// The lines of each function that is in no other.
 pub fn functions(language: &dyn Language, text: &str) -> Vec<RangeInclusive<usize>> {
-    let tree = language.descriptor().grammar.parse(text);
-    let all = outermost_functions(&tree, language.descriptor()).into_iter();
+    let Some(grammar) = language.descriptor().grammar else { return Vec::new() };
+    let tree = grammar.parse(text);
+    let all = outermost_functions(&tree, grammar).into_iter();
     // A definition's own first line is run as the file is loaded.
     let bodies = all.map(|own| own.child_by_field_name("body").unwrap_or(own));
     bodies.map(|own| line_of(own)..=own.end_position().row + 1).collect()
 }
 
-fn outermost_functions<'t>(tree: &'t Tree, language: &Descriptor) -> Vec<Node<'t>> {
-    let mut all = tree.all(language.grammar.functions);
-    all.retain(|own| language.grammar.outermost_function(*own) == Some(*own));
+fn outermost_functions<'t>(tree: &'t Tree, grammar: &Grammar) -> Vec<Node<'t>> {
+    let mut all = tree.all(grammar.functions);
+    all.retain(|own| grammar.outermost_function(*own) == Some(*own));
     all
 }
 
@@ -191,12 +212,12 @@ impl<'a> Source<'a> {
     }
 
     fn is_block(&self, node: Node) -> bool {
-        self.language.grammar.blocks.contains(&node.kind())
+        self.grammar.blocks.contains(&node.kind())
     }
 
     /// The innermost statement that is `node` or holds it, unless that is no code that a case runs.
     fn statement_of(&self, node: Node<'a>) -> Option<Node<'a>> {
-        let grammar = &self.language.grammar;
+        let grammar = self.grammar;
         let statement = lineage(node).find(|own| self.is_statement(*own))?;
         let is_a_definition = ["definition", "_item", "import", "use_", "class_", "label"]
             .iter()
@@ -222,7 +243,7 @@ impl<'a> Source<'a> {
 
     /// The function that holds `node`, or else the file.
     fn function_of(&self, node: Node<'a>) -> Node<'a> {
-        self.language.grammar.outermost_function(node).unwrap_or(self.tree.root())
+        self.grammar.outermost_function(node).unwrap_or(self.tree.root())
     }
 
     /// A fix that puts `text` in place of `node`.
@@ -242,7 +263,7 @@ impl<'a> Source<'a> {
             may_break_others: node == statement
                 || super::tree::is_field(node, &["left"])
                     && node.parent().is_some_and(|own| own.kind().contains("assignment"))
-                || self.language.grammar.declarations.contains(&statement.kind())
+                || self.grammar.declarations.contains(&statement.kind())
                     && statement.child_by_field_name("type").is_none(),
         }
     }

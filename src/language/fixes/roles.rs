@@ -134,7 +134,7 @@ impl<'a> Source<'a> {
                             .iter()
                             .any(|own| self.plays(own, node)))
             }
-            "literal" => self.language.grammar.numbers.contains(&node.kind()) && !is_a_member,
+            "literal" => self.grammar.numbers.contains(&node.kind()) && !is_a_member,
             "constant" => {
                 self.is_constant(node)
                     && (self.plays("value", node) || self.plays("condition", node))
@@ -179,7 +179,7 @@ impl<'a> Source<'a> {
 
     /// Whether `node` has an operator between two operands, and is no assignment.
     pub fn is_operation(&self, node: Node) -> bool {
-        self.language.grammar.operations.contains(&node.kind())
+        self.grammar.operations.contains(&node.kind())
             && !node.kind().contains("assign")
             && !node.kind().contains("update")
     }
@@ -199,7 +199,7 @@ impl<'a> Source<'a> {
             || operator == "-" && is_field(node, &["left"]);
         !is_loose
             || self.tree.text[node.end_byte()..].starts_with(['[', '.']) && operator.is_empty()
-            || self.language.grammar.unary_operations.contains(&parent.kind())
+            || self.grammar.unary_operations.contains(&parent.kind())
     }
 
     fn may_be(&self, sort: Sort, node: Node<'a>) -> bool {
@@ -209,7 +209,7 @@ impl<'a> Source<'a> {
 
     /// Whether a wrong guess is a compile error. That is slow to find out, and never the answer.
     pub fn is_typed(&self) -> bool {
-        !self.language.grammar.declarations.is_empty()
+        !self.grammar.declarations.is_empty()
     }
 
     pub fn cost_of_a_guess(&self) -> u8 {
@@ -219,7 +219,6 @@ impl<'a> Source<'a> {
     /// The sort that belongs in place of `node`. For a statement, it is that of the function's result.
     pub fn wanted_sort(&self, node: Node<'a>) -> Sort {
         let function = self
-            .language
             .grammar
             .owner(node)
             .filter(|_| self.is_statement(node) || self.plays("returned", node));
@@ -252,9 +251,7 @@ impl<'a> Source<'a> {
             _ if text.starts_with('!') => Sort::Truth,
             _ if operator.starts_with("..") => Sort::Other,
             _ if self.tree.text[node.end_byte()..].starts_with('[') => Sort::List,
-            kind if !operator.is_empty() || self.language.grammar.numbers.contains(&kind) => {
-                Sort::Number
-            }
+            kind if !operator.is_empty() || self.grammar.numbers.contains(&kind) => Sort::Number,
             kind if [
                 "list",
                 "tuple",

@@ -12,7 +12,7 @@ const JUMPS: [&str; 6] = ["return", "break", "continue", "raise", "throw", "pani
 
 pub fn fixes<'a>(source: &Source<'a>, statement: Node<'a>) -> Vec<Fix> {
     let mut fixes = insertions(source, statement);
-    if source.language.grammar.declarations.contains(&statement.kind()) {
+    if source.grammar.declarations.contains(&statement.kind()) {
         fixes.extend(
             moves_out(source, statement)
                 .into_iter()
@@ -63,9 +63,7 @@ fn removal(source: &Source, statement: Node) -> (std::ops::Range<usize>, &'stati
     let is_alone = !source.is_block(block) || children(block).len() == 1;
     match block.parent().filter(|own| is_alone && own.kind() == "else_clause") {
         Some(clause) => (clause.byte_range(), ""),
-        None if is_alone => {
-            (statement.byte_range(), (source.language.grammar.empty_statement)(block))
-        }
+        None if is_alone => (statement.byte_range(), (source.grammar.empty_statement)(block)),
         None => (statement.byte_range(), ""),
     }
 }
@@ -79,8 +77,7 @@ fn moved(source: &Source, statement: Node, indent: &str) -> String {
 
 /// To just after, or just before, each loop or branch that holds it.
 fn moves_out<'a>(source: &Source<'a>, statement: Node<'a>) -> Vec<Fix> {
-    let (owner, about) =
-        (source.language.grammar.owner(statement), about_its_place(source, statement));
+    let (owner, about) = (source.grammar.owner(statement), about_its_place(source, statement));
     let holders = lineage(statement).skip(1).take_while(|own| Some(*own) != owner);
     let holders = holders.filter(|own| {
         source.is_statement(*own) && own.parent().is_some_and(|block| source.is_block(block))
@@ -132,8 +129,7 @@ fn moves_back<'a>(source: &Source<'a>, statement: Node<'a>) -> Vec<Fix> {
     };
     let between = &source.tree.text[above.end_byte()..statement.start_byte()];
     let mut fixes = Vec::new();
-    if !is_jump(source, statement) && !source.language.grammar.declarations.contains(&above.kind())
-    {
+    if !is_jump(source, statement) && !source.grammar.declarations.contains(&above.kind()) {
         fixes.push(fix([source.text(statement), between, source.text(above)].concat(), 3));
     }
     let is_last_inside = |own: &Node| {
@@ -173,8 +169,8 @@ fn insertions<'a>(source: &Source<'a>, statement: Node<'a>) -> Vec<Fix> {
     let own: Vec<Node> =
         children(block).into_iter().filter(|own| source.statement_of(*own) == Some(*own)).collect();
     let is_a_body =
-        block.parent().is_some_and(|own| source.language.grammar.functions.contains(&own.kind()));
-    let is_in_a_loop = lineage(block).any(|own| source.language.grammar.is_loop(own));
+        block.parent().is_some_and(|own| source.grammar.functions.contains(&own.kind()));
+    let is_in_a_loop = lineage(block).any(|own| source.grammar.is_loop(own));
     let is_last = own.last() == Some(&statement)
         && !is_jump(source, statement)
         && !source.plays("returned", statement);

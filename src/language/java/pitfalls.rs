@@ -9,7 +9,7 @@ use crate::language::variables::Variables;
 /// A sentence about the file's first `==` or `!=` between two strings.
 pub fn strings_compared_by_identity(path: &str, text: &str) -> Option<String> {
     let tree = syntax::parse(text);
-    let variables = Variables::of(&tree, &DESCRIPTOR);
+    let variables = Variables::of(&tree, &super::GRAMMAR, DESCRIPTOR.blocks);
     let is_a_string = |side: Node| {
         let mut visible = variables.at(side.start_byte()).into_iter();
         side.kind() == "string_literal"

@@ -5,19 +5,23 @@ use std::ops::Range;
 use tree_sitter::Node;
 
 use super::syntax::{METHODS, has_modifier};
-use super::{DESCRIPTOR, DRIVER, Java};
+use super::{DRIVER, GRAMMAR, Java};
 use crate::language::probes::{Form, Place, Probes, Slot, Tracer, Wrap};
 use crate::language::tree::{Tree, children, descendants, is_field, line_of};
 
 const CALL_OF_SUPER: &str = "explicit_constructor_invocation";
 
 impl Probes for Java {
+    fn grammar(&self) -> &'static crate::language::Grammar {
+        &super::GRAMMAR
+    }
+
     fn slot(&self, _: &Tree, node: Node) -> Option<Slot> {
         let parent = node.parent()?;
         let is_a_statement = node.kind().ends_with("_statement")
             || ["local_variable_declaration", "switch_expression"].contains(&node.kind());
-        let has_a_body = parent.kind() == "if_statement" || DESCRIPTOR.grammar.is_loop(parent);
-        if DESCRIPTOR.grammar.blocks.contains(&parent.kind()) {
+        let has_a_body = parent.kind() == "if_statement" || GRAMMAR.is_loop(parent);
+        if GRAMMAR.blocks.contains(&parent.kind()) {
             is_a_statement.then_some(Slot::InBlock)
         } else {
             (is_a_statement

@@ -19,7 +19,7 @@ pub use wraps::Wrap;
 
 use super::fixes::Fix;
 use super::tree::{Tree, descendants, line_of, lineage};
-use super::{CacheFolder, Job, Language, Launch, Profile, Program, Sources};
+use super::{CacheFolder, Grammar, Job, Language, Launch, Profile, Program, Sources};
 use crate::base::error::Result;
 use crate::base::files::Files;
 use crate::base::protocol::Probe;
@@ -30,6 +30,8 @@ const MOST_PROCESSES: usize = 4;
 
 /// The code that a compiled language adds, and where it can go.
 pub trait Probes: Sync {
+    fn grammar(&self) -> &'static Grammar;
+
     /// How a probe goes before `node`, if that is a statement.
     fn slot(&self, tree: &Tree, node: Node) -> Option<Slot>;
 
@@ -177,10 +179,9 @@ impl Builder<'_> {
     }
 
     /// The nodes that may get probes: those in a function that the student has worked on.
-    fn watched<'t>(&self, tree: &'t Tree) -> Vec<Node<'t>> {
+    fn watched<'t>(&self, tree: &'t Tree, grammar: &Grammar) -> Vec<Node<'t>> {
         let (descriptor, stub) =
             (self.language.descriptor(), self.exercise.stub(self.language.id()));
-        let grammar = &descriptor.grammar;
         let functions = tree.all(grammar.functions).into_iter().filter(|function| {
             let text = tree.text_of(*function);
             grammar.outermost_function(*function) == Some(*function)
@@ -194,13 +195,12 @@ impl Builder<'_> {
 /// Puts `probe` before `node` if it is a statement, and after each turn if it is a loop. `probe` is
 /// given a node whose variables are in scope there, the byte to look them up at, and the line.
 fn line_probes(
-    language: &dyn Language,
     probes: &dyn Probes,
     (tree, node): (&Tree, Node),
     probe: impl Fn(Node, usize, usize) -> String,
 ) -> Vec<Wrap> {
     let mut wraps = Vec::new();
-    let is_loop = |own: &Node| language.descriptor().grammar.is_loop(*own);
+    let is_loop = |own: &Node| probes.grammar().is_loop(*own);
     if let Some(the_loop) =
         node.parent().filter(|own| is_loop(own) && own.child_by_field_name("body") == Some(node))
     {

@@ -40,7 +40,6 @@ struct Rejected {
 /// Writes the additions to one file.
 pub struct Tracer<'a> {
     pub tree: &'a Tree<'a>,
-    builder: &'a Builder<'a>,
     probes: &'a dyn Probes,
     variables: Variables<'a>,
     file: usize,
@@ -81,17 +80,18 @@ fn traced(
     (file, text): (usize, &str),
     rejected: &Rejected,
 ) -> String {
-    let descriptor = builder.language.descriptor();
-    let tree = descriptor.grammar.parse(text);
-    let variables = Variables::of(&tree, descriptor);
-    let tracer = Tracer { tree: &tree, builder, probes, variables, file, rejected };
-    let (watched, mut all) = (HashSet::<Node>::from_iter(builder.watched(&tree)), Vec::new());
+    let grammar = probes.grammar();
+    let tree = grammar.parse(text);
+    let variables = Variables::of(&tree, grammar, builder.language.descriptor().blocks);
+    let tracer = Tracer { tree: &tree, probes, variables, file, rejected };
+    let (watched, mut all) =
+        (HashSet::<Node>::from_iter(builder.watched(&tree, grammar)), Vec::new());
     for node in descendants(tree.root()) {
         if watched.contains(&node) {
             let step = |near: Node, at, line| tracer.step("line", near, at, line);
-            all.extend(line_probes(builder.language, probes, (&tree, node), step));
+            all.extend(line_probes(probes, (&tree, node), step));
         }
-        if watched.contains(&node) || descriptor.grammar.outermost_function(node).is_none() {
+        if watched.contains(&node) || grammar.outermost_function(node).is_none() {
             all.extend(probes.trace(node, &tracer));
         }
     }
@@ -135,7 +135,7 @@ impl Tracer<'_> {
     }
 
     pub fn place(&self, near: Node, line: usize) -> Place<'_> {
-        let functions = self.builder.language.descriptor().grammar.functions;
+        let functions = self.probes.grammar().functions;
         let function =
             Some(near).filter(|own| functions.contains(&own.kind())).or(enclosing(near, functions));
         Place {
@@ -161,7 +161,7 @@ impl Tracer<'_> {
 
     /// The function or closure that is `node` or holds it.
     pub fn owner<'t>(&self, node: Node<'t>) -> Option<Node<'t>> {
-        self.builder.language.descriptor().grammar.owner(node)
+        self.probes.grammar().owner(node)
     }
 
     /// An addition that is left out if it does not compile. `label` is a byte that tells it from

@@ -89,12 +89,12 @@ pub fn build(
 
 impl Batch<'_> {
     fn grammar(&self) -> &'static Grammar {
-        &self.builder.language.descriptor().grammar
+        self.probes.grammar()
     }
 
     fn source(&mut self, file: usize, text: &str) -> String {
         let (tree, probes) = (self.grammar().parse(text), self.probes);
-        let watched = self.builder.watched(&tree);
+        let watched = self.builder.watched(&tree, probes.grammar());
         let mut switches: BTreeMap<Switch, Vec<usize>> = BTreeMap::new();
         for (index, fix) in self.fixes.iter().enumerate().filter(|(_, fix)| fix.file == file) {
             if let Some(switch) = self.switch_for(&tree, &watched, fix, self.states[index]) {
@@ -112,12 +112,7 @@ impl Batch<'_> {
                 insides.push(probes.inside(body));
             }
             outer.extend(probes.for_variants(&tree, node));
-            lines.extend(line_probes(
-                self.builder.language,
-                probes,
-                (&tree, node),
-                |_, _, line| probes.cover(file, line),
-            ));
+            lines.extend(line_probes(probes, (&tree, node), |_, _, line| probes.cover(file, line)));
         }
         for ((start, end, form), members) in switches {
             let holder = if insides.contains(&(start..end)) { &mut outer } else { &mut inner };

@@ -14,8 +14,8 @@ mod suite;
 use include_dir::include_dir;
 
 use super::{
-    Blocks, Descriptor, Executable, Function, Grammar, Installed, Job, Language, Outline, Program,
-    Selection,
+    Answer, Blocks, Descriptor, Executable, Function, Grammar, Installed, Job, Language, Outline,
+    Program, Selection,
 };
 use crate::base::error::Result;
 use crate::base::files::Files;
@@ -32,57 +32,16 @@ static DESCRIPTOR: Descriptor = Descriptor {
     comment: "#",
     openings: &["def "],
     placeholders: &["NotImplementedError", "TODO"],
+    keywords: "False None True and as assert async await break case class continue def del elif else except \
+        finally for from global if import in is lambda match nonlocal not or pass raise return self try \
+        while with yield",
     tools_files: &["sitecustomize.py", "usercustomize.py", "setup.py", "conftest.py"],
     supplied_files: &[],
     own_keys: &["packages"],
     build_output: "__pycache__/",
     template: include_dir!("$CARGO_MANIFEST_DIR/src/language/python/template"),
     installer: include_str!("install.sh"),
-    grammar: Grammar {
-        load: || tree_sitter_python::LANGUAGE.into(),
-        functions: &["function_definition"],
-        closures: &["lambda"],
-        blocks: &["block", "module"],
-        declarations: &[],
-        bindings: &[
-            ("parameters", ""),
-            ("lambda_parameters", ""),
-            ("default_parameter", "name"),
-            ("typed_parameter", ""),
-            ("typed_default_parameter", "name"),
-            ("assignment", "left"),
-            ("augmented_assignment", "left"),
-            ("for_statement", "left"),
-            ("for_in_clause", "left"),
-            ("as_pattern_target", ""),
-            ("named_expression", "name"),
-        ],
-        for_loops: &["for_statement"],
-        while_loops: &["while_statement"],
-        operations: &[
-            "augmented_assignment",
-            "binary_operator",
-            "boolean_operator",
-            "comparison_operator",
-        ],
-        unary_operations: &["not_operator", "unary_operator"],
-        numbers: &["integer", "float"],
-        string_content: "string_content",
-        complaints: &["raise ", "assert"],
-        statements: &[
-            "break_statement",
-            "continue_statement",
-            "expression_statement",
-            "if_statement",
-            "raise_statement",
-            "return_statement",
-        ],
-        empty_statement: |_| "pass",
-        is_scaffolding: |tree, node| match node.kind() {
-            "comparison_operator" => tree.text_of(node).contains("__name__"),
-            kind => kind == "decorator",
-        },
-    },
+    grammar: Some(&GRAMMAR),
     advice: include_str!("advice.toml"),
     fixes: include_str!("fixes.toml"),
     blocks: Blocks::Indentation,
@@ -92,6 +51,52 @@ static DESCRIPTOR: Descriptor = Descriptor {
     release_numbers: 2,
     frame_prefix: |path| format!("\"{path}\", line "),
     jplag_id: "python3",
+};
+
+static GRAMMAR: Grammar = Grammar {
+    load: || tree_sitter_python::LANGUAGE.into(),
+    functions: &["function_definition"],
+    closures: &["lambda"],
+    blocks: &["block", "module"],
+    declarations: &[],
+    bindings: &[
+        ("parameters", ""),
+        ("lambda_parameters", ""),
+        ("default_parameter", "name"),
+        ("typed_parameter", ""),
+        ("typed_default_parameter", "name"),
+        ("assignment", "left"),
+        ("augmented_assignment", "left"),
+        ("for_statement", "left"),
+        ("for_in_clause", "left"),
+        ("as_pattern_target", ""),
+        ("named_expression", "name"),
+    ],
+    for_loops: &["for_statement"],
+    while_loops: &["while_statement"],
+    operations: &[
+        "augmented_assignment",
+        "binary_operator",
+        "boolean_operator",
+        "comparison_operator",
+    ],
+    unary_operations: &["not_operator", "unary_operator"],
+    numbers: &["integer", "float"],
+    string_content: "string_content",
+    complaints: &["raise ", "assert"],
+    statements: &[
+        "break_statement",
+        "continue_statement",
+        "expression_statement",
+        "if_statement",
+        "raise_statement",
+        "return_statement",
+    ],
+    empty_statement: |_| "pass",
+    is_scaffolding: |tree, node| match node.kind() {
+        "comparison_operator" => tree.text_of(node).contains("__name__"),
+        kind => kind == "decorator",
+    },
 };
 
 pub struct Python;
@@ -141,6 +146,17 @@ impl Language for Python {
 
     fn survey(&self, files: &Files) -> Outline {
         outline::of(files)
+    }
+
+    /// A method without `self` is pseudocode that borrows Python's `def`.
+    fn resembles(&self, answer: &Answer) -> bool {
+        let has_self = answer.text.replace(' ', "").contains("(self");
+        DESCRIPTOR.has_opening(answer.text) && (has_self || answer.class().is_none())
+    }
+
+    /// Python needs nothing around a function, and an adapter may accept a bare method.
+    fn around(&self, _: &Exercise, answer: &Answer) -> Files {
+        Files::from_iter([("answer.py", answer.text)])
     }
 
     fn spelling(&self, signature: &Signature, found: Option<&Function>) -> Option<String> {

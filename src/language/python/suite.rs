@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use tree_sitter::Node;
 
 use super::chosen_files::{Modules, module_of};
-use super::{DESCRIPTOR, ID, Python, build, packages};
+use super::{GRAMMAR, ID, Python, build, packages};
 use crate::base::error::{Error, Result};
 use crate::base::files::{self, Files, name_of};
 use crate::language::testing::{self, Definition, Imported, Skip, TestFile, Testing};
@@ -46,7 +46,7 @@ impl Testing for Python {
             file.tests.extend(text.contains(PROMPT).then_some(examples));
             return file;
         }
-        let tree = DESCRIPTOR.grammar.parse(text);
+        let tree = GRAMMAR.parse(text);
         file.tests
             .extend(docstring(&tree, tree.root()).map(|own| examples(&tree, tree.root(), own)));
         for node in definitions(&tree) {
@@ -80,7 +80,7 @@ impl Testing for Python {
     }
 
     fn inline_tests(&self, path: &str, text: &str) -> Option<(String, String)> {
-        let tree = DESCRIPTOR.grammar.parse(text);
+        let tree = GRAMMAR.parse(text);
         let mut spare = Vec::new();
         all_but_examples(&tree, tree.root(), &mut spare).then_some(())?;
         let mut kept = text.to_owned();
@@ -207,7 +207,7 @@ fn needs_pytest(tests: &Files) -> bool {
 
 /// The first name of each module that `text` imports.
 fn imported_by(text: &str) -> Vec<String> {
-    let tree = DESCRIPTOR.grammar.parse(text);
+    let tree = GRAMMAR.parse(text);
     let named =
         tree.all(&["import_statement", "import_from_statement"]).into_iter().flat_map(|line| {
             line.child_by_field_name("module_name").map_or(children(line), |module| vec![module])

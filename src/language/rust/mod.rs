@@ -40,41 +40,16 @@ static DESCRIPTOR: Descriptor = Descriptor {
     comment: "//",
     openings: &["impl ", "use super::", "use crate::", "pub fn ", "fn "],
     placeholders: &["todo!", "TODO"],
+    keywords: "Self as async await break const continue crate dyn else enum false fn for if impl in let \
+        loop match mod move mut pub ref return self static struct super trait true type unsafe use where \
+        while",
     tools_files: &["build.rs"],
     supplied_files: &["api.rs", "main.rs"],
     own_keys: &["crates", "crate-name", "edition"],
     build_output: "/target",
     template: include_dir!("$CARGO_MANIFEST_DIR/src/language/rust/template"),
     installer: include_str!("install.sh"),
-    grammar: Grammar {
-        load: || tree_sitter_rust::LANGUAGE.into(),
-        functions: &["function_item"],
-        closures: &["closure_expression"],
-        blocks: &["block"],
-        declarations: &["let_declaration"],
-        bindings: &[
-            ("parameter", "pattern"),
-            ("self_parameter", ""),
-            ("closure_parameters", ""),
-            ("let_declaration", "pattern"),
-            ("let_condition", "pattern"),
-            ("for_expression", "pattern"),
-            ("match_arm", "pattern"),
-        ],
-        for_loops: &["for_expression"],
-        while_loops: &["while_expression", "loop_expression"],
-        operations: &["binary_expression", "compound_assignment_expr", "range_expression"],
-        unary_operations: &["unary_expression"],
-        numbers: &["integer_literal", "float_literal"],
-        string_content: "string_content",
-        complaints: &["panic!", "assert", "unreachable!", "expect(", "Err(", "ok_or("],
-        statements: &["expression_statement"],
-        empty_statement: |parent| if parent.kind() == "block" { "" } else { ";" },
-        is_scaffolding: |tree, node| match node.kind() {
-            "mod_item" => tree.field(node, "name") == "tests",
-            kind => kind.contains("attribute_item"),
-        },
-    },
+    grammar: Some(&GRAMMAR),
     advice: include_str!("advice.toml"),
     fixes: include_str!("fixes.toml"),
     blocks: Blocks::Braces,
@@ -84,6 +59,36 @@ static DESCRIPTOR: Descriptor = Descriptor {
     release_numbers: 2,
     frame_prefix: |path| format!(" ./{path}:"),
     jplag_id: "rust",
+};
+
+static GRAMMAR: Grammar = Grammar {
+    load: || tree_sitter_rust::LANGUAGE.into(),
+    functions: &["function_item"],
+    closures: &["closure_expression"],
+    blocks: &["block"],
+    declarations: &["let_declaration"],
+    bindings: &[
+        ("parameter", "pattern"),
+        ("self_parameter", ""),
+        ("closure_parameters", ""),
+        ("let_declaration", "pattern"),
+        ("let_condition", "pattern"),
+        ("for_expression", "pattern"),
+        ("match_arm", "pattern"),
+    ],
+    for_loops: &["for_expression"],
+    while_loops: &["while_expression", "loop_expression"],
+    operations: &["binary_expression", "compound_assignment_expr", "range_expression"],
+    unary_operations: &["unary_expression"],
+    numbers: &["integer_literal", "float_literal"],
+    string_content: "string_content",
+    complaints: &["panic!", "assert", "unreachable!", "expect(", "Err(", "ok_or("],
+    statements: &["expression_statement"],
+    empty_statement: |parent| if parent.kind() == "block" { "" } else { ";" },
+    is_scaffolding: |tree, node| match node.kind() {
+        "mod_item" => tree.field(node, "name") == "tests",
+        kind => kind.contains("attribute_item"),
+    },
 };
 
 pub struct Rust;
@@ -152,6 +157,10 @@ impl Language for Rust {
             .flat_map(|(path, text)| outline::functions(path, &modules::module_name(path), text));
         let values = files.iter().flat_map(|(path, text)| outline::values(path, text));
         Outline { functions: functions.collect(), values: values.collect(), ..Outline::default() }
+    }
+
+    fn resembles(&self, answer: &super::Answer) -> bool {
+        DESCRIPTOR.has_opening(answer.text) || answer.text.contains("::new(")
     }
 
     fn spelling(&self, _: &Signature, _: Option<&Function>) -> Option<String> {

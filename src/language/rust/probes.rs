@@ -14,6 +14,10 @@ const NO_STATEMENTS: [&str; 4] =
     ["use_declaration", "macro_definition", "empty_statement", "label"];
 
 impl Probes for Rust {
+    fn grammar(&self) -> &'static crate::language::Grammar {
+        &super::GRAMMAR
+    }
+
     fn slot(&self, tree: &Tree, node: Node) -> Option<Slot> {
         let (parent, kind) = (node.parent()?, node.kind());
         let is_code = node.is_named()

@@ -174,7 +174,11 @@ pub fn compare(
     }
     let value = match (&step.expected, outcome) {
         (Some(Outcome::Error(wanted)), Outcome::Error(kinds)) => {
-            return match wanted.is_empty() || kinds.iter().any(|kind| wanted.contains(kind)) {
+            // An error with no kind is from a language that has only one.
+            return match wanted.is_empty()
+                || kinds.is_empty()
+                || kinds.iter().any(|kind| wanted.contains(kind))
+            {
                 true => match step
                     .message
                     .as_ref()

@@ -5,6 +5,7 @@ mod distribution;
 mod idle;
 mod invariant;
 mod judge;
+mod listings;
 mod names;
 mod oracle;
 mod plan;
@@ -19,6 +20,7 @@ mod workbench;
 use std::cell::LazyCell;
 
 pub use idle::{advice, idle_keys};
+pub use listings::Listings;
 pub use names::{bind, mismatches};
 
 use crate::base::error::Result;

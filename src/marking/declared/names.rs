@@ -11,7 +11,7 @@ use crate::model::exercise::{Exercise, Names};
 /// Fills in what the manifest leaves unsaid: what each language's stub calls things, which
 /// functions answer each part, and the signs of work on the exercise.
 pub fn bind(exercise: &mut Exercise) {
-    for language in language::offered_by(exercise) {
+    for language in language::accepted_by(exercise) {
         let outline = outline(exercise, language, "stub");
         let binding =
             exercise.manifest.bindings.entry(Spanned::new(0..0, language.id().into())).or_default();

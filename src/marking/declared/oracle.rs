@@ -8,7 +8,7 @@ use super::prompts::Prompts;
 use super::wire;
 use crate::base::notation::{Kind, Outcome, Script, Step, Value};
 use crate::base::protocol::Halt;
-use crate::language::Language;
+use crate::language::{self, Language};
 use crate::marking::runner::{Conversation, reference::Reference};
 use crate::model::exercise::Limits;
 
@@ -23,6 +23,8 @@ pub struct Solution<'a> {
     program: Conversation<'a>,
     /// The solution's prompts, if the check ignores prompts.
     prompts: Option<Arc<Prompts>>,
+    /// If it is not, the student's language may lack its kinds of collection.
+    is_in_same_language: bool,
     stops_at_error: bool,
     compares_messages: bool,
 }
@@ -34,6 +36,7 @@ impl<'a> Solution<'a> {
         limits: Limits,
         plan: Option<&Plan>,
     ) -> Result<Self, Halt> {
+        let (students, language) = (language, language::of_solution(&reference.exercise, language));
         let mut program = Conversation::new(reference.program(language)?, limits);
         let prompts = plan.filter(|plan| plan.ignores_prompts).map(|plan| {
             let mut known = plan.prompts.lock().unwrap_or_else(PoisonError::into_inner);
@@ -43,6 +46,7 @@ impl<'a> Solution<'a> {
         Ok(Self {
             program,
             prompts,
+            is_in_same_language: students.id() == language.id(),
             stops_at_error: plan.is_some_and(|plan| plan.stops_at_error),
             compares_messages: plan.is_some_and(|plan| plan.compares_messages),
         })
@@ -75,7 +79,9 @@ impl<'a> Solution<'a> {
             last.expected = last.expected.take().or(outcome.clone());
             let has_message = self.compares_messages && matches!(outcome, Some(Outcome::Error(_)));
             last.message = last.message.take().or(has_message.then_some(given.message));
-            last.containers = given.containers;
+            if self.is_in_same_language {
+                last.containers = given.containers;
+            }
             if let (Some(prompts), Some(Outcome::Value(output))) = (&self.prompts, &outcome)
                 && let Some(Outcome::Value(Value::Text(expected))) = &mut last.expected
             {

@@ -37,10 +37,11 @@ pub fn take(exercise: &Exercise) -> Result<Files> {
 
 pub fn read(
     exercise: &Exercise,
-    language: &dyn Language,
+    language: &'static dyn Language,
     check: &str,
 ) -> Result<Vec<Trial>, String> {
-    let path = path(exercise, language, check);
+    let recorded = language::of_solution(exercise, language);
+    let path = path(exercise, recorded, check);
     let damaged = |why: &str| {
         format!("{} cannot be read ({why}). Download the handout again.", exercise.shown(&path))
     };
@@ -61,6 +62,7 @@ pub fn read(
         } else if let Some((kinds, trial)) = line.strip_prefix('^').zip(trials.last_mut()) {
             let kinds: Vec<Containers> =
                 serde_json::from_str(kinds).map_err(|why| damaged(&why.to_string()))?;
+            let kinds = kinds.into_iter().filter(|_| recorded.id() == language.id());
             trial.script.0.iter_mut().zip(kinds).for_each(|(step, own)| step.containers = own);
         } else {
             let script =

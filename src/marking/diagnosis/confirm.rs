@@ -51,7 +51,7 @@ impl Subject<'_> {
         let mut sources = self.work.sources.clone();
         sources.files.extend(version.code.iter());
         sources.data.retain(|path, _| version.code.get(path).is_none());
-        let work = Work::build_once(self.exercise, &sources)?;
+        let work = Work::build_in(self.language, self.exercise, &sources)?;
         // A mark that awaits review is no pass, unless something that was not changed is the reason.
         let is_flagged =
             !self.program().diagnostics.is_empty() || !self.program().respelt.is_empty();

@@ -7,15 +7,20 @@ use crate::base::files::Files;
 use crate::base::protocol::Halt;
 use crate::language::probes::Builder;
 use crate::language::{self, CacheFolder, Job, Language, Profile, Program, Sources};
+use crate::marking::runner::answered::Answered;
 use crate::marking::runner::{Conversation, Example, Marker, Request, Work};
 use crate::marking::suite::PublicTests;
-use crate::model::exercise::{Check, CheckKind, Exercise, Limits};
+use crate::model::exercise::{Check, CheckKind, Exercise, Limits, Part};
 use crate::model::report::{CheckReport, Report, Status};
+use crate::model::trace::Line;
 
 pub struct Subject<'a> {
     pub(super) exercise: &'a Exercise,
     pub(super) language: &'static dyn Language,
     pub(super) work: Work,
+    /// For an answer under a heading: its part, and the file that it is in.
+    pub(super) part: Option<&'a Part>,
+    answers: Files,
     program: Arc<Program>,
     marker: Marker<'a>,
     /// Builds with probes are of no use afterwards, so they are kept apart.
@@ -23,13 +28,104 @@ pub struct Subject<'a> {
 }
 
 impl<'a> Subject<'a> {
-    pub fn new(exercise: &'a Exercise, marker: Marker<'a>, sources: &Sources) -> Result<Self> {
-        let work = Work::build(exercise, sources)?;
+    /// The student's code, unless the first failure in `only` is in an answer under a heading.
+    pub fn new(
+        exercise: &'a Exercise,
+        marker: Marker<'a>,
+        sources: &Sources,
+        only: Option<&str>,
+    ) -> Result<Self> {
+        let (work, marker) = (Work::build(exercise, sources)?, marker.until_a_loss());
+        let mut part = None;
+        if work.answers.has_code() {
+            let request =
+                Request { seed: exercise.manifest.seed, only, replay: &|_| String::new() };
+            let report = marker.mark(&work, &request)?.unless_faulty()?;
+            let is_wanted = |own: &&CheckReport| {
+                !own.is_hidden
+                    && own.points.is_empty()
+                    && (own.answered_in.is_some() || work.program.is_some())
+            };
+            let on_code = exercise
+                .manifest
+                .checks()
+                .filter(|(_, own)| !own.is_written())
+                .map(|(_, own)| own.id());
+            let on_code: Vec<&str> = on_code.collect();
+            let checks =
+                report.checks.iter().filter(is_wanted).filter(|own| on_code.contains(&&*own.id));
+            let first = checks.min_by_key(|own| {
+                (
+                    own.is_success(),
+                    own.is_missing,
+                    own.status != Status::Failed,
+                    own.answered_in.is_none(),
+                )
+            });
+            part = first.filter(|own| own.answered_in.is_some()).map(|own| own.part.clone());
+        }
+        Self::of_part(exercise, marker, work, part.as_deref())
+    }
+
+    /// The answer under the heading of `part`, or with `None`, the code of `work`.
+    pub fn of_part(
+        exercise: &'a Exercise,
+        marker: Marker<'a>,
+        work: Work,
+        part: Option<&str>,
+    ) -> Result<Self> {
+        let part = exercise.manifest.parts.iter().find(|own| Some(own.id()) == part);
+        let answered =
+            part.map(|part| Answered::build(exercise, &work.sources, part)).transpose()?.flatten();
+        let answers =
+            work.sources.answers(exercise)?.filter(|_| answered.is_some()).into_iter().collect();
+        let work = answered.map_or(work, |own| own.work);
         let (Some(language), Some(program)) = (work.language, work.program.clone()) else {
             return Err(Error::input("there is no code here to look into. Write some first."));
         };
-        let (marker, cache) = (marker.until_a_loss(), CacheFolder::throwaway()?);
-        Ok(Self { exercise, language, work, program: Arc::new(program), marker, cache })
+        let cache = CacheFolder::throwaway()?;
+        Ok(Self {
+            exercise,
+            language,
+            work,
+            part,
+            answers,
+            program: Arc::new(program),
+            marker,
+            cache,
+        })
+    }
+
+    /// `answers.md` with the change that `mended` has made to the files that were made up for it.
+    pub(super) fn mended_answers(&self, mended: &Files) -> Files {
+        let Some((path, text)) = self.answers.iter().next() else { return mended.clone() };
+        let mut lines: Vec<String> = text.lines().map(|line| format!("{line}\n")).collect();
+        for (made_up, new) in mended.iter() {
+            let diff = similar::TextDiff::from_lines(
+                self.work.sources.files.get(made_up).unwrap_or_default(),
+                new,
+            );
+            let new: Vec<&str> = new.lines().collect();
+            for change in diff.ops().iter().rev().filter(|own| own.tag() != similar::DiffTag::Equal)
+            {
+                let (old, added) = (change.old_range(), &new[change.new_range()]);
+                let end = old.end.min(lines.len());
+                lines.splice(old.start.min(end)..end, added.iter().map(|line| format!("{line}\n")));
+            }
+        }
+        Files::from_iter([(path, lines.concat())])
+    }
+
+    /// For an answer under a heading, puts `answers.md` in place of the files that were made up for it.
+    pub(super) fn restore<'l>(
+        &self,
+        files: &mut Files,
+        places: impl Iterator<Item = &'l mut Line>,
+    ) {
+        if let Some(path) = self.answers.paths().next() {
+            *files = self.answers.clone();
+            places.for_each(|place| place.file = path.to_owned());
+        }
     }
 
     /// The ids of the public checks on the code that `only` names, or of all of them.
@@ -43,6 +139,7 @@ impl<'a> Subject<'a> {
             )));
         }
         ids.retain(|id| self.check(id).is_some_and(|own| !own.is_written()));
+        ids.retain(|id| self.part.is_none_or(|part| part.checks.iter().any(|own| own.id() == *id)));
         Ok(ids)
     }
 

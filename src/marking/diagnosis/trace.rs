@@ -73,7 +73,11 @@ impl Subject<'_> {
         } else {
             Explanation { summary: explanation.summary, ..Explanation::default() }
         };
-        Ok(Some(Trace { check: Some(lost.id.clone()), mistake: Some(mistake), ..trace }))
+        Ok(Some(self.restored(Trace {
+            check: Some(lost.id.clone()),
+            mistake: Some(mistake),
+            ..trace
+        })))
     }
 
     /// Traces calls that were made before, as by a move in a game.
@@ -81,6 +85,13 @@ impl Subject<'_> {
         let (builder, example, limits) =
             (self.builder(None)?, replaying(calls), self.exercise.manifest.limits);
         record(&builder, &example, run(&example, &builder.plain, limits, None)?, limits)
+            .map(|own| self.restored(own))
+    }
+
+    fn restored(&self, mut trace: Trace) -> Trace {
+        let places = trace.steps.iter_mut().map(|step| &mut step.place).chain(&mut trace.repeating);
+        self.restore(&mut trace.files, places);
+        trace
     }
 }
 

@@ -117,10 +117,14 @@ impl Subject<'_> {
                     .transpose()?
                     .flatten();
             }
-            let why = match found {
+            let mut why = match found {
                 Some(found) => Why { files: self.own_files()?, ..found },
                 None => self.without_a_search(report, lost),
             };
+            if let Some(mended) = why.mended.as_mut().filter(|_| self.part.is_some()) {
+                *mended = self.mended_answers(mended);
+            }
+            self.restore(&mut why.files, why.suspects.iter_mut().map(|own| &mut own.place));
             Ok(Why { format: FORMAT, check: Some(lost.id.clone()), ..why })
         })
     }

@@ -67,6 +67,10 @@ impl MoveContext<'_, '_> {
     ) -> Result<Option<C::Seen>, MoveError> {
         match case.run(self.program) {
             Err(halt) if halt.is_unwritten() => {
+                self.program.take_transcript();
+                if let Some(result) = self.run_answer(subject, case) {
+                    return result.map(Some);
+                }
                 let method = subject.1;
                 let note =
                     format!("`{method}` is not written yet, so a correct program stands in.");
@@ -78,6 +82,28 @@ impl MoveContext<'_, '_> {
             }
             result => self.answer(subject, result).map(Some),
         }
+    }
+
+    /// Runs the case on the answer under the heading of the check's part. `None` if none is written.
+    fn run_answer<C: Case>(
+        &mut self,
+        subject: Subject,
+        case: &C,
+    ) -> Option<Result<C::Seen, MoveError>> {
+        let (part, _) =
+            self.exercise.manifest.checks().find(|(_, check)| check.id() == subject.0)?;
+        let (id, program) =
+            self.program.program().answers.iter().find(|(id, _)| id == part.id())?;
+        let mut answer = self.program.with_program(program);
+        let result = Some(case.run(&mut answer))
+            .filter(|own| !own.as_ref().is_err_and(Halt::is_unwritten))?;
+        self.happened.printed += answer.printed();
+        // A move is traced in one program, so keep only the calls to this one.
+        if self.happened.answered_part.replace(id.clone()).as_ref() != Some(id) {
+            self.happened.calls.clear();
+        }
+        self.happened.calls.extend(answer.take_transcript());
+        Some(self.halted_by(subject, result))
     }
 
     /// Does something that cannot be repeated, such as timing. A replay gets the same result.
@@ -106,7 +132,14 @@ impl MoveContext<'_, '_> {
     /// Keeps what a call printed and passes on its result. If the program halted, records a breach.
     pub fn answer<T>(&mut self, subject: Subject, result: Result<T, Halt>) -> Result<T, MoveError> {
         self.happened.printed += self.program.printed();
+        if self.happened.answered_part.take().is_some() {
+            self.happened.calls.clear();
+        }
         self.happened.calls.extend(self.program.take_transcript());
+        self.halted_by(subject, result)
+    }
+
+    fn halted_by<T>(&mut self, subject: Subject, result: Result<T, Halt>) -> Result<T, MoveError> {
         result.map_err(|halt| match halt {
             Halt::Interrupted => MoveError::Interrupted,
             Halt::Machine { cause } => MoveError::Machine(cause),

@@ -101,6 +101,8 @@ pub struct Happened {
     /// The move, and the calls that it made to the program.
     pub line: String,
     pub calls: Transcript,
+    /// The part whose answer under a heading was called last, if one was. `calls` are then to that.
+    pub answered_part: Option<String>,
     /// Where the program did something that a correct one would not.
     pub breaches: Vec<Explanation>,
     /// The board shows what a correct program did, in place of what this one did.

@@ -1,15 +1,16 @@
 //! The grader's end of the protocol: typed calls to a running program.
 
 use std::collections::VecDeque;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::value::{RawValue, to_raw_value};
 
+use super::Case;
 use super::launch::{Prestarted, cannot_start, reset, stack_in_debug_build, start};
 use super::probing::Probing;
-use super::{Case, reply};
+use super::reply::{self, Doubt};
 use crate::base::protocol::{Event, Exchange, Halt, Outcome, Probe, Transcript};
 use crate::base::sandbox::{self, Process, Termination};
 use crate::base::text::words;
@@ -33,6 +34,8 @@ pub struct Conversation<'a> {
     ahead: Ahead,
     transcript: Transcript,
     probing: Probing,
+    /// The first since it was last taken. The conversations of one case share it.
+    doubt: Arc<Mutex<Option<Doubt>>>,
 }
 
 /// A runtime that has outlived its conversation, and the `load` request of the code that it holds.
@@ -59,6 +62,7 @@ impl<'a> Conversation<'a> {
             ahead: Ahead::default(),
             transcript: Transcript::new(),
             probing: Probing::default(),
+            doubt: Arc::default(),
         }
     }
 
@@ -85,13 +89,22 @@ impl<'a> Conversation<'a> {
 
     pub fn with_limits(&self, limits: Limits) -> Self {
         let probing = self.probing.for_another_process();
-        Self { prestarted: self.prestarted, probing, ..Self::new(self.program, limits) }
+        Self {
+            prestarted: self.prestarted,
+            probing,
+            doubt: self.doubt.clone(),
+            ..Self::new(self.program, limits)
+        }
     }
 
     /// Like [`Self::another`], for the same code with another command line or other files.
     pub fn with_program<'b>(&self, program: &'b Program) -> Conversation<'b> {
         let probing = self.probing.for_another_process();
-        Conversation { probing, ..Conversation::new(program, self.limits) }
+        Conversation {
+            probing,
+            doubt: self.doubt.clone(),
+            ..Conversation::new(program, self.limits)
+        }
     }
 
     /// Has the driver obey `probe` from the next call on, in any process that is started later too.
@@ -242,6 +255,10 @@ impl<'a> Conversation<'a> {
         std::mem::take(&mut self.transcript)
     }
 
+    pub fn take_doubt(&self) -> Option<Doubt> {
+        self.doubt.lock().unwrap_or_else(PoisonError::into_inner).take()
+    }
+
     /// Makes the next call run on a fresh program, by a reset or in a new process.
     pub fn restart(&mut self) {
         (self.is_spent, self.ahead) = (true, Ahead::default());
@@ -295,10 +312,14 @@ impl<'a> Conversation<'a> {
     }
 
     fn read(&self, line: &[u8]) -> Result<Box<RawValue>, Halt> {
-        match reply::depth(line) > self.limits.reply_depth.get() {
-            true => Err(Halt::ReplyTooLong),
-            false => reply::read(line, self.program),
+        if reply::depth(line) > self.limits.reply_depth.get() {
+            return Err(Halt::ReplyTooLong);
         }
+        let (value, doubt) = reply::read(line, self.program)?;
+        if let Some(doubt) = doubt {
+            self.doubt.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(doubt);
+        }
+        Ok(value)
     }
 
     fn take_process(&mut self) -> Result<Process, Halt> {

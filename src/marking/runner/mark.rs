@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::{panic, thread};
 
+use super::answered::{self, Answered};
 use super::launch::Prestarted;
 use super::scenario::{Cause, Judged, MistakeFinder, Scenario, TestJudge};
 use super::{Conversation, Scenarios, Work, explain, feedback, near_miss, source_rules};
@@ -12,7 +13,7 @@ use crate::base::protocol::Halt;
 use crate::base::sandbox;
 use crate::base::text::words;
 use crate::language::{Language, Sources};
-use crate::marking::written::WrittenMarker;
+use crate::marking::written::{ListingRunner, WrittenMarker};
 use crate::model::exercise::{Check, CheckKind, Exercise, Marks, Part};
 use crate::model::report::{CheckReport, Report, Status};
 
@@ -41,6 +42,7 @@ impl<'a> Marker<'a> {
         exercise: &'a Exercise,
         scenarios: Scenarios,
         test_judge: Box<dyn TestJudge>,
+        listing_runner: Box<dyn ListingRunner>,
     ) -> Result<Self> {
         let known: Vec<&str> = scenarios.iter().flat_map(|scenario| scenario.checks()).collect();
         for (_, check) in exercise.manifest.checks() {
@@ -51,7 +53,7 @@ impl<'a> Marker<'a> {
                 return Err(exercise.error_at(&check.id, &problem));
             }
         }
-        let written_marker = WrittenMarker::new(exercise)?;
+        let written_marker = WrittenMarker::new(exercise, listing_runner)?;
         Ok(Self {
             exercise,
             scenarios,
@@ -113,6 +115,10 @@ impl<'a> Marker<'a> {
         self.mark_listed(&Prestarted::default(), work, request, ids)
     }
 
+    pub fn broken_listings(&self) -> Vec<Halt> {
+        self.written_marker.broken_listings()
+    }
+
     pub fn scenarios(&self) -> &Scenarios {
         &self.scenarios
     }
@@ -135,36 +141,17 @@ impl<'a> Marker<'a> {
                 manifest.seed
             )));
         }
-        // Public checks run first, and their processes end before any hidden input is sent. So code
-        // cannot save a hidden input and leak it in a message that the student will read.
-        let mut ran = Vec::new();
-        for is_hidden in [false, true] {
-            let checks = manifest
-                .checks()
-                .filter(|(_, own)| own.hidden == is_hidden && needed.contains(&own.id()));
-            let (tests, others): (Vec<_>, Vec<_>) = checks.partition(|(_, own)| own.runs_tests());
-            let others: Vec<&Check> = others.into_iter().map(|(_, check)| check).collect();
-            ran.extend(self.run_all(&others, prestarted, work, request));
-            if !tests.is_empty() && work.program.is_some() {
-                ran.extend(self.test_judge.judge(
-                    self.exercise,
-                    &tests,
-                    work,
-                    request,
-                    self.stops_at_loss,
-                ));
-            }
-        }
-        // Where several scenarios judge one check, the first of the worst verdicts stands.
-        ran.sort_by_key(|report| report.status.leniency());
-        if sandbox::is_interrupted() {
-            return Err(Error::Interrupted);
-        }
-
+        let mut verdicts = self.verdicts(prestarted, work, request, &needed)?;
+        let answers = self.mark_answers(work, request, &mut verdicts)?;
         let mut checks: Vec<CheckReport> = Vec::new();
-        for (part, check) in manifest.checks().filter(|(_, own)| needed.contains(&own.id())) {
-            let own = self.judge(part, check, work, &ran);
-            checks.push(unmet_need(part, check, &own, &checks).unwrap_or(own));
+        for ((part, check), own) in
+            manifest.checks().filter(|(_, own)| needed.contains(&own.id())).zip(verdicts)
+        {
+            let answered_in = own.answered_in.clone();
+            checks.push(CheckReport {
+                answered_in,
+                ..unmet_need(part, check, &own, &checks).unwrap_or(own)
+            });
         }
         checks.retain(|check| listed.contains(&check.id.as_str()));
         let is_whole =
@@ -175,8 +162,10 @@ impl<'a> Marker<'a> {
         if let Some(finder) = self.mistake_finder.as_ref().filter(|_| !self.stops_at_loss) {
             finder.name_mistakes(self, work, request.seed, &mut checks);
         }
-        let wording = work.wording();
         for check in checks.iter_mut().filter(|check| check.points.is_empty()) {
+            let answer = answers.iter().find(|own| own.part.id() == check.part);
+            let work = answer.map_or(work, |own| &own.work);
+            let wording = work.wording();
             check.claim = wording.sentence(&check.claim);
             if check.status == Status::NotRun {
                 check.message = wording.sentence(&check.message);
@@ -189,7 +178,12 @@ impl<'a> Marker<'a> {
                 check.advise(&advice);
             }
         }
+        let which = answered::notes(self.exercise, work, &checks);
         let mut report = super::report::of(manifest, work, request.seed, checks);
+        report.notes.extend(which);
+        if let Some(answer) = answers.first().filter(|_| work.language.is_none()) {
+            report.language = answer.language.id().to_owned();
+        }
         report.hidden = manifest.withheld(request.only);
         let respelt = work.program.iter().flat_map(|program| program.respelt.values());
         for note in respelt.map(taken_for) {
@@ -216,12 +210,96 @@ impl<'a> Marker<'a> {
         Ok(report)
     }
 
+    /// Judges each of the checks `ids`, in the manifest's order, ignoring their `needs`.
+    fn verdicts(
+        &self,
+        prestarted: &Prestarted,
+        work: &Work,
+        request: &Request,
+        ids: &[&str],
+    ) -> Result<Vec<CheckReport>> {
+        let manifest = &self.exercise.manifest;
+        // Public checks run first, and their processes end before any hidden input is sent. So code
+        // cannot save a hidden input and leak it in a message that the student will read.
+        let mut ran = Vec::new();
+        for is_hidden in [false, true] {
+            let checks = manifest
+                .checks()
+                .filter(|(_, own)| own.hidden == is_hidden && ids.contains(&own.id()));
+            let (tests, others): (Vec<_>, Vec<_>) = checks.partition(|(_, own)| own.runs_tests());
+            let others: Vec<&Check> = others.into_iter().map(|(_, check)| check).collect();
+            ran.extend(self.run_all(&others, prestarted, work, request));
+            if !tests.is_empty() && work.program.is_some() {
+                ran.extend(self.test_judge.judge(
+                    self.exercise,
+                    &tests,
+                    work,
+                    request,
+                    self.stops_at_loss,
+                ));
+            }
+        }
+        // Where several scenarios judge one check, the first of the worst verdicts stands.
+        ran.sort_by_key(|report| report.status.leniency());
+        if sandbox::is_interrupted() {
+            return Err(Error::Interrupted);
+        }
+
+        let checks = manifest.checks().filter(|(_, own)| ids.contains(&own.id()));
+        Ok(checks.map(|(part, check)| self.judge(part, check, work, &ran)).collect())
+    }
+
+    /// Replaces the verdicts on each part that is answered under its heading, and not in the code.
+    fn mark_answers(
+        &self,
+        work: &Work,
+        request: &Request,
+        verdicts: &mut [CheckReport],
+    ) -> Result<Vec<Answered<'a>>> {
+        let mut marked = Vec::new();
+        for part in self.exercise.manifest.parts.iter().filter(|part| part.pseudocode) {
+            let on_code =
+                |id: &str| part.checks.iter().find(|own| own.id() == id && !own.is_written());
+            let by_code: Vec<_> =
+                verdicts.iter().filter(|own| on_code(&own.id).is_some()).collect();
+            if by_code.is_empty()
+                || !work.answers.has_code()
+                || answered::is_written_in_code(self.exercise, work, part, &by_code)
+            {
+                continue;
+            }
+            let Some(answer) = Answered::build(self.exercise, &work.sources, part)? else {
+                continue;
+            };
+            let (tests, others): (Vec<&Check>, Vec<&Check>) =
+                by_code.iter().filter_map(|own| on_code(&own.id)).partition(|own| own.runs_tests());
+            let ids: Vec<&str> = others.iter().map(|own| own.id()).collect();
+            let mut own = self.verdicts(&Prestarted::default(), &answer.work, request, &ids)?;
+            if !answer.is_under_its_heading() && own.iter().all(|own| own.is_missing) {
+                continue;
+            }
+            let why = "Its tests need a source file, so a person must mark this answer.";
+            own.extend(
+                tests.into_iter().map(|check| CheckReport::new(part, check).unsupported(why)),
+            );
+            answer.settle(&mut own);
+            for verdict in verdicts.iter_mut() {
+                if let Some(new) = own.iter().find(|own| own.id == verdict.id) {
+                    *verdict = new.clone();
+                }
+            }
+            marked.push(answer);
+        }
+        Ok(marked)
+    }
+
     /// If code with build errors would get full marks, flags its checks for a person to confirm.
     fn hold_back_full_marks(&self, checks: &mut [CheckReport]) {
         let why = "The code cannot run as it was handed in, so a person must confirm this.";
         let is_on_code = |report: &&mut CheckReport| {
             let mut all = self.exercise.manifest.checks();
             report.max > Marks::ZERO
+                && report.answered_in.is_none()
                 && all.any(|(_, own)| own.id() == report.id && !own.is_written())
         };
         let on_code: Vec<_> = checks.iter_mut().filter(is_on_code).collect();
@@ -268,13 +346,12 @@ impl<'a> Marker<'a> {
         if let Some(report) = self.written_marker.mark(part, check, answer) {
             return report;
         }
-        let by_code = match ran.iter().find(|report| report.id == check.id()) {
+        match ran.iter().find(|report| report.id == check.id()) {
             _ if work.program.is_none() => {
                 CheckReport::new(part, check).missing("No code was handed in.")
             }
             report => with_source_rule(part, check, work, report.cloned()),
-        };
-        crate::marking::written::or_pseudocode(part, check, answer, by_code)
+        }
     }
 
     /// Runs the scenarios for `checks`, with each thread taking the next part when it is free.
@@ -361,7 +438,13 @@ impl<'a> Marker<'a> {
                 reports.push(unless_respelt(report, &**scenario, work));
             }
         }
-        reports
+        match conversation.take_doubt().filter(|_| reports.iter().all(CheckReport::is_success)) {
+            Some(doubt) => {
+                let why = doubt.at.map_or(String::new(), |at| format!("At {at}: ")) + &doubt.why;
+                reports.into_iter().map(|own| own.clone().for_review(own.score, &why)).collect()
+            }
+            None => reports,
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! Running seeded scenarios on a program, and judging its replies.
 
+pub mod answered;
 mod conversation;
 mod example;
 mod feedback;

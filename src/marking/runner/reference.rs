@@ -6,7 +6,7 @@
 use std::sync::{Arc, Mutex, OnceLock};
 
 use super::Work;
-use crate::base::error::{Error, Result};
+use crate::base::error::Result;
 use crate::base::protocol::Halt;
 use crate::language::{self, Executable, Language, Launch, Profile, Program, Sources};
 use crate::model::exercise::{Exercise, Wording};
@@ -21,11 +21,7 @@ pub fn to_play(exercise: &Exercise) -> Result<Program> {
         let wording = Wording::new(&exercise.manifest, language::chosen(exercise, None)?.id());
         return Ok(Program { wording, ..Program::new(Launch::Absent) });
     };
-    let path = std::env::current_exe().map_err(|cause| {
-        Error::Machine(format!("the grader cannot find itself ({cause}). Install it again."))
-    })?;
-    let arguments = vec![SERVE_REFERENCE.into(), module.name.into()];
-    let executable = Executable { path, arguments, ..Executable::default() };
+    let executable = Executable::grader([SERVE_REFERENCE, module.name])?;
     Ok(Program { is_linked: true, ..Program::new(Launch::Native(executable)) })
 }
 

@@ -18,6 +18,7 @@ pub type Frame = (String, usize);
 #[serde(rename_all = "kebab-case")]
 enum Reply {
     Value(Box<RawValue>),
+    Doubtful { value: Box<RawValue>, why: String, frames: Vec<Frame> },
     Panic { message: String, file: Option<String>, line: Option<u32> },
     Threw { exception: Option<String>, message: String, frames: Vec<Frame> },
     Trap(usize),
@@ -38,14 +39,26 @@ enum Limit {
     Pauses,
 }
 
-pub fn read(line: &[u8], program: &Program) -> Result<Box<RawValue>, Halt> {
+/// A place where a driver read the code more generously than a person might.
+pub struct Doubt {
+    pub why: String,
+    pub at: Option<String>,
+}
+
+pub fn read(line: &[u8], program: &Program) -> Result<(Box<RawValue>, Option<Doubt>), Halt> {
     let clipped = |text: &str| words::clipped(text, MOST_MESSAGE_KEPT);
     Err(match serde_json::from_slice(line).map_err(|_| Halt::Garbled)? {
-        Reply::Value(value) => return Ok(value),
+        Reply::Value(value) => return Ok((value, None)),
+        Reply::Doubtful { value, why, frames } => {
+            let why =
+                format!("{}, so a person must confirm this.", words::capitalised(&clipped(&why)));
+            return Ok((value, Some(Doubt { why, at: own_lines(&frames, program).0 })));
+        }
         Reply::Trap(diagnostic) => not_built(diagnostic, program),
         Reply::Panic { message, file, line } => {
             let at = file.filter(|file| is_students(file)).zip(line);
-            let at = at.map(|(file, line)| format!("{}:{line}", words::clipped(&file, 200)));
+            let at =
+                at.map(|(file, line)| program.place(&words::clipped(&file, 200), line as usize));
             match message.starts_with("not yet implemented") {
                 true => Halt::Unwritten { at },
                 false => Halt::Panicked {

@@ -27,20 +27,29 @@ pub struct Work {
 impl Work {
     /// Builds and reads the code. If this machine cannot build it, the checks report that later.
     pub fn build(exercise: &Exercise, sources: &Sources) -> Result<Self> {
-        Self::build_on(CacheFolder::of_programs, exercise, sources)
+        Self::build_on(CacheFolder::of_programs, exercise, sources, sources.language(exercise))
     }
 
     /// Like [`Self::build`], but nothing stays in the cache: a class would flood it.
     pub fn build_once(exercise: &Exercise, sources: &Sources) -> Result<Self> {
-        Self::build_on(CacheFolder::throwaway, exercise, sources)
+        Self::build_on(CacheFolder::throwaway, exercise, sources, sources.language(exercise))
+    }
+
+    /// Like [`Self::build_once`], for code whose language is known.
+    pub fn build_in(
+        language: &'static dyn Language,
+        exercise: &Exercise,
+        sources: &Sources,
+    ) -> Result<Self> {
+        Self::build_on(CacheFolder::throwaway, exercise, sources, Some(language))
     }
 
     fn build_on(
         cache: fn() -> Result<CacheFolder>,
         exercise: &Exercise,
         sources: &Sources,
+        language: Option<&'static dyn Language>,
     ) -> Result<Self> {
-        let language = sources.language(exercise);
         let mut used = None;
         let (read, built) = thread::scope(|scope| {
             let read = || Self::read(exercise, sources, language);

@@ -44,7 +44,12 @@ fn as_code(path: &str) -> Option<String> {
 pub fn is_answers(path: &str, text: &str, exercise: &Exercise) -> bool {
     let manifest = &exercise.manifest;
     let answers = crate::marking::written::Answers::read(text, manifest);
-    let mut written = manifest.checks().filter(|(_, check)| check.is_written());
+    // Source files have comments that look like the headings of the questions on code.
+    let is_on_paper =
+        language::recognise(text).is_none_or(|own| own.id() == language::ON_PAPER.id());
+    let mut written = manifest
+        .checks()
+        .filter(|(part, check)| check.is_written() || (part.pseudocode && is_on_paper));
     manifest.takes_writing()
         && (path.contains("answer") || written.any(|(part, _)| answers.to(part).is_some()))
 }

@@ -10,6 +10,8 @@ use crate::model::exercise::{Manifest, Part};
 #[derive(Default, PartialEq)]
 pub struct Answers {
     pub by_part: BTreeMap<String, String>,
+    /// For each part that takes code: its answer, with empty lines in place of the rest of the file.
+    code: BTreeMap<String, String>,
     /// Text that was not marked, and why.
     pub notes: Vec<String>,
 }
@@ -47,6 +49,13 @@ impl Answers {
             }
             match part {
                 Some(part) if part.takes_writing => {
+                    if part.takes_code {
+                        section.add_at_its_lines(
+                            &lines,
+                            part,
+                            answers.code.entry(part.id.to_owned()).or_default(),
+                        );
+                    }
                     let all = answers.by_part.entry(part.id.to_owned()).or_default();
                     *all = format!("{all}\n\n{answer}").trim_start_matches('\n').to_owned();
                 }
@@ -60,9 +69,29 @@ impl Answers {
     pub fn to(&self, part: &Part) -> Option<&str> {
         self.by_part.get(part.id()).map(String::as_str)
     }
+
+    pub fn has_code(&self) -> bool {
+        !self.code.is_empty()
+    }
+
+    pub fn code_for(&self, part: &Part) -> Option<&str> {
+        self.code.get(part.id()).map(String::as_str)
+    }
 }
 
 impl Section {
+    /// Adds the answer to `code`, so that each line has the number that it has in the file.
+    fn add_at_its_lines(&self, lines: &[Line], part: &Heading, code: &mut String) {
+        let is_in_heading = self.has_answer_in_heading(lines, part);
+        let body = lines[self.lines.clone()].iter().skip(1).map(|line| line.text.trim_end());
+        let own: Vec<&str> = [if is_in_heading { &*self.rest } else { "" }]
+            .into_iter()
+            .chain(body.map(|line| if is_rule(line) { "" } else { line }))
+            .collect();
+        *code += &"\n".repeat((self.lines.start - 1).saturating_sub(code.lines().count()));
+        *code += &(words::unindented(&own.join("\n")) + "\n");
+    }
+
     fn answer(&self, lines: &[Line], part: Option<&Heading>) -> String {
         let body = self.body(lines);
         match part.map_or(!self.rest_is_title, |part| self.has_answer_in_heading(lines, part)) {
@@ -157,10 +186,10 @@ pub fn is_rule(line: &str) -> bool {
 
 pub fn sections(lines: &[Line], parts: &[Heading]) -> Vec<Section> {
     let keys: Vec<String> = parts.iter().map(|part| headings::key(part.id)).collect();
-    let mut found = headings_in(lines, &keys, Strength::Marked);
+    let mut found = headings_in(lines, (parts, &keys), Strength::Marked);
     if found.iter().all(|section| section.part.is_none()) {
         // With no full number anywhere, a plain `a)` is a heading and not an item of a list.
-        found = headings_in(lines, &keys, Strength::SetOff);
+        found = headings_in(lines, (parts, &keys), Strength::SetOff);
     }
     // Under `## 1`, the line `2. high` is an item of a list, even if there is a part 2.
     let is_named = |own: &Section| {
@@ -211,7 +240,11 @@ fn is_doubtful(found: &[Section], index: usize) -> bool {
 
 /// Finds the headings. One whose strength is at least `short` may leave out the start of its
 /// number, as `(iii)` does after `1(b)`.
-fn headings_in(lines: &[Line], keys: &[String], short: Strength) -> Vec<Section> {
+fn headings_in(
+    lines: &[Line],
+    (parts, keys): (&[Heading], &[String]),
+    short: Strength,
+) -> Vec<Section> {
     let mut sections = Vec::new();
     let mut previous = keys.first().cloned().unwrap_or_default();
     let mut level = 0;
@@ -222,10 +255,18 @@ fn headings_in(lines: &[Line], keys: &[String], short: Strength) -> Vec<Section>
         let known = candidates
             .iter()
             .find_map(|candidate| Some((candidate, part_for(candidate, keys, &previous, short)?)));
+        let is_in_code = sections
+            .last()
+            .and_then(|last: &Section| last.part)
+            .is_some_and(|part| parts[part].takes_code);
+        // In code, one `#` starts a comment.
+        let is_comment = is_in_code && headings::level(&line.text) == 1;
         let own_level = headings::level(&line.text);
         let (rest, rest_is_title, strength, part) = if let Some((candidate, part)) = known {
             (previous, level) = (keys[part].clone(), own_level);
             (candidate.rest, candidate.rest_is_title, candidate.strength, Some(part))
+        } else if is_comment {
+            continue;
         } else if let Some(number) = candidates.iter().find(|c| is_unknown_number(c, &line.text)) {
             previous = number.key.clone();
             (number.rest, number.rest_is_title, number.strength, None)

@@ -1,10 +1,13 @@
 //! Numbered gaps in a piece of code.
 
+use super::listing::Trial;
 use super::tokens::{joined, spellings, tokens, without_remark};
 use crate::base::text::words;
 use crate::model::exercise::{Check, Gap, Part, Question};
 
 pub const BLANK: &str = "___";
+/// The most ways of reading one answer that are run.
+pub const MOST_READINGS: usize = 12;
 
 /// The part's gaps, each with the id of its check. They are numbered in this order.
 pub fn of(part: &Part) -> Vec<(&str, &Gap)> {
@@ -16,7 +19,13 @@ pub fn of(part: &Part) -> Vec<(&str, &Gap)> {
 }
 
 /// An `Err` says what is wrong.
-pub fn judge(part: &Part, listing: &str, check: &Check, answer: &str) -> Result<(), String> {
+pub fn judge(
+    part: &Part,
+    listing: &str,
+    check: &Check,
+    answer: &str,
+    trial: &Trial,
+) -> Result<(), String> {
     let gaps = of(part);
     let index = gaps.iter().position(|(id, _)| *id == check.id()).unwrap_or_default();
     let (number, gap) = (index + 1, gaps[index].1);
@@ -52,13 +61,26 @@ pub fn judge(part: &Part, listing: &str, check: &Check, answer: &str) -> Result<
             return several();
         }
         let is_code = gaps.iter().any(|(_, own)| copies(own) > 0);
-        let is_filled = is_code && answer.lines().any(|line| fills_whole_line(gap, line));
+        let is_filled = is_code
+            && (answer.lines().any(|line| fills_whole_line(gap, line))
+                || answer
+                    .lines()
+                    .filter(|line| is_copy_of(gap, line))
+                    .take(MOST_READINGS)
+                    .any(|line| trial.replaces(gap, line)));
         return if is_filled {
             Ok(())
         } else {
             Err(format!("Gap {number} was not found. Number your answers from 1."))
         };
     }
+    let fills = |gap: &Gap, text: &str| {
+        let readings = [text, without_remark(text), without_short_remark(text)];
+        readings.iter().any(|own| fills(gap, own))
+            || readings.iter().any(|own| {
+                trial.fills(gap, own.trim_matches(['*', '`']).trim_end_matches(['.', ';', ',']))
+            })
+    };
     match filled_in(&items, number) {
         None | Some("") => Err(format!("Gap {number} is not filled in.")),
         Some(text) if fills(gap, text) => Ok(()),
@@ -67,7 +89,7 @@ pub fn judge(part: &Part, listing: &str, check: &Check, answer: &str) -> Result<
             let is_guess = |cell: &&str| {
                 !cell.contains(BLANK) && (fills(gap, cell) || cell.split_whitespace().count() < 3)
             };
-            match text.split(" | ").filter(is_guess).collect::<Vec<_>>()[..] {
+            match text.split(" | ").take(MOST_READINGS).filter(is_guess).collect::<Vec<_>>()[..] {
                 [only] if fills(gap, only) => Ok(()),
                 [_, _, ..] => several(),
                 _ => Err(format!(
@@ -80,6 +102,17 @@ pub fn judge(part: &Part, listing: &str, check: &Check, answer: &str) -> Result<
             Err(format!("Gap {number} is not `{}`.", words::clipped(text, 60).replace('`', "")))
         }
     }
+}
+
+/// `text` without a few words in brackets after it, as in `Character (the class)`.
+fn without_short_remark(text: &str) -> &str {
+    let is_remark = |words: &str| {
+        words.contains(' ')
+            && words.chars().all(|c| c.is_alphabetic() || c == ' ')
+            && !words.split(' ').any(|word| ["or", "maybe"].contains(&word))
+    };
+    let parted = text.strip_suffix(')').and_then(|own| own.rsplit_once(" ("));
+    parted.filter(|(_, words)| is_remark(words)).map_or(text, |(code, _)| code)
 }
 
 /// The answer for gap `number` exactly as typed, if the list is plain enough to leave no doubt.

@@ -11,11 +11,17 @@ pub struct Heading<'a> {
     pub id: &'a str,
     pub title: &'a str,
     pub takes_writing: bool,
+    pub takes_code: bool,
 }
 
 impl<'a> Heading<'a> {
     pub fn of(part: &'a Part) -> Self {
-        Self { id: part.id(), title: &part.title, takes_writing: part.takes_writing() }
+        Self {
+            id: part.id(),
+            title: &part.title,
+            takes_writing: part.takes_writing(),
+            takes_code: part.pseudocode,
+        }
     }
 
     pub fn all(manifest: &'a Manifest) -> Vec<Self> {

@@ -4,6 +4,8 @@ mod answers;
 mod corrections;
 mod gaps;
 mod headings;
+mod labels;
+mod listing;
 mod pattern;
 mod prose;
 mod save;
@@ -16,12 +18,14 @@ use std::sync::OnceLock;
 
 pub use answers::Answers;
 pub use headings::{Heading, is_same_number, label};
+pub use listing::{ListingRunner, Printed};
 pub use save::with_answer;
 
 use crate::base::error::Result;
-use crate::base::text::words;
-use crate::model::exercise::{Check, Exercise, Marks, Part, Question, Wording};
-use crate::model::report::{CheckReport, Explanation, Status};
+use crate::base::protocol::Halt;
+use crate::model::exercise::{Check, Exercise, Part, Question, Wording};
+use crate::model::report::{CheckReport, Explanation};
+use listing::Trial;
 use prose::Scheme;
 
 /// An exercise's written questions, ready to mark with.
@@ -29,10 +33,12 @@ pub struct WrittenMarker<'a> {
     exercise: &'a Exercise,
     /// Mark schemes by check id. Bundled ones are already audited, so they are parsed lazily.
     schemes: HashMap<&'a str, OnceLock<Scheme<'a>>>,
+    runner: Box<dyn ListingRunner>,
 }
 
 impl<'a> WrittenMarker<'a> {
-    pub fn new(exercise: &'a Exercise) -> Result<Self> {
+    pub fn new(exercise: &'a Exercise, runner: Box<dyn ListingRunner>) -> Result<Self> {
+        exercise.manifest.parts.iter().try_for_each(|part| listing::validate(exercise, part))?;
         let mut schemes = HashMap::new();
         for (part, check) in exercise.manifest.checks() {
             match check.question() {
@@ -48,7 +54,15 @@ impl<'a> WrittenMarker<'a> {
                 _ => {}
             }
         }
-        Ok(Self { exercise, schemes })
+        Ok(Self { exercise, schemes, runner })
+    }
+
+    /// Why each listing that cannot be run as it is given cannot be.
+    pub fn broken_listings(&self) -> Vec<Halt> {
+        let parts = self.exercise.manifest.parts.iter();
+        parts
+            .filter_map(|part| Trial::new(self.exercise, part, &*self.runner).try_out().err())
+            .collect()
     }
 
     /// `None` if the check is not a written question.
@@ -69,9 +83,10 @@ impl<'a> WrittenMarker<'a> {
                 .missing(format!("There is no answer under {} in answers.md.", label(part.id())));
         };
         let listing = || question(self.exercise, part).unwrap_or_default();
+        let trial = Trial::new(self.exercise, part, &*self.runner);
         let verdict = match asked {
-            Question::Gap(_) => gaps::judge(part, &listing(), check, answer),
-            Question::Correction(own) => corrections::judge(part, &listing(), own, answer),
+            Question::Gap(_) => gaps::judge(part, &listing(), check, answer, &trial),
+            Question::Correction(own) => corrections::judge(part, &listing(), own, answer, &trial),
             Question::Prose(prose) => {
                 let read = || {
                     Scheme::new(self.exercise, part, &check.claim, prose).expect("it was audited")
@@ -79,9 +94,14 @@ impl<'a> WrittenMarker<'a> {
                 return self.schemes[check.id()].get_or_init(read).mark(blank, answer);
             }
         };
-        match verdict {
-            Ok(()) => blank.passed(None),
-            Err(summary) => {
+        match (verdict, trial.finish()) {
+            (_, Err(halt)) => {
+                let is_unsound = matches!(halt, Halt::Unsound { .. });
+                CheckReport { is_unsound, ..blank.error(&halt.summary("")) }
+            }
+            (Ok(()), Ok(Some(doubt))) => blank.for_review(check.marks, &doubt),
+            (Ok(()), _) => blank.passed(None),
+            (Err(summary), _) => {
                 let hints = Wording::default().hints(&check.hints);
                 blank.failed(Explanation { summary, hints, ..Explanation::default() }.into())
             }
@@ -117,28 +137,6 @@ pub fn amended(exercise: &Exercise, part: &Part, old: &str, new: &str) -> String
         count => gaps::merged(count, old, new),
     };
     merged.unwrap_or_else(|| new.to_owned())
-}
-
-/// Where the paper allows pseudocode and the code has not earned the mark, a person decides.
-pub fn or_pseudocode(
-    part: &Part,
-    check: &Check,
-    answer: Option<&str>,
-    by_code: CheckReport,
-) -> CheckReport {
-    let is_open = matches!(by_code.status, Status::Failed | Status::NotRun);
-    let Some(answer) = answer.filter(|_| is_open && !check.pseudocode.is_empty()) else {
-        return by_code;
-    };
-    let found = tokens::find_pseudocode(answer, &check.pseudocode);
-    let (score, message) = match found {
-        Some(line) => (
-            check.marks,
-            format!("Your pseudocode seems to do this: {}", words::clipped(&line, 100)),
-        ),
-        None => (Marks::ZERO, "This was not found in your pseudocode.".to_owned()),
-    };
-    CheckReport { is_pseudocode: true, ..CheckReport::new(part, check).for_review(score, &message) }
 }
 
 #[cfg(test)]

@@ -1,6 +1,7 @@
 //! Road Rage's written questions, answered in the ways that people type.
 
 use super::*;
+use crate::model::exercise::Marks;
 use crate::services::catalog;
 
 fn road() -> Exercise {
@@ -19,7 +20,8 @@ fn marks_of<'a>(examiner: &WrittenMarker<'a>, part: &'a Part, answer: &str) -> u
 
 fn assert_marks(id: &str, answers: &[(usize, &str)]) {
     let road = road();
-    let (examiner, part) = (WrittenMarker::new(&road).unwrap(), part(&road, id));
+    let (examiner, part) =
+        (WrittenMarker::new(&road, Box::new(WithoutRunning)).unwrap(), part(&road, id));
     let wrong: Vec<_> = (answers.iter())
         .map(|(expected, answer)| (expected, marks_of(&examiner, part, answer), answer))
         .filter(|(expected, actual, _)| *expected != actual)
@@ -296,7 +298,7 @@ fn accuracy(name: &str, labelled: &str) -> [f64; 3] {
         answer: String,
     }
     let road = road();
-    let examiner = WrittenMarker::new(&road).unwrap();
+    let examiner = WrittenMarker::new(&road, Box::new(WithoutRunning)).unwrap();
     let rows = labelled.lines().map(|line| serde_json::from_str::<Labelled>(line).unwrap());
     let rows: Vec<_> = rows
         .map(|row| (marks_of(&examiner, part(&road, &row.question), &row.answer), row))
@@ -325,5 +327,19 @@ fn prose_accuracy_is_what_the_manual_says() {
     ] {
         let [exact, near, band] = accuracy(name, labelled);
         assert!(exact >= 0.9 && near >= 0.99 && band >= 20.0 / 24.0, "{name}");
+    }
+}
+
+/// These tests are about reading answers. tests/cli/paper runs the listings.
+struct WithoutRunning;
+
+impl ListingRunner for WithoutRunning {
+    fn run(
+        &self,
+        _: &Exercise,
+        _: &crate::model::exercise::Listing,
+        code: &str,
+    ) -> Result<Printed, Halt> {
+        Ok(Printed { outputs: vec![code.to_owned()], doubt: None })
     }
 }

@@ -43,6 +43,7 @@ pub fn without_remark(text: &str) -> &str {
         let is_plain =
             |word: &&str| word.chars().all(|c| c.is_alphanumeric() || "'’,-".contains(c));
         words.len() >= 3
+            && words.iter().any(|word| word.chars().filter(|c| c.is_alphabetic()).count() > 2)
             && words.iter().all(is_plain)
             && !words.iter().any(|word| ["or", "maybe"].contains(word))
     };
@@ -65,22 +66,4 @@ pub fn spellings(accepted: &str) -> Vec<String> {
         .split('|')
         .flat_map(|choice| ends.iter().map(move |end| format!("{start}{choice}{end}")));
     whole.collect()
-}
-
-/// The line of `answer` that ends one of the `patterns`, in which `...` stands for anything.
-/// Underscores are ignored too, and `<-` and `:=` are read as `=`.
-pub fn find_pseudocode(answer: &str, patterns: &[String]) -> Option<String> {
-    let loose = |text: &str| tokens(&text.replace('_', "").replace("<-", "=").replace(":=", "="));
-    let lines = answer.lines().map(|line| (line, line.split("//").next().unwrap_or(line)));
-    let written: Vec<(String, &str)> = lines
-        .flat_map(|(line, code)| loose(code).into_iter().map(move |token| (token, line)))
-        .collect();
-    patterns.iter().flat_map(|pattern| spellings(pattern)).find_map(|pattern| {
-        let mut position = 0;
-        for run in pattern.split("...").map(loose).filter(|run| !run.is_empty()) {
-            let is_run = |window: &[(String, &str)]| window.iter().map(|(token, _)| token).eq(&run);
-            position += written[position..].windows(run.len()).position(is_run)? + run.len();
-        }
-        Some(written.get(position.checked_sub(1)?)?.1.trim().to_owned())
-    })
 }

@@ -26,8 +26,6 @@ pub struct Check {
     /// Rules that the code must obey as well, in any kind of check on code.
     pub source: Option<SourceRule>,
     pub access: Option<AccessRule>,
-    /// Token patterns that earn a provisional mark for pseudocode written in place of the code.
-    pub pseudocode: Vec<String>,
     /// Harmless keys that mean nothing to this kind of check, each with the reason, for the audit.
     pub idle_keys: Vec<(&'static str, &'static str)>,
 }
@@ -142,11 +140,6 @@ impl Check {
 
     pub fn is_written(&self) -> bool {
         self.question().is_some()
-    }
-
-    /// Whether it can be answered in `answers.md`, in which case its keys give the answer away.
-    pub fn takes_writing(&self) -> bool {
-        self.is_written() || !self.pseudocode.is_empty()
     }
 
     /// Whether it looks at how the code is written.

@@ -60,7 +60,8 @@ pub struct CheckTable {
     source: Option<SourceRule>,
     access: Option<AccessRule>,
     #[serde(default)]
-    pseudocode: Vec<String>,
+    /// Format 1's way of setting the part's `pseudocode`. The patterns themselves are not used.
+    pub pseudocode: Vec<String>,
     gap: Option<Gap>,
     correction: Option<Correction>,
     keywords: Option<bool>,
@@ -101,7 +102,6 @@ impl CheckTable {
             kind: self.kind()?,
             source: self.source.clone(),
             access: self.access.clone(),
-            pseudocode: self.pseudocode.clone(),
             idle_keys: idle_keys.into_iter().filter(|own| own.0).map(|own| own.1).collect(),
         })
     }

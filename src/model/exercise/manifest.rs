@@ -6,7 +6,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::check_table::CheckTable;
-use super::{Binding, Check, Hint, Limits, Lookalike, Marks, Names, Reveal};
+use super::{Binding, Check, Hint, Limits, Listing, Lookalike, Marks, Names, Reveal};
 use crate::base::error::{Error, Result};
 use crate::base::text::words;
 
@@ -96,6 +96,10 @@ pub struct Part {
     /// The functions of the solution that are the model answer, as `name` or `Type::name`.
     #[serde(default)]
     pub functions: Vec<String>,
+    /// Whether its code may be typed under its heading in `answers.md`.
+    #[serde(default)]
+    pub pseudocode: bool,
+    pub listing: Option<Listing>,
     /// The checks as they are written. Reading the manifest moves them to `checks`.
     #[serde(default, rename = "check")]
     pub(super) tables: Vec<CheckTable>,
@@ -242,7 +246,7 @@ impl Manifest {
 impl Part {
     /// Whether it can be answered in `answers.md`.
     pub fn takes_writing(&self) -> bool {
-        self.withheld.written || self.checks.iter().any(Check::takes_writing)
+        self.withheld.written || self.pseudocode || self.checks.iter().any(Check::is_written)
     }
 
     pub fn id(&self) -> &str {

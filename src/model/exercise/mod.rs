@@ -22,7 +22,7 @@ pub use check::{Calls, Check, CheckKind, Ignored, OwnTests};
 pub use limits::{CheckLimits, Limits};
 pub use manifest::{Manifest, Part, Waiver};
 pub use marks::Marks;
-pub use questions::{Band, Correction, Gap, Point, Prose, Question, Reveal};
+pub use questions::{Band, Correction, Gap, Listing, Point, Prose, Question, Reveal};
 pub use run::Run;
 pub use source_rule::{AccessRule, Construct, SourceRule};
 pub use validate::parse_toml;
@@ -58,6 +58,10 @@ impl Exercise {
         let mut exercise = Self { manifest, files, bundled, interface, path };
         if let Some(original) = exercise.original() {
             exercise.files = upgrade::module_files(exercise.files, original);
+        }
+        if exercise.path.is_some() && exercise.has_module() && exercise.manifest.takes_writing() {
+            let original = exercise.open_original()?.manifest;
+            upgrade::missing_languages(&mut exercise.manifest, original);
         }
         Ok(exercise)
     }

@@ -48,6 +48,21 @@ pub struct Correction {
     pub accept: Vec<String>,
 }
 
+/// The correct program that a part's gaps or corrections come from. An answer that is not on its
+/// accepted list is put in, and is right if the program prints the same.
+#[derive(Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Listing {
+    pub language: Spanned<String>,
+    /// A line that can be corrected starts with its number.
+    pub code: Spanned<String>,
+    /// What is typed in each run.
+    #[serde(default)]
+    pub inputs: Vec<String>,
+    /// How often each input is run, with other random numbers each time.
+    pub trials: Option<std::num::NonZeroU16>,
+}
+
 /// A point of a prose answer or an essay.
 #[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields)]

@@ -3,7 +3,7 @@
 //! A copy holds its module's adapters, and perhaps its checks, which fit only the release that made
 //! it. Those that are unedited are replaced with this release's.
 
-use super::Bundled;
+use super::{Bundled, Manifest};
 use crate::base::files::{Files, fingerprint};
 
 /// A line for each such file of each release: its fingerprint, and its path.
@@ -24,4 +24,11 @@ pub fn module_files(mut files: Files, module: &Bundled) -> Files {
         }
     }
     files
+}
+
+/// An answer under a heading may be in a language that the copy's manifest has no names for.
+pub fn missing_languages(copy: &mut Manifest, original: Manifest) {
+    for (id, binding) in original.bindings {
+        copy.bindings.entry(id).or_insert(binding);
+    }
 }

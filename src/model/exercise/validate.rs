@@ -49,6 +49,7 @@ pub fn manifest(source: &str, path: &Path, bundled: &[Bundled]) -> Result<(Manif
     let file = Source { source, path };
     for part in &mut manifest.parts {
         for table in std::mem::take(&mut part.tables) {
+            part.pseudocode |= !table.pseudocode.is_empty();
             part.checks.push(table.read().map_err(|why| file.at(&table.id, &why))?);
         }
     }

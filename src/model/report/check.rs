@@ -28,9 +28,9 @@ pub struct CheckReport {
     /// True if the check needs review because the code could not be run on this machine.
     #[serde(skip)]
     pub is_unsupported: bool,
-    /// Whether its score is for pseudocode, in place of the code.
-    #[serde(skip)]
-    pub is_pseudocode: bool,
+    /// If it judges the answer under its heading in `answers.md`, and not the code: that answer's language.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub answered_in: Option<String>,
     /// The method that it needs and the work lacks.
     #[serde(skip)]
     pub absent_method: Option<String>,
@@ -145,7 +145,7 @@ impl CheckReport {
             is_hidden: check.hidden,
             is_unsound: false,
             is_unsupported: false,
-            is_pseudocode: false,
+            answered_in: None,
             absent_method: None,
             failure: None,
             points: Vec::new(),

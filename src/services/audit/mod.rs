@@ -119,6 +119,9 @@ pub fn audit(exercise: &Exercise, plan: &Plan) -> Result<Audit> {
     }
     let idle = declared::idle_keys(exercise).into_iter();
     rows.extend(idle.map(|why| Row { problem: Some(why), ..Row::new(Kind::Keys, MANIFEST) }));
+    for halt in catalog::marker_for(exercise).iter().flat_map(|marker| marker.broken_listings()) {
+        rows.push(Row { problem: Some(halt.summary("")), ..Row::new(Kind::Keys, MANIFEST) });
+    }
     // Run mutants only if every row passes: if the solution loses marks, all would count as caught.
     let rows_hold = rows.iter().all(|row| row.problem.is_none());
     let mutated = languages.iter().filter(|_| plan.mutants && rows_hold);

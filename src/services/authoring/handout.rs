@@ -41,7 +41,7 @@ pub fn of(exercise: &Exercise) -> Result<Handout> {
         });
         // Judging a student's own tests takes the solution.
         let is_secret = matches!(check.kind, CheckKind::OwnTests(_))
-            || (check.takes_writing() && !own.is_some_and(may_show));
+            || (check.is_written() && !own.is_some_and(may_show));
         match can_be_marked && !is_secret {
             true => shown.push(check.id()),
             false => unkeyed.push(check.id().to_owned()),
@@ -120,7 +120,9 @@ fn withhold(table: &mut Table, part: &Part, shown: &[&str]) {
             })
             .collect();
         check.insert("needs".into(), needs.into());
+        check.remove("pseudocode");
     }
+    table.extend(part.pseudocode.then(|| ("pseudocode".into(), true.into())));
     let withheld = || part.checks.iter().filter(|check| !shown.contains(&check.id()));
     // Remove mistakes that only a withheld source rule names, since they would give that rule away.
     let mistakes = |is_shown: bool| {
@@ -135,9 +137,11 @@ fn withhold(table: &mut Table, part: &Part, shown: &[&str]) {
     }
     table.insert("check".into(), kept.into_iter().map(Value::Table).collect::<Vec<_>>().into());
     if withheld().next().is_some() {
+        // A listing is the correct program, so it has the answer to every check of its part.
+        table.remove("listing");
         let marks: Marks = withheld().map(|check| check.marks).sum();
         let marks = Value::try_from(marks).expect("marks are a number");
-        let written = withheld().any(|check| check.takes_writing());
+        let written = withheld().any(|check| check.is_written());
         table.insert(
             "withheld".into(),
             Table::from_iter([("marks".into(), marks), ("written".into(), written.into())]).into(),
@@ -195,7 +199,9 @@ fn without_comments(brief: &str) -> String {
             let (inside, _) =
                 brief[start + 4..].split_once("-->").unwrap_or((&brief[start + 4..], ""));
             from = (start + inside.len() + 7).min(brief.len());
-            if inside.trim() != "end" && language::by_id(inside.trim()).is_none() {
+            let first = inside.split_whitespace().next().unwrap_or_default();
+            let is_marker = |word: &str| word == "end" || language::by_id(word).is_some();
+            if !is_marker(first) || !inside.split_whitespace().all(is_marker) {
                 kept += &brief[done..start];
                 done = from;
             }
@@ -222,7 +228,7 @@ fn is_public(exercise: &Exercise, path: &str) -> bool {
 }
 
 fn has_same_key(one: &Table, other: &Table) -> bool {
-    ["gap", "correction", "point", "pseudocode"].iter().all(|key| one.get(*key) == other.get(*key))
+    ["gap", "correction", "point"].iter().all(|key| one.get(*key) == other.get(*key))
 }
 
 fn table_of(exercise: &Exercise) -> Result<Table> {

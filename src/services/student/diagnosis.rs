@@ -6,6 +6,8 @@ use super::{Assignment, Player};
 use crate::base::error::{Error, Result};
 use crate::base::text::Text;
 use crate::marking::diagnosis::{Patience, Subject};
+use crate::marking::runner::Work;
+use crate::marking::runner::answered::{self, Answered};
 use crate::model::trace::Trace;
 use crate::model::why::Why;
 use crate::services::{catalog, reveal};
@@ -37,7 +39,7 @@ impl Assignment {
         self.exercise.manifest.select(only)?;
         let sources = self.sources()?.ok_or_else(|| self.no_work())?;
         (self.progress)("Marking…");
-        Subject::new(&self.exercise, catalog::marker_for(&self.exercise)?, &sources)
+        Subject::new(&self.exercise, catalog::marker_for(&self.exercise)?, &sources, only)
     }
 }
 
@@ -58,7 +60,18 @@ impl Player {
             ));
         }
         let view = self.session.view();
-        let subject = self.assignment.subject(None)?;
+        let (exercise, sources) =
+            (&*self.assignment.exercise, self.assignment.sources()?.unwrap_or_default());
+        let answered = Answered::all(exercise, &sources)?;
+        let typed_at =
+            answered::in_place_of_code(exercise, &sources, &answered).map(|own| own.part.id());
+        let part = view.happened.answered_part.as_deref().or(typed_at);
+        let subject = Subject::of_part(
+            exercise,
+            catalog::marker_for(exercise)?,
+            Work::build(exercise, &sources)?,
+            part,
+        )?;
         (self.assignment.progress)("Recording…");
         let input =
             Text::from(view.happened.line.strip_prefix("call ").unwrap_or(&view.happened.line));

@@ -62,7 +62,8 @@ pub fn classroom50(public: &Exercise, flags: &[String]) -> Result<Bundle> {
 
 fn shared(exercise: &Exercise, sealed: &Files) -> Result<Bundle> {
     handout::refuse_too_large(sealed)?;
-    let offered = language::offered_by(exercise).into_iter();
+    let offered =
+        language::offered_by(exercise).into_iter().filter(|own| !own.descriptor().is_built_in());
     let versions: Vec<_> = offered.map(|language| (language, version_here(language))).collect();
     let wanted = versions.iter().map(|(language, version)| {
         format!("{}={}", language.id(), version.as_deref().unwrap_or_default())

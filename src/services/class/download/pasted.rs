@@ -116,6 +116,7 @@ fn versions(blocks: &[&str]) -> Vec<String> {
 fn files_of(code: &str, language: &Descriptor) -> Files {
     let pieces = match language.blocks {
         Blocks::Indentation => vec![python_in(code)],
+        Blocks::Words => vec![code.to_owned()],
         Blocks::Braces => braced_in(code, language.has_file_per_class),
     };
     let named = pieces.into_iter().filter(|piece| !piece.trim().is_empty()).enumerate().map(

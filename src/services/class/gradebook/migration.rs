@@ -204,7 +204,7 @@ impl Part {
                 || !check.pseudocode.is_empty()
         };
         let takes_writing = self.checks.iter().any(is_written);
-        Heading { id: &self.id, title: &self.title, takes_writing }
+        Heading { id: &self.id, title: &self.title, takes_writing, takes_code: false }
     }
 }
 
