@@ -88,7 +88,7 @@ impl Game for PegsGame {
     }
 
     fn page(&self) -> Markup {
-        page::draw(self.position)
+        page::draw(self.position, self.open)
     }
 
     fn copy(&self) -> Box<dyn Game> {

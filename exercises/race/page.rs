@@ -36,9 +36,9 @@ pub fn draw(game: &RaceGame) -> Markup {
             @for (index, racer) in mode.racers().into_iter().enumerate() {
                 li {
                     (choice(racer.name, &format!("pick {}", racer.name), racer == game.pick))
-                    div.track { div.runner style={ "--share: " (format!("{:.3}", shares[index])) } { (avatar(index)) } }
+                    div.track data-move={ "pick " (racer.name) } { div.runner style={ "--share: " (format!("{:.3}", shares[index])) } { (avatar(index)) } }
                     small.outcome {
-                        @if leaders.contains(&index) { b { "★ First. " } }
+                        @if leaders.contains(&index) { b { @if leaders.len() > 1 { "★ Too close to call. " } @else { "★ First. " } } }
                         (tagged(&lanes::figures(&game.lanes[index], mode)))
                     }
                 }

@@ -165,9 +165,14 @@ impl RaceGame {
             heat::leaders(&self.lanes, self.judge).into_iter().map(|lane| racers[lane]).collect();
         let names = words::list(leaders.iter().map(|racer| racer.name), "and");
         context.say(match leaders.len() {
+            _ if context.is_outdated => "That race was timed on other code. Race again to time this.".to_owned(),
             0 => "Nobody finished.".to_owned(),
             1 => format!("The winner is {names}."),
-            _ => format!("A dead heat between {names}."),
+            _ if self.judge == Judge::Operations => format!("A dead heat between {names}."),
+            _ => format!(
+                "A dead heat between {names}. Each ran several times, and their times varied too much \
+                 to tell them apart. A larger size may part them."
+            ),
         });
         let is_right = leaders.contains(&self.pick);
         if leaders.is_empty() || (is_right && leaders.len() > 1) {
@@ -175,6 +180,9 @@ impl RaceGame {
         } else {
             self.points =
                 try_out::settle(self.points, Bet { amount: self.bet, is_right }, context)?;
+        }
+        if context.is_outdated {
+            self.lanes.fill(Lane::Waiting);
         }
         Ok(())
     }

@@ -1,5 +1,7 @@
 //! The wheel in a browser: 40 wedges that turn under a pointer, and each player's hand.
 
+use std::cmp::Ordering;
+
 use maud::{Markup, html};
 
 use super::board;
@@ -15,6 +17,22 @@ pub struct Hands {
     pub cards: [Vec<usize>; 2],
     /// Whose turn it is, until the game is over.
     pub spinning: Option<usize>,
+}
+
+impl Hands {
+    /// Who has won and by how much, once the game is over.
+    fn result(&self) -> Option<(String, String)> {
+        let [one, two] = self.cards.each_ref().map(|cards| total(cards));
+        let margin = format!("by ${}", one.abs_diff(two));
+        self.spinning.is_none().then(|| match one.cmp(&two) {
+            Ordering::Equal => ("A tie".into(), format!("at ${one}")),
+            order => (format!("Player {} wins", if order.is_gt() { 1 } else { 2 }), margin),
+        })
+    }
+}
+
+fn total(cards: &[usize]) -> usize {
+    cards.iter().copied().map(prize_of).sum()
 }
 
 pub fn draw(
@@ -34,7 +52,9 @@ pub fn draw(
                 circle.rim r="206" {}
                 g.disc style=(angles) { @for place in 0..CARDS { (wedge(cards.get(place), place)) } }
                 circle.hub r="112" {}
-                @if let Some(card) = under {
+                @if let Some((winner, margin)) = hands.as_ref().and_then(Hands::result) {
+                    g #winner .outcome { text.winner y="2" { (winner) } text y="32" { (margin) } }
+                } @else if let Some(card) = under {
                     g.outcome {
                         text.prize y="2" { "$" (card.prize) }
                         text y="32" { "card " (card.id) ", " (card.colour) }
@@ -74,7 +94,7 @@ fn hand(hands: &Hands, player: usize) -> Markup {
         div.hand.turn[is_spinning] {
             h3 {
                 span { "Player " (player + 1) @if is_spinning { small { " to spin" } } }
-                span { "$" (cards.iter().copied().map(prize_of).sum::<usize>()) }
+                span { "$" (total(cards)) }
             }
             ul {
                 @for card in cards.iter().copied().map(Card::real) {

@@ -95,8 +95,9 @@ pub fn check(report: &Report, check: &CheckReport, controls: Markup) -> Markup {
             }
             div {
                 p {
+                    @if check.status == Status::Failed { b.bad { "Not met: " } }
                     (sentence(&check.claim))
-                    @if check.status != Status::Passed { " " small.faint { (check.id) } }
+                    @if check.status != Status::Passed && check.id != check.part { " " small.faint { (check.id) } }
                 }
                 @match report.same_cause_as(check) {
                     Some(_) if check.status == Status::NotRun => {}

@@ -3,7 +3,7 @@
 use crate::base::error::Result;
 use crate::base::text::{Text, markdown};
 use crate::language::{Language, Sources};
-use crate::marking::written::Answers;
+use crate::marking::written::{self, Answers};
 use crate::model::exercise::{Exercise, Part, Reveal, Wording};
 use crate::model::report::Report;
 
@@ -27,7 +27,9 @@ pub fn refusal(exercise: &Exercise, part: &Part, report: Option<&Report>) -> Opt
         {
             None
         }
-        Reveal::AfterAttempt => Some(format!("shown once you have had a go at {}", part.id())),
+        Reveal::AfterAttempt => {
+            Some(format!("shown once you have had a go at {}", written::label(part.id())))
+        }
         Reveal::Never => Some("not shown for this exercise".to_owned()),
     }
 }

@@ -9,6 +9,7 @@ use crate::front::terminal;
 use crate::marking::written::{self, label};
 use crate::model::exercise::Part;
 use crate::render::text;
+use crate::services::progress;
 use crate::services::student::{Assignment, Saved};
 
 /// An answer that is being typed.
@@ -18,6 +19,8 @@ pub struct Draft {
     text: String,
     /// An essay has paragraphs, so one empty line does not end it.
     is_essay: bool,
+    /// The saved answer that the student was shown.
+    shown: String,
 }
 
 /// Asks the question named, or else the next one.
@@ -36,7 +39,8 @@ pub fn ask(opened: &mut OpenExercise, arguments: &[&str]) -> Result<(Reply, Draf
     let question = named.unwrap_or(opened.last_question.map_or(0, |last| (last + 1) % parts.len()));
     let part = &parts[question];
     opened.assignment.answers_path()?;
-    let saved = opened.assignment.answers()?.to(part).map(str::to_owned);
+    let current =
+        opened.assignment.current(&opened.assignment.sources()?.unwrap_or_default(), part)?;
     opened.last_question = Some(question);
     opened.hints =
         part.checks.first().map(|check| Hints::for_check(check, &opened.assignment.wording()));
@@ -51,17 +55,29 @@ pub fn ask(opened: &mut OpenExercise, arguments: &[&str]) -> Result<(Reply, Draf
     let mut text = Tag::Strong.of(heading)
         + "\n"
         + markdown::render(&opened.assignment.brief(Some(part))?.unwrap_or_default());
-    if let Some(saved) = &saved {
-        text += Tag::Faint.of(saved).wrapped_beside(Tag::Faint.of("so far: "));
+    let so_far = Tag::Faint.of(&current.text);
+    match (&current.place, current.text.is_empty()) {
+        (_, true) => {}
+        (Some(_), _) => text += so_far.beside(Tag::Faint.of("so far: ")),
+        (None, _) => text += so_far.wrapped_beside(Tag::Faint.of("so far: ")),
     }
     let is_essay = part.checks.iter().any(|check| check.is_essay());
     let ending = if is_essay { "two empty lines" } else { "an empty line" };
-    let how = match (part.takes_writing(), part.functions.is_empty(), saved.is_some()) {
+    let is_written =
+        part.checks.iter().any(|check| check.is_written()) || part.functions.is_empty();
+    let how = match (
+        opened.assignment.takes_answer(part),
+        is_written && !part.pseudocode,
+        current.is_attempted,
+    ) {
         (false, ..) => {
             "Write this in your code and save it. Then press Enter to have it marked.".into()
         }
         (true, false, _) => {
-            format!("Press Enter to have your code marked, or type pseudocode and {ending}.")
+            let what = if part.pseudocode { "code or pseudocode" } else { "code" };
+            format!(
+                "Type your {what}, and then {ending}. Or press Enter to have what is saved marked."
+            )
         }
         (true, true, false) => {
             format!("Type your answer, and then {ending}. Or type `skip` or `hint`.")
@@ -70,7 +86,7 @@ pub fn ask(opened: &mut OpenExercise, arguments: &[&str]) -> Result<(Reply, Draf
             format!("Type a new answer, and then {ending}. Or press Enter to keep this one.")
         }
     };
-    let draft = Draft { question, text: String::new(), is_essay };
+    let draft = Draft { question, text: String::new(), is_essay, shown: current.text };
     Ok((Reply::new(text + Text::with_commands(&how).wrapped()), draft))
 }
 
@@ -107,7 +123,7 @@ impl Draft {
     pub fn hand_in(&self, opened: &mut OpenExercise) -> Result<Reply> {
         let exercise = opened.assignment.exercise.clone();
         let part = &exercise.manifest.parts[self.question];
-        let notice = match (self.is_empty(), part.takes_writing()) {
+        let notice = match (self.is_empty(), opened.assignment.takes_answer(part)) {
             (true, _) => Text::default(),
             (false, false) => {
                 Tag::Caution.of("This question is marked from your code, so that was not saved.\n")
@@ -130,9 +146,21 @@ impl Draft {
     }
 
     fn save(&self, opened: &OpenExercise, part: &Part) -> Result<Text> {
-        let Saved { path, kept } = opened.assignment.save_answer(part, |old| {
-            Ok(written::amended(&opened.assignment.exercise, part, old, &self.text))
-        })?;
+        let assignment = &opened.assignment;
+        let old = assignment.current(&assignment.sources()?.unwrap_or_default(), part)?;
+        if old.text != self.shown {
+            let kept =
+                progress::keep_replaced(assignment.exercise.name(), &label(part.id()), &self.text);
+            let kept = kept.map_or(String::new(), |path| {
+                format!(" What you typed is kept in {}.", terminal::nearby(&path))
+            });
+            return Err(Error::input(format!(
+                "this answer has been edited in its file meanwhile, so yours was not saved.{kept} Type `quiz {}` to see the new one.",
+                part.id()
+            )));
+        }
+        let answer = written::amended(&assignment.exercise, part, &old.text, &self.text);
+        let Saved { path, kept } = assignment.save_answer(part, &answer)?;
         let kept = kept.map_or(String::new(), |kept| {
             format!(" The old answer is kept in {}.", terminal::nearby(&kept))
         });

@@ -1,5 +1,6 @@
 //! What is kept for one exercise while it is served: its game, and its latest marks.
 
+use std::sync::atomic::AtomicU64;
 use std::sync::mpsc::{self, Sender};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread;
@@ -17,7 +18,9 @@ type Task = Box<dyn FnOnce(&mut Option<GameState>) + Send>;
 
 pub struct ExerciseState {
     pub assignment: Assignment,
-    seed: Option<u64>,
+    pub seed: Option<u64>,
+    /// Goes up whenever the game changes, so that a tab can tell if another has made a move.
+    pub turn: AtomicU64,
     /// The game lives on a thread of its own, which is started when it is first played.
     game: OnceLock<Sender<Task>>,
     /// A report, and the revision of the work that it is for.
@@ -32,6 +35,7 @@ impl ExerciseState {
         Self {
             assignment,
             seed,
+            turn: AtomicU64::new(0),
             game: OnceLock::new(),
             marked: Mutex::default(),
             answered: Mutex::default(),
@@ -39,23 +43,35 @@ impl ExerciseState {
         }
     }
 
+    /// Tells this piece of work from any other, for the drafts that a browser keeps.
+    pub fn identity(&self) -> String {
+        let place = self
+            .assignment
+            .work
+            .as_deref()
+            .unwrap_or(".".as_ref())
+            .canonicalize()
+            .unwrap_or_default();
+        fingerprint([self.assignment.exercise.name(), &place.to_string_lossy()])
+    }
+
     /// A hash of the student's work, which changes whenever the work does.
     pub fn revision(&self) -> String {
         revision_of(&self.assignment.sources())
     }
 
-    /// The marks of the work as it is now, if there is any.
-    pub fn report(&self) -> Result<Option<Report>> {
+    /// The revision of the work as it is now, and its marks if there is any work.
+    pub fn report(&self) -> Result<(String, Option<Report>)> {
         let mut marked = self.marked.lock().unwrap_or_else(PoisonError::into_inner);
         let sources = self.assignment.sources();
         let revision = revision_of(&sources);
-        let Some(sources) = sources? else { return Ok(None) };
+        let Some(sources) = sources? else { return Ok((revision, None)) };
         if marked.as_ref().is_none_or(|(old, _)| *old != revision) {
             let report = self.assignment.mark_sources(&sources, None)?;
             self.assignment.work.as_ref().map(|work| Progress::record(work, &report));
-            *marked = Some((revision, report));
+            *marked = Some((revision.clone(), report));
         }
-        Ok(marked.as_ref().map(|(_, report)| report.clone()))
+        Ok((revision, marked.as_ref().map(|(_, report)| report.clone())))
     }
 
     pub fn why(&self, only: Option<&str>) -> Result<Why> {

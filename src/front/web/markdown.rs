@@ -3,6 +3,15 @@
 use maud::{Markup, PreEscaped};
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd, html};
 
+use super::reply::problem;
+use crate::services::student::Assignment;
+
+pub fn brief(assignment: &Assignment) -> Markup {
+    assignment
+        .brief(None)
+        .map_or_else(|error| problem(&error), |brief| render(&brief.unwrap_or_default()))
+}
+
 pub fn render(markdown: &str) -> Markup {
     let mut is_in_link = false;
     let events =

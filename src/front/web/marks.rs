@@ -1,11 +1,15 @@
 //! The marks: in every page's header, on their own page, and under each question.
 
+use std::sync::LazyLock;
+
 use maud::{Markup, html};
+use regex::Regex;
 
 use super::exercise_state::ExerciseState;
-use super::reply::{Reply, problem};
+use super::reply::{Problem, Reply, problem};
 use crate::base::text::words;
-use crate::model::exercise::Exercise;
+use crate::marking::written::label;
+use crate::model::exercise::{Exercise, Marks};
 use crate::model::report::{CheckReport, PartReport, Report};
 use crate::render::html::{self as page, sentence, tagged};
 use crate::render::text;
@@ -14,25 +18,60 @@ use crate::services::student::Assignment;
 pub fn all(exercise_state: &ExerciseState) -> Reply {
     let (assignment, reply) = (&exercise_state.assignment, Reply::default());
     match exercise_state.report() {
-        Ok(Some(report)) => {
+        Ok((revision, Some(report))) => {
             let report = without_commands(report);
+            let reply = Reply { revision: Some(revision), problems: problems(&report), ..reply };
             let reply = reply.with("score", html! { (report.score) "/" (report.max) });
             let reply = reply.with("marks", whole(&report)).with("summary", summary(&report));
-            with_feedback(reply, &report, &assignment.exercise)
+            with_feedback(
+                reply.with("notes", page::notes(&report)),
+                Some(&report),
+                &assignment.exercise,
+            )
         }
-        Ok(None) => reply
+        Ok((_, None)) => with_feedback(reply, None, &assignment.exercise)
             .with("score", html! {})
-            .with("summary", begin(assignment))
+            .with("summary", html! { p.faint { "You have no work to mark yet." } })
             .with("marks", scheme(assignment)),
-        Err(error) => reply
+        Err(error) => with_feedback(reply, None, &assignment.exercise)
             .with("score", html! { "!" })
+            .with("notes", problem(&error))
             .with("marks", problem(&error))
             .with("summary", problem(&error)),
     }
 }
 
+/// The compiler's errors, and each line that a check's message names.
+fn problems(report: &Report) -> Vec<Problem> {
+    static PLACE: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"([\w./-]+\.\w+):(\d+)").expect("it is a valid pattern"));
+    let errors = report.diagnostics.iter().filter_map(|error| {
+        let message = [&*error.message, error.advice.as_deref().unwrap_or_default()].join(". ");
+        Some(Problem {
+            file: error.file.clone()?,
+            line: error.line?,
+            message: message.trim_end().to_owned(),
+        })
+    });
+    let named =
+        report.checks.iter().filter(|check| !check.is_hidden && !check.is_missing).filter_map(
+            |check| {
+                let place = PLACE.captures(&check.message)?;
+                Some(Problem {
+                    file: place[1].to_owned(),
+                    line: place[2].parse().ok()?,
+                    message: check.message.clone(),
+                })
+            },
+        );
+    let mut all: Vec<Problem> = errors.chain(named).collect();
+    all.sort_by(|one, other| (&one.file, one.line).cmp(&(&other.file, other.line)));
+    all.dedup_by(|later, earlier| (&later.file, later.line) == (&earlier.file, earlier.line));
+    all
+}
+
 /// Removes each failure's replay command, since the page shows a button instead.
-pub fn without_commands(mut report: Report) -> Report {
+fn without_commands(mut report: Report) -> Report {
     report
         .checks
         .iter_mut()
@@ -41,26 +80,23 @@ pub fn without_commands(mut report: Report) -> Report {
     report
 }
 
-/// Adds the mark and the feedback for each question that `report` covers.
-pub fn with_feedback(reply: Reply, report: &Report, exercise: &Exercise) -> Reply {
+/// Adds the mark and the feedback for each question. With no `report`, it takes them away.
+fn with_feedback(reply: Reply, report: Option<&Report>, exercise: &Exercise) -> Reply {
     exercise.manifest.parts.iter().enumerate().fold(reply, |reply, (index, part)| {
-        let Some(marked) = report.parts.iter().find(|marked| marked.id == part.id()) else {
-            return reply;
-        };
-        let is_attempted = report.checks_of(marked).any(CheckReport::is_attempted);
-        let reply = reply.with(format!("mark-{index}"), html! { (marked.score) "/" (marked.max) });
-        reply.with(
-            format!("feedback-{index}"),
-            html! { @if is_attempted { (checks(report, marked, true)) } },
-        )
+        let marked = report.and_then(|report| Some((report, report.parts.iter().find(|own| own.id == part.id())?)));
+        let max: Marks = part.checks.iter().map(|check| check.marks).chain([part.withheld.marks]).sum();
+        let attempted = marked.filter(|(report, own)| report.checks_of(own).any(CheckReport::is_attempted));
+        reply
+            .with(format!("mark-{index}"), html! { @match marked { Some((_, own)) => { (own.score) "/" (own.max) } None => { "–/" (max) } } })
+            .with(format!("feedback-{index}"), html! { @if let Some((report, own)) = attempted { (checks(report, own)) } })
     })
 }
 
-pub fn checks(report: &Report, part: &PartReport, may_replay: bool) -> Markup {
+fn checks(report: &Report, part: &PartReport) -> Markup {
     html! {
         @for check in report.shown_of(part) {
-            @let has_moves = may_replay && check.failure.as_ref().is_some_and(|failure| !failure.moves.is_empty());
-            @let has_a_case = may_replay && !check.is_hidden && check.failure.as_ref().is_some_and(|failure| !failure.transcript.is_empty());
+            @let has_moves = check.failure.as_ref().is_some_and(|failure| !failure.moves.is_empty());
+            @let has_a_case = !check.is_hidden && check.failure.as_ref().is_some_and(|failure| !failure.transcript.is_empty());
             (page::check(report, check, html! {
                 @if has_moves { button type="button" data-replay=(check.id) { "Replay this failure" } " " }
                 @if has_a_case { button type="button" data-trace=(check.id) { "Find the line" } }
@@ -75,8 +111,8 @@ fn whole(report: &Report) -> Markup {
         (page::notes(report))
         @for part in &report.parts {
             section {
-                h2 { span { (words::titled(&part.id, &part.title)) } span.marks { (part.score) "/" (part.max) } }
-                (checks(report, part, true))
+                h2 { span { (words::titled(&label(&part.id), &part.title)) } span.marks { (part.score) "/" (part.max) } }
+                (checks(report, part))
             }
         }
     }
@@ -87,7 +123,7 @@ fn summary(report: &Report) -> Markup {
         table {
             @for part in &report.parts {
                 tr {
-                    td { (words::titled(&part.id, &part.title)) }
+                    td { (words::titled(&label(&part.id), &part.title)) }
                     td.marks { @if part.score == part.max { span.good { "✓ " } } (part.score) "/" (part.max) }
                 }
             }
@@ -95,27 +131,13 @@ fn summary(report: &Report) -> Markup {
     }
 }
 
-fn begin(assignment: &Assignment) -> Markup {
-    let exercise = &assignment.exercise;
-    let name = exercise
-        .path
-        .as_ref()
-        .map_or(exercise.name().to_owned(), |path| path.display().to_string());
-    let advice = format!(
-        "You have no work open. Run `grader start {}`, and then `grader serve` in the folder that it makes.",
-        words::shell_word(&name)
-    );
-    html! { p.faint { (sentence(&advice)) } }
-}
-
 /// The mark scheme, shown when there is no work to mark.
 fn scheme(assignment: &Assignment) -> Markup {
     let wording = assignment.wording();
     html! {
-        (begin(assignment))
         @for part in &assignment.exercise.manifest.parts {
             section {
-                h2 { (words::titled(part.id(), &part.title)) }
+                h2 { (words::titled(&label(part.id()), &part.title)) }
                 table {
                     @for check in part.checks.iter().filter(|check| !check.marks.is_zero()) {
                         tr { td { (sentence(&wording.sentence(&check.claim))) } td.marks { (check.marks) } }

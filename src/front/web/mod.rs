@@ -3,6 +3,9 @@
 //! Pages are rendered on the server. The script only sends actions and shows the replies.
 
 mod actions;
+mod begin;
+mod boxes;
+mod code;
 mod diagnosis;
 mod exercise_state;
 mod guard;
@@ -16,7 +19,7 @@ mod routes;
 
 use std::io;
 use std::net::{Ipv4Addr, TcpListener};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use crate::base::error::{Error, Result};
 use crate::base::text::Tag;
@@ -30,7 +33,7 @@ const USUAL_PORT: u16 = 7878;
 struct Site {
     token: String,
     /// The exercise that the server was opened on, if any, comes first.
-    exercise_states: Vec<ExerciseState>,
+    exercise_states: Mutex<Vec<Arc<ExerciseState>>>,
 }
 
 /// Runs until it is interrupted.
@@ -42,15 +45,14 @@ pub fn run(opening: Option<Assignment>, port: Option<u16>, seed: Option<u64>) ->
         catalog::names().into_iter().filter(|name| Some(*name) != first.as_deref()).map(|name| {
             Assignment::find(name).or_else(|_| Ok(Assignment::new(catalog::bundled(name)?, None)))
         });
-    let exercise_states = opening
-        .map(Ok)
-        .into_iter()
-        .chain(others)
-        .map(|assignment| Ok(ExerciseState::new(assignment?, seed)));
-    let site = Arc::new(Site {
-        token: guard::new_token(),
-        exercise_states: exercise_states.collect::<Result<_>>()?,
+    let exercise_states = opening.map(Ok).into_iter().chain(others).map(|assignment| {
+        Ok(Arc::new(ExerciseState::new(begin::with_work_nearby(assignment?), seed)))
     });
+    let exercise_states: Vec<_> = exercise_states.collect::<Result<_>>()?;
+    let wanted = if first.is_some() { 1 } else { exercise_states.len() };
+    let has_work = exercise_states.iter().take(wanted).any(|own| own.assignment.work.is_some());
+    let site =
+        Arc::new(Site { token: guard::new_token(), exercise_states: Mutex::new(exercise_states) });
 
     let listener = listen(port)?;
     let address = listener.local_addr().map_err(broken)?;
@@ -59,6 +61,12 @@ pub fn run(opening: Option<Assignment>, port: Option<u16>, seed: Option<u64>) ->
     terminal::print(
         &(Tag::Strong.of("Open ") + link + "\nOnly this machine can reach it. Ctrl-C stops.\n"),
     )?;
+
+    if !has_work {
+        terminal::print(
+            &"There is no workspace here. The page offers to begin one in this folder.\n".into(),
+        )?;
+    }
 
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
     let serving = async {
@@ -85,9 +93,11 @@ fn broken(cause: io::Error) -> Error {
 }
 
 impl Site {
-    fn exercise_state(&self, name: &str) -> Option<&ExerciseState> {
-        self.exercise_states
-            .iter()
-            .find(|exercise_state| exercise_state.assignment.exercise.name() == name)
+    fn exercise_states(&self) -> MutexGuard<'_, Vec<Arc<ExerciseState>>> {
+        self.exercise_states.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn exercise_state(&self, name: &str) -> Option<Arc<ExerciseState>> {
+        self.exercise_states().iter().find(|own| own.assignment.exercise.name() == name).cloned()
     }
 }

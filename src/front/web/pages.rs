@@ -3,8 +3,7 @@
 use maud::{Markup, PreEscaped, html};
 
 use super::exercise_state::ExerciseState;
-use super::reply::problem;
-use super::{Site, diagnosis, markdown, questions};
+use super::{Site, begin, code, diagnosis, markdown, questions};
 use crate::base::text::words;
 use crate::language;
 use crate::render::html::document;
@@ -16,6 +15,7 @@ pub enum Tab {
     Play,
     Brief,
     Questions,
+    Code,
     Debug,
     Marks,
 }
@@ -28,15 +28,16 @@ impl Tab {
     fn all(exercise_state: &ExerciseState) -> impl Iterator<Item = Self> {
         let has_questions = exercise_state.assignment.exercise.manifest.takes_writing();
         let has_work = exercise_state.assignment.work.is_some();
-        [Self::Play, Self::Brief, Self::Questions, Self::Debug, Self::Marks].into_iter().filter(
-            move |tab| {
-                (has_questions || *tab != Self::Questions) && (has_work || *tab != Self::Debug)
-            },
-        )
+        [Self::Play, Self::Brief, Self::Questions, Self::Code, Self::Debug, Self::Marks]
+            .into_iter()
+            .filter(move |tab| {
+                (has_questions || *tab != Self::Questions)
+                    && (has_work || !matches!(tab, Self::Code | Self::Debug))
+            })
     }
 
     fn title(self) -> &'static str {
-        ["Play", "Brief", "Questions", "Debug", "Marks"][self as usize]
+        ["Play", "Brief", "Questions", "Code", "Debug", "Marks"][self as usize]
     }
 
     fn path(self) -> String {
@@ -49,7 +50,7 @@ pub fn lobby(site: &Site) -> String {
         main {
             h1 { "Exercises" }
             div.cards {
-                @for assignment in site.exercise_states.iter().map(|exercise_state| &exercise_state.assignment) {
+                @for assignment in site.exercise_states().iter().map(|exercise_state| &exercise_state.assignment) {
                     @let (exercise, manifest) = (&assignment.exercise, &assignment.exercise.manifest);
                     @let last = Progress::load(exercise.name()).filter(|_| assignment.work.is_some());
                     a href=(link(site, exercise.name(), Tab::Play)) {
@@ -59,7 +60,7 @@ pub fn lobby(site: &Site) -> String {
                             @match last {
                                 Some(last) => { "Last time you had " (last.report.score) "/" (last.report.max) "." }
                                 None if assignment.work.is_some() => "Your work is open.",
-                                None => "Play it on a correct program.",
+                                None => "Begin it, or play it on a correct program.",
                             }
                         }
                     }
@@ -84,11 +85,13 @@ pub fn exercise(site: &Site, exercise_state: &ExerciseState, tab: Tab) -> String
             }
         }
         p #trouble .note.problem role="alert" hidden {}
-        main.wide[matches!(tab, Tab::Play | Tab::Debug)] data-exercise=(exercise.name()) {
+        main.wide[matches!(tab, Tab::Play | Tab::Code | Tab::Debug)] data-exercise=(exercise.name()) data-work=(exercise_state.identity()) {
+            @if assignment.work.is_none() { (begin::offer(assignment)) }
             @match tab {
                 Tab::Play => (play(exercise_state)),
-                Tab::Brief => section.prose { (assignment.brief(None).map_or_else(|error| problem(&error), |brief| markdown::render(&brief.unwrap_or_default()))) },
+                Tab::Brief => section.prose { (markdown::brief(assignment)) },
                 Tab::Questions => (questions::paper(assignment)),
+                Tab::Code => (code::page(assignment)),
                 Tab::Debug => (diagnosis::page(exercise.has_module())),
                 Tab::Marks => div #marks { p.faint { "Marking…" } },
             }
@@ -105,7 +108,7 @@ fn play(exercise_state: &ExerciseState) -> Markup {
     let has_game = exercise_state.assignment.exercise.has_module();
     let typing = html! {
         form.typing {
-            label for="typed" { @if has_game { "Or type a move, as in the REPL" } @else { "Call a function" } }
+            label for="typed" { @if has_game { "Or type a move, or help" } @else { "Call a function" } }
             input #typed name="" autocomplete="off" autocapitalize="off" spellcheck="false";
             button { "Go" }
         }
@@ -130,10 +133,10 @@ fn link(site: &Site, exercise: &str, tab: Tab) -> String {
 
 fn frame(title: &str, style: &'static str, body: &Markup) -> String {
     let head = html! {
-        link rel="icon" href="/icon.svg";
-        link rel="stylesheet" href="/site.css";
+        link rel="icon" href="/assets/icon.svg";
+        @for name in ["page", "site", "editor"] { link rel="stylesheet" href={ "/assets/" (name) ".css" }; }
         style { (PreEscaped(style)) }
-        script type="module" src="/site.js" {}
+        script type="module" src="/assets/site.js" {}
     };
     document(title, &head, body)
 }

@@ -19,11 +19,20 @@ pub struct GameState {
     errors: Vec<Diagnostic>,
     /// What is being replayed.
     heading: Markup,
+    /// Words for the next reply alone.
+    said: Markup,
 }
 
 impl GameState {
     pub fn new(assignment: Assignment, seed: Option<u64>) -> Result<Self> {
-        Ok(Self { player: Player::new(assignment, seed)?, errors: Vec::new(), heading: html! {} })
+        let player = Player::new(assignment, Some(seed.unwrap_or_else(any_seed)))?;
+        Ok(Self { player, errors: Vec::new(), heading: html! {}, said: html! {} })
+    }
+
+    /// The game as it is, for a tab whose move was meant for an earlier position.
+    pub fn refuse(&mut self) -> Reply {
+        self.said = html! { p.note { "That move was not made, as another tab has changed the game. This is how it stands." } };
+        Reply { is_done: false, ..self.play(&[]) }
     }
 
     /// Makes the moves in `lines`, stopping at the first that is refused.
@@ -41,11 +50,12 @@ impl GameState {
         })();
         let view = self.player.session.view();
         let happened = outcome.as_ref().map_or_else(problem, |_| happened(&view));
-        let story = html! { (self.heading) (notice) (self.compile_errors()) (happened) };
+        let story = html! { (self.heading) (notice) (std::mem::take(&mut self.said)) (self.compile_errors()) (happened) };
         let mut reply = Reply::default()
             .with("board", self.player.session.page())
             .with("controls", self.controls(&view))
             .with("happened", story);
+        reply.is_done = outcome.is_ok();
         reply.moved = outcome == Ok(true);
         reply
     }
@@ -67,13 +77,42 @@ impl GameState {
         let session = &mut self.player.session;
         let view = session.view();
         let is_known = |name: &str| session.commands().iter().any(|command| command.name == name);
-        if !line.starts_with("step") && line != "undo" && !line.starts_with("use ") {
+        let usages = || {
+            words::list(
+                session.commands().iter().map(|command| format!("`{}`", command.usage())),
+                "or",
+            )
+        };
+        if let Some(said) = match line {
+            "help" => Some(format!(
+                "Type {}. In any game there are also `step`, `undo`, `reset` and `seed [NUMBER]`.",
+                usages()
+            )),
+            "seed" => Some(format!(
+                "The seed is {}. The same seed and moves always give the same game.",
+                view.seed
+            )),
+            _ => None,
+        } {
+            self.said = html! { p.note { (sentence(&said)) } };
+            return Ok(());
+        }
+        let unknown = Error::input(format!("that is no move. Type {}.", usages()));
+        if !line.starts_with("step") && line != "undo" {
             self.heading = html! {};
         }
         match line {
             "undo" => session.undo().map(drop),
-            "reset" => {
-                session.reset(view.seed, &[]);
+            _ if line == "reset" || line == "restart" || line.starts_with("seed ") => {
+                let seed = match line.strip_prefix("seed ") {
+                    Some(typed) => typed
+                        .trim()
+                        .parse()
+                        .map_err(|_| Error::input("a seed is a whole number, as in `seed 7`."))?,
+                    None if line == "restart" => any_seed(),
+                    None => view.seed,
+                };
+                session.reset(seed, &[]);
                 Ok(())
             }
             "step" => session.steps(1, &mut |_| ()).map(drop),
@@ -84,18 +123,15 @@ impl GameState {
                 session.play(line, &mut |_| ()).map(drop)
             }
             _ if is_known("call") => session.play(&format!("call {line}"), &mut |_| ()).map(drop),
-            _ => {
-                let usages =
-                    session.commands().iter().map(|command| format!("`{}`", command.usage()));
-                Err(Error::input(format!("that is no move. Type {}.", words::list(usages, "or"))))
-            }
+            _ => Err(unknown),
         }
     }
 
     /// Runs the game on the student's latest code. Returns a notice if that code has been edited.
     fn reload(&mut self) -> Result<Markup> {
         let Some(reloaded) = self.player.use_own_code()? else { return Ok(html! {}) };
-        self.errors = reloaded.diagnostics;
+        // The failure that was being replayed was the old code's.
+        (self.errors, self.heading) = (reloaded.diagnostics, html! {});
         let breach = self.player.session.view().first_breach;
         Ok(html! {
             @if reloaded.is_edit {
@@ -123,7 +159,7 @@ impl GameState {
                 (button("Step", "step", !view.queued.is_empty()))
                 @if !view.queued.is_empty() { (button("Step to the end", "step all", false)) }
                 button type="button" data-move="undo" aria-disabled=(view.moves.is_empty()) { "Undo" }
-                (button("Restart", "reset", false))
+                (button("Restart", "restart", false))
                 @if self.player.can_trace_move() { button type="button" data-trace-move { "Trace this move" } }
             }
             @if let Some(next) = view.queued.first() {
@@ -131,6 +167,11 @@ impl GameState {
             }
         }
     }
+}
+
+/// A small one, so that it is easy to type again.
+fn any_seed() -> u64 {
+    rand::random_range(1..100_000)
 }
 
 fn happened(view: &View) -> Markup {

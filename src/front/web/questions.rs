@@ -2,41 +2,47 @@
 
 use maud::{Markup, html};
 
+use super::boxes::{self, Content, Edit};
 use super::exercise_state::ExerciseState;
-use super::reply::{Reply, problem};
-use super::{markdown, marks};
+use super::markdown;
+use super::reply::Reply;
 use crate::base::error::{Error, Result};
-use crate::base::files::{self, Files};
-use crate::language::Sources;
+use crate::language::{self, Sources};
 use crate::marking::written;
-use crate::model::exercise::{Check, Exercise, Marks, Part};
-use crate::model::report::Report;
-use crate::render::html::{self as page, sentence, tagged};
+use crate::model::exercise::{Check, Exercise, Marks, Part, Question};
+use crate::render::html::{sentence, tagged};
 use crate::services::reveal;
-use crate::services::student::Assignment;
+use crate::services::student::{Assignment, Current};
 
-/// The parts that get an answer box, each with its index among all parts: the written questions
-/// and, if the exercise has a module, the code questions too.
+/// The parts that get an answer box, each with its index among all parts.
 fn questions(exercise: &Exercise) -> impl Iterator<Item = (usize, &Part)> {
-    let parts = exercise.manifest.parts.iter().enumerate();
-    parts.filter(|(_, part)| {
-        part.takes_writing() || (exercise.has_module() && !part.functions.is_empty())
-    })
+    exercise.manifest.parts.iter().enumerate().filter(|(_, part)| part.takes_writing())
 }
 
 pub fn paper(assignment: &Assignment) -> Markup {
-    html! { @for (index, part) in questions(&assignment.exercise) { (question(assignment, index, part)) } }
+    html! { div #notes {} @for (index, part) in questions(&assignment.exercise) { (question(assignment, index, part)) } }
 }
 
 fn question(assignment: &Assignment, index: usize, part: &Part) -> Markup {
     let (label, asked) = (written::label(part.id()), assignment.brief(Some(part)).ok().flatten());
     let is_prose = part.checks.iter().any(|check| check.prose().is_some());
     let rows = if part.checks.iter().any(|check| check.is_essay()) { 12 } else { 6 };
-    let (prompt, press) = match (part.takes_writing(), part.functions.is_empty()) {
-        (true, true) => ("Your answer", "Save and mark"),
-        (true, false) => ("Your pseudocode, if you do not answer in your code", "Save and mark"),
-        (false, _) => ("Your code. This box only tries it: your file is what counts", "Try it"),
+    let own = assignment.language().ok().filter(|own| own.id() != language::ON_PAPER.id());
+    let prompt = match part.checks.iter().find_map(Check::question) {
+        _ if part.pseudocode => {
+            own.map_or("Your pseudocode".into(), |own| format!("Your {} or pseudocode", own.name()))
+        }
+        Some(Question::Gap(_)) => {
+            "One gap on each line, after its number, like this: `1. total`".into()
+        }
+        Some(Question::Correction(_)) => {
+            "One whole corrected line on each line, after its number, like this: `05: total = 0`"
+                .into()
+        }
+        _ => "Your answer".to_owned(),
     };
+    let (id, languages) =
+        (index.to_string(), Vec::from_iter(own.into_iter().chain([language::ON_PAPER])));
     let max: Marks = part.checks.iter().map(|check| check.marks).chain([part.withheld.marks]).sum();
     html! {
         section {
@@ -47,129 +53,63 @@ fn question(assignment: &Assignment, index: usize, part: &Part) -> Markup {
                     None => @for check in &part.checks { p { (sentence(&check.claim)) } },
                 }
             }
-            form data-part=(index) {
-                label.faint for={ "box-" (index) } { (prompt) span.unseen { ", for " (label) } }
-                textarea.code[!is_prose] id={ "box-" (index) } rows=(rows) spellcheck=(is_prose) {}
-                p.buttons {
-                    button.main { (press) }
-                    button type="button" data-reveal { "Mark scheme and model answer" }
+            form data-box=(id) {
+                label.faint for={ "box-" (id) } { (sentence(&prompt)) span.unseen { ", for " (label) } }
+                @if part.pseudocode {
+                    (boxes::editor(&id, &languages, true))
+                } @else {
+                    textarea.code[!is_prose] id={ "box-" (id) } rows=(rows) spellcheck=(is_prose) {}
                 }
-                div id={ "notice-" (index) } aria-live="polite" {}
+                (boxes::controls(&id, html! { button type="button" data-reveal { "Mark scheme and model answer" } }))
             }
-            div id={ "feedback-" (index) } aria-live="polite" {}
+            div.feedback id={ "feedback-" (index) } aria-live="polite" {}
             div id={ "scheme-" (index) } aria-live="polite" {}
         }
     }
 }
 
-pub fn boxes(assignment: &Assignment) -> Result<Reply> {
-    let (answers, mut reply) = (assignment.answers()?, Reply::default());
-    for (index, part) in questions(&assignment.exercise) {
-        let text = match part.takes_writing() {
-            true => answers.to(part).unwrap_or_default().to_owned(),
-            false => assignment.snippet(part)?.text,
-        };
-        reply.boxes.insert(format!("box-{index}"), text);
-    }
-    Ok(reply)
+fn content(assignment: &Assignment, sources: &Sources, part: &Part) -> Result<Content> {
+    let Current { text, place, .. } = assignment.current(sources, part)?;
+    Ok(Content { text, place })
 }
 
-pub fn answer(
-    exercise_state: &ExerciseState,
-    index: usize,
-    text: &str,
-    base: &str,
-) -> Result<Reply> {
-    let (assignment, notice) = (&exercise_state.assignment, format!("notice-{index}"));
-    let (part, text) = (part_at(assignment, index)?, files::decode(text.as_bytes()));
-    let outcome = match () {
-        () if text.trim().is_empty() => {
-            Err(Error::input("the box is empty. Type your answer first."))
-        }
-        () if text.len() > Assignment::LONGEST_ANSWER => {
-            Err(Error::input("an answer may be at most 64 KiB. Shorten it."))
-        }
-        () if part.takes_writing() => save(exercise_state, index, &text, base),
-        () => tried(assignment, part, &text).map(|tried| Reply::default().with(&notice, tried)),
-    };
-    Ok(outcome.unwrap_or_else(|error| Reply::default().with(notice, problem(&error))))
+pub fn contents(assignment: &Assignment) -> Result<Reply> {
+    let sources = assignment.sources()?.unwrap_or_default();
+    let boxes = questions(&assignment.exercise)
+        .map(|(index, part)| Ok((format!("box-{index}"), content(assignment, &sources, part)?)));
+    Ok(Reply { boxes: boxes.collect::<Result<_>>()?, ..Reply::default() })
 }
 
-/// Saves and marks a written answer. If the answer in the file has changed since the student saw it
-/// (`base`), shows the conflict and saves nothing.
-fn save(exercise_state: &ExerciseState, index: usize, text: &str, base: &str) -> Result<Reply> {
-    let (assignment, notice) = (&exercise_state.assignment, format!("notice-{index}"));
-    let (part, mut newer) = (part_at(assignment, index)?, None);
-    let saved = {
-        let _alone = exercise_state.saving();
-        assignment.save_answer(part, |old| {
-            newer = (old != base && old != text.trim()).then(|| old.to_owned());
-            newer.as_ref().map_or(Ok(text.to_owned()), |_| Err(Error::Interrupted))
-        })
-    };
-    if let Some(newer) = newer {
-        return Ok(Reply::default().with(notice, conflict(&newer)));
-    }
-    let name = saved?.path.file_name().unwrap_or_default().display().to_string();
-    let mut reply = Reply::default().with(&notice, html! { p.faint { "Saved in " (name) "." } });
-    reply.boxes.insert(
-        format!("box-{index}"),
-        assignment.answers()?.to(part).unwrap_or_default().to_owned(),
-    );
-    reply.is_saved = true;
-    Ok(match report_on(assignment, part, text) {
-        Ok(Some(report)) => marks::with_feedback(reply, &report, &assignment.exercise),
-        Ok(None) => reply,
-        Err(error) => reply.with(
-            notice,
-            html! { p.faint { "Saved in " (name) ", but not marked." } (problem(&error)) },
-        ),
+/// The marks that were shown are for the old answer, so they are taken away until it has been marked.
+pub fn save(exercise_state: &ExerciseState, index: usize, edit: &Edit) -> Result<Reply> {
+    let assignment = &exercise_state.assignment;
+    let part = part_at(assignment, index)?;
+    let read = || content(assignment, &assignment.sources()?.unwrap_or_default(), part);
+    let reply = boxes::save(exercise_state, edit, read, |text| {
+        if text.len() > Assignment::LONGEST_ANSWER {
+            return Err(Error::input("an answer may be at most 64 KiB. Shorten it."));
+        }
+        Ok(assignment
+            .save_answer(part, text)?
+            .path
+            .file_name()
+            .unwrap_or_default()
+            .display()
+            .to_string())
+    });
+    Ok(match reply.is_done {
+        true => reply
+            .with(format!("feedback-{index}"), html! { p.faint { "Marking…" } })
+            .with(format!("mark-{index}"), html! { "…" })
+            .with(format!("scheme-{index}"), html! {}),
+        false => reply,
     })
 }
 
-fn conflict(newer: &str) -> Markup {
-    html! {
-        div.note.problem role="alert" {
-            p { "Not saved: this answer has been edited in the file since it was shown here. The file now has:" }
-            pre { @if newer.is_empty() { "(nothing)" } @else { (newer) } }
-            p.buttons {
-                button type="button" data-take=(newer) { "Use the file's" }
-                button type="button" data-replace=(newer) { "Replace it with mine" }
-            }
-        }
-    }
-}
-
-fn tried(assignment: &Assignment, part: &Part, code: &str) -> Result<Markup> {
-    let file = assignment.snippet(part)?.file;
-    let report = report_on(assignment, part, code)?.ok_or_else(|| assignment.no_work())?;
-    Ok(html! {
-        @for marked in &report.parts {
-            p.note.teacher { "This would earn " b { (marked.score) "/" (marked.max) } ". To keep it, write it in " code { (file) } "." }
-            (page::notes(&Report { notes: Vec::new(), ..report.clone() }))
-            (marks::checks(&report, marked, false))
-        }
-    })
-}
-
-/// Marks one part: a code question with `code` swapped in, or a written one from the saved answer.
-/// The student's code is not built if the part does not need it.
-fn report_on(assignment: &Assignment, part: &Part, code: &str) -> Result<Option<Report>> {
-    let stands_alone = |check: &Check| check.is_written() && check.needs.is_empty();
-    let sources = match assignment.sources()? {
-        _ if !part.takes_writing() => Some(assignment.snippet(part)?.replaced_by(code)),
-        Some(all) if part.checks.iter().all(stands_alone) => {
-            Some(Sources::from(all.answers(&assignment.exercise)?.into_iter().collect::<Files>()))
-        }
-        all => all,
-    };
-    let report = sources.map(|sources| assignment.mark_sources(&sources, Some(part.id())));
-    Ok(report.transpose()?.map(marks::without_commands))
-}
-
-pub fn reveal(assignment: &Assignment, index: usize, code: &str) -> Result<Reply> {
+pub fn reveal(exercise_state: &ExerciseState, index: usize) -> Result<Reply> {
+    let assignment = &exercise_state.assignment;
     let (exercise, part) = (&*assignment.exercise, part_at(assignment, index)?);
-    let report = report_on(assignment, part, code)?;
+    let report = exercise_state.report()?.1;
     let marked = |check: &Check| {
         report.iter().flat_map(|report| &report.checks).find(|own| own.id == check.id())
     };

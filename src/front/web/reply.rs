@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use maud::{Markup, html};
 use serde::Serialize;
 
+use super::boxes::Content;
 use crate::base::error::Error;
 use crate::base::text::words;
 use crate::render::html::sentence;
@@ -12,14 +13,24 @@ use crate::render::html::sentence;
 #[derive(Default, Serialize)]
 pub struct Reply {
     /// The new content of each element, by its id.
-    regions: BTreeMap<String, String>,
+    pub regions: BTreeMap<String, String>,
     /// What is saved for each answer box, by its id.
-    pub boxes: BTreeMap<String, String>,
-    /// Whether what was sent from the box is what is saved now.
-    pub is_saved: bool,
+    pub boxes: BTreeMap<String, Content>,
+    /// The lines that the marks point at.
+    pub problems: Vec<Problem>,
+    /// Whether what was asked for has been done, and not refused.
+    pub is_done: bool,
     /// Whether the game has moved on, and so may be animated.
     pub moved: bool,
     pub revision: Option<String>,
+    pub turn: Option<u64>,
+}
+
+#[derive(PartialEq, Serialize)]
+pub struct Problem {
+    pub file: String,
+    pub line: usize,
+    pub message: String,
 }
 
 impl Reply {

@@ -11,6 +11,7 @@ use axum::http::header::CONTENT_TYPE;
 use axum::response::{Html, IntoResponse, Response};
 use axum::routing::{MethodRouter, get, post};
 use axum::{Json, Router, middleware};
+use include_dir::{Dir, include_dir};
 
 use super::actions::{self, Action};
 use super::pages::{self, Tab};
@@ -21,27 +22,17 @@ use crate::marking::module::Route;
 use crate::render::html;
 use crate::services::catalog;
 
-const LARGEST_ACTION: usize = 512 << 10;
+/// A save holds a whole file twice: as it was, and as it is to be.
+const LARGEST_ACTION: usize = 4 << 20;
+static ASSETS: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/front/web/assets");
 
 pub fn all(site: Arc<Site>) -> Router {
-    let style = [html::STYLE, include_str!("assets/site.css")].concat();
     let mut router = Router::new()
         .route("/", get(lobby))
         .route("/{exercise}", post(act).layer(DefaultBodyLimit::max(LARGEST_ACTION)))
         .route("/{exercise}/{tab}", get(page))
         .route_layer(middleware::from_fn_with_state(site.clone(), guard::with_token))
-        .route("/site.css", get(([(CONTENT_TYPE, "text/css; charset=utf-8")], style)))
-        .route(
-            "/site.js",
-            get((
-                [(CONTENT_TYPE, "text/javascript; charset=utf-8")],
-                include_str!("assets/site.js"),
-            )),
-        )
-        .route(
-            "/icon.svg",
-            get(([(CONTENT_TYPE, "image/svg+xml")], include_str!("assets/icon.svg"))),
-        );
+        .route("/assets/{name}", get(asset));
     for route in
         catalog::names().into_iter().filter_map(|name| catalog::module_named(name)?.route())
     {
@@ -51,6 +42,17 @@ pub fn all(site: Arc<Site>) -> Router {
         .fallback(async || not_found())
         .layer(middleware::from_fn(guard::local_only))
         .with_state(site)
+}
+
+async fn asset(Path(name): Path<String>) -> Response {
+    let kind = match name.rsplit('.').next() {
+        Some("css") => "text/css; charset=utf-8",
+        Some("js") => "text/javascript; charset=utf-8",
+        _ => "image/svg+xml",
+    };
+    let content = ASSETS.get_file(&name).and_then(|file| file.contents_utf8());
+    let content = content.or((name == "page.css").then_some(html::STYLE));
+    content.map_or_else(not_found, |content| ([(CONTENT_TYPE, kind)], content).into_response())
 }
 
 async fn lobby(State(site): State<Arc<Site>>) -> Response {
@@ -64,9 +66,9 @@ async fn page(
     aside(move || {
         let found = site
             .exercise_state(&exercise)
-            .and_then(|exercise_state| Some((exercise_state, Tab::named(&tab, exercise_state)?)));
-        Ok(found.map_or_else(not_found, |(exercise_state, tab)| {
-            Html(pages::exercise(&site, exercise_state, tab)).into_response()
+            .and_then(|exercise_state| Some((Tab::named(&tab, &exercise_state)?, exercise_state)));
+        Ok(found.map_or_else(not_found, |(tab, exercise_state)| {
+            Html(pages::exercise(&site, &exercise_state, tab)).into_response()
         }))
     })
     .await
@@ -80,7 +82,7 @@ async fn act(
     aside(move || {
         let reply = site
             .exercise_state(&exercise)
-            .map(|exercise_state| actions::obey(exercise_state, action))
+            .map(|exercise_state| actions::obey(&site, &exercise_state, action))
             .transpose()?;
         Ok(reply.map_or_else(not_found, |reply| Json(reply).into_response()))
     })

@@ -90,6 +90,32 @@ pub fn mismatches(exercise: &Exercise, language: &dyn Language) -> Vec<String> {
     found
 }
 
+/// Each signature as the language's starter writes it, or else as the manifest does.
+pub fn headings(exercise: &Exercise, language: &dyn Language) -> Vec<String> {
+    let outline = outline(exercise, language, "stub");
+    let wording = crate::model::exercise::Wording::new(&exercise.manifest, language.id());
+    let heading = |signature: &Signature| {
+        let key = signature.key();
+        let function = *outline
+            .named(wording.name(&key))
+            .first()
+            .filter(|_| signature.kind != Kind::Program)?;
+        let line = function
+            .text
+            .lines()
+            .find(|line| line.contains(&function.name) && line.contains(')'))?;
+        let line = line.split('{').next()?.trim().trim_end_matches(':');
+        let owner = function.owner.as_ref().filter(|_| signature.owner.is_some());
+        Some(owner.map_or(line.to_owned(), |owner| format!("{owner}: {line}")))
+    };
+    exercise
+        .interface
+        .functions
+        .iter()
+        .map(|own| heading(own).unwrap_or_else(|| own.to_string()))
+        .collect()
+}
+
 fn outline(exercise: &Exercise, language: &dyn Language, folder: &str) -> Outline {
     language.outline_of_all(&exercise.files.under(&format!("{}/{folder}", language.id())))
 }

@@ -16,7 +16,7 @@ use crate::language::{self, Language};
 use crate::marking::play::{Command, Game, MoveContext, MoveError};
 use crate::marking::runner::reference::Reference;
 use crate::marking::runner::{Cause, Violation};
-use crate::model::exercise::Exercise;
+use crate::model::exercise::{Exercise, Wording};
 
 const COMMANDS: &[Command] = &[
     Command {
@@ -39,6 +39,8 @@ pub struct Workbench {
     /// The calls of the last move.
     rows: Vec<Row>,
     moves: usize,
+    /// The functions as the starter of the program's language writes them.
+    headings: Arc<Vec<String>>,
 }
 
 impl Workbench {
@@ -52,6 +54,7 @@ impl Workbench {
             earlier: Script::default(),
             rows: Vec::new(),
             moves: 0,
+            headings: Arc::default(),
         }
     }
 
@@ -236,7 +239,7 @@ impl Workbench {
                 "This exercise has nothing to call. Type `check` for your marks.\n",
             );
         }
-        let functions = self.reference.exercise.interface.functions.iter();
+        let functions = self.headings.iter();
         let mut text = Text::join(
             functions.map(|function| Text::from("  ") + Tag::Command.of(function) + "\n"),
             "",
@@ -273,6 +276,11 @@ impl Game for Workbench {
             }
             _ => Err(MoveError::Misused),
         }
+    }
+
+    fn set_wording(&mut self, wording: &Wording) {
+        self.headings =
+            Arc::new(super::names::headings(&self.reference.exercise, language::of(wording)));
     }
 
     fn step(&self) -> String {

@@ -24,6 +24,8 @@ pub struct MoveContext<'a, 'p> {
     pub(super) happened: Happened,
     /// What [`Self::once`] recorded when this move was first made.
     pub(super) memory: Option<Value>,
+    /// Whether that was recorded with another program, or with an earlier version of this one.
+    pub is_outdated: bool,
     pub(super) is_move: bool,
     pub(super) on_frame: OnFrame<'a>,
 }

@@ -10,6 +10,7 @@ pub use session::{NewGame, Session};
 
 use crate::base::protocol::Transcript;
 use crate::base::text::{Text, words};
+use crate::model::exercise::Wording;
 use crate::model::report::Explanation;
 use crate::render::html::tagged;
 
@@ -51,6 +52,9 @@ pub trait Game {
         arguments: &[&str],
         context: &mut MoveContext,
     ) -> Result<(), MoveError>;
+
+    /// Called before the first move, for a game that shows names in the program's language.
+    fn set_wording(&mut self, _: &Wording) {}
 
     /// The names that `command` takes, for completion.
     fn arguments(&self, _command: &str) -> Vec<&'static str> {

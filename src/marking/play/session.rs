@@ -33,6 +33,8 @@ struct Move {
     line: String,
     /// The saved result of a step that cannot be repeated. See [`MoveContext::once`].
     memory: Option<Value>,
+    /// Whether the program has been changed since that result was saved.
+    is_outdated: bool,
 }
 
 /// The state of the game after `moves`.
@@ -46,7 +48,7 @@ struct Position {
 impl Session {
     pub fn new(exercise: Arc<Exercise>, new_game: NewGame, program: Program, seed: u64) -> Self {
         Self {
-            position: Position::start(&exercise, new_game, seed),
+            position: Position::start(&exercise, new_game, seed, &program),
             exercise,
             new_game,
             program: Arc::new(program),
@@ -137,7 +139,7 @@ impl Session {
     /// Starts again from `seed`, with `moves` waiting for `step`.
     pub fn reset(&mut self, seed: u64, moves: &[String]) -> View {
         self.seed = seed;
-        self.position = Position::start(&self.exercise, self.new_game, self.seed);
+        self.position = Position::start(&self.exercise, self.new_game, self.seed, &self.program);
         self.queued = moves.iter().map(|line| Move::new(line)).collect();
         self.stalled = 0;
         self.view()
@@ -147,9 +149,10 @@ impl Session {
     pub fn reload(&mut self, program: Program) -> Result<View> {
         let previous = std::mem::replace(&mut self.program, Arc::new(program));
         let stalled = self.queued.iter().take(self.stalled);
-        let moves = self.position.moves.iter().chain(stalled).cloned().collect();
+        let outdated = |own: &Move| Move { is_outdated: own.memory.is_some(), ..own.clone() };
+        let moves = self.position.moves.iter().chain(stalled).map(outdated).collect();
         let unplayed = self.replay(moves).inspect_err(|_| self.program = previous)?;
-        let later = self.queued.split_off(self.stalled);
+        let later: Vec<Move> = self.queued.iter().skip(self.stalled).map(outdated).collect();
         self.stalled = unplayed.len();
         self.queued = unplayed.into_iter().chain(later).collect();
         Ok(self.view())
@@ -166,7 +169,7 @@ impl Session {
     /// Plays `moves` from the start, and returns those that the program could not get through.
     fn replay(&mut self, moves: Vec<Move>) -> Result<Vec<Move>> {
         let mut program = Conversation::new(&self.program, self.exercise.manifest.limits);
-        let mut position = Position::start(&self.exercise, self.new_game, self.seed);
+        let mut position = Position::start(&self.exercise, self.new_game, self.seed, &self.program);
         let mut unplayed = Vec::new();
         for (index, next) in moves.iter().enumerate() {
             match position.advance(
@@ -196,18 +199,15 @@ impl Session {
 
 impl Move {
     fn new(line: &str) -> Self {
-        Self { line: line.to_owned(), memory: None }
+        Self { line: line.to_owned(), memory: None, is_outdated: false }
     }
 }
 
 impl Position {
-    fn start(exercise: &Exercise, new_game: NewGame, seed: u64) -> Self {
-        Self {
-            moves: Vec::new(),
-            game: new_game(exercise, &mut Choices::seeded(seed, "start")),
-            first_breach: None,
-            happened: Happened::default(),
-        }
+    fn start(exercise: &Exercise, new_game: NewGame, seed: u64, program: &Program) -> Self {
+        let mut game = new_game(exercise, &mut Choices::seeded(seed, "start"));
+        game.set_wording(&program.wording);
+        Self { moves: Vec::new(), game, first_breach: None, happened: Happened::default() }
     }
 
     fn advance(
@@ -229,6 +229,7 @@ impl Position {
             exercise,
             happened: Happened { line: next.line.clone(), ..Happened::default() },
             memory: next.memory.clone(),
+            is_outdated: next.is_outdated,
             is_move: true,
             on_frame,
         };
@@ -247,7 +248,7 @@ impl Position {
                     self.first_breach
                         .get_or_insert(format!("Move {number} goes wrong: {}", breach.summary));
                 }
-                self.moves.push(Move { memory: context.memory, line: next.line.clone() });
+                self.moves.push(Move { memory: context.memory, line: next.line.clone(), ..next });
             }
             Err(MoveError::Halted) => {
                 self.happened =

@@ -34,14 +34,12 @@ pub fn language_of(exercise: &Exercise, part: &Part, code: &str) -> &'static dyn
 
 /// The language, other than pseudocode, that the answer is plainly meant to be in.
 pub fn resembled(exercise: &Exercise, part: &Part, code: &str) -> Option<&'static dyn Language> {
-    let resembles = |own: &&dyn Language| {
-        with_answer(exercise, part, *own, code, |answer| own.resembles(answer))
-    };
-    [ON_PAPER]
-        .into_iter()
-        .chain(language::offered_by(exercise))
-        .find(resembles)
-        .filter(|own| own.id() != ON_PAPER.id())
+    let mut all = [ON_PAPER].into_iter().chain(language::offered_by(exercise));
+    all.find(|own| resembles(exercise, part, *own, code)).filter(|own| own.id() != ON_PAPER.id())
+}
+
+pub fn resembles(exercise: &Exercise, part: &Part, language: &dyn Language, code: &str) -> bool {
+    with_answer(exercise, part, language, code, |answer| language.resembles(answer))
 }
 
 fn with_answer<T>(

@@ -116,7 +116,7 @@ impl Section {
 }
 
 /// True if `text` is empty, or holds only the markers of an unfilled list.
-fn is_blank(text: &str) -> bool {
+pub fn is_blank(text: &str) -> bool {
     text.lines().all(|line| {
         let unnumbered = line.trim().trim_start_matches(|c: char| c.is_ascii_digit());
         // One sign alone may be the answer to a gap.

@@ -67,7 +67,7 @@ pub fn judge(
                     .lines()
                     .filter(|line| is_copy_of(gap, line))
                     .take(MOST_READINGS)
-                    .any(|line| trial.replaces(gap, line)));
+                    .any(|line| trial.fills(gap, line.trim())));
         return if is_filled {
             Ok(())
         } else {

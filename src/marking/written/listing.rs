@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use super::gaps::BLANK;
 use super::labels::without_labels;
-use super::tokens::spellings;
+use super::tokens::{spellings, tokens};
 use crate::base::error::Result;
 use crate::base::protocol::Halt;
 use crate::base::text::words;
@@ -134,23 +134,15 @@ impl<'a> Trial<'a> {
             })
             .collect();
         versions.push([before, text, "()", after].concat());
+        let is_whole_line =
+            tokens(before).first().is_some_and(|first| tokens(text).first() == Some(first));
+        versions.extend(is_whole_line.then(|| text.to_owned()));
         // A gap that is itself some text to print has no label to be lenient about.
         let is_text = gap.accept.iter().any(|own| own.contains(['"', '\'']));
         let lenient = Vec::from_iter((!is_text).then_some(index));
         let is_right = |line: String| self.is_right(&Changes::from([(index, line)]), &lenient);
         // If a name that means nothing does as well, the listing cannot judge this gap.
         self.first_right(versions, is_right) && !is_right(line.replace(BLANK, "noSuchName"))
-    }
-
-    /// Whether `line` is right as the whole of the gap's line.
-    pub fn replaces(&self, gap: &Gap, line: &str) -> bool {
-        let Some((_, own)) = place_of(gap, &self.lines) else { return false };
-        let (before, after) = own.split_once(BLANK).unwrap_or_default();
-        let inside =
-            line.trim().strip_prefix(before.trim_start()).and_then(|rest| rest.strip_suffix(after));
-        inside.is_some_and(|text| {
-            !(before.trim().is_empty() && after.is_empty()) && self.fills(gap, text)
-        })
     }
 
     /// Whether one of `readings` mends the faulty line, alone or along with the student's `others`.

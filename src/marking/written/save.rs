@@ -1,16 +1,20 @@
 //! Putting one answer into `answers.md`, and leaving every other byte as it is.
 
-use super::answers::{Answers, is_rule, lines, sections};
+use super::answers::{Answers, is_blank, is_rule, lines, sections};
 use super::{Heading, label};
 use crate::model::exercise::{Manifest, Part};
 
 /// The text with `answer` under the part's heading. `None` if the answer could not be read back, or
-/// would change another part's.
+/// would change another part's. An empty answer takes out the old one.
 pub fn with_answer(text: &str, manifest: &Manifest, part: &Part, answer: &str) -> Option<String> {
     let read =
         |text: &str| Answers::read(&text.replace("\r\n", "\n").replace('\r', "\n"), manifest);
     let old = read(text);
-    let answer = answer.trim_end().trim_start_matches('\n');
+    let answer = Some(answer.trim_end().trim_start_matches('\n')).filter(|own| !is_blank(own));
+    if answer.is_none() && old.to(part).is_none() {
+        return Some(text.to_owned());
+    }
+    let answer = answer.unwrap_or_default();
     // A line that looks like a heading is safe inside a fence.
     let forms = [answer.to_owned(), format!("~~~\n{answer}\n~~~")];
     forms.iter().map(|form| placed(text, manifest, part, form)).find(|text| {
@@ -18,7 +22,8 @@ pub fn with_answer(text: &str, manifest: &Manifest, part: &Part, answer: &str) -
         let words = |text: &str| {
             text.split_whitespace().filter(|word| word.contains(char::is_alphanumeric)).count()
         };
-        let is_whole = new.to(part).is_some_and(|saved| words(saved) == words(answer));
+        let is_whole = words(new.to(part).unwrap_or_default()) == words(answer)
+            && new.to(part).is_some() != answer.is_empty();
         is_whole
             && manifest
                 .parts
@@ -65,7 +70,11 @@ fn placed(text: &str, manifest: &Manifest, part: &Part, answer: &str) -> String 
                 || is_fence(&raw[*index])
         };
         let body: Vec<usize> = section.lines.clone().skip(1).filter(is_answer).collect();
-        let new = if count == 0 { block(&format!("{answer}\n")) } else { String::new() };
+        let new = if count == 0 && !answer.is_empty() {
+            block(&format!("{answer}\n"))
+        } else {
+            String::new()
+        };
         if let (Some(&first), Some(&last)) = (body.first(), body.last()) {
             let mut in_comment = raw[..first].concat().matches("<!--").count()
                 > raw[..first].concat().matches("-->").count();

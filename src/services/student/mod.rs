@@ -5,7 +5,9 @@ mod assignment;
 mod diagnosis;
 mod player;
 mod snippet;
+mod source_files;
 
-pub use answers::Saved;
+pub use answers::{Current, Saved};
 pub use assignment::Assignment;
 pub use player::{Player, Reloaded};
+pub use source_files::SourceFile;

@@ -52,7 +52,11 @@ impl Player {
     }
 
     pub fn use_reference(&mut self) -> Result<()> {
-        self.session.reload(reference::to_play(&self.assignment.exercise)?)?;
+        let mut program = reference::to_play(&self.assignment.exercise)?;
+        if !program.is_linked {
+            program.wording = self.assignment.wording();
+        }
+        self.session.reload(program)?;
         (self.plays_own_code, self.loaded) = (false, None);
         Ok(())
     }

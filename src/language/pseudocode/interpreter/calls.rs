@@ -52,7 +52,9 @@ impl Interpreter {
         let object = match self.holder(holder)? {
             Value::Object(object) => object,
             other => {
-                return self.values(arguments).and_then(|own| self.library_method(other, name, own));
+                return self
+                    .values(arguments)
+                    .and_then(|own| self.library_method(other, name, own));
             }
         };
         if matches!(holder, Expression::Super) {

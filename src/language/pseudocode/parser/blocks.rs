@@ -143,7 +143,7 @@ impl Parser<'_> {
             let block = self.statements(|_| false)?;
             return self.expect(&["}"]).map(|()| (block, Shape::Bracketed));
         }
-        if self.skip_over_lines(&["begin"]) {
+        if self.skip_over_lines(&["begin function", "begin procedure", "begin"]) {
             let block = self.statements(|_| false)?;
             let (_, length) = self.closer().ok_or_else(|| self.expected("`end`"))?;
             self.at += length;
