@@ -16,7 +16,7 @@ const STAR: &str = "M0-6 1.5-2 5.7-1.9 2.4.8 3.5 4.9 0 2.5-3.5 4.9-2.4.8-5.7-1.9
 pub fn draw(position: Position, open: usize) -> Markup {
     html! {
         p.status {
-            span { "State: " code #state { (position.state) } }
+            span { "State: " code #state { (position.state.name()) } }
             span { (words::count(position.board.pegs(), "peg")) " left. The best ending has " b #best { (solver::fewest_pegs(position.board)) } "." }
         }
         svg.pegs viewBox="20 10 494 445" data-point="click" role="group" aria-label="The board" {

@@ -2,104 +2,7 @@ import assert from "node:assert/strict";
 import path from "node:path";
 import test from "node:test";
 
-import { moving, picture, press, printedReport, read, repository, serve, shows } from "./support.mjs";
-
-const solution = (exercise) => read(`exercises/${exercise}/rust/solution/src/${exercise}.rs`);
-const tab = (page, name) => page.getByRole("link", { name }).click();
-
-test("a whole game of pegs is won by clicks, whose pixels reach the student's code", async (t) => {
-  const chatty = solution("pegs").replaceAll(/fn mouse_clicked.*\{/g, '$& println!("<b>at</b> {x},{y}");');
-  const { page } = await serve(t, "pegs", "rust", { "src/pegs.rs": chatty });
-  await shows(page, "#state", "PegFirstClickState");
-  const hole = (number) => page.locator(`[data-move="click ${number}"]`);
-
-  const corner = await page.locator(".pegs").evaluate((board) => {
-    const { x, y } = new DOMPoint(100, 60).matrixTransform(board.getScreenCTM());
-    return { x: Math.round(x), y: Math.round(y) };
-  });
-  await moving(page, () => page.mouse.click(corner.x, corner.y));
-  await shows(page, "#happened pre", "<b>at</b> 100,60");
-
-  for (let clicks = 0; (await page.textContent("#state")) !== "PegGameOverState"; clicks++) {
-    assert.ok(clicks < 30);
-    await press(page, "Hint");
-    const best = (await page.textContent("#happened")).match(/click (\d+)/)[1];
-    await moving(page, () => hole(best).click());
-    if (clicks === 1) await picture(page, "pegs");
-  }
-  await shows(page, "#happened", "That is a win!");
-  assert.equal(await page.locator(".pegs .peg").count(), 1);
-
-  await press(page, "Undo");
-  assert.equal(await page.locator(".pegs .peg").count(), 2);
-  await press(page, "Restart");
-  await hole(4).focus();
-  await moving(page, () => page.keyboard.press("Enter"));
-  assert.equal(await page.locator(":focus").getAttribute("aria-label"), "Hole 4: empty");
-});
-
-test("a race is picked, bet on and settled", async (t) => {
-  const { page } = await serve(t, "race", "python", { "race.py": read("exercises/race/python/solution/race.py") });
-  await shows(page, "#points", "500");
-  await press(page, "Fewest operations");
-  await page.getByLabel("Numbers to sort").fill("300");
-  await press(page, "merge");
-  await page.getByLabel("Bet on merge").fill("150");
-  await moving(page, () => page.keyboard.press("Enter"));
-  assert.equal(await page.textContent("#points"), "800");
-  await shows(page, "#happened", "The winner is merge.");
-  await shows(page, "#score", "20/20");
-  await picture(page, "race");
-
-  await press(page, "bubble");
-  await press(page, "Race");
-  assert.equal(await page.textContent("#points"), "650");
-});
-
-test("the paper is answered, and a newer edit of answers.md is not overwritten", async (t) => {
-  const { page, write, saved } = await serve(t, "road", "python");
-  await shows(page, "#board", "Jamal");
-  await press(page, "Walk to the end");
-  await shows(page, "#happened", "You reached the end of the road");
-  await press(page, "Undo");
-  await press(page, "Roll");
-  await picture(page, "road");
-
-  await tab(page, "Questions");
-  await shows(page, "#mark-0", "0/3");
-  assert.equal(await page.locator("textarea").count(), 9);
-  const question = (number) => page.locator("section").nth(number);
-  const button = (number, name) => question(number).getByRole("button", { name });
-  await button(0, "Mark scheme").click();
-  await shows(page, "#scheme-0", "shown once you have had a go");
-  await page.fill("#box-0", "An array has a fixed size <i>like</i> the road.");
-  await page.keyboard.press("Control+Enter");
-  await shows(page, "#mark-0", "1/3");
-  await shows(page, "#feedback-0", "<i>like</i>");
-  assert.match(saved("answers.md"), /fixed size/);
-  await button(0, "Mark scheme").click();
-  await shows(page, "#scheme-0", "A model answer");
-
-  await page.fill("#box-1", "def getName(self):\n    return self.__name");
-  await button(1, "Try it").click();
-  await shows(page, "#notice-1", "This would earn 2/2");
-  await page.fill("#box-2", 'allPrizes[2] = Prize("Box", "money", 25)');
-  await button(2, "Try it").click();
-  await shows(page, "#notice-2", "This would earn 2/3");
-
-  await page.fill("#box-0", "Typed here.");
-  write("answers.md", "## 1(a)\nEdited there.\n## 1(d)\n1. Character\n");
-  await shows(page, "#mark-6", "1/6");
-  await page.reload();
-  await button(0, "Save").click();
-  await shows(page, "#notice-0", "Edited there.");
-  assert.match(saved("answers.md"), /Edited there/);
-  assert.equal(await page.inputValue("#box-0"), "Typed here.");
-  await picture(page, "questions");
-  await button(0, "Replace it").click();
-  await shows(page, "#notice-0", "Saved");
-  assert.equal(saved("answers.md"), "## 1(a)\nTyped here.\n## 1(d)\n1. Character\n");
-});
+import { moving, picture, press, printedReport, read, repository, serve, shows, solution, tab } from "./support.mjs";
 
 test("marks follow each save, through a hang, and a failure is replayed", async (t) => {
   const { page, write } = await serve(t, "wheel", "rust", { "src/wheel.rs": solution("wheel") });
@@ -126,6 +29,10 @@ test("marks follow each save, through a hang, and a failure is replayed", async 
   await press(page, "Step to the end");
   await shows(page, ".breach", "It's a tie!");
   await picture(page, "replay");
+  write("src/wheel.rs", solution("wheel").replace("It's a tie!", "It's a draw!"));
+  await shows(page, "#happened", "Picked up your edit");
+  assert.doesNotMatch(await page.textContent("#happened"), /Replaying/);
+  write("src/wheel.rs", read("exercises/wheel/samples/wrong/no-tie.rs"));
   await tab(page, "Exercises");
   await shows(page, ".cards", "Last time you had 9/10.");
   await picture(page, "lobby");

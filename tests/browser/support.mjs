@@ -24,34 +24,58 @@ after(() => browser.close());
 
 export const read = (file) => fs.readFileSync(path.join(repository, file), "utf8");
 
-/** Serves a new workspace that holds `files`. Any error in the page, or request elsewhere, fails the test. */
+/**
+ * Serves a new workspace that holds `files`, or with no `language`, an empty folder. Any error in the
+ * page, or request elsewhere, fails the test.
+ */
 export async function serve(test, exercise, language, files = {}) {
   const scratch = fs.mkdtempSync(path.join(os.tmpdir(), "grader-"));
   const folder = path.join(scratch, "work");
   const env = { ...process.env, GRADER_CACHE: path.join(repository, "target/tmp/cache"), GRADER_DATA: scratch };
-  execFileSync(grader, ["start", exercise, folder, "--lang", language], { env });
+  if (language) execFileSync(grader, ["start", exercise, folder, "--lang", language], { env });
+  else fs.mkdirSync(folder);
   const write = (file, text) => fs.writeFileSync(path.join(folder, file), text);
   Object.entries(files).forEach(([file, text]) => write(file, text));
 
-  const server = spawn(grader, ["serve", "--port", "0"], { cwd: folder, env, stdio: ["ignore", "pipe", "inherit"] });
-  const context = await browser.newContext({ viewport: { width: 1200, height: 860 } });
+  const context = await browser.newContext({ viewport: { width: 1280, height: 860 } });
+  context.setDefaultTimeout(120_000);
   const problems = [];
+  let server, address;
   test.after(async () => {
     await context.close();
     server.kill();
     fs.rmSync(scratch, { recursive: true });
     assert.deepEqual(problems, []);
   });
-  const [line] = await once(readline.createInterface(server.stdout), "line");
-  const address = new URL(line.split(" ")[1]);
-  const page = await context.newPage();
-  page.setDefaultTimeout(120_000);
-  page.on("pageerror", (error) => problems.push(error.message));
-  page.on("console", (message) => message.type() === "error" && problems.push(message.text()));
-  page.on("request", (request) => request.url().startsWith(address.origin) || problems.push(request.url()));
-  await page.goto(address.href);
-  return { page, write, saved: (file) => fs.readFileSync(path.join(folder, file), "utf8") };
+  context.on("weberror", (error) => problems.push(error.error().message));
+  // Some tests cut the connection.
+  context.on("console", (message) => message.type() === "error" && !message.text().includes("net::ERR") && problems.push(message.text()));
+  context.on("request", (request) => request.url().startsWith(address.origin) || problems.push(request.url()));
+
+  const newTab = async (name) => {
+    const page = await context.newPage();
+    await page.goto(name ? `${address.origin}/${name}${address.search}` : address.href);
+    return page;
+  };
+  const start = async () => {
+    server = spawn(grader, ["serve", "--port", "0", "--seed", "1"], { cwd: folder, env, stdio: ["ignore", "pipe", "inherit"] });
+    const [line] = await once(readline.createInterface(server.stdout), "line");
+    address = new URL(line.split(" ")[1]);
+  };
+  /** Closes every tab, and starts the server again. */
+  const restart = async () => {
+    await Promise.all(context.pages().map((page) => page.close()));
+    server.kill();
+    await once(server, "exit");
+    await start();
+  };
+  await start();
+  return { page: await newTab(), newTab, restart, write, saved: (file) => fs.readFileSync(path.join(folder, file), "utf8") };
 }
+
+export const tab = (page, name) => page.getByRole("link", { name }).click();
+
+export const solution = (exercise) => read(`exercises/${exercise}/rust/solution/src/${exercise}.rs`);
 
 /** Marks a class that has handed in `files`, and opens its report as it would be printed. */
 export async function printedReport(test, exercise, files) {
@@ -81,13 +105,16 @@ export const press = (page, name) => moving(page, () => page.getByRole("button",
 
 export const shows = (page, selector, text) => page.locator(selector, { hasText: text }).first().waitFor();
 
-/** With SCREENSHOTS set to a folder, keeps a picture of the page in each theme, and a narrow one. */
+/** Fails if the page scrolls sideways at either width. With SCREENSHOTS set to a folder, keeps pictures in each theme. */
 export async function picture(page, name) {
-  if (!process.env.SCREENSHOTS) return;
-  for (const [colorScheme, width] of [["light", 390], ["dark", 1200], ["light", 1200]]) {
+  const size = page.viewportSize();
+  for (const [colorScheme, width] of [["light", 390], ["dark", 390], ["dark", 1280], ["light", 1280]]) {
     await page.emulateMedia({ colorScheme });
     await page.setViewportSize({ width, height: 860 });
+    assert.equal(await page.evaluate("document.documentElement.scrollWidth"), width, name);
+    if (!process.env.SCREENSHOTS) continue;
     const file = path.join(process.env.SCREENSHOTS, `${name}-${colorScheme}-${width}.png`);
     await page.screenshot({ path: file, fullPage: true, animations: "disabled" });
   }
+  await page.setViewportSize(size);
 }

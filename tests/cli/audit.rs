@@ -65,7 +65,7 @@ fn a_wrong_sample_may_be_one_edit_of_the_solution() {
     for (name, from, why) in [
         ("draw.rs", "It is a tie!", "rust/solution lacks"),
         ("draw.rs", "let ", "more than once"),
-        ("draw", "It's a tie!", "End its name with .rs, .java or .py"),
+        ("draw", "It's a tie!", "End its name with .rs, .java, .py or .pseudo"),
         ("draw.rs", "", "more than once"),
     ] {
         let run = audit(name, from);

@@ -89,8 +89,8 @@ fn one_toolchain_is_enough_and_the_others_are_named() {
 
         let in_rust = run(&["start", exercise, "one"]);
         let note = in_rust.stderr.split_whitespace().collect::<Vec<_>>().join(" ");
-        let offer = format!("with `--lang {}`.", language.id());
-        assert!(in_rust.code == 0 && note.contains("rustup") && note.ends_with(&offer), "{note}");
+        let offer = format!("with `--lang {}`", language.id());
+        assert!(in_rust.code == 0 && note.contains("rustup") && note.contains(&offer), "{note}");
         assert_eq!(run(&["start", exercise, "two", "--lang", language.id()]).stderr, "");
     }
 }

@@ -29,6 +29,7 @@ mod manual;
 mod misbehaving;
 mod mixed;
 mod pack;
+mod paper;
 mod plain_tools;
 mod programs;
 mod python;

@@ -167,3 +167,30 @@ fn a_handout_shows_no_model_answer_and_a_port_in_use_is_named() {
     let taken = scratch.run(&["serve", "--port", server.host.split(':').nth(1).unwrap()]);
     assert!(taken.code == 2 && taken.stderr.contains("Choose another"), "{taken}");
 }
+
+#[test]
+fn only_the_workspaces_own_source_files_can_be_written() {
+    let scratch = Scratch::new()
+        .with_workspace("wheel", &solution("wheel"))
+        .with("elsewhere.rs", "// Mine.\n");
+    #[cfg(unix)]
+    std::os::unix::fs::symlink(scratch.path("elsewhere.rs"), scratch.path("wheel/src/link.rs"))
+        .unwrap();
+    let server = Server::start(&scratch, "wheel");
+    let listed = server.act("wheel", json!({"action": "files"}));
+    let mut written = Vec::new();
+    for (id, file) in listed["boxes"].as_object().unwrap() {
+        let text = format!("{}// More.\n", file["text"].as_str().unwrap());
+        let save = json!({"action": "file", "id": id.strip_prefix("box-"), "text": text, "base": file["text"]});
+        if server.act("wheel", save)["is_done"] == true {
+            written.push(file["place"][0].as_str().unwrap());
+        }
+    }
+    assert_eq!(written, ["src/wheel.rs"]);
+    for id in ["../elsewhere.rs", "Cargo.toml", "grader.toml"] {
+        let save = json!({"action": "file", "id": id, "text": "", "base": ""});
+        assert_eq!(server.act("wheel", save)["is_done"], false);
+    }
+    assert_eq!(scratch.read("elsewhere.rs"), "// Mine.\n");
+    assert!(scratch.read("wheel/src/wheel.rs").ends_with("// More.\n"));
+}

@@ -24,12 +24,12 @@ pub fn run(format: ListFormat) -> Result<()> {
 }
 
 fn table(exercises: &[Exercise]) -> Text {
-    let mut table = Tag::Strong.of("exercise  marks  languages           title\n");
+    let mut table = Tag::Strong.of("exercise  marks  languages                 title\n");
     for exercise in exercises {
         let manifest = &exercise.manifest;
         let (marks, languages) = (manifest.max().to_string(), languages(exercise).join(", "));
         let name = Tag::Command.of(&manifest.name).padded(10);
-        table.line(name + format!("{marks:>5}  {languages:<18}  {}", manifest.title));
+        table.line(name + format!("{marks:>5}  {languages:<24}  {}", manifest.title));
     }
     table + "\n" + Text::with_commands("Begin one with `grader start EXERCISE`.\n")
 }

@@ -9,7 +9,7 @@ use super::exercise_state::ExerciseState;
 use super::reply::{Problem, Reply, problem};
 use crate::base::text::words;
 use crate::marking::written::label;
-use crate::model::exercise::{Exercise, Marks};
+use crate::model::exercise::{Exercise, Part};
 use crate::model::report::{CheckReport, PartReport, Report};
 use crate::render::html::{self as page, sentence, tagged};
 use crate::render::text;
@@ -23,17 +23,17 @@ pub fn all(exercise_state: &ExerciseState) -> Reply {
             let reply = Reply { revision: Some(revision), problems: problems(&report), ..reply };
             let reply = reply.with("score", html! { (report.score) "/" (report.max) });
             let reply = reply.with("marks", whole(&report)).with("summary", summary(&report));
-            with_feedback(
+            with_all_feedback(
                 reply.with("notes", page::notes(&report)),
                 Some(&report),
                 &assignment.exercise,
             )
         }
-        Ok((_, None)) => with_feedback(reply, None, &assignment.exercise)
+        Ok((_, None)) => with_all_feedback(reply, None, &assignment.exercise)
             .with("score", html! {})
             .with("summary", html! { p.faint { "You have no work to mark yet." } })
             .with("marks", scheme(assignment)),
-        Err(error) => with_feedback(reply, None, &assignment.exercise)
+        Err(error) => with_all_feedback(reply, None, &assignment.exercise)
             .with("score", html! { "!" })
             .with("notes", problem(&error))
             .with("marks", problem(&error))
@@ -80,16 +80,27 @@ fn without_commands(mut report: Report) -> Report {
     report
 }
 
-/// Adds the mark and the feedback for each question. With no `report`, it takes them away.
-fn with_feedback(reply: Reply, report: Option<&Report>, exercise: &Exercise) -> Reply {
-    exercise.manifest.parts.iter().enumerate().fold(reply, |reply, (index, part)| {
-        let marked = report.and_then(|report| Some((report, report.parts.iter().find(|own| own.id == part.id())?)));
-        let max: Marks = part.checks.iter().map(|check| check.marks).chain([part.withheld.marks]).sum();
-        let attempted = marked.filter(|(report, own)| report.checks_of(own).any(CheckReport::is_attempted));
-        reply
-            .with(format!("mark-{index}"), html! { @match marked { Some((_, own)) => { (own.score) "/" (own.max) } None => { "–/" (max) } } })
-            .with(format!("feedback-{index}"), html! { @if let Some((report, own)) = attempted { (checks(report, own)) } })
-    })
+fn with_all_feedback(reply: Reply, report: Option<&Report>, exercise: &Exercise) -> Reply {
+    let parts = exercise.manifest.parts.iter().enumerate();
+    parts.fold(reply, |reply, part| with_feedback(reply, report, part))
+}
+
+/// Adds the mark and the feedback for a question. With no `report`, it takes them away.
+pub fn with_feedback(
+    reply: Reply,
+    report: Option<&Report>,
+    (index, part): (usize, &Part),
+) -> Reply {
+    let marked = report
+        .and_then(|report| Some((report, report.parts.iter().find(|own| own.id == part.id())?)));
+    let mark = marked
+        .map_or(format!("–/{}", part.max()), |(_, own)| format!("{}/{}", own.score, own.max));
+    let attempted =
+        marked.filter(|(report, own)| report.checks_of(own).any(CheckReport::is_attempted));
+    let feedback = html! { @if let Some((report, own)) = attempted { (checks(report, own)) } };
+    reply
+        .with(format!("mark-{index}"), html! { (mark) })
+        .with(format!("feedback-{index}"), feedback)
 }
 
 fn checks(report: &Report, part: &PartReport) -> Markup {

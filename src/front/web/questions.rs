@@ -4,12 +4,14 @@ use maud::{Markup, html};
 
 use super::boxes::{self, Content, Edit};
 use super::exercise_state::ExerciseState;
-use super::markdown;
 use super::reply::Reply;
+use super::{markdown, marks};
 use crate::base::error::{Error, Result};
+use crate::base::files::Files;
 use crate::language::{self, Sources};
 use crate::marking::written;
-use crate::model::exercise::{Check, Exercise, Marks, Part, Question};
+use crate::model::exercise::{Check, Exercise, Part, Question};
+use crate::model::report::Report;
 use crate::render::html::{sentence, tagged};
 use crate::services::reveal;
 use crate::services::student::{Assignment, Current};
@@ -43,10 +45,10 @@ fn question(assignment: &Assignment, index: usize, part: &Part) -> Markup {
     };
     let (id, languages) =
         (index.to_string(), Vec::from_iter(own.into_iter().chain([language::ON_PAPER])));
-    let max: Marks = part.checks.iter().map(|check| check.marks).chain([part.withheld.marks]).sum();
+
     html! {
         section {
-            h2 { span { (label) " " (part.title) } span.marks id={ "mark-" (index) } { "–/" (max) } }
+            h2 { span { (label) " " (part.title) } span.marks id={ "mark-" (index) } { "–/" (part.max()) } }
             div.prose {
                 @match asked {
                     Some(asked) => (markdown::render(&asked)),
@@ -97,13 +99,24 @@ pub fn save(exercise_state: &ExerciseState, index: usize, edit: &Edit) -> Result
             .display()
             .to_string())
     });
-    Ok(match reply.is_done {
-        true => reply
+    if !reply.is_done {
+        return Ok(reply);
+    }
+    let reply = reply.with(format!("scheme-{index}"), html! {});
+    Ok(match marked_alone(assignment, part) {
+        Some(report) => marks::with_feedback(reply, Some(&report), (index, part)),
+        None => reply
             .with(format!("feedback-{index}"), html! { p.faint { "Marking…" } })
-            .with(format!("mark-{index}"), html! { "…" })
-            .with(format!("scheme-{index}"), html! {}),
-        false => reply,
+            .with(format!("mark-{index}"), html! { "…" }),
     })
+}
+
+/// A written question is marked at once, without waiting for code that may never end.
+fn marked_alone(assignment: &Assignment, part: &Part) -> Option<Report> {
+    let stands_alone = part.checks.iter().all(|check| check.is_written() && check.needs.is_empty());
+    let sources = assignment.sources().ok().flatten().filter(|_| stands_alone)?;
+    let answers: Files = sources.answers(&assignment.exercise).ok()?.into_iter().collect();
+    assignment.mark_sources(&answers.into(), Some(part.id())).ok()
 }
 
 pub fn reveal(exercise_state: &ExerciseState, index: usize) -> Result<Reply> {

@@ -91,7 +91,8 @@ fn diagnostic(file: &Source, error: &SyntaxError) -> Diagnostic {
     let diagnostic = Diagnostic::at_byte(&file.path, &file.text, error.at, &error.message);
     let line = file.text.lines().nth(diagnostic.line.unwrap_or(1) - 1).unwrap_or_default();
     let line = crate::base::text::words::clipped(line.trim(), 80).replace('`', "");
-    diagnostic.needing(Some(super::for_a_person(&format!("in `{line}`, {}", error.message))))
+    let why = super::for_a_person(&format!("in `{line}`, {}", error.message));
+    Diagnostic { is_remark: error.is_remark, ..diagnostic.needing(Some(why)) }
 }
 
 pub fn outline(files: &Files) -> Outline {

@@ -155,9 +155,12 @@ impl<'a> Lexer<'a> {
             return false;
         }
         let line = self.rest_of_line();
-        let may_divide = !self.starts_line()
+        let mut before = self.tokens.iter().rev().take_while(|own| own.kind != Kind::LineEnd);
+        let may_divide = before.any(|own| ["=", "<-", "return"].contains(&&*own.value))
+            && self.tokens.last().is_some_and(|last| last.kind == Kind::Word || last.value == ")")
             && line.strip_prefix("//").is_some_and(|rest| {
-                rest.trim_start().starts_with(|c: char| c.is_ascii_digit())
+                rest.starts_with(' ') == is_set_off
+                    && rest.trim_start().starts_with(|c: char| c.is_ascii_digit())
                     && !rest.contains(char::is_alphabetic)
             });
         if may_divide {

@@ -164,6 +164,13 @@ impl Linked {
         best(visible, name, arguments)
     }
 
+    pub fn own_methods(&self) -> impl Iterator<Item = &Rc<Routine>> {
+        self.classes
+            .iter()
+            .flat_map(|class| &class.methods)
+            .filter(|own| !self.files[own.file].is_adapter)
+    }
+
     /// The functions of the first file, which is the student's main one.
     pub fn own_functions(&self) -> impl Iterator<Item = &Rc<Routine>> {
         self.functions.iter().filter(|own| own.file == 0)

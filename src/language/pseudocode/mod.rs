@@ -114,7 +114,7 @@ impl Language for Pseudocode {
     }
 
     fn is_well_formed(&self, text: &str) -> bool {
-        parser::parse(text, Reading::Loose).errors.is_empty()
+        parser::parse(text, Reading::Loose).errors.iter().all(|error| error.is_remark)
     }
 
     /// It has a word that only pseudocode has, such as `then` or `endif`.

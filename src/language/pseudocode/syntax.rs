@@ -32,6 +32,8 @@ pub struct SyntaxError {
     /// The byte at which reading stopped.
     pub at: usize,
     pub message: String,
+    /// Whether the line is outside any function and reads as a sentence, so it is passed over.
+    pub is_remark: bool,
 }
 
 pub struct Class {

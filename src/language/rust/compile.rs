@@ -239,6 +239,7 @@ impl Message {
                 message: words::clipped(&self.message, 300),
                 advice: None,
                 needs: None,
+                is_remark: false,
                 related_lines: others.map(|span| span.line_start).collect(),
             },
         }

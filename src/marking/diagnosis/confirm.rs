@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::Subject;
 use super::cases::Case;
-use super::search::Version;
+use super::version::Version;
 use crate::base::error::Result;
 use crate::marking::runner::Work;
 use crate::model::report::{CheckReport, Report, Status};
@@ -67,7 +67,7 @@ impl Subject<'_> {
             log::debug!("marking refutes a change");
             return Ok(None);
         }
-        let is_whole = still_failing.is_empty() && passes(&others)?;
+        let is_whole = still_failing.is_empty() && self.others_pass && passes(&others)?;
         Ok(Some(Confirmed { version, mends, is_whole }))
     }
 }

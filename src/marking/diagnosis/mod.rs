@@ -11,6 +11,7 @@ mod subject;
 mod suspicion;
 mod trace;
 mod trial;
+mod version;
 mod why;
 
 pub use subject::Subject;

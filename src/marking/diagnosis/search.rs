@@ -11,8 +11,8 @@ use std::time::{Duration, Instant};
 use super::cases::{self, Case, Functions, Spot, is_slow};
 use super::suspicion;
 use super::trial::{AMPLE_MILLIS, Lanes, Promising, Round, lacks_a_result};
+use super::version::{Version, child_of, origins};
 use crate::base::error::{Error, Result};
-use crate::base::files::Files;
 use crate::base::protocol::Probe;
 use crate::base::sandbox;
 use crate::language::Program;
@@ -33,19 +33,6 @@ const LEAST_MILLIS: u64 = 3;
 const TIME_FOR_A_BATCH: Duration = Duration::from_millis(150);
 /// How long a variant that passes the sample may be tried on the other cases.
 const TIME_TO_VERIFY: Duration = Duration::from_millis(400);
-
-/// The code after some fixes.
-pub struct Version {
-    pub code: Files,
-    /// Each fix, and the text of the file that it was made in.
-    pub fixes: Vec<(Fix, String)>,
-    /// The indexes of the cases that it fails.
-    pub failing: BTreeSet<usize>,
-    /// How many of its fixes are for mistakes that are settled.
-    settled: usize,
-    /// What is added to the cost of every further fix.
-    handicap: f32,
-}
 
 /// The fixes of one version that might mend one of its failing cases.
 struct Task {
@@ -75,30 +62,6 @@ pub struct Search<'a> {
     /// How long the last batch took to build.
     time_to_build: Duration,
     pub tried: usize,
-}
-
-impl Version {
-    fn text_of(&self, fix: &Fix) -> &str {
-        self.code.iter().nth(fix.file).map_or("", |(_, text)| text)
-    }
-
-    /// The files and lines of the student's own text that its fixes are at, each with its fix.
-    pub fn spots(&self) -> Vec<(Spot, &Fix)> {
-        let each = self.fixes.iter().enumerate().flat_map(|(index, (fix, text))| {
-            origins(&self.fixes[..index], fix, text).map(move |spot| (spot, fix))
-        });
-        each.collect()
-    }
-}
-
-/// The lines that `fix`, which was made in `text`, was at before the `earlier` fixes.
-fn origins(earlier: &[(Fix, String)], fix: &Fix, text: &str) -> impl Iterator<Item = Spot> {
-    fix.at.iter().map(move |at| {
-        let earlier = earlier.iter().rev().filter(|(own, _)| own.file == fix.file);
-        let (at, text) =
-            earlier.fold((*at, text), |(at, _), (own, before)| (own.origin_of(at, before), before));
-        (fix.file, 1 + text.bytes().take(at).filter(|byte| *byte == b'\n').count())
-    })
 }
 
 impl Task {
@@ -441,19 +404,5 @@ impl<'a> Search<'a> {
             }),
             weight => weight,
         }
-    }
-}
-
-fn child_of(parent: &Version, fix: &Fix, failing: BTreeSet<usize>) -> Version {
-    let text = parent.text_of(fix);
-    let left = failing.len() as f32 / parent.failing.len() as f32;
-    // Every single fix is tried before any pair, unless there are very many.
-    let first = if parent.fixes.len() == parent.settled { 3.5 } else { -1.0 };
-    Version {
-        code: fix.applied_to(&parent.code),
-        fixes: [parent.fixes.clone(), vec![(fix.clone(), text.to_owned())]].concat(),
-        handicap: parent.handicap + first + 0.6 * f32::from(fix.cost) + 3.0 * left,
-        settled: parent.settled,
-        failing,
     }
 }

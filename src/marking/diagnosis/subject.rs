@@ -21,6 +21,8 @@ pub struct Subject<'a> {
     /// For an answer under a heading: its part, and the file that it is in.
     pub(super) part: Option<&'a Part>,
     answers: Files,
+    /// Whether the public checks on the code of every other part pass.
+    pub(super) others_pass: bool,
     program: Arc<Program>,
     marker: Marker<'a>,
     /// Builds with probes are of no use afterwards, so they are kept apart.
@@ -36,35 +38,35 @@ impl<'a> Subject<'a> {
         only: Option<&str>,
     ) -> Result<Self> {
         let (work, marker) = (Work::build(exercise, sources)?, marker.until_a_loss());
-        let mut part = None;
-        if work.answers.has_code() {
-            let request =
-                Request { seed: exercise.manifest.seed, only, replay: &|_| String::new() };
-            let report = marker.mark(&work, &request)?.unless_faulty()?;
-            let is_wanted = |own: &&CheckReport| {
-                !own.is_hidden
-                    && own.points.is_empty()
-                    && (own.answered_in.is_some() || work.program.is_some())
-            };
-            let on_code = exercise
-                .manifest
-                .checks()
-                .filter(|(_, own)| !own.is_written())
-                .map(|(_, own)| own.id());
-            let on_code: Vec<&str> = on_code.collect();
-            let checks =
-                report.checks.iter().filter(is_wanted).filter(|own| on_code.contains(&&*own.id));
-            let first = checks.min_by_key(|own| {
-                (
-                    own.is_success(),
-                    own.is_missing,
-                    own.status != Status::Failed,
-                    own.answered_in.is_none(),
-                )
-            });
-            part = first.filter(|own| own.answered_in.is_some()).map(|own| own.part.clone());
+        if !work.answers.has_code() {
+            return Self::of_part(exercise, marker, work, None);
         }
-        Self::of_part(exercise, marker, work, part.as_deref())
+        let on_code =
+            exercise.manifest.checks().filter(|(_, own)| !own.is_written() && !own.hidden);
+        let request =
+            Request { seed: exercise.manifest.seed, only: None, replay: &|_| String::new() };
+        let ids: Vec<&str> = on_code.map(|(_, own)| own.id()).collect();
+        let (report, wanted) = (
+            marker.mark_checks(&work, &request, &ids)?.unless_faulty()?,
+            exercise.manifest.select(only)?,
+        );
+        let is_wanted = |own: &&CheckReport| {
+            wanted.contains(&&*own.id) && (own.answered_in.is_some() || work.program.is_some())
+        };
+        let first = report.checks.iter().filter(is_wanted).min_by_key(|own| {
+            (
+                own.is_success(),
+                own.is_missing,
+                own.status != Status::Failed,
+                own.answered_in.is_none(),
+            )
+        });
+        let part = first.filter(|own| own.answered_in.is_some()).map(|own| &*own.part);
+        let others_pass = report
+            .checks
+            .iter()
+            .all(|own| own.is_success() || part.is_none_or(|part| own.part == part));
+        Ok(Self { others_pass, ..Self::of_part(exercise, marker, work, part)? })
     }
 
     /// The answer under the heading of `part`, or with `None`, the code of `work`.
@@ -90,6 +92,7 @@ impl<'a> Subject<'a> {
             work,
             part,
             answers,
+            others_pass: true,
             program: Arc::new(program),
             marker,
             cache,

@@ -173,7 +173,18 @@ impl MoveContext<'_, '_> {
     /// Records a breach, unless this move already has one with the same hints and mistake.
     fn record(&mut self, (check, method): Subject, cause: &Cause) {
         let declared = self.exercise.manifest.checks().find(|(_, declared)| declared.id() == check);
-        let breach = explain(declared, method, cause, self.program.wording());
+        let answered = self
+            .happened
+            .answered_part
+            .as_deref()
+            .filter(|id| declared.is_some_and(|(part, _)| part.id() == *id));
+        let answer = self.program.program().answers.iter().find(|(id, _)| Some(&**id) == answered);
+        let breach = explain(
+            declared,
+            method,
+            cause,
+            answer.map_or(self.program.wording(), |(_, own)| &own.wording),
+        );
         let is_same = |earlier: &Explanation| {
             earlier.hints == breach.hints && earlier.mistake == breach.mistake
         };

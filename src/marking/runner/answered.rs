@@ -66,7 +66,6 @@ impl<'a> Answered<'a> {
             with_answer(exercise, part, language, code, |answer| language.around(exercise, answer))
         };
         let mut files = around(part, own.unwrap_or_default());
-        let mut has_others = false;
         // Other answers in pseudocode may define what this one uses.
         for other in exercise.manifest.parts.iter().filter(|other| other.id() != part.id()) {
             let is_usable = |code: &&str| {
@@ -76,12 +75,13 @@ impl<'a> Answered<'a> {
                     && ON_PAPER.is_well_formed(code)
             };
             let usable = answers.code_for(other).filter(is_usable);
-            has_others |= usable.is_some();
-            files.extend(
-                usable.map_or_else(Files::default, |code| around(other, code).inside(other.id())),
-            );
+            files.extend(usable.map_or_else(Files::default, |code| {
+                around(other, code).inside(&format!("{}/", other.id()))
+            }));
         }
-        if own.is_none() && !has_others {
+        let is_defined =
+            |answer: &Answer| !language.outline_of_all(&files).named(answer.function).is_empty();
+        if own.is_none() && !with_answer(exercise, part, language, "", is_defined) {
             return Ok(None);
         }
         let mut work = match Work::build_in(language, exercise, &files.into()) {
@@ -117,9 +117,12 @@ impl<'a> Answered<'a> {
     /// was meant goes to a person.
     pub fn settle(&self, reports: &mut [CheckReport]) {
         let place = format!("{}:{}", self.path, self.line.unwrap_or(1));
-        let error = self.work.program.iter().flat_map(|program| &program.diagnostics).next();
-        let is_absent = reports.iter().all(|report| report.is_missing);
+
+        let is_absent = !reports.iter().any(CheckReport::is_attempted);
         let is_full = reports.iter().all(|report| report.status == Status::Passed);
+        // A note beside the code matters only if it might have earned a mark that the code has not.
+        let errors = self.work.program.iter().flat_map(|program| &program.diagnostics);
+        let error = errors.filter(|own| !own.is_remark || !is_full).min_by_key(|own| own.is_remark);
         let why = match (error, self.misread_from) {
             (Some(error), _) => Some(error.unmet_need().unwrap_or_else(|| {
                 format!(
@@ -182,7 +185,8 @@ pub fn is_written_in_code(
     part: &Part,
     reports: &[&CheckReport],
 ) -> bool {
-    let Some(language) = work.language.filter(|_| !reports.iter().all(|own| own.is_missing)) else {
+    let Some(language) = work.language.filter(|_| reports.iter().any(|own| own.is_attempted()))
+    else {
         return false;
     };
     // An error elsewhere may keep the code from saying that this function is not written.

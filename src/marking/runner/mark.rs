@@ -1,13 +1,10 @@
 //! From a built submission to its report.
 
-use std::collections::HashMap;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::{panic, thread};
-
 use super::answered::{self, Answered};
 use super::launch::Prestarted;
-use super::scenario::{Cause, Judged, MistakeFinder, Scenario, TestJudge};
-use super::{Conversation, Scenarios, Work, explain, feedback, near_miss, source_rules};
+use super::scenario::{MistakeFinder, TestJudge};
+use super::verdicts::{taken_for, unmet_need, with_source_rule};
+use super::{Scenarios, Work, near_miss, source_rules};
 use crate::base::error::{Error, Result};
 use crate::base::protocol::Halt;
 use crate::base::sandbox;
@@ -16,8 +13,6 @@ use crate::language::{Language, Sources};
 use crate::marking::written::{ListingRunner, WrittenMarker};
 use crate::model::exercise::{Check, CheckKind, Exercise, Marks, Part};
 use crate::model::report::{CheckReport, Report, Status};
-
-const MOST_NEEDS_NAMED: usize = 4;
 
 pub struct Request<'a> {
     pub seed: u64,
@@ -28,13 +23,13 @@ pub struct Request<'a> {
 }
 
 pub struct Marker<'a> {
-    exercise: &'a Exercise,
-    scenarios: Scenarios,
+    pub(super) exercise: &'a Exercise,
+    pub(super) scenarios: Scenarios,
     written_marker: WrittenMarker<'a>,
     test_judge: Box<dyn TestJudge>,
     mistake_finder: Option<Box<dyn MistakeFinder>>,
-    takes_turns: bool,
-    stops_at_loss: bool,
+    pub(super) takes_turns: bool,
+    pub(super) stops_at_loss: bool,
 }
 
 impl<'a> Marker<'a> {
@@ -181,7 +176,10 @@ impl<'a> Marker<'a> {
         let which = answered::notes(self.exercise, work, &checks);
         let mut report = super::report::of(manifest, work, request.seed, checks);
         report.notes.extend(which);
-        if let Some(answer) = answers.first().filter(|_| work.language.is_none()) {
+        let is_of_all =
+            |first: &&Answered| answers.iter().all(|own| own.language.id() == first.language.id());
+        if let Some(answer) = answers.first().filter(is_of_all).filter(|_| work.language.is_none())
+        {
             report.language = answer.language.id().to_owned();
         }
         report.hidden = manifest.withheld(request.only);
@@ -275,7 +273,7 @@ impl<'a> Marker<'a> {
                 by_code.iter().filter_map(|own| on_code(&own.id)).partition(|own| own.runs_tests());
             let ids: Vec<&str> = others.iter().map(|own| own.id()).collect();
             let mut own = self.verdicts(&Prestarted::default(), &answer.work, request, &ids)?;
-            if !answer.is_under_its_heading() && own.iter().all(|own| own.is_missing) {
+            if !answer.is_under_its_heading() && !own.iter().any(CheckReport::is_attempted) {
                 continue;
             }
             let why = "Its tests need a source file, so a person must mark this answer.";
@@ -310,30 +308,6 @@ impl<'a> Marker<'a> {
         }
     }
 
-    /// How many threads mark parts at once. A program that cannot be reset mostly waits for new
-    /// processes, so each of its parts gets a thread, however few the cores.
-    fn lanes(&self, can_reset: bool) -> usize {
-        match can_reset {
-            _ if self.takes_turns => 1,
-            true => thread::available_parallelism().map_or(1, usize::from).max(2),
-            false => usize::MAX,
-        }
-    }
-
-    /// The parts that have any of `checks`, those with the most scenarios first.
-    fn longest_first(&self, checks: &[&Check]) -> Vec<&'a Part> {
-        let is_wanted = |check: &Check| checks.iter().any(|own| own.id() == check.id());
-        let parts = self.exercise.manifest.parts.iter();
-        let mut parts: Vec<_> = parts.filter(|part| part.checks.iter().any(is_wanted)).collect();
-        parts.sort_by_cached_key(|part| std::cmp::Reverse(self.scenarios_in(part)));
-        parts
-    }
-
-    fn scenarios_in(&self, part: &Part) -> usize {
-        let ids = self.scenarios.iter().filter_map(|scenario| scenario.checks().first().copied());
-        ids.filter(|id| part.checks.iter().any(|check| check.id() == *id)).count()
-    }
-
     /// Judges one check, ignoring its `needs`. `ran` holds the reports from calling the code.
     fn judge(
         &self,
@@ -353,181 +327,4 @@ impl<'a> Marker<'a> {
             report => with_source_rule(part, check, work, report.cloned()),
         }
     }
-
-    /// Runs the scenarios for `checks`, with each thread taking the next part when it is free.
-    /// Every process that it uses has ended when it returns.
-    fn run_all(
-        &self,
-        checks: &[&Check],
-        prestarted: &Prestarted,
-        work: &Work,
-        request: &Request,
-    ) -> Vec<CheckReport> {
-        let Some(program) = &work.program else { return Vec::new() };
-        let (next, order) = (AtomicUsize::new(0), self.longest_first(checks));
-        let lane = || {
-            let mut conversation = Conversation::new(program, self.exercise.manifest.limits)
-                .with_prestarted(prestarted);
-            std::iter::from_fn(|| order.get(next.fetch_add(1, Ordering::Relaxed)))
-                .flat_map(|part| self.run(part, checks, (work, &mut conversation), request))
-                .collect::<Vec<_>>()
-        };
-        let lanes = self.lanes(program.can_reset).min(order.len());
-        thread::scope(|scope| {
-            let others: Vec<_> = (1..lanes).map(|_| scope.spawn(lane)).collect();
-            let mut ran = lane();
-            for other in others {
-                ran.extend(other.join().unwrap_or_else(|bug| panic::resume_unwind(bug)));
-            }
-            ran
-        })
-    }
-
-    /// Runs the scenarios that judge those of `checks` that are in `part`, in order, each on a fresh program.
-    fn run(
-        &self,
-        part: &Part,
-        checks: &[&Check],
-        (work, conversation): (&Work, &mut Conversation),
-        request: &Request,
-    ) -> Vec<CheckReport> {
-        let mut reports = Vec::new();
-        // For each method, the checks in which it had to be stopped.
-        let mut stopped: HashMap<&str, Vec<&str>> = HashMap::new();
-        for scenario in &self.scenarios {
-            let (method, ids) = (scenario.method(), scenario.checks());
-            let find = |id: &&str| {
-                let own = part.checks.iter().find(|check| check.id() == *id);
-                own.filter(|_| checks.iter().any(|check| check.id() == *id))
-            };
-            let judging: Vec<Option<&Check>> = ids.iter().map(find).collect();
-            if judging.iter().all(Option::is_none) {
-                continue;
-            }
-            let patience = if self.stops_at_loss { 1 } else { scenario.patience() };
-            if let Some(ids) = stopped.get(method).filter(|ids| ids.len() >= patience) {
-                let why = format!("`{method}` had to be stopped in {}.", ids[0]);
-                let checks = judging.into_iter().flatten();
-                reports.extend(checks.map(|check| CheckReport::new(part, check).not_run(&why)));
-                continue;
-            }
-            let own =
-                judging.iter().flatten().map(|check| self.exercise.manifest.limits_of(check.id()));
-            if let Some(limits) =
-                own.max_by_key(|own| own.call_ms).filter(|own| *own != conversation.limits())
-            {
-                *conversation = conversation.with_limits(limits);
-            }
-            conversation.restart();
-            conversation.take_transcript();
-            let results: Vec<Judged> = scenario.run(conversation, request.seed);
-            for ((id, check), judged) in ids.into_iter().zip(judging).zip(results) {
-                if judged.halt().is_some_and(Halt::is_costly) {
-                    stopped.entry(method).or_default().push(id);
-                }
-                let Some(check) = check else { continue };
-                let absent = judged.absent_method(method).map(str::to_owned);
-                let mut report = feedback::report(
-                    part,
-                    check,
-                    method,
-                    judged,
-                    (request, conversation.wording()),
-                );
-                report.absent_method = absent;
-                reports.push(unless_respelt(report, &**scenario, work));
-            }
-        }
-        match conversation.take_doubt().filter(|_| reports.iter().all(CheckReport::is_success)) {
-            Some(doubt) => {
-                let why = doubt.at.map_or(String::new(), |at| format!("At {at}: ")) + &doubt.why;
-                reports.into_iter().map(|own| own.clone().for_review(own.score, &why)).collect()
-            }
-            None => reports,
-        }
-    }
-}
-
-/// Flags a pass for review if it relied on accepting a misspelt name.
-fn unless_respelt(report: CheckReport, scenario: &dyn Scenario, work: &Work) -> CheckReport {
-    let respelt = work.program.iter().flat_map(|program| &program.respelt);
-    let mut used = respelt.filter(|(method, _)| scenario.methods().contains(method));
-    match used.next().filter(|_| report.status == Status::Passed) {
-        Some((_, names)) => report.clone().for_review(report.max, &taken_for(names)),
-        None => report,
-    }
-}
-
-fn taken_for((own, right): &(String, String)) -> String {
-    format!("`{own}` was taken for `{right}`. Rename `{own}` to `{right}`.")
-}
-
-/// Combines a check's source rule with `ran`, the report on its calls. A broken rule replaces that
-/// report, unless the code crashed or could not run, or the check carries no marks.
-fn with_source_rule(
-    part: &Part,
-    check: &Check,
-    work: &Work,
-    ran: Option<CheckReport>,
-) -> CheckReport {
-    let blank = CheckReport::new(part, check);
-    let absent = source_rules::absent(check, work).filter(|_| check.marks > Marks::ZERO);
-    let ran = match (ran, absent) {
-        (None, Some(name)) => {
-            let mut report = blank.missing(format!("No `{name}` was handed in."));
-            report.absent_method = check.source.as_ref().map(|rule| rule.function.clone());
-            return report;
-        }
-        // The function works but is not in the source, so something such as a macro defines it.
-        (Some(ran), Some(name)) if ran.status == Status::Passed => {
-            let why = format!("It works, but the source of `{name}` could not be found and read.");
-            return blank.for_review(check.marks, &why);
-        }
-        (ran, _) => ran.unwrap_or(blank.passed(None)),
-    };
-    let cannot_run =
-        (ran.failure.as_ref()).is_some_and(|own| own.replay.is_none() || own.is_a_crash());
-    let is_unknown = ran.status == Status::Error || ran.is_unsupported || ran.is_missing;
-    let applies = !cannot_run && !is_unknown && check.marks > Marks::ZERO;
-    let Some(violation) = source_rules::breach(check, work).filter(|_| applies) else {
-        return ran;
-    };
-    let method = check.source.as_ref().map_or("", |rule| &rule.function);
-    let explanation =
-        explain(Some((part, check)), method, &Cause::Violation(violation), &work.wording());
-    CheckReport::new(part, check).failed(explanation.into())
-}
-
-/// The report for a check whose `needs` have not passed, or `None` if they have.
-fn unmet_need(
-    part: &Part,
-    check: &Check,
-    own: &CheckReport,
-    earlier: &[CheckReport],
-) -> Option<CheckReport> {
-    let unmet = check.needs().find_map(|any_of| {
-        let needs: Vec<_> =
-            earlier.iter().filter(|need| any_of.contains(&need.id.as_str())).collect();
-        (!needs.iter().any(|need| need.is_success())).then_some(needs)
-    })?;
-    let blank = CheckReport::new(part, check);
-    if let Some(need) = unmet.iter().find(|need| need.is_unsupported) {
-        return Some(blank.unsupported(&need.message));
-    }
-    Some(match unmet.iter().find(|need| need.status == Status::Error) {
-        Some(need) => CheckReport { is_unsound: need.is_unsound, ..blank.error(&need.message) },
-        // Prefer "not written" to "needs X", unless X's own failure already says the same.
-        None if own.is_missing
-            && unmet.iter().all(|need| need.message != own.message || need.failure.is_none()) =>
-        {
-            own.clone()
-        }
-        None if unmet.len() > MOST_NEEDS_NAMED => {
-            blank.not_run("It counts once one of the checks above it has passed.")
-        }
-        None => {
-            let ids = words::list(unmet.iter().map(|need| &need.id), "or");
-            blank.not_run(format!("It needs {ids} to pass first."))
-        }
-    })
 }

@@ -13,8 +13,10 @@ pub mod reference;
 pub mod reply;
 mod report;
 mod scenario;
+mod schedule;
 mod source_rules;
 mod trials;
+mod verdicts;
 mod work;
 
 pub use conversation::{Conversation, Warm};

@@ -31,6 +31,13 @@ impl Sources {
         if answers.is_none() && sources.language(exercise).is_none() {
             return Err(unusable::nothing_to_mark(path, &sources.files, &found.others, exercise));
         }
+        let guessed = answers.filter(|(name, _)| {
+            !name.to_lowercase().contains("answer") && sources.files.paths().count() > 1
+        });
+        let guessed = guessed.map(|(name, _)| {
+            format!("There is no answers.md, so {name} was read as your answers.")
+        });
+        sources.notes.extend(guessed);
         sources.notes.extend(doubt.into_iter().chain(unusable::unread(&found.others)));
         sources.keep_data(found, exercise);
         sources.unread = found

@@ -58,15 +58,18 @@ pub fn validate(exercise: &Exercise, part: &Part) -> Result<()> {
             "the listing must have the line of {} just once, with an accepted answer in its gap.",
             check.id()
         )),
-        Question::Correction(own) if lines.iter().all(|line| line.0 != Some(own.line)) => {
-            Some(format!(
-                "the listing has no line that starts with the number {:02}. Number its lines.",
-                own.line
-            ))
-        }
+        Question::Correction(own) if !is_corrected(own, &lines) => Some(format!(
+            "the listing must have a line that starts with {:02}, and goes on with an accepted correction.",
+            own.line
+        )),
         _ => None,
     });
     problems.next().map_or(Ok(()), |problem| Err(exercise.error_at(&listing.code, &problem)))
+}
+
+fn is_corrected(correction: &Correction, lines: &[(Option<usize>, &str)]) -> bool {
+    let line = lines.iter().find(|line| line.0 == Some(correction.line));
+    line.is_some_and(|(_, code)| super::corrections::is_accepted(correction, code))
 }
 
 /// One space after a line's number is not part of its indentation.

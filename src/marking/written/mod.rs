@@ -2,6 +2,7 @@
 
 mod answers;
 mod corrections;
+mod entries;
 mod gaps;
 mod headings;
 mod labels;
@@ -38,7 +39,6 @@ pub struct WrittenMarker<'a> {
 
 impl<'a> WrittenMarker<'a> {
     pub fn new(exercise: &'a Exercise, runner: Box<dyn ListingRunner>) -> Result<Self> {
-        exercise.manifest.parts.iter().try_for_each(|part| listing::validate(exercise, part))?;
         let mut schemes = HashMap::new();
         for (part, check) in exercise.manifest.checks() {
             match check.question() {
@@ -54,6 +54,7 @@ impl<'a> WrittenMarker<'a> {
                 _ => {}
             }
         }
+        exercise.manifest.parts.iter().try_for_each(|part| listing::validate(exercise, part))?;
         Ok(Self { exercise, schemes, runner })
     }
 

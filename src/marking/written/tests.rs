@@ -99,7 +99,7 @@ fn the_lines_of_an_answer_are_not_taken_for_headings() {
 fn text_that_is_not_marked_is_reported() {
     assert_eq!(
         divided("Jo\n## 1(a)\nOne\n## 1(g)\nTwo\n## Notes\nThree\n## 1(b)(i)\nFour"),
-        "1a=One 4"
+        "1a=One 1b-i=Four 3"
     );
     for heading in ["Q2", "Question 2:", "**Q2**", "## 2"] {
         assert_eq!(divided(&format!("Q1(a)\nOne\n{heading}\nTwo")), "1a=One 1", "{heading}");

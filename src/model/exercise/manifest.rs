@@ -244,6 +244,11 @@ impl Manifest {
 }
 
 impl Part {
+    /// It includes what a handout leaves out.
+    pub fn max(&self) -> Marks {
+        self.checks.iter().map(|check| check.marks).chain([self.withheld.marks]).sum()
+    }
+
     /// Whether it can be answered in `answers.md`.
     pub fn takes_writing(&self) -> bool {
         self.withheld.written || self.pseudocode || self.checks.iter().any(Check::is_written)

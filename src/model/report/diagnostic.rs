@@ -18,6 +18,9 @@ pub struct Diagnostic {
     /// The missing package or newer version that caused the error. The code itself may be right.
     #[serde(skip)]
     pub needs: Option<String>,
+    /// Whether the line seems to be a note beside the code, and was passed over.
+    #[serde(skip)]
+    pub is_remark: bool,
     /// Other lines of the file that the compiler points at, such as where a value was moved.
     #[serde(skip)]
     pub related_lines: Vec<usize>,
@@ -43,6 +46,7 @@ impl Diagnostic {
             rendered: words::clipped(rendered.trim_end(), 3_000),
             advice: None,
             needs: None,
+            is_remark: false,
             related_lines: Vec::new(),
         }
     }
@@ -64,6 +68,7 @@ impl Diagnostic {
             rendered,
             advice: None,
             needs: None,
+            is_remark: false,
             related_lines: Vec::new(),
         }
     }

@@ -94,7 +94,7 @@ impl Snippet {
 impl Question<'_> {
     fn function_in(&self, files: &Files) -> Option<Place> {
         let outline = self.language.outline_of_all(files);
-        let function = *outline.named(self.name).first()?;
+        let function = outline.named(self.name).into_iter().find(|own| !own.text.is_empty())?;
         Some((
             function.file.clone(),
             function.line - 1..function.line - 1 + function.text.lines().count(),

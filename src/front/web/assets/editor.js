@@ -73,7 +73,7 @@ function select(box, index) {
   const start = lines.slice(0, index).reduce((sum, line) => sum + line.length + 1, 0);
   box.focus({ preventScroll: true });
   box.setSelectionRange(start, start + (lines[index]?.length ?? 0));
-  box.closest(".editor")?.querySelectorAll("li")[index]?.scrollIntoView({ block: "center" });
+  box.closest(".editor")?.querySelectorAll("li")[index]?.scrollIntoView({ block: "nearest" });
 }
 
 /**

@@ -6,7 +6,9 @@ use super::statements::Flow;
 use super::{Cause, Frame, Interpreter, Outcome, Stop};
 use crate::base::text::words;
 use crate::language::pseudocode::linker::Routine;
-use crate::language::pseudocode::syntax::{Argument, CONSTRUCTOR, Expression, Name, Passing};
+use crate::language::pseudocode::syntax::{
+    Action, Argument, CONSTRUCTOR, Expression, Name, Passing,
+};
 use crate::language::pseudocode::value::{DEEPEST_SHOWN, Object, Value, Variables};
 
 const DEEPEST_CALL: usize = 3_000;
@@ -224,7 +226,12 @@ impl Interpreter {
         let function = &routine.function;
         match flow {
             Flow::Return(Some(value)) => {
+                let is_its_purpose = function
+                    .body
+                    .last()
+                    .is_some_and(|last| matches!(last.action, Action::Return(_)));
                 if function.is_procedure
+                    && is_its_purpose
                     && !function.is_constructor()
                     && self.is_called_by_a_check()
                 {

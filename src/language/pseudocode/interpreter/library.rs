@@ -81,6 +81,9 @@ impl Interpreter {
                 let at = self.position(index, items.borrow().len())?;
                 items.borrow_mut().remove(at)
             }
+            ("set", [holder, index, item]) => {
+                self.set_element(holder, index.clone(), item.clone()).map(|()| Value::Null)?
+            }
             ("pop", [Array(items)]) => {
                 let last = items.borrow_mut().pop();
                 last.ok_or_else(|| self.error("IndexError", "there is nothing to pop".into()))?

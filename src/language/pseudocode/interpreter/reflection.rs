@@ -1,7 +1,7 @@
 //! The functions that only an adapter can call, to look into the student's code.
 
-use super::{Interpreter, Outcome};
-use crate::language::pseudocode::syntax::Name;
+use super::{Cause, Interpreter, Outcome};
+use crate::language::pseudocode::syntax::{Action, Name};
 use crate::language::pseudocode::value::Value::{self, Array, Object, Text};
 
 impl Interpreter {
@@ -24,6 +24,10 @@ impl Interpreter {
             }
             ("isa", [value, Text(class)]) => {
                 Ok(Value::Bool(matches!(value, Object(own) if own.class == Name::new(class))))
+            }
+            ("isused", [Text(name)]) => {
+                let mut uses = self.linked.own_methods().flat_map(|own| &own.function.uses);
+                Ok(Value::Bool(uses.any(|own| Name::new(&own.name) == Name::new(name))))
             }
             ("istext", [value]) => Ok(Value::Bool(matches!(value, Text(_)))),
             ("isarray", [value]) => Ok(Value::Bool(matches!(value, Array(_)))),
@@ -50,8 +54,17 @@ impl Interpreter {
     /// Runs the top level of the student's file. If that does nothing, and the file has just one
     /// function, calls it, with `given` if it has a parameter.
     fn run_answer(&mut self, given: &Value) -> Outcome<()> {
-        self.run_top_level(0)?;
         let linked = self.linked.clone();
+        if let Err(stop) = self.run_top_level(0) {
+            // Lines at the end that only print are trying the answer out, and may use what it lacks.
+            let rest =
+                linked.files[0].statements.iter().skip_while(|own| own.line < self.frames[0].line);
+            let only_prints =
+                rest.map(|own| &own.action).all(|own| matches!(own, Action::Print(..)));
+            if !only_prints || !matches!(stop.cause, Cause::NotUnderstood(_)) {
+                return Err(stop);
+            }
+        }
         match linked.own_functions().collect::<Vec<_>>()[..] {
             [only] if !self.has_actions() => {
                 let values = only.function.parameters.iter().take(1).map(|_| given.clone());

@@ -175,7 +175,7 @@ impl Interpreter {
         }
     }
 
-    fn set_element(&self, holder: &Value, index: Value, value: Value) -> Outcome<()> {
+    pub(super) fn set_element(&self, holder: &Value, index: Value, value: Value) -> Outcome<()> {
         match holder {
             Value::Array(items) => {
                 let at = self.position(&index, items.borrow().len())?;

@@ -57,6 +57,15 @@ impl Closer {
         })
     }
 
+    /// The closing word that is one slip away from `word`.
+    fn misspelt(word: &str) -> Option<Self> {
+        let ends = ["if", "while", "for", "switch", "class", "function", "procedure"];
+        let is_meant = |end: &&str| strsim::osa_distance(word, &format!("end{end}")) == 1;
+        Self::after_end(
+            ends.into_iter().filter(|_| word.len() <= "endprocedure".len() + 1).find(is_meant)?,
+        )
+    }
+
     fn closes(self, block: Self) -> bool {
         self == block
             || self == Self::Any
@@ -114,8 +123,14 @@ impl Parser<'_> {
             "fi" => Some((Closer::If, 1)),
             "loop" if self.ends_statement(1) => Some((Closer::AnyLoop, 1)),
             _ => {
-                let closer = Closer::after_end(word.strip_prefix("end")?.trim_start_matches('_'))?;
-                Some((closer, 1))
+                let spelt = word
+                    .strip_prefix("end")
+                    .and_then(|own| Closer::after_end(own.trim_start_matches('_')));
+                let is_alone =
+                    self.reading == Reading::Loose && self.starts_line() && self.ends_statement(1);
+                spelt
+                    .or_else(|| Closer::misspelt(word).filter(|_| is_alone))
+                    .map(|closer| (closer, 1))
             }
         }
     }
@@ -157,8 +172,17 @@ impl Parser<'_> {
         }
         self.skip_separators();
         let is_set_off = is_inline || self.token().indent > opener.indent;
-        let block = self
-            .statements(|parser| goes_by_indentation && is_set_off && parser.is_outside(opener))?;
+        let start = self.at;
+        let block = self.statements(|parser| match is_set_off {
+            true => goes_by_indentation && parser.is_outside(opener),
+            // With nothing else to go by, one `if` ends where the next begins.
+            false => {
+                goes_by_indentation
+                    && opener.value == "if"
+                    && parser.at > start
+                    && parser.is_at("if")
+            }
+        })?;
         Ok((block, if is_set_off { Shape::SetOff } else { Shape::Flat }))
     }
 

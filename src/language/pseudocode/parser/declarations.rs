@@ -21,7 +21,7 @@ const TYPES: &[&str] = &[
 const NOT_TYPES: &[&str] = &[
     "call", "new", "not", "return", "if", "else", "while", "for", "until", "case", "print", "output",
     "display", "switch", "match", "select", "throw", "raise", "elseif", "elif", "when", "then", "do",
-    "set", "end", "next", "add", "create", "inherits",
+    "set", "end", "next", "add", "create", "inherits", "the", "returns",
 ];
 
 pub struct Declaration {
@@ -46,6 +46,12 @@ impl Parser<'_> {
     pub(super) fn declaration(&mut self) -> Parsed<Option<Declaration>> {
         // Basic's `LET` only assigns, and JavaScript's `let` declares.
         let is_basic = self.source[self.token().start..].starts_with("LET");
+        let is_an_element = self.is_at_any(&["let", "global"])
+            && self.peek(2) == "["
+            && ["=", "<-"].contains(&self.peek(5));
+        if is_an_element && !["[", "{"].contains(&self.peek(6)) {
+            return Ok(None);
+        }
         let has_word = self.is_at_any(DECLARES) && self.is_word(1) && !is_basic;
         let has_type_after = self.is_word(0) && self.peek(1) == ":" && self.is_word(2);
         let is_one = has_word || has_type_after || (self.type_before_name() > 0 && !is_basic);
@@ -139,10 +145,13 @@ impl Parser<'_> {
         let length = self.type_length(0);
         let after = self.peek(length + 1);
         let is_a_name = self.is_word(length)
-            && !["as", "of", "becomes", "is", "then", "else"].contains(&self.peek(length))
-            && (self.ends_statement(length + 1) || ["=", "<-", ",", "(", "["].contains(&after));
+            && !["as", "of", "becomes", "is", "then", "else", "equals", "gets"]
+                .contains(&self.peek(length))
+            && (self.ends_statement(length + 1)
+                || ["=", "<-", ",", "(", "[", "."].contains(&after));
         // In `print total` and other such lines, the first word is a verb.
         let is_a_type = self.is_at_any(TYPES)
+            || (self.peek(length + 2) == "new" && self.peek(length + 3) == self.peek(0))
             || self.source[self.token().start..].starts_with(char::is_uppercase)
                 && self.source[self.token().start..self.token().end].contains(char::is_lowercase);
         if is_a_name && is_a_type && !self.is_at_any(NOT_TYPES) { length } else { 0 }

@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use super::blocks::{Closer, Shape};
+use super::blocks::{Closer, Closing, Shape};
 use super::declarations::ACCESS;
 use super::{Kind, Parsed, Parser, Token};
 use crate::language::pseudocode::syntax::{
@@ -40,7 +40,7 @@ impl Parser<'_> {
                 self.in_any_style(Self::top_level_statement).map(|own| file.statements.extend(own))
             };
             if let Err(error) = outcome {
-                file.statements.push(self.recover(error, &opener, &mut file.errors));
+                file.statements.extend(self.recover_outside(error, &opener, &mut file.errors));
             }
         }
         file
@@ -64,29 +64,11 @@ impl Parser<'_> {
                 .filter(|_| self.is_at_definition())
                 .unwrap_or_else(|| self.error("there is nothing here for this to go with")));
         }
-        self.statement()
-    }
-
-    /// Notes the error, and skips what belongs to `opener`. Returns a statement to stand for it.
-    fn recover(
-        &mut self,
-        error: SyntaxError,
-        opener: &Token,
-        errors: &mut Vec<SyntaxError>,
-    ) -> Statement {
-        loop {
-            self.skip_rest_of_line();
-            self.skip_line_end();
-            let is_past = self.token().start > error.at && self.is_outside(opener);
-            let is_part = self.closer().is_some_and(|own| own.0 != Closer::Class)
-                || self.is_at_any(&["}", "{", "else", "elseif"])
-                    && self.token().indent >= opener.indent;
-            if self.token().kind == Kind::End || self.is_at_definition() || (is_past && !is_part) {
-                break;
-            }
-        }
-        errors.push(error);
-        Statement { line: opener.line, action: Action::Unreadable(errors.len() - 1) }
+        let statement = self.statement()?;
+        self.skip_separators();
+        // A closing word that is left over shows that the blocks were not meant as they were read.
+        let is_left_over = matches!(self.closer(), Some((Closer::If, _))) && self.closing == Closing::Words;
+        if is_left_over { Err(self.error("there is no `if` for this to close")) } else { Ok(statement) }
     }
 
     fn modifiers(&self) -> usize {
@@ -127,33 +109,48 @@ impl Parser<'_> {
         self.skip(":");
         let has_braces = self.skip_over_lines(&["{"]);
         self.skip_separators();
-        let ends_by_indentation = !has_braces && !self.is_outside(&opener) && !self.has_endclass();
+        let is_open = !has_braces && !self.has_closer(Closer::Class, Self::is_at_class);
+        let ends_by_indentation = is_open && !self.is_outside(&opener);
         let mut class = Class { name, base, attributes: Vec::new(), methods: Vec::new() };
         while self.has_more(errors) && !self.is_at_class() {
             let first = self.token().clone();
             if let Some((Closer::Class | Closer::Any | Closer::Function, length)) = self.closer() {
                 self.at += length;
                 break;
-            } else if self.skip("}") || (ends_by_indentation && self.is_outside(&opener)) {
+            } else if self.skip("}")
+                || (ends_by_indentation && self.is_outside(&opener))
+                || (is_open && !class.methods.is_empty() && !self.is_at_member())
+            {
                 break;
             } else if let Err(error) = self.member(&mut class, errors) {
-                self.recover(error, &first, errors);
+                self.recover_outside(error, &first, errors);
             }
         }
         Ok(class)
     }
 
-    fn has_endclass(&mut self) -> bool {
+    /// Whether a closing word of this kind comes before the end, and before `is_too_far` holds.
+    fn has_closer(&mut self, kind: Closer, is_too_far: fn(&Self) -> bool) -> bool {
         let start = self.at;
         let is_there = loop {
             match self.closer() {
-                Some((Closer::Class, _)) => break true,
-                _ if self.token().kind == Kind::End || self.is_at_class() => break false,
+                Some((own, _)) if own == kind => break true,
+                _ if self.token().kind == Kind::End || (self.starts_line() && is_too_far(self)) => {
+                    break false;
+                }
                 _ => self.advance(),
             }
         };
         self.at = start;
         is_there
+    }
+
+    /// Whether this is plainly more of a class that has no closing word, and not code that tries it out.
+    fn is_at_member(&mut self) -> bool {
+        let start = self.at;
+        let is_member = self.is_at_any(ACCESS) || self.heading(false).is_ok();
+        self.at = start;
+        is_member
     }
 
     fn member(&mut self, class: &mut Class, errors: &mut Vec<SyntaxError>) -> Parsed<()> {
@@ -193,7 +190,8 @@ impl Parser<'_> {
         };
         let is_plain_call = self.at == start + usize::from(is_new) && !is_in_a_class;
         let (mut name, mut owner) = (self.name()?, None);
-        if !is_plain_call && self.skip(".") {
+        let is_scoped = self.source[self.token().start..].starts_with("::");
+        if (!is_plain_call || is_scoped) && self.skip(".") {
             owner = Some(mem::replace(&mut name, self.name()?));
         }
         let is_constructor =
@@ -208,7 +206,14 @@ impl Parser<'_> {
         {
             self.at += self.type_length(0);
         }
-        if is_plain_call && !name.is("constructor") && !self.is_followed_by_a_body(&opener, &name) {
+        // With no word before it and nothing indented under it, only its closing word shows a heading.
+        let is_closed =
+            |own: &mut Self| start == 0 && own.has_closer(Closer::Function, Self::is_at_definition);
+        if is_plain_call
+            && !name.is("constructor")
+            && !self.is_followed_by_a_body(&opener, &name)
+            && !is_closed(self)
+        {
             return Err(self.expected("a function"));
         }
         Ok(Function {
@@ -227,8 +232,7 @@ impl Parser<'_> {
 
     fn is_a_type_after_colon(&self) -> bool {
         let after = 1 + self.type_length(1);
-        after > 1
-            && (self.ends_statement(after) || ["{", ":", "=", "=>"].contains(&self.peek(after)))
+        after > 1 && (self.ends_statement(after) || ["{", ":", "=>"].contains(&self.peek(after)))
     }
 
     /// Whether `name(…)`, with no word before it, is a heading and not a call.

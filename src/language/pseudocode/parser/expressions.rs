@@ -138,8 +138,13 @@ impl Parser<'_> {
                         self.note_use(&name, How::Method);
                         Expression::Call(Some(Box::new(value)), name, self.arguments()?)
                     }
-                    false => Expression::Member(Box::new(value), name),
+                    false => {
+                        self.note_use(&name, How::Field);
+                        Expression::Member(Box::new(value), name)
+                    }
                 };
+            } else if self.skip_any(&["at index", "at position"]) {
+                value = Expression::Index(Box::new(value), Box::new(self.nested(Self::primary)?));
             } else if self.skip("[") {
                 for index in self.items("]", Self::expression)? {
                     self.deepen()?;
@@ -204,7 +209,22 @@ impl Parser<'_> {
     }
 
     fn word(&mut self) -> Parsed<Expression> {
-        if self.skip_any(&["length of the", "length of", "the length of the", "the length of"]) {
+        if self.is_word(1) && self.skip("the") {
+            self.skip_any(&["value of the", "value of"]);
+            if self.is_word(1) {
+                self.skip_any(&["attribute", "parameter", "variable", "current", "array"]);
+            }
+        }
+        if self.is_at_any(&["index", "position", "element"])
+            && self.ahead(1).kind == Kind::Number
+            && self.peek(2) == "of"
+        {
+            self.advance();
+            let index = self.primary()?;
+            self.advance();
+            return Ok(Expression::Index(Box::new(self.nested(Self::primary)?), Box::new(index)));
+        }
+        if self.skip_any(&["length of the", "length of"]) {
             return Ok(Expression::call("length", vec![self.nested(Self::postfix)?]));
         } else if self.is_word(1) && self.skip_any(&["a new", "create new", "new", "create"]) {
             return self.construction();
@@ -224,6 +244,7 @@ impl Parser<'_> {
             self.note_use(&name, How::Called);
             return Ok(Expression::Call(None, name, self.arguments()?));
         }
+        self.skip_any(&["attribute", "parameter", "variable"]);
         Ok(match &*name.key {
             "true" => Expression::Literal(Value::Bool(true)),
             "false" => Expression::Literal(Value::Bool(false)),

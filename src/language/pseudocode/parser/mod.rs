@@ -8,7 +8,9 @@ mod declarations;
 mod definitions;
 mod expressions;
 mod loops;
+mod recovery;
 mod selection;
+mod sentences;
 mod statements;
 
 use super::lexer::{self, Kind, Token};
@@ -156,7 +158,7 @@ impl<'a> Parser<'a> {
 
     /// Skips all that may come between statements.
     fn skip_separators(&mut self) {
-        while self.token().kind == Kind::LineEnd || self.is_at_any(&[";", "…"]) {
+        while self.token().kind == Kind::LineEnd || self.is_at_any(&[";", ".", "…"]) {
             self.advance();
         }
     }
@@ -212,7 +214,7 @@ impl<'a> Parser<'a> {
             true => before.find(|own| !own.value.is_empty()).map_or(0, |last| last.end),
             false => self.token().start,
         };
-        SyntaxError { at, message: message.to_owned() }
+        SyntaxError { at, message: message.to_owned(), is_remark: false }
     }
 
     fn expected(&self, what: &str) -> SyntaxError {

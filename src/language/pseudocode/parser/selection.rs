@@ -49,7 +49,12 @@ impl Parser<'_> {
     /// Whether this is `case of x` or `case x of`, and not one case of a switch.
     pub(super) fn is_at_case_of(&self) -> bool {
         let mut line = self.tokens[self.at..].iter().take_while(|own| own.kind != Kind::LineEnd);
-        self.is_at("case") && line.any(|own| own.kind == Kind::Word && own.value == "of")
+        let is_above_labels = self.is_word(1)
+            && self.ahead(2).kind == Kind::LineEnd
+            && (self.peek(3) == "when"
+                || matches!(self.ahead(3).kind, Kind::Text { .. } | Kind::Number));
+        self.is_at("case")
+            && (is_above_labels || line.any(|own| own.kind == Kind::Word && own.value == "of"))
     }
 
     pub(super) fn is_at_case(&self) -> bool {

@@ -8,7 +8,11 @@ const LIBRARY_PRINT: &[&str] = &["console . writeline", "console . log", "system
 /// These put nothing between the values that they print.
 const OUTPUT: &[&str] = &["output", "writeln", "write", "echo"];
 const NOTHING: &[&str] = &["pass", "do nothing", "nothing", "skip", "begin"];
-const ASSIGNS: &[&str] = &["=", "<-", "becomes"];
+#[rustfmt::skip]
+pub const ASSIGNS: &[&str] = &[
+    "=", "<-", "becomes", "equals", "gets", "starts at", "starts as", "starts on", "starts with",
+    "is set to", "is now", "is assigned", "is equal to", "is given", "is",
+];
 const UPDATES: [(&str, Operator); 4] = [
     ("+=", Operator::Add),
     ("-=", Operator::Subtract),
@@ -47,15 +51,33 @@ impl Parser<'_> {
     }
 
     pub(super) fn end_of_statement(&mut self) -> Parsed<()> {
-        let is_over =
-            self.ends_statement(0) || self.skip_any(&[",", "."]) || self.is_at_block_end();
-        if is_over { Ok(()) } else { Err(self.expected("the end of the line")) }
+        // In `a = 1, b = 2` a comma starts another statement. Anything else after one would be lost.
+        let is_another = self.is_at(",")
+            && (self.ends_statement(1) || (self.is_word(1) && self.has_more_than_a_value(1)));
+        if is_another {
+            self.advance();
+        }
+        match is_another || self.ends_statement(0) || self.skip(".") || self.is_at_block_end() {
+            true => Ok(()),
+            false => Err(self.expected("the end of the line")),
+        }
+    }
+
+    /// Whether what starts `count` tokens ahead goes on after the value that it starts with, or is `else`.
+    fn has_more_than_a_value(&mut self, count: usize) -> bool {
+        let start = self.at;
+        self.at += count;
+        let goes_on = self.is_at_block_end()
+            || (self.attempt(Self::sum).is_ok() && !self.ends_statement(0) && !self.is_at(","));
+        self.at = start;
+        goes_on
     }
 
     pub(super) fn simple_statement(&mut self) -> Parsed<Action> {
-        if self.skip_keyword(&["return"]) {
+        if self.skip_keyword(&["return", "returns", "give back", "send back"]) {
             self.skip(":");
-            return Ok(Action::Return(self.optional_expression()?));
+            let first = self.optional_expression()?;
+            return Ok(Action::Return(first.map(|own| self.with_any_others(own)).transpose()?));
         } else if self.skip_keyword(&["exit sub", "exit function", "exit procedure"]) {
             return Ok(Action::Return(None));
         } else if self.skip_keyword(&["break", "exit for", "exit while", "exit do"]) {
@@ -72,14 +94,16 @@ impl Parser<'_> {
         } else if self.skip_keyword(OUTPUT) {
             return Ok(Action::Print(self.printed()?, ""));
         }
-        if let Ok(sentence) = self.attempt(Self::sentence) {
+        if let Ok(sentence) =
+            self.attempt(Self::sentence).or_else(|_| self.attempt(Self::change_in_words))
+        {
             return Ok(sentence);
         }
         if let Some(declaration) = self.declaration()? {
             return Ok(declaration.into_action());
         }
         if self.is_word(1) {
-            self.skip_any(&["call", "let"]);
+            self.skip_any(&["call", "let", "global"]);
         }
         self.assignment()
     }
@@ -117,60 +141,7 @@ impl Parser<'_> {
         })
     }
 
-    /// A statement in words, such as `add 1 to total`.
-    fn sentence(&mut self) -> Parsed<Action> {
-        let verb = self.peek(0).to_owned();
-        if !self.is_at_keyword(&[&verb]) || !self.is_word(0) {
-            return Err(self.expected("a statement"));
-        }
-        self.advance();
-        let input = || Expression::call("input", Vec::new());
-        match &*verb {
-            "set" | "initialise" | "initialize" | "change" | "update" | "make" | "let" => {
-                let target = self.target()?;
-                self.expect(&["to", "equal to", "be", "as"]).or_else(|error| {
-                    if verb != "let" && self.skip_any(ASSIGNS) { Ok(()) } else { Err(error) }
-                })?;
-                Ok(Action::Assign(vec![target], self.expression()?))
-            }
-            "store" | "put" | "assign" => {
-                let value = self.sum()?;
-                self.expect(&["in", "into", "to", "at"])?;
-                Ok(Action::Assign(vec![self.target()?], value))
-            }
-            "add" | "subtract" => {
-                let (amount, adds) = (self.expression()?, verb == "add");
-                self.expect(if adds { &["to", "onto", "on to"] } else { &["from"] })?;
-                Ok(update(
-                    self.target()?,
-                    if adds { Operator::Add } else { Operator::Subtract },
-                    amount,
-                ))
-            }
-            "increase" | "increment" | "decrease" | "decrement" => {
-                let target = self.target()?;
-                let amount = self.skip("by").then(|| self.expression()).transpose()?;
-                let operator =
-                    if verb.starts_with("in") { Operator::Add } else { Operator::Subtract };
-                Ok(update(target, operator, amount.unwrap_or(Expression::number(1))))
-            }
-            "send" => {
-                let value = self.expression()?;
-                self.expect(&["to display"]).map(|()| Action::Print(vec![value], ""))
-            }
-            "input" | "read" | "receive" if self.is_word(0) => {
-                let target = self.target()?;
-                if self.is_at("from") {
-                    self.skip_rest_of_line();
-                }
-                // Such a statement has no cast, so what looks like a number is read as one.
-                Ok(Action::Assign(vec![target], Expression::call("numberOrText", vec![input()])))
-            }
-            _ => Err(self.expected("a statement")),
-        }
-    }
-
-    fn target(&mut self) -> Parsed<Expression> {
+    pub(super) fn target(&mut self) -> Parsed<Expression> {
         if !self.is_word(0) && !self.is_at("@") {
             return Err(self.expected("a variable"));
         }
@@ -200,14 +171,19 @@ impl Parser<'_> {
         }
         self.skip_line_end();
         let mut value = self.expression()?;
-        if matches!(targets[0], Expression::List(_)) && self.is_at(",") {
-            let mut values = vec![value];
-            while self.skip(",") {
-                values.push(self.expression()?);
-            }
-            value = Expression::List(values);
+        if matches!(targets[0], Expression::List(_)) {
+            value = self.with_any_others(value)?;
         }
         Ok(Action::Assign(targets, value))
+    }
+
+    /// `first`, or a list of it and the values that follow it after commas.
+    fn with_any_others(&mut self, first: Expression) -> Parsed<Expression> {
+        let mut values = vec![first];
+        while self.skip(",") {
+            values.push(self.expression()?);
+        }
+        Ok(if values.len() == 1 { values.remove(0) } else { Expression::List(values) })
     }
 
     /// `a, b =` gives a list.
@@ -217,11 +193,13 @@ impl Parser<'_> {
             targets.push(self.target()?);
         }
         let sign = self.peek(0).to_owned();
-        self.expect(&["=", "<-", "becomes", "+=", "-=", "*=", "/=", "++", "--"])?;
+        if !self.skip_any(&["+=", "-=", "*=", "/=", "++", "--"]) {
+            self.expect(ASSIGNS)?;
+        }
         Ok((if targets.len() == 1 { targets.remove(0) } else { Expression::List(targets) }, sign))
     }
 }
 
-fn update(target: Expression, operator: Operator, amount: Expression) -> Action {
+pub fn update(target: Expression, operator: Operator, amount: Expression) -> Action {
     Action::Assign(vec![target.clone()], Expression::binary(operator, target, amount))
 }
