@@ -22,6 +22,9 @@ fn pseudocode_loses_just_the_marks_for_its_mistake() {
         ("1c-ii", UPDATE.replace("+ value", "+ 1"), 3.0),
         ("1c-ii", UPDATE.replace("==", "!="), 1.0),
         ("1c-ii", edited(UPDATE, "= money +", "= getMoney() +"), 5.0),
+        ("1b-ii", "allPrizes.append(new Prize(\"Box\", \"money\", 25))".into(), 2.0),
+        ("1b-i", "function getName()\nreturn name, type\nendfunction".into(), 1.0),
+        ("1c-i", format!("array huge[99999999999]\n{NEW}"), 0.0),
         ("1c-i", edited(NEW, "name = pName", "pName = name"), 4.0),
         ("1c-i", edited(NEW, "(pName)", "(pExp, pName, pMoney)"), 4.0),
         (

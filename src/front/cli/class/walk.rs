@@ -136,7 +136,7 @@ fn ask(book: &Gradebook, class: &mut Class, item: &Item, marker: &str) -> Result
         })?;
         export::refresh_grades(book)?;
         if let Some(news) = conflict {
-            let unsaved = "This changed while you were decision_input, so your decision was not saved. \
+            let unsaved = "This changed while you were deciding, so your decision was not saved. \
                 Type it again, or `s` to leave it.";
             return terminal::print(&(news + note(unsaved))).map(|()| Step::Again);
         }

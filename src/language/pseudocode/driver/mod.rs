@@ -21,6 +21,8 @@ const STACK_BYTES: usize = 64 << 20;
 struct Driver {
     code: Code,
     interpreter: Interpreter,
+    /// Whether the top level has been run. That waits for a call, so that it has a call's limits.
+    is_loaded: bool,
     /// The object that was made last, and the one before it.
     objects: [Value; 2],
 }
@@ -70,9 +72,8 @@ fn answer_requests() -> io::Result<()> {
 
 impl Driver {
     fn new(code: Code) -> Self {
-        let mut interpreter = Interpreter::new(Rc::new(linker::link(&code)), Console::default());
-        interpreter.load();
-        Self { code, interpreter, objects: [Value::Null, Value::Null] }
+        let interpreter = Interpreter::new(Rc::new(linker::link(&code)), Console::default());
+        Self { code, interpreter, is_loaded: false, objects: [Value::Null, Value::Null] }
     }
 
     fn probe(&mut self, probe: Probe) {
@@ -80,7 +81,7 @@ impl Driver {
         for file in &mut edited.files {
             file.text = probe.edited.get(&file.path).unwrap_or(&file.text).to_owned();
         }
-        self.interpreter = Self::new(edited).interpreter;
+        (self.interpreter, self.is_loaded) = (Self::new(edited).interpreter, false);
         self.interpreter.recorder = Some(Recorder::new(probe));
     }
 
@@ -88,8 +89,11 @@ impl Driver {
     fn answer(&mut self, name: &str, fields: &Json) -> Option<Json> {
         let interpreter = &mut self.interpreter;
         if name == "reset" || name == "begin" {
-            interpreter.load();
+            self.is_loaded = false;
             return Some(json!({"value": {"is_fresh": true}}));
+        }
+        if fields["kind"] != "program" && !std::mem::replace(&mut self.is_loaded, true) {
+            interpreter.load();
         }
         interpreter.choices = Choices::seeded(fields["seed"].as_u64().unwrap_or(0), "pseudocode");
         interpreter.console =
