@@ -8,7 +8,7 @@ use crate::model::report::{
     CheckReport, Diagnostic, Explanation, Failure, PartReport, PointReport, Report, Status,
 };
 
-const MOST_DIAGNOSTICS: usize = 5;
+pub const MOST_DIAGNOSTICS: usize = 5;
 const MOST_PRINTED_LINES: usize = 6;
 pub const UNREPEATABLE: &str = "This input did not fail again on its own, so a replay may differ. \
     Does the code use the clock, or keep something from one call to the next?";
@@ -20,12 +20,13 @@ pub fn render(report: &Report) -> Text {
 
 /// The compiler's errors, what was adjusted, and every check.
 pub fn body(report: &Report) -> Text {
-    let parts = report.parts.iter().map(|part| {
-        let checks = report.shown_of(part).map(|check| check_line(check) + details(report, check));
-        part_line(part) + "\n" + Text::join(checks, "")
-    });
+    let parts = report.parts.iter().map(|part| part_line(part) + "\n" + checks(report, part));
     let top = [diagnostics(&report.diagnostics, MOST_DIAGNOSTICS), notes(report)];
     Text::join(top.into_iter().filter(|text| !text.is_empty()).chain(parts), "\n")
+}
+
+pub fn checks(report: &Report, part: &PartReport) -> Text {
+    Text::join(report.shown_of(part).map(|check| check_line(check) + details(report, check)), "")
 }
 
 pub fn heading(report: &Report) -> Text {

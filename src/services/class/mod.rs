@@ -1,5 +1,6 @@
 //! Marking a class: from an LMS's download, through a gradebook, to the file that the LMS takes back.
 
+mod clock_time;
 mod copying;
 pub mod decision;
 pub mod decision_input;
@@ -10,6 +11,7 @@ pub mod gradebook;
 pub mod grading;
 pub mod lateness;
 pub mod marking;
+pub mod queue;
 pub mod scheme;
 pub mod sheet;
 pub mod student;
@@ -52,6 +54,9 @@ impl Class {
         let rows = links.rows_by_student(students.len());
         let mut grades = Vec::new();
         for (index, (mut student, rows)) in students.into_iter().zip(rows).enumerate() {
+            if let Some(clock_time) = &student.clock_time {
+                student.handed_in = clock_time.resolve(zone).map_err(Error::Input)?;
+            }
             for (sheet, row) in
                 sheet.iter().flat_map(|sheet| rows.iter().map(move |row| (sheet, *row)))
             {

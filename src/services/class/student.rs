@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
+use super::clock_time::ClockTime;
 use super::download::Kind;
 use super::lateness::Extension;
 use super::sheet::{Row, Times};
@@ -23,6 +24,8 @@ pub struct Student {
     /// The kind of download that their work came in. One who is only on the sheet has none.
     pub source: Option<Kind>,
     pub handed_in: Option<Timestamp>,
+    /// What `handed_in` is worked out from, where that needs the deadline's time zone.
+    pub clock_time: Option<ClockTime>,
     /// The extensions on the sheet. The longest counts.
     #[serde(skip)]
     pub extensions: Vec<Extension>,
@@ -37,7 +40,7 @@ pub struct Student {
     pub members: Vec<String>,
     /// The hash of the names in the download that their work came in.
     pub download: String,
-    /// Canvas's number for their newest file. A later upload has a larger one.
+    /// Canvas's number for their newest file, or Schoology's revision. A later one is larger.
     pub upload: Option<u64>,
     /// Whether the LMS says that it was late.
     pub is_flagged_late: bool,
@@ -78,6 +81,9 @@ pub struct FileStatus {
 }
 
 impl FileStatus {
+    /// The reason for a file that the student has handed in again.
+    pub const SUPERSEDED: &str = "a later attempt counts";
+
     pub fn skipped(path: impl Into<String>, reason: impl Into<String>) -> Self {
         Self { path: path.into(), reason: Some(reason.into()) }
     }
@@ -96,7 +102,8 @@ impl FileStatus {
             "readme.md",
             "readme.txt",
         ];
-        self.reason.is_some() && !is_usual.iter().any(|ending| path.ends_with(ending))
+        self.reason.as_ref().is_some_and(|why| why != Self::SUPERSEDED)
+            && !is_usual.iter().any(|ending| path.ends_with(ending))
     }
 }
 
@@ -130,7 +137,9 @@ impl Student {
     /// Whether the LMS shows that this hand-in came before the one that `other` has.
     pub fn is_older_than(&self, other: &Self) -> bool {
         let is_timed = self.source == Some(Kind::Gradescope);
+        let clock_times = self.clock_time.as_ref().zip(other.clock_time.as_ref());
         self.upload.zip(other.upload).is_some_and(|(own, other)| own < other)
+            || clock_times.is_some_and(|(own, other)| own.local < other.local)
             || self
                 .handed_in
                 .zip(other.handed_in)

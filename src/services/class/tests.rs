@@ -79,7 +79,9 @@ fn a_mark_is_written_in_the_sheets_own_notation() {
         let sheet = sheet(&*text);
         let column = sheet.column(&Scheme::of(&wheel()), None).unwrap();
         assert!(column.max == Marks::whole(12));
-        let (filled, _) = sheet.filled(&column, &[(&sheet.rows[0], Marks::from_hundredths(950))]);
+        let marks = vec![(sheet.rows[0].line, Marks::from_hundredths(950))];
+        let entries = super::sheet::Entries { column, marks, comments: Vec::new() };
+        let (filled, _) = sheet.filled([&entries].into_iter());
         assert_eq!(String::from_utf8(filled).unwrap(), format!("{}9{point}5\n", text.trim_end()));
     }
 }

@@ -8,6 +8,7 @@ use jiff::tz::{Offset, TimeZone};
 use jiff::{Timestamp, ZonedDateTime};
 use regex::{Captures, Regex};
 
+use super::clock_time::ClockTime;
 use crate::base::text::words;
 
 /// In English, German, French, Spanish, Italian, Portuguese and Dutch, without accents.
@@ -93,6 +94,14 @@ impl Written {
             });
         }
         Ok(written)
+    }
+
+    /// The time on the clock, with its offset if it was written.
+    pub(super) fn on_clock(&self) -> ClockTime {
+        ClockTime {
+            local: self.local,
+            offsets: self.offset.iter().map(|own| own.seconds()).collect(),
+        }
     }
 
     /// Resolves a chosen time. Fails if no zone is known, or a clock change skips or repeats it.

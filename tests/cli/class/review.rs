@@ -146,7 +146,7 @@ fn until_prompt(shown: &mut impl BufRead) -> String {
 fn a_decision_that_another_marker_made_meanwhile_is_shown_and_not_overwritten() {
     let scratch = marked();
     let (mut second, mut shown) = waiting_review(&scratch, "Sam");
-    Run::of(&mut scratch.command(&["review", "out", "--as", "Kit"]), "3 Good.\nq\n");
+    scratch.run(&["review", "out", "--as", "Kit", "--set", "ann", "1a=3", "--reason", "Good."]);
     writeln!(second.stdin.as_ref().unwrap(), "0 Poor.").unwrap();
     assert!(until_prompt(&mut shown).contains("Kit has just decided: 1a set to 3/3: Good."));
     assert_eq!(column(&scratch, "score")[0], "ann=4");
@@ -156,6 +156,52 @@ fn a_decision_that_another_marker_made_meanwhile_is_shown_and_not_overwritten() 
     assert_eq!(column(&scratch, "score")[0], "ann=1");
     let history = scratch.run(&["show", "out", "ann"]).stdout;
     assert!(history.contains("Good. (by Kit)") && history.contains("Poor. (by Sam)"), "{history}");
+}
+
+#[test]
+fn two_markers_are_not_given_the_same_answer_and_a_killed_one_holds_none() {
+    let scratch = marked();
+    let (mut first, _shown) = waiting_review(&scratch, "Sam");
+    let second = review(&scratch, "3\n");
+    assert!(second.stdout.contains("\nbo  2 of 2") && !second.stdout.contains("ann"), "{second}");
+    first.kill().unwrap();
+    first.wait().unwrap();
+    assert!(review(&scratch, "0\n").stdout.ends_with("Every mark is confirmed.\n"));
+    assert_eq!(column(&scratch, "score"), ["ann=1", "bo=3"]);
+}
+
+#[test]
+fn identical_answers_are_decided_once_unless_there_is_more_to_see() {
+    let scratch = marked().with("class/cy/answers.md", BO).with("class/di/answers.md", BO);
+    scratch.write("class/di/more.pdf", b"%PDF-1.4\0");
+    grade(&scratch, "road", "class", &[]);
+    let run = Run::of(&mut scratch.command(&["review", "out", "--only", "1a"]), "s\n3 Good.\nq\n");
+    assert!(run.stdout.contains("\nbo and cy, with the same answer  2 of 3"), "{run}");
+    assert_eq!(column(&scratch, "part 1a"), ["ann=1", "bo=3", "cy=3", "di=2"]);
+    assert!(scratch.run(&["show", "out", "cy"]).stdout.contains("1a set to 3/3: Good."));
+}
+
+#[test]
+fn a_student_who_is_decided_meanwhile_leaves_those_with_the_same_answer() {
+    let scratch = marked().with("class/al/answers.md", ANN);
+    grade(&scratch, "road", "class", &[]);
+    let (mut walk, mut shown) = waiting_review(&scratch, "Sam");
+    set(&scratch, "al", "1a=3");
+    writeln!(walk.stdin.as_ref().unwrap(), "0").unwrap();
+    assert!(until_prompt(&mut shown).contains("was not saved"));
+    writeln!(walk.stdin.take().unwrap(), "0").unwrap();
+    walk.wait().unwrap();
+    assert_eq!(column(&scratch, "part 1a"), ["al=3", "ann=0", "bo=2"]);
+}
+
+#[test]
+fn answers_can_be_ordered_by_mark_with_names_hidden() {
+    let scratch = marked().with("class/zed/answers.md", "## 1(a)\nIt is nice.\n");
+    grade(&scratch, "road", "class", &[]);
+    let mut command = scratch.command(&["review", "out", "--order", "mark", "--hide-names"]);
+    let run = Run::of(&mut command, "3\n0\n1\n");
+    assert!(!run.stdout.contains("zed") && !run.stdout.contains("ann "), "{run}");
+    assert_eq!(column(&scratch, "part 1a"), ["ann=0", "bo=1", "zed=3"]);
 }
 
 #[test]

@@ -16,7 +16,7 @@ pub struct Grade {
     /// The folder for the gradebook. Name it again to carry on, or to mark what has changed
     #[arg(long, value_name = "DIR")]
     pub out: PathBuf,
-    /// A roster, Canvas's gradebook or Moodle's grading worksheet, as CSV
+    /// A roster, or the LMS's grade sheet, as CSV or .xlsx
     #[arg(long, value_name = "FILE")]
     pub sheet: Option<PathBuf>,
     /// How many to mark at once [default: one for each core]
@@ -67,6 +67,12 @@ pub struct Review {
     /// Walk through one part
     #[arg(long, value_name = "PART", conflicts_with = "set")]
     pub only: Option<String>,
+    /// The order of the answers to each question
+    #[arg(long, value_enum, default_value = "name", conflicts_with = "set")]
+    pub order: Order,
+    /// Do not show whose each answer is
+    #[arg(long, conflicts_with = "set")]
+    pub hide_names: bool,
     /// Who is marking, for the history [default: the system's user]
     #[arg(long = "as", value_name = "NAME")]
     pub marker: Option<String>,
@@ -93,14 +99,23 @@ pub struct Show {
 pub struct Export {
     /// The gradebook's folder
     pub dir: PathBuf,
+    /// More gradebooks, whose marks go in the same sheet for Canvas, Blackboard or Brightspace
+    #[arg(value_name = "DIR")]
+    pub others: Vec<PathBuf>,
     #[arg(long, value_enum, value_name = "FORMAT")]
     pub to: Destination,
+    /// With `--to feedback`, write one zip for this LMS to hand out
+    #[arg(long = "for", value_enum, value_name = "LMS")]
+    pub zip_for: Option<ZipFor>,
+    /// With `--to moodle`, fill in the feedback comments too
+    #[arg(long)]
+    pub comments: bool,
     /// The LMS's own sheet, to fill in [default: the one given to `grade`]
     #[arg(long, value_name = "FILE")]
     pub sheet: Option<PathBuf>,
-    /// The assignment in Canvas's sheet [default: the one with the exercise's title]
+    /// The assignment in the LMS's sheet, once for each gradebook [default: the one with the exercise's title]
     #[arg(long, value_name = "TITLE")]
-    pub column: Option<String>,
+    pub column: Vec<String>,
     /// Where to write it; - is standard output [default: in DIR]
     #[arg(long, value_name = "PATH")]
     pub out: Option<PathBuf>,
@@ -120,6 +135,8 @@ pub enum Destination {
     Csv,
     Canvas,
     Moodle,
+    Blackboard,
+    Brightspace,
     Json,
     /// A page for each student
     Feedback,
@@ -131,9 +148,25 @@ pub enum Destination {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
+pub enum ZipFor {
+    Canvas,
+    Moodle,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Order {
+    Name,
+    /// The lowest provisional mark first
+    Mark,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
 pub enum Source {
     Canvas,
     Moodle,
+    Blackboard,
+    Brightspace,
+    Schoology,
     Gradescope,
     /// Clones, named CLASSROOM-ASSIGNMENT-USERNAME
     Repositories,
@@ -146,6 +179,9 @@ impl From<Source> for Kind {
         match source {
             Source::Canvas => Self::Canvas,
             Source::Moodle => Self::Moodle,
+            Source::Blackboard => Self::Blackboard,
+            Source::Brightspace => Self::Brightspace,
+            Source::Schoology => Self::Schoology,
             Source::Gradescope => Self::Gradescope,
             Source::Repositories => Self::Repositories,
             Source::Folders => Self::Folders,

@@ -146,11 +146,14 @@ fn unread(grade: &StudentGrade) -> Option<String> {
 
 fn ending(class: &Class, download: &Download, arguments: &Grade) -> Text {
     let (dir, mut text) = (as_word(&arguments.out), Text::from("\n"));
-    // Skip Canvas hand-ins: Canvas flags every late one, so the unflagged ones were on time.
+    // Canvas and Schoology flag every late hand-in, so the unflagged ones were on time.
     let untimed = class
         .grades
         .iter()
-        .filter(|own| own.lateness == Lateness::Untimed && own.student.source != Some(Kind::Canvas))
+        .filter(|own| {
+            own.lateness == Lateness::Untimed
+                && !matches!(own.student.source, Some(Kind::Canvas | Kind::Schoology))
+        })
         .count();
     let automatic: Vec<Marks> = class.grades.iter().filter_map(StudentGrade::automatic).collect();
     if automatic.len() > 1 && automatic.iter().all(Marks::is_zero) {
@@ -193,6 +196,8 @@ fn ending(class: &Class, download: &Download, arguments: &Grade) -> Text {
         }
         (None, Kind::Canvas) => format!("export {dir} --to canvas{sheet}"),
         (None, Kind::Moodle) => format!("export {dir} --to moodle{sheet}"),
+        (None, Kind::Blackboard) => format!("export {dir} --to blackboard{sheet}"),
+        (None, Kind::Brightspace) => format!("export {dir} --to brightspace{sheet}"),
         (None, _) => format!("export {dir} --to feedback"),
     };
     text + Tag::Faint.of("next: ") + Tag::Command.of(format!("grader {next}\n"))

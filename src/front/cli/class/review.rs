@@ -18,7 +18,7 @@ pub fn run(arguments: &Review) -> Result<()> {
         Some(reason) => book
             .change(|| set(&book, &arguments.set, reason, &marker))
             .and_then(|said| terminal::print(&said)),
-        None => walk::through(&book, arguments.only.as_deref(), &marker),
+        None => walk::through(&book, arguments, &marker),
     };
     outcome.and(export::refresh(&book))
 }

@@ -1,26 +1,24 @@
 //! Going through the unconfirmed marks with a person: one question for everyone, then the next.
 
+use std::collections::BTreeSet;
 use std::io::{self, BufRead, IsTerminal};
 
+use super::arguments::{Order, Review};
 use super::{evidence, note};
 use crate::base::error::{Error, Result};
 use crate::base::files;
-use crate::base::text::{Tag, Text};
+use crate::base::text::{Tag, Text, words};
 use crate::front::terminal;
 use crate::model::exercise::Marks;
 use crate::services::class::decision::{Decision, Target, Verdict};
 use crate::services::class::decision_input::Deciding;
 use crate::services::class::final_mark::StudentGrade;
 use crate::services::class::gradebook::Gradebook;
+use crate::services::class::queue::{self, Item};
 use crate::services::class::{Class, export};
 
 const KEYS: &str = "Enter accepts · MARK [comment] changes · c COMMENT · s skip · b back · q quit";
-
-/// One student's mark for one part, or something about all their work.
-struct Item {
-    student: usize,
-    target: Target,
-}
+const MOST_NAMED: usize = 3;
 
 #[derive(PartialEq)]
 enum Step {
@@ -32,33 +30,44 @@ enum Step {
     Quit,
 }
 
-pub fn through(book: &Gradebook, only: Option<&str>, marker: &str) -> Result<()> {
+pub fn through(book: &Gradebook, arguments: &Review, marker: &str) -> Result<()> {
     let mut class = Class::load(book)?;
-    let items = items(&class, only)?;
-    let (mut at, mut asked, mut reached) = (0, None, 0);
-    while let Some(item) = items.get(at) {
-        let grade = &mut class.grades[item.student];
-        let news = grade.catch_up(book, &class.scheme)?;
-        let is_new = at >= reached;
-        reached = reached.max(at + 1);
-        // Skip an item that has been settled since the review began, perhaps by another marker.
-        if is_new && !is_open(grade, &item.target) {
+    let mut items =
+        queue::items(&class, arguments.only.as_deref(), arguments.order == Order::Mark)?;
+    let (count, mut asked) = (items.len(), None);
+    // The places of the items that have been shown, and of the one to show now.
+    let (mut seen, mut at) = (BTreeSet::new(), 0);
+    while let Some(item) = items.get_mut(at) {
+        let (claim, is_new) = (book.claim(&item.key), !seen.contains(&at));
+        let (mut news, mut students) = (Vec::new(), Vec::new());
+        for student in &item.students {
+            let grade = &mut class.grades[*student];
+            let own_news = grade.catch_up(book, &class.scheme)?;
+            if !is_new || queue::is_open(grade, &item.target) {
+                students.push(*student);
+                news.extend(own_news);
+            }
+        }
+        // Skip what has been settled since the review began, or is in front of another marker.
+        if students.is_empty() || (is_new && claim.is_none()) {
             at += 1;
             continue;
         }
-        if asked.replace(&item.target) != Some(&item.target) {
+        item.students = students;
+        seen.insert(at);
+        if asked.replace(item.target.clone()).as_ref() != Some(&item.target) {
             terminal::print(&evidence::question(&class.scheme, &item.target))?;
         }
-        let place = Tag::Faint.of(format!("  {} of {}\n", at + 1, items.len()));
+        let grade = &class.grades[item.students[0]];
         terminal::print(
-            &(Tag::Strong.of(format!("\n{}", grade.student.label()))
-                + place
+            &(Tag::Strong.of(format!("\n{}", whose(&class, item, arguments.hide_names)))
+                + Tag::Faint.of(format!("  {} of {count}\n", at + 1))
                 + told(&news, grade, &item.target)
                 + evidence::of(book, &class.scheme, grade, &item.target)?),
         )?;
         match ask(book, &mut class, item, marker)? {
             Step::Quit => break,
-            Step::Back => at = at.saturating_sub(1),
+            Step::Back => at = seen.range(..at).next_back().copied().unwrap_or(at),
             Step::Next => at += 1,
             Step::Stay | Step::Again => {}
         }
@@ -70,32 +79,15 @@ pub fn through(book: &Gradebook, only: Option<&str>, marker: &str) -> Result<()>
     terminal::print(&(Text::from(if items.is_empty() { "" } else { "\n" }) + ending + "\n"))
 }
 
-fn items(class: &Class, only: Option<&str>) -> Result<Vec<Item>> {
-    let wanted = only
-        .zip(class.grades.first())
-        .map(|(typed, any)| any.target(typed).map(|target| any.whole(&target)))
-        .transpose()?;
-    let mut targets = Vec::new();
-    for decision in class.grades.iter().flat_map(StudentGrade::orphaned) {
-        if !targets.contains(&decision.target) {
-            targets.push(decision.target.clone());
-        }
-    }
-    targets.extend(class.scheme.parts.iter().map(|part| Target::Part(part.id.clone())));
-    targets.extend([Target::Penalty, Target::Deduction, Target::Draft, Target::Total]);
-    targets.retain(|target| wanted.as_ref().is_none_or(|wanted| wanted == target));
-    let items = targets.iter().flat_map(|target| {
-        let open = class.grades.iter().enumerate().filter(|(_, own)| is_open(own, target));
-        open.map(|(student, _)| Item { student, target: target.clone() })
-    });
-    Ok(items.collect())
-}
-
-fn is_open(grade: &StudentGrade, target: &Target) -> bool {
-    grade.part_of(target).is_some_and(|part| grade.is_provisional(part))
-        || grade.doubtful_in(target).next().is_some()
-        || grade.undecided().any(|own| own == *target)
-        || grade.orphaned().any(|own| own.target == *target && !grade.is_overruled(target))
+fn whose(class: &Class, item: &Item, hides_names: bool) -> String {
+    let count = item.students.len();
+    let named = item.students.iter().take(MOST_NAMED).map(|own| class.grades[*own].student.label());
+    let more = (count > MOST_NAMED).then(|| format!("{} more", count - MOST_NAMED));
+    let who = match hides_names {
+        true => words::count(count, "student"),
+        false => words::list(named.chain(more), "and"),
+    };
+    if count > 1 { format!("{who}, with the same answer") } else { who }
 }
 
 /// A note for each of the other markers' new decisions (`news`) that affects `target`.
@@ -107,9 +99,10 @@ fn told(news: &[Decision], grade: &StudentGrade, target: &Target) -> Text {
 
 /// Reads commands until one leaves this item. Each decision is saved at once, unless the item has
 /// changed since it was shown.
-fn ask(book: &Gradebook, class: &mut Class, item: &Item, marker: &str) -> Result<Step> {
-    let (grade, target) = (&mut class.grades[item.student], &item.target);
+fn ask(book: &Gradebook, class: &mut Class, item: &mut Item, marker: &str) -> Result<Step> {
+    let (target, first) = (&item.target, item.students[0]);
     loop {
+        let grade = &class.grades[first];
         let shown = state_of(grade, target);
         let prompt = match &shown {
             (mark, Some((max, _))) => format!("{target} [{mark}/{max}]> "),
@@ -117,30 +110,49 @@ fn ask(book: &Gradebook, class: &mut Class, item: &Item, marker: &str) -> Result
         };
         terminal::print(&(Tag::Faint.of(KEYS) + "\n" + Tag::Strong.of(prompt)))?;
         let Some(line) = read_line()? else { return Ok(Step::Quit) };
-        let (decisions, step) = match obey(line.trim(), &Deciding { grade, marker }, target) {
+        let step = match obey(line.trim(), &Deciding { grade, marker }, target) {
             Ok((decisions, step)) if decisions.is_empty() && step != Step::Stay => return Ok(step),
-            Ok(obeyed) => obeyed,
+            Ok((_, step)) => step,
             Err(error) => {
                 terminal::print(&terminal::error_text(&error))?;
                 continue;
             }
         };
-        let conflict = book.change(|| {
-            let news = grade.catch_up(book, &class.scheme)?;
-            let news = told(&news, grade, target);
-            if !news.is_empty() || state_of(grade, target) != shown {
-                return Ok(Some(news));
+        let (mut unchanged, mut conflicts) = (Vec::new(), Text::default());
+        book.change(|| {
+            for student in &item.students {
+                let grade = &mut class.grades[*student];
+                let news = grade.catch_up(book, &class.scheme)?;
+                let news = told(&news, grade, target);
+                if news.is_empty() && state_of(grade, target) == shown {
+                    unchanged.push(*student);
+                }
+                conflicts += news;
             }
-            let key = &grade.student.key;
-            decisions.iter().try_for_each(|own| book.add_decision(key, own)).map(|()| None)
+            if unchanged.len() < item.students.len() {
+                return Ok(());
+            }
+            for student in &item.students {
+                let grade = &mut class.grades[*student];
+                let (decisions, _) = obey(line.trim(), &Deciding { grade, marker }, target)?;
+                decisions.iter().try_for_each(|own| book.add_decision(&grade.student.key, own))?;
+                grade.decisions.extend(decisions);
+            }
+            Ok(())
         })?;
         export::refresh_grades(book)?;
-        if let Some(news) = conflict {
+        if unchanged.len() < item.students.len() {
+            // A student whose answer or mark has changed no longer shares this item.
+            match unchanged.is_empty() {
+                true => item.students.retain(|own| {
+                    state_of(&class.grades[*own], target) == state_of(&class.grades[first], target)
+                }),
+                false => item.students = unchanged,
+            }
             let unsaved = "This changed while you were deciding, so your decision was not saved. \
                 Type it again, or `s` to leave it.";
-            return terminal::print(&(news + note(unsaved))).map(|()| Step::Again);
+            return terminal::print(&(conflicts + note(unsaved))).map(|()| Step::Again);
         }
-        grade.decisions.extend(decisions);
         if step != Step::Stay {
             return Ok(step);
         }

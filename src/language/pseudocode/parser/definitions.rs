@@ -67,8 +67,13 @@ impl Parser<'_> {
         let statement = self.statement()?;
         self.skip_separators();
         // A closing word that is left over shows that the blocks were not meant as they were read.
-        let is_left_over = matches!(self.closer(), Some((Closer::If, _))) && self.closing == Closing::Words;
-        if is_left_over { Err(self.error("there is no `if` for this to close")) } else { Ok(statement) }
+        let is_left_over =
+            matches!(self.closer(), Some((Closer::If, _))) && self.closing == Closing::Words;
+        if is_left_over {
+            Err(self.error("there is no `if` for this to close"))
+        } else {
+            Ok(statement)
+        }
     }
 
     fn modifiers(&self) -> usize {

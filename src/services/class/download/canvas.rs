@@ -1,5 +1,5 @@
 //! Canvas's download: `<name>[_LATE]_<user>_<attachment>_<file>`, where either name may hold
-//! digits and underscores.
+//! digits and underscores. A quiz's is `<name><user>_question_<question>_<attachment>_<file>`.
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
@@ -14,6 +14,13 @@ use crate::services::class::student::{FileStatus, Student};
 static REPEAT: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"^(.+?)-(?:[0-9]{1,2}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})((?:\.\w+)*)$")
         .expect("the pattern is sound")
+});
+
+static QUIZ_UPLOAD: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(
+        r"^(?<owner>.*?(?<digits>[0-9]+))_question_[0-9]+_(?<attachment>[0-9]+)_(?<file>.+)$",
+    )
+    .expect("the pattern is sound")
 });
 
 #[derive(Clone)]
@@ -125,6 +132,21 @@ fn readings_of(items: &[Item], known: &dyn Fn(&str) -> bool) -> Vec<Option<Readi
     all.iter().map(best).collect()
 }
 
+/// A name may end in digits, so the user's number may start at any digit. The longest comes first.
+fn quiz_readings(name: &str) -> Option<Vec<Reading>> {
+    let read = QUIZ_UPLOAD.captures(name)?;
+    let (owner, attachment) = (&read["owner"], read["attachment"].parse().ok()?);
+    let starts = owner.len() - read["digits"].len()..owner.len();
+    let readings = starts.map(|at| owner.split_at(at)).map(|(name, user)| Reading {
+        name: name.to_owned(),
+        is_late: false,
+        user: user.to_owned(),
+        attachment: Some(attachment),
+        file: read["file"].to_owned(),
+    });
+    Some(readings.collect())
+}
+
 fn readings(name: &str) -> Vec<Reading> {
     let words: Vec<&str> = name.split('_').collect();
     let is_number =
@@ -154,7 +176,11 @@ fn readings(name: &str) -> Vec<Reading> {
             file,
         })
     });
-    readings.collect()
+    let readings: Vec<Reading> = readings.collect();
+    // A student's own file name can look like a quiz's, but then the user's number comes before it.
+    let before_question = name.find("_question_").unwrap_or_default();
+    let is_plain = |own: &Reading| own.name.len() + own.user.len() < before_question;
+    quiz_readings(name).filter(|_| !readings.iter().any(is_plain)).unwrap_or(readings)
 }
 
 #[cfg(test)]
@@ -174,7 +200,7 @@ mod tests {
         let described = hand_ins.map(|HandIn { students, pieces, .. }| {
             let files = pieces.iter().map(|(_, role)| match role {
                 Role::Upload(name) => name.as_str(),
-                Role::Text => "(text)",
+                Role::Text | Role::Typed(_) => "(text)",
                 Role::Address => "(address)",
             });
             let late = if students[0].is_flagged_late { " late" } else { "" };

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::hand_in::Role;
 use super::repository::Commit;
-use super::{Form, HandIn, Hints, Item, Kind, Listing, Sorted, teams};
+use super::{Form, HandIn, Hints, Item, Kind, Listing, Sorted, google, teams};
 use crate::language;
 use crate::model::exercise::Exercise;
 use crate::services::class::student::Student;
@@ -28,9 +28,18 @@ pub fn sort(
 ) -> Sorted {
     let (shared, marker) = (shared_start(&items).to_owned(), format!("-{}-", exercise.name()));
     let known = known_start(&items, hints).map(str::len);
+    // For each student whom Google Classroom names, the name of their hand-in.
+    let owners: BTreeMap<&str, &str> = (items.iter())
+        .filter_map(|item| Some((google::owner(item, exercise)?, stem(item.name()))))
+        .collect();
     let mut by_name = BTreeMap::new();
-    for item in items {
-        let name = if item.form == Form::Folder { item.name() } else { stem(item.name()) };
+    for item in &items {
+        let owned = item.name().rsplit_once(" - ").filter(|(owner, _)| owners.contains_key(owner));
+        let name = match owned {
+            Some((owner, _)) => owners[owner],
+            None if item.form == Form::Folder => item.name(),
+            None => stem(item.name()),
+        };
         let start = name.find(&marker).map_or(0, |at| at + marker.len());
         let handle = match kind {
             Kind::Repositories if known.is_some() => name.get(known.unwrap_or(0)..).unwrap_or(name),
@@ -47,16 +56,20 @@ pub fn sort(
             HandIn::of(Student {
                 key: format!("folder:{name}"),
                 handle: handle.to_owned(),
-                name: handle.to_owned(),
+                name: match owned {
+                    Some((owner, _)) => owner.to_owned(),
+                    None if google::is_ownerless(item, exercise) => "owner unknown".to_owned(),
+                    None => handle.to_owned(),
+                },
                 source: Some(kind),
                 handed_in: commit.as_ref().map(|commit| commit.time),
                 ..Student::default()
             })
         });
-        let role = Role::Upload(item.name().to_owned());
+        let role = Role::Upload(owned.map_or(item.name(), |(_, file)| file).to_owned());
         hand_in
             .pieces
-            .push((teams::newest_version(listing, &item, exercise).unwrap_or(item), role));
+            .push((teams::newest_version(listing, item, exercise).unwrap_or(item.clone()), role));
         hand_in.commit = hand_in.commit.take().or(commit);
     }
     Sorted { hand_ins: by_name.into_values().collect(), strays: Vec::new() }

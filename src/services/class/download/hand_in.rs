@@ -12,7 +12,7 @@ use crate::language::{self, Sources};
 use crate::model::exercise::Exercise;
 use crate::services::class::student::{FileStatus, Student};
 
-const LARGEST_PAGE_MIB: u64 = 4;
+pub(super) const LARGEST_PAGE_MIB: u64 = 4;
 const MOST_FILES_LISTED: usize = 200;
 
 pub struct HandIn {
@@ -30,6 +30,8 @@ pub(super) enum Role {
     Upload(String),
     /// A page with what was typed into a text box.
     Text,
+    /// What was typed into a text box, where that is only a part of the file.
+    Typed(String),
     /// A page with a web address.
     Address,
 }
@@ -69,6 +71,7 @@ impl HandIn {
                         &mut found,
                         exercise,
                     ),
+                    Role::Typed(page) => pasted::add(page, &mut found, exercise),
                     Role::Address => Some("it holds a web address, which is not followed"),
                 };
                 if let Some(why) = reason.filter(|_| self.pieces.len() == 1) {

@@ -1,13 +1,18 @@
 //! Telling what kind of download a folder or zip is, and whose each file in it is.
 
+mod attempts;
+mod blackboard;
+mod brightspace;
 mod canvas;
 mod folders;
+mod google;
 mod gradescope;
 mod hand_in;
 mod listing;
 mod moodle;
 mod pasted;
 mod repository;
+mod schoology;
 mod teams;
 mod text_box;
 
@@ -31,6 +36,9 @@ use crate::model::exercise::{Exercise, MANIFEST};
 pub enum Kind {
     Canvas,
     Moodle,
+    Blackboard,
+    Brightspace,
+    Schoology,
     Gradescope,
     /// Clones, named CLASSROOM-ASSIGNMENT-USERNAME
     Repositories,
@@ -70,6 +78,9 @@ impl Kind {
         match self {
             Self::Canvas => "a Canvas download",
             Self::Moodle => "a Moodle download",
+            Self::Blackboard => "a Blackboard download",
+            Self::Brightspace => "a Brightspace download",
+            Self::Schoology => "a Schoology download",
             Self::Gradescope => "a Gradescope export",
             Self::Repositories => "a folder of repositories",
             Self::Folders => "a file or folder for each student",
@@ -96,6 +107,7 @@ impl Download {
         }
         let kind = match hints.kind.or_else(|| recognise(&items)) {
             Some(kind) => kind,
+            None if schoology::is_download(&listing, &items) => Kind::Schoology,
             None if folders::are_repositories(&listing, &items) => Kind::Repositories,
             None => Kind::Folders,
         };
@@ -103,6 +115,11 @@ impl Download {
         let mut sorted = match kind {
             Kind::Canvas => canvas::sort(items, &|user| hints.ids.contains(user)),
             Kind::Moodle => moodle::sort(&listing, items)?,
+            Kind::Blackboard => {
+                blackboard::sort(&listing, items, &|user| hints.ids.contains(user))?
+            }
+            Kind::Brightspace => brightspace::sort(items),
+            Kind::Schoology => schoology::sort(&listing, items),
             Kind::Gradescope => gradescope::sort(&listing, items)?,
             Kind::Repositories | Kind::Folders => {
                 folders::sort(&listing, items, kind, exercise, hints)
@@ -128,6 +145,10 @@ fn recognise(items: &[Item]) -> Option<Kind> {
         Some(Kind::Gradescope)
     } else if moodle::is_download(items) {
         Some(Kind::Moodle)
+    } else if blackboard::is_download(items) {
+        Some(Kind::Blackboard)
+    } else if brightspace::is_download(items) {
+        Some(Kind::Brightspace)
     } else {
         canvas::is_download(items).then_some(Kind::Canvas)
     }
@@ -143,17 +164,23 @@ fn unwrapped(
     while let [only] = &items[..]
         && only.form == Form::Folder
         && recognise(&items).is_none()
+        && !schoology::is_students(listing, only)
     {
         let (inner, inner_strays) = candidates(listing, only, hints)?;
         let is_bundle =
             |item: &Item| item.form == Form::Folder || files::is_zip(Path::new(item.name()));
         let is_wrapped = only.on_disk.is_none() || inner.iter().all(is_bundle);
         let is_class = !inner.is_empty() && is_wrapped && !is_one_work(&inner, exercise);
-        if recognise(&inner).is_none() && !is_class {
+        let is_from_teams = only.name() == teams::SUBMITTED;
+        if recognise(&inner).is_none() && !is_class && !is_from_teams {
             break;
         }
         items = inner;
         strays.extend(inner_strays);
+        // What lies in here is a student's folder, even if there is only one.
+        if is_from_teams {
+            break;
+        }
     }
     Ok((items, strays))
 }
@@ -167,7 +194,7 @@ fn candidates(
     for item in listing.children(folder)? {
         let name = item.name().to_lowercase();
         let is_sheet =
-            [".csv", ".tsv", ".xlsx", ".ods"].iter().any(|ending| name.ends_with(ending));
+            [".csv", ".tsv", ".xls", ".xlsx", ".ods"].iter().any(|ending| name.ends_with(ending));
         let is_named_by_lms = recognise(std::slice::from_ref(&item)).is_some();
         let reason = match &item.on_disk {
             _ if name == ".." => "its path leads out of the zip",
@@ -180,6 +207,9 @@ fn candidates(
             Some(place) if place.join(gradebook::FILE).exists() => "it is a gradebook",
             Some(place) if place.canonicalize().is_ok_and(|own| hints.ignored.contains(&own)) => {
                 "it is named in the command"
+            }
+            _ if item.form == Form::Folder && item.name() == teams::DRAFTS => {
+                "Teams keeps work that was not handed in there"
             }
             _ if !is_named_by_lms && is_sheet => "it is a spreadsheet",
             _ if item.form == Form::File && name.split('.').next() == Some("readme") => {
@@ -202,7 +232,10 @@ fn is_one_work(items: &[Item], exercise: &Exercise) -> bool {
     let usual: Vec<&str> =
         supplied.chain(["src", "Cargo.toml", "grader.toml", "pom.xml", MANIFEST]).collect();
     let usual = items.iter().filter(|item| usual.contains(&item.name())).count();
-    usual > 0 && usual * 3 >= items.len()
+    let is_from_google = |item: &Item| {
+        google::owner(item, exercise).is_some() || google::is_numbered(item, exercise)
+    };
+    usual > 0 && usual * 3 >= items.len() && !items.iter().any(is_from_google)
 }
 
 fn refuse_one_work(path: &Path, items: &[Item], exercise: &Exercise) -> Result<()> {
@@ -216,6 +249,16 @@ fn refuse_one_work(path: &Path, items: &[Item], exercise: &Exercise) -> Result<(
         return Err(Error::input(format!(
             "{shown} looks like one student's work. Mark it with `grader check`, or add `--from folders` \
              if each thing in it is a student's."
+        )));
+    }
+    if let [first, second, ..] = items
+        && items.iter().all(|item| google::is_ownerless(item, exercise))
+    {
+        return Err(Error::input(format!(
+            "nothing in {shown} says whose each file is: they have names such as {} and {}. \
+             Rename each for its student, or put it in a folder with their name.",
+            first.name(),
+            second.name()
         )));
     }
     Ok(())

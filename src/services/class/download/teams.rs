@@ -4,6 +4,10 @@ use super::{Item, Listing};
 use crate::base::text::words;
 use crate::model::exercise::Exercise;
 
+/// The two folders at the top of the download. Each has a folder for each student.
+pub const SUBMITTED: &str = "Submitted files";
+pub const DRAFTS: &str = "Working files";
+
 /// The newest version of this exercise in `folder`, if it is laid out so and has one. An assignment
 /// is known by the exercise's name or title, or by a file with the name of a starter file.
 pub fn newest_version(listing: &Listing, folder: &Item, exercise: &Exercise) -> Option<Item> {

@@ -1,4 +1,4 @@
-//! A page for each student, with nothing in it that is hidden, and nothing of anyone else's.
+//! Feedback for each student, with nothing in it that is hidden, and nothing of anyone else's.
 
 use std::path::Path;
 
@@ -6,7 +6,7 @@ use maud::{Markup, html};
 
 use crate::base::error::Result;
 use crate::base::files;
-use crate::base::text::harmless;
+use crate::base::text::{Text, harmless, words};
 use crate::model::report::{Report, Status};
 use crate::render::{html as page, text};
 use crate::services::class::Class;
@@ -16,18 +16,21 @@ use crate::services::class::gradebook::Gradebook;
 use crate::services::class::marking::PartSummary;
 use crate::services::class::student::Outcome;
 
-/// Returns how many pages it wrote. One who handed in nothing, and has no mark, gets none.
+/// What one student is told.
+pub(super) struct Feedback<'a> {
+    class: &'a Class,
+    grade: &'a StudentGrade,
+    report: Option<Report>,
+}
+
+/// Returns how many pages it wrote.
 pub fn write(book: &Gradebook, class: &Class, folder: &Path) -> Result<usize> {
-    let named = class.grades.iter().zip(super::file_names(class));
     let mut count = 0;
-    for (grade, name) in named {
-        if grade.score().is_none() && !matches!(grade.student.outcome, Outcome::Unusable { .. }) {
-            continue;
+    for (grade, name) in class.grades.iter().zip(super::file_names(class)) {
+        if let Some(feedback) = Feedback::of(book, class, grade)? {
+            files::save(&folder.join(format!("{name}.html")), feedback.page())?;
+            count += 1;
         }
-        let report = grade.marking.as_ref().map(|marking| book.report(marking)).transpose()?;
-        let report = report.map(|report| as_decided(report, grade).without_hidden());
-        files::save(&folder.join(format!("{name}.html")), render(class, grade, report.as_ref()))?;
-        count += 1;
     }
     Ok(count)
 }
@@ -54,62 +57,143 @@ fn as_decided(mut report: Report, grade: &StudentGrade) -> Report {
     report
 }
 
-fn render(class: &Class, grade: &StudentGrade, report: Option<&Report>) -> String {
-    let (title, student) = (&class.scheme.title, &grade.student);
-    let content = html! {
-        header {
-            div {
-                h1 { (title) }
-                p { (harmless(&student.name)) @if let Some(report) = report { span.faint { " · " (text::about(report)) } } }
-            }
-            @if let Some(score) = grade.score() { (page::score(score, grade.max())) }
+impl<'a> Feedback<'a> {
+    /// One who handed in nothing, and has no mark, gets none.
+    pub fn of(book: &Gradebook, class: &'a Class, grade: &'a StudentGrade) -> Result<Option<Self>> {
+        if grade.score().is_none() && !matches!(grade.student.outcome, Outcome::Unusable { .. }) {
+            return Ok(None);
         }
-        @if !grade.is_confirmed() { p.note { "Some of these marks are provisional." } }
-        @if let Outcome::Unusable { reason } = &student.outcome {
-            p.note { "This could not be marked automatically: " (page::sentence(reason)) }
-        }
-        @let late = grade.lateness.described(student.handed_in, &class.zone());
-        @if late.is_some() || !grade.penalty().is_zero() {
-            p.note { (late.unwrap_or_default()) " Marks deducted: " (grade.penalty()) "." }
-        }
-        (remarks(grade, None))
-        @if let Some(report) = report {
-            (page::notes(report))
-            @for (part, summary) in report.parts.iter().zip(&grade.parts) {
-                (page::part(report, part, grade.part_score(summary), remarks(grade, Some(summary))))
-            }
-        } @else {
-            @for part in grade.parts.iter().filter(|_| grade.score().is_some() && grade.manual(&Target::Total).is_none()) {
-                section {
-                    h2 { span { (part.id) } span.marks { (grade.part_score(part)) "/" (part.max()) } }
-                    (remarks(grade, Some(part)))
+        let report = grade.marking.as_ref().map(|marking| book.report(marking)).transpose()?;
+        let report = report.map(|report| as_decided(report, grade).without_hidden());
+        Ok(Some(Self { class, grade, report }))
+    }
+
+    pub fn page(&self) -> String {
+        let (title, grade) = (&self.class.scheme.title, self.grade);
+        let name = harmless(&grade.student.name);
+        let remarks = |part: Option<&PartSummary>| -> Markup {
+            html! {
+                @for (opening, comment) in self.remarks(part) {
+                    p.note.teacher { b { (opening) } (page::sentence(comment)) }
                 }
             }
-        }
-    };
-    page::page(&format!("{title}: {}", harmless(&student.name)), &content)
-}
+        };
+        let content = html! {
+            header {
+                div {
+                    h1 { (title) }
+                    p { (name) @if let Some(report) = &self.report { span.faint { " · " (text::about(report)) } } }
+                }
+                @if let Some(score) = grade.score() { (page::score(score, grade.max())) }
+            }
+            @for notice in self.notices() { p.note { (page::sentence(&notice)) } }
+            (remarks(None))
+            @if let Some(report) = &self.report {
+                (page::notes(report))
+                @for (part, summary) in report.parts.iter().zip(&grade.parts) {
+                    (page::part(report, part, grade.part_score(summary), remarks(Some(summary))))
+                }
+            } @else {
+                @for part in self.parts() {
+                    section {
+                        h2 { span { (part.id) } span.marks { (grade.part_score(part)) "/" (part.max()) } }
+                        (remarks(Some(part)))
+                    }
+                }
+            }
+        };
+        page::page(&format!("{title}: {name}"), &content)
+    }
 
-/// What a teacher has said of one part, or of the whole. No check is named, since it may be hidden.
-fn remarks(grade: &StudentGrade, part: Option<&PartSummary>) -> Markup {
-    let comments = grade.decisions.iter().filter(|decision| decision.verdict == Verdict::Comment);
-    let is_here = |decision: &&Decision| {
-        let own = grade.part_of(&decision.target).map(|own| &own.id);
-        own == part.map(|part| &part.id) && (own.is_some() || decision.target.is_overall())
-    };
-    let counting = grade.in_force().filter(|decision| !grade.is_overruled(&decision.target));
-    html! {
-        @for decision in counting.chain(comments).filter(is_here) {
-            @let opening = match (decision.verdict, &decision.target) {
+    /// The marks and the teacher's words, a line each.
+    pub fn outline(&self) -> Vec<String> {
+        let parts = self.parts().flat_map(|part| self.part_outline(part));
+        self.opening().into_iter().chain(parts).collect()
+    }
+
+    /// What the page says, as plain text.
+    pub fn plain_text(&self) -> String {
+        let lines = |lines: Vec<String>| {
+            Text::join(lines.into_iter().map(|line| Text::from(line).wrapped()), "")
+        };
+        let top = self.report.iter().flat_map(|report| {
+            [text::diagnostics(&report.diagnostics, text::MOST_DIAGNOSTICS), text::notes(report)]
+        });
+        let parts = self.parts().map(|part| {
+            let checks = self.report.iter().flat_map(|report| {
+                let own = report.parts.iter().filter(|own| own.id == part.id);
+                own.map(|own| text::checks(report, own))
+            });
+            lines(self.part_outline(part)) + Text::join(checks, "")
+        });
+        let all = [lines(self.opening())].into_iter().chain(top).chain(parts);
+        Text::join(all.filter(|text| !text.is_empty()), "\n").to_string()
+    }
+
+    fn opening(&self) -> Vec<String> {
+        let (title, max) = (&self.class.scheme.title, self.grade.max());
+        let heading =
+            self.grade.score().map_or(title.clone(), |own| format!("{title}: {own}/{max}"));
+        [heading].into_iter().chain(self.notices()).chain(self.remark_lines(None)).collect()
+    }
+
+    fn part_outline(&self, part: &PartSummary) -> Vec<String> {
+        let title = self.class.scheme.parts.iter().find(|own| own.id == part.id);
+        let title = words::titled(&part.id, title.map_or("", |own| &own.title));
+        let heading = format!("{title} ({}/{})", self.grade.part_score(part), part.max());
+        [heading].into_iter().chain(self.remark_lines(Some(part))).collect()
+    }
+
+    /// The parts that have a mark. Work that was not marked has none, unless a person gave them.
+    fn parts(&self) -> impl Iterator<Item = &PartSummary> {
+        let is_by_hand =
+            self.grade.score().is_some() && self.grade.manual(&Target::Total).is_none();
+        self.grade.parts.iter().filter(move |_| self.report.is_some() || is_by_hand)
+    }
+
+    fn notices(&self) -> Vec<String> {
+        let (grade, mut notices) = (self.grade, Vec::new());
+        if !grade.is_confirmed() {
+            notices.push("Some of these marks are provisional.".into());
+        }
+        if let Outcome::Unusable { reason } = &grade.student.outcome {
+            notices.push(format!("This could not be marked automatically: {reason}"));
+        }
+        let late = grade.lateness.described(grade.student.handed_in, &self.class.zone());
+        if late.is_some() || !grade.penalty().is_zero() {
+            let late = late.map_or(String::new(), |late| late + " ");
+            notices.push(format!("{late}Marks deducted: {}.", grade.penalty()));
+        }
+        notices
+    }
+
+    fn remark_lines(&self, part: Option<&PartSummary>) -> Vec<String> {
+        let remarks = self.remarks(part).into_iter();
+        remarks.map(|(opening, comment)| format!("{opening}{comment}")).collect()
+    }
+
+    /// What a teacher has said of one part, or of the whole: an opening, and then their own words.
+    /// No check is named, since it may be hidden.
+    fn remarks(&self, part: Option<&PartSummary>) -> Vec<(&'static str, &'a str)> {
+        let grade = self.grade;
+        let comments = grade.decisions.iter().filter(|own| own.verdict == Verdict::Comment);
+        let is_here = |decision: &&Decision| {
+            let own = grade.part_of(&decision.target).map(|own| &own.id);
+            own == part.map(|part| &part.id) && (own.is_some() || decision.target.is_overall())
+        };
+        let counting = grade.in_force().filter(|decision| !grade.is_overruled(&decision.target));
+        let remarks = counting.chain(comments).filter(is_here).filter_map(|decision| {
+            let opening = match (decision.verdict, &decision.target) {
                 (Verdict::Set(_), Target::Total) => "Your teacher set the total. ",
                 (Verdict::Set(_), Target::Penalty) => "Your teacher set the penalty. ",
                 (Verdict::Set(_), Target::Deduction) => "Your teacher deducted marks. ",
                 (Verdict::Set(_), Target::Part(_)) => "Your teacher gave the mark for this part. ",
                 (Verdict::Set(_), Target::Check(_)) => "Your teacher gave one of these marks. ",
-                _ if decision.comment.is_empty() => "",
+                _ if decision.comment.is_empty() => return None,
                 _ => "From your teacher: ",
             };
-            @if !opening.is_empty() { p.note.teacher { b { (opening) } (page::sentence(&decision.comment)) } }
-        }
+            Some((opening, &*decision.comment))
+        });
+        remarks.collect()
     }
 }

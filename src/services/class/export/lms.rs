@@ -1,67 +1,133 @@
-//! The file that Canvas or Moodle takes back.
+//! The sheet of marks that an LMS takes back.
 
 use jiff::Timestamp;
+use maud::html;
 
+use super::feedback::Feedback;
 use crate::base::error::{Error, Result};
-use crate::base::text::words;
+use crate::base::files::fingerprint;
+use crate::base::text::{harmless, words};
 use crate::model::exercise::Marks;
 use crate::services::class::Class;
 use crate::services::class::download::Kind;
 use crate::services::class::final_mark::StudentGrade;
 use crate::services::class::gradebook::Gradebook;
 use crate::services::class::sheet::table::{Table, as_text};
-use crate::services::class::sheet::{Column, Row, Sheet};
+use crate::services::class::sheet::{Column, Entries, Row, Sheet};
 use crate::services::class::student::{Outcome, Student};
 
-pub struct Filled {
+pub struct Export {
     pub bytes: Vec<u8>,
-    pub column: String,
-    pub max: Marks,
-    pub count: usize,
+    /// One for each gradebook.
+    pub columns: Vec<Filled>,
+    pub notes: Vec<String>,
+}
+
+/// One gradebook's column of the sheet.
+pub struct Filled {
+    pub entries: Entries,
     /// Each student whose cell was left as it was, and why.
     pub left: Vec<(String, String)>,
-    pub notes: Vec<String>,
+    /// How many different marks the sheet had in the cells that were filled.
+    replaced: usize,
+    /// What the gradebook must remember, to know its own entries in a later sheet.
+    sent: Vec<(String, Marks)>,
 }
 
 pub struct Options<'a> {
     pub sheet: Option<&'a Sheet>,
-    pub column: Option<&'a str>,
+    /// Empty, or the assignment for each gradebook.
+    pub columns: &'a [String],
     /// Whether those who handed in nothing get 0.
     pub zeroes_missing: bool,
     /// Whether a mark that did not come from this gradebook is replaced.
     pub replaces_marks: bool,
+    /// Whether Moodle's column of comments is filled too.
+    pub has_comments: bool,
 }
 
-pub fn fill(book: &Gradebook, class: &Class, lms: Kind, options: &Options) -> Result<Filled> {
+/// `books` has at least one gradebook. Only a lone one can do without `options.sheet`.
+pub fn fill(books: &[(Gradebook, Class)], lms: Kind, options: &Options) -> Result<Export> {
     let is_fit = |sheet: &&Sheet| sheet.lms() == Some(lms);
-    match (options.sheet, class.sheet.as_ref().filter(is_fit)) {
+    let lone = books.first().filter(|_| books.len() == 1).map(|(_, class)| class);
+    let has_canvas_ids = |class: &Class| {
+        lms == Kind::Canvas && class.grades.iter().any(|own| own.student.source == Some(lms))
+    };
+    let sheet = options.sheet.or(lone.and_then(|class| class.sheet.as_ref()).filter(is_fit));
+    match (sheet, lone) {
         (Some(sheet), _) if !is_fit(&sheet) => {
             Err(Error::input(format!("{} is not {}", sheet.name, wanted(lms))))
         }
-        (Some(sheet), _) | (None, Some(sheet)) => fill_in(book, class, sheet, options),
-        (None, None)
-            if lms == Kind::Canvas
-                && class.grades.iter().any(|own| own.student.source == Some(lms)) =>
-        {
-            let mut filled = fill_in(book, class, &made_for_canvas(class)?, options)?;
-            filled.notes.push("Canvas will make a new assignment of this column, or ask which one it is. With `--sheet`, your own gradebook is filled in.".into());
-            Ok(filled)
+        (Some(sheet), _) => fill_all(books, sheet, options),
+        (None, Some(class)) if has_canvas_ids(class) => {
+            let mut export = fill_all(books, &made_for_canvas(class)?, options)?;
+            export.notes.push("Canvas will make a new assignment of this column, or ask which one it is. With `--sheet`, your own gradebook is filled in.".into());
+            Ok(export)
         }
-        (None, None) => Err(Error::input(format!("`--sheet` must name {}", wanted(lms)))),
+        (None, _) => Err(Error::input(format!("`--sheet` must name {}", wanted(lms)))),
     }
+}
+
+fn fill_all(books: &[(Gradebook, Class)], sheet: &Sheet, options: &Options) -> Result<Export> {
+    if options.has_comments && !sheet.takes_comments() {
+        return Err(Error::input(format!(
+            "{} has no column of feedback comments. Turn on Feedback comments in the Moodle assignment's settings, and download the worksheet again.",
+            sheet.name
+        )));
+    }
+    let mut columns: Vec<Filled> = Vec::new();
+    for (index, (book, class)) in books.iter().enumerate() {
+        let column = sheet.column(&class.scheme, options.columns.get(index).map(String::as_str))?;
+        if let Some(other) = columns.iter().position(|own| own.entries.column.title == column.title)
+        {
+            return Err(Error::input(format!(
+                "{} and {} would both fill {}. Give a `--column` for each gradebook, in order.",
+                books[other].0.folder.display(),
+                book.folder.display(),
+                column.title
+            )));
+        }
+        columns.push(fill_column(book, class, sheet, column, options)?);
+    }
+    for ((book, _), filled) in books.iter().zip(&columns).filter(|(own, _)| !own.0.is_archived()) {
+        book.write(|| {
+            filled.sent.iter().try_for_each(|(cell, mark)| book.remember_sent(cell, *mark))
+        })?;
+    }
+    let (bytes, separator) = sheet.filled(columns.iter().map(|own| &own.entries));
+    let mut notes = Vec::new();
+    if let replaced @ 1.. = columns.iter().map(|own| own.replaced).sum() {
+        notes.push(format!(
+            "It replaces {} that the sheet had.",
+            words::count(replaced, "different mark")
+        ));
+    }
+    if separator == ';' && sheet.lms() == Some(Kind::Moodle) {
+        notes.push("When you upload it, choose UTF-8 and the separator Semicolon.".into());
+    }
+    Ok(Export { bytes, columns, notes })
 }
 
 fn wanted(lms: Kind) -> &'static str {
     match lms {
         Kind::Canvas => "Canvas's gradebook. Download it with Grades, Export.",
+        Kind::Blackboard => "Blackboard's Grade Center. Download it with Work Offline, Download.",
+        Kind::Brightspace => {
+            "Brightspace's grades. Download them with Grades, Export, with names and Points grade ticked."
+        }
         _ => {
             "Moodle's grading worksheet. Turn on Offline grading worksheet in the assignment's settings, and download it."
         }
     }
 }
 
-fn fill_in(book: &Gradebook, class: &Class, sheet: &Sheet, options: &Options) -> Result<Filled> {
-    let column = sheet.column(&class.scheme, options.column)?;
+fn fill_column(
+    book: &Gradebook,
+    class: &Class,
+    sheet: &Sheet,
+    column: Column,
+    options: &Options,
+) -> Result<Filled> {
     let students: Vec<&Student> = class.grades.iter().map(|grade| &grade.student).collect();
     let links = sheet.link(&students, &class.settings.links);
     let has_work = |index: &usize| students[*index].outcome != Outcome::Missing;
@@ -92,10 +158,10 @@ fn fill_in(book: &Gradebook, class: &Class, sheet: &Sheet, options: &Options) ->
         let is_own = old.map_or(Ok(false), |old| book.has_sent(&cell(row, &column), old))?;
         let name = grade.map_or(row.as_missing().label(), |own| own.student.label());
         match mark {
-            Ok(mark) if held.is_empty() || old == Some(mark) => marks.push((row, mark)),
+            Ok(mark) if held.is_empty() || old == Some(mark) => marks.push((row, mark, grade)),
             Ok(mark) if is_own || options.replaces_marks => {
                 replaced += 1;
-                marks.push((row, mark));
+                marks.push((row, mark, grade));
             }
             Ok(mark) => left.push((
                 name,
@@ -110,22 +176,26 @@ fn fill_in(book: &Gradebook, class: &Class, sheet: &Sheet, options: &Options) ->
             grade.score().map(|score| format!("not on the sheet, with {score}/{}", grade.max()));
         left.extend(unlisted.map(|why| (grade.student.label(), why)));
     }
-    if !book.is_archived() {
-        let remember = |(row, mark): &(&Row, Marks)| book.remember_sent(&cell(row, &column), *mark);
-        book.write(|| marks.iter().try_for_each(remember))?;
+    let (mut sent, mut comments) = (Vec::new(), Vec::new());
+    for (row, mark, grade) in &marks {
+        sent.push((cell(row, &column), *mark));
+        let Some(grade) = grade.filter(|_| options.has_comments) else { continue };
+        let Some(feedback) = Feedback::of(book, class, grade)? else { continue };
+        let comment = moodle_comment(&feedback);
+        let held = sheet.comment(row);
+        if held.is_empty()
+            || options.replaces_marks
+            || book.has_sent(&comment_cell(row, held), Marks::ZERO)?
+        {
+            sent.push((comment_cell(row, &comment), Marks::ZERO));
+            comments.push((row.line, comment));
+        } else {
+            let why = "the sheet has a comment already. `--replace-marks` would replace it";
+            left.push((grade.student.label(), why.into()));
+        }
     }
-    let (bytes, separator) = sheet.filled(&column, &marks);
-    let mut notes = Vec::new();
-    if replaced > 0 {
-        notes.push(format!(
-            "It replaces {} that the sheet had.",
-            words::count(replaced, "different mark")
-        ));
-    }
-    if separator == ';' && sheet.lms() == Some(Kind::Moodle) {
-        notes.push("When you upload it, choose UTF-8 and the separator Semicolon.".into());
-    }
-    Ok(Filled { bytes, column: column.title, max: column.max, count: marks.len(), left, notes })
+    let marks = marks.iter().map(|(row, mark, _)| (row.line, *mark)).collect();
+    Ok(Filled { entries: Entries { column, marks, comments }, left, replaced, sent })
 }
 
 /// A row's mark on the sheet's scale, or why it gets none. `held` is what its cell has now.
@@ -153,6 +223,22 @@ fn mark_for(
 
 fn cell(row: &Row, column: &Column) -> String {
     format!("{} {}", row.key, column.title)
+}
+
+/// Moodle shows the cell as HTML. An empty element after a semicolon, as in `&lt;=`, keeps a
+/// spreadsheet that splits the cell there from finding a formula.
+fn moodle_comment(feedback: &Feedback) -> String {
+    let comment = html! { @for line in feedback.outline() { p { (harmless(&line)) } } };
+    let pieces = comment.0.split(';').map(|piece| {
+        let is_formula = piece.trim_start().starts_with(['=', '+', '-', '@']);
+        format!("{}{piece}", if is_formula { "<span></span>" } else { "" })
+    });
+    pieces.collect::<Vec<_>>().join(";")
+}
+
+/// A comment is remembered by its hash, so one that a teacher has edited is not taken for ours.
+fn comment_cell(row: &Row, comment: &str) -> String {
+    format!("{} comment {}", row.key, fingerprint([comment]))
 }
 
 /// The smallest sheet that Canvas will import, for when the instructor has given none.

@@ -1,6 +1,7 @@
 //! What is made from a gradebook. Each can be made again at any time.
 
 pub mod feedback;
+pub mod feedback_zip;
 pub mod folder;
 pub mod lms;
 mod mistakes;

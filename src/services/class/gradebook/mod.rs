@@ -1,5 +1,6 @@
 //! The SQLite file that holds everything known about a class. Every write is atomic.
 
+mod claim;
 mod migration;
 pub mod outputs;
 mod records;

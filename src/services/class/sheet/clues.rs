@@ -9,7 +9,7 @@ use crate::services::class::student::Student;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Clue {
-    /// An LMS's number on that LMS's own sheet, or the very row that a student came from.
+    /// An LMS's number or username on that LMS's own sheet, or the very row that a student came from.
     Key,
     Email,
     Id,
@@ -127,6 +127,7 @@ fn numbered_by(student: &Student) -> Option<Kind> {
     match key_of(student).split(':').next() {
         Some("canvas") => Some(Kind::Canvas),
         Some("moodle") => Some(Kind::Moodle),
+        Some("blackboard") => Some(Kind::Blackboard),
         _ => None,
     }
 }
@@ -136,7 +137,8 @@ fn numbered_by(student: &Student) -> Option<Kind> {
 fn signs_of_row(row: &Row, clue: Clue) -> Vec<String> {
     let number = Some(&row.number).filter(|_| row.key.starts_with("canvas:"));
     match clue {
-        Clue::Key => vec![row.key.clone()],
+        Clue::Key if row.username.is_empty() => vec![row.key.clone()],
+        Clue::Key => vec![row.key.clone(), format!("blackboard:{}", row.username)],
         Clue::Email => id(&row.email).into_iter().collect(),
         Clue::Id => {
             let ids = row.ids.iter().filter(|id| **id != row.name || !id.contains(' '));
@@ -156,7 +158,7 @@ fn signs_of_student(student: &Student, clue: Clue) -> Vec<String> {
         (Clue::Key, _) => vec![key_of(student).into()],
         (Clue::Email, _) => id(&student.email).into_iter().collect(),
         (Clue::Id, Some(Kind::Canvas)) => id(&student.id).into_iter().collect(),
-        (Clue::Id | Clue::Mailbox, None) => {
+        (Clue::Id | Clue::Mailbox, None | Some(Kind::Blackboard)) => {
             [&student.id, &student.handle, folder].into_iter().filter_map(id).collect()
         }
         (Clue::Id | Clue::Mailbox, _) => Vec::new(),

@@ -1,5 +1,6 @@
 //! Finding the header of a sheet, and what each of its columns holds.
 
+use super::heading;
 use super::table::{Line, Table};
 use crate::base::text::words;
 use crate::services::class::download::Kind;
@@ -44,6 +45,8 @@ const ID: &[&str] = &[
     "folder",
     "matrikelnummer",
 ];
+/// Ids that identify a student in a download, but are no part of their row's stored key.
+const OTHER_ID: &[&str] = &["orgdefinedid", "uniqueuserid"];
 const HANDED_IN: &[&str] = &[
     "lastmodifiedsubmission",
     "submitted",
@@ -74,16 +77,19 @@ const DEEPEST_HEADER: usize = 12;
 
 #[derive(Clone, Default)]
 pub struct Columns {
-    /// Canvas's or Moodle's. A roster has none.
+    /// The LMS whose grade sheet it is. A roster has none.
     pub lms: Option<Kind>,
     /// The LMS's own number for a student.
     pub number: Option<usize>,
     pub name: Vec<usize>,
     pub ids: Vec<usize>,
+    pub other_ids: Vec<usize>,
+    /// In Blackboard's sheet, the id that its downloads have too.
+    pub username: Option<usize>,
     pub handed_in: Option<usize>,
     pub extension: Option<usize>,
     pub group: Option<usize>,
-    /// In Canvas's sheet, the columns that identify a student, which are exported with the marks.
+    /// The columns that are exported with the marks. A Moodle worksheet is exported whole.
     pub identity: Vec<usize>,
     pub moodle: Option<Moodle>,
 }
@@ -96,6 +102,7 @@ pub struct Moodle {
     pub status: Option<usize>,
     /// The due date column, which exists only if some student has an override.
     pub due: Option<usize>,
+    pub comments: Option<usize>,
 }
 
 /// A heading in small letters, without accents, spaces or signs.
@@ -109,7 +116,9 @@ pub fn find(table: &mut Table) -> Result<Columns, String> {
     let found = (0..table.lines.len().min(DEEPEST_HEADER)).find_map(|at| {
         let (header, body) = (&table.lines[at], &table.lines[at + 1..]);
         let headings: Vec<String> = header.cells.iter().map(|cell| plain(cell)).collect();
-        let columns = canvas(header, &headings)
+        let columns = blackboard(header, &headings)
+            .or_else(|| brightspace(&headings))
+            .or_else(|| canvas(header, &headings))
             .or_else(|| moodle(&headings, body))
             .or_else(|| roster(&headings));
         Some((at, columns.filter(|_| header.filled() * 2 >= widest)?))
@@ -144,9 +153,11 @@ fn roster(headings: &[String]) -> Option<Columns> {
         _ => position(headings, NAME).or(position(headings, LAST_NAME)).into_iter().collect(),
     };
     let (handed_in, extension) = (position(headings, HANDED_IN), position(headings, EXTENSION));
-    (!ids.is_empty() || !name.is_empty()).then(|| Columns {
+    let other_ids: Vec<usize> = position(headings, OTHER_ID).into_iter().collect();
+    (!ids.is_empty() || !name.is_empty() || !other_ids.is_empty()).then(|| Columns {
         name,
         ids,
+        other_ids,
         handed_in,
         extension,
         group: position(headings, GROUP),
@@ -154,7 +165,24 @@ fn roster(headings: &[String]) -> Option<Columns> {
     })
 }
 
+fn blackboard(header: &Line, headings: &[String]) -> Option<Columns> {
+    header.cells.iter().find_map(|cell| heading::assignment(Kind::Blackboard, cell))?;
+    let username = Some(position(headings, &["username"])?);
+    // Every column of marks has `|` before its number, and no other column has.
+    let identity = (0..headings.len()).filter(|at| !header.cell(*at).contains('|')).collect();
+    Some(Columns { lms: Some(Kind::Blackboard), username, identity, ..roster(headings)? })
+}
+
+fn brightspace(headings: &[String]) -> Option<Columns> {
+    let end = position(headings, &["endoflineindicator"])?;
+    let columns = roster(headings)?;
+    let identity = [&columns.other_ids, &columns.ids, &columns.name].into_iter().flatten();
+    let identity = identity.copied().chain([end]).collect();
+    Some(Columns { lms: Some(Kind::Brightspace), identity, ..columns })
+}
+
 fn canvas(header: &Line, headings: &[String]) -> Option<Columns> {
+    let assignment = |cell| heading::assignment(Kind::Canvas, cell);
     let number = position(headings, &["id"])?;
     let is_canvas = position(headings, &["sisuserid", "sisloginid"]).is_some()
         || position(headings, &["student", "lastname"]).is_some()
@@ -171,12 +199,6 @@ fn canvas(header: &Line, headings: &[String]) -> Option<Columns> {
         |at: &usize| columns.name.contains(at) || CANVAS_IDENTITY.contains(&&*headings[*at]);
     columns.identity = (0..headings.len()).filter(is_identity).collect();
     Some(Columns { lms: Some(Kind::Canvas), number: Some(number), ..columns })
-}
-
-/// The title in Canvas's `Title (1234)`.
-pub fn assignment(heading: &str) -> Option<&str> {
-    let (title, number) = heading.trim().strip_suffix(')')?.rsplit_once('(')?;
-    number.parse::<u64>().is_ok().then_some(title.trim())
 }
 
 /// Recognises a Moodle worksheet. Other languages have other headings in the same order, so there
@@ -225,7 +247,11 @@ fn moodle(headings: &[String], body: &[Line]) -> Option<Columns> {
             && body.iter().any(|line| time::has_clock(line.cell(*at)))
     };
     let due = position(headings, &["duedate"]).or(grade.checked_sub(2).filter(is_dates));
-    let moodle = Moodle { grade, max, is_changeable, status, due };
+    // In any language, comments come last, after the two dates of the last changes.
+    let is_translated = position(headings, &["identifier"]).is_none();
+    let last = Some(max + 4).filter(|at| is_translated && at + 1 == headings.len());
+    let comments = position(headings, &["feedbackcomments"]).or(last);
+    let moodle = Moodle { grade, max, is_changeable, status, due, comments };
     columns.group = position(headings, GROUP);
     Some(Columns { lms: Some(Kind::Moodle), number: Some(number), moodle: Some(moodle), ..columns })
 }

@@ -1,12 +1,19 @@
 //! Putting marks into the LMS's own sheet.
 
-use super::columns::{assignment, plain};
+use std::collections::BTreeSet;
+
+use super::columns::plain;
+use super::heading::{self, Assignment};
 use super::table::{Line, as_text};
 use super::{Row, Sheet, number};
 use crate::base::error::{Error, Result};
 use crate::base::text::words;
 use crate::model::exercise::Marks;
+use crate::services::class::download::Kind;
 use crate::services::class::scheme::Scheme;
+
+/// Blackboard's other ways to show a mark. What it makes of a number in such a column is not known.
+const NOT_SCORES: [&str; 4] = ["Percentage", "Letter", "Text", "Complete/Incomplete"];
 
 /// The column that takes the marks.
 pub struct Column {
@@ -17,24 +24,43 @@ pub struct Column {
     has_decimal_comma: bool,
 }
 
+/// What goes into the sheet for one assignment, each by the index of its line.
+pub struct Entries {
+    pub column: Column,
+    pub marks: Vec<(usize, Marks)>,
+    pub comments: Vec<(usize, String)>,
+}
+
 impl Sheet {
-    /// For Canvas, the assignment that is `chosen`, or else the one that has the exercise's title.
+    /// In a sheet of several assignments, the one that is `chosen`, or else the one that has the exercise's title.
     pub fn column(&self, scheme: &Scheme, chosen: Option<&str>) -> Result<Column> {
-        let (index, max) = match self.columns.moodle {
-            Some(moodle) => {
-                (moodle.grade, Some((&self.table.lines[self.rows[0].line], moodle.max)))
-            }
-            None => {
-                let index = self.assignment(scheme, chosen)?;
-                (index, self.points_possible().map(|line| (line, index)))
-            }
+        let header = &self.table.lines[0];
+        let index = match self.columns.moodle {
+            Some(moodle) => moodle.grade,
+            None => self.assignment(scheme, chosen)?,
         };
-        let title = self.table.lines[0].cell(index).to_owned();
-        let Some((line, cell)) = max.map(|(line, column)| (line, line.cell(column))) else {
-            return Err(Error::input(format!(
-                "{} has no `Points Possible` line to say what {title} is out of. Export the gradebook again.",
-                self.name
-            )));
+        let title = header.cell(index).to_owned();
+        let (line, cell) = match (self.columns.moodle, self.points_possible(), self.heading(index))
+        {
+            (Some(moodle), ..) => {
+                let first = &self.table.lines[self.rows[0].line];
+                (first, first.cell(moodle.max))
+            }
+            (_, Some(line), _) => (line, line.cell(index)),
+            (.., Some(own)) if NOT_SCORES.contains(&own.shown_as) => {
+                let why = format!(
+                    "{} is shown as {}, and not in points. Set its primary display to Score, and download the sheet again.",
+                    own.title, own.shown_as
+                );
+                return Err(self.error_at(header, &why));
+            }
+            (.., Some(own)) if self.lms() != Some(Kind::Canvas) => (header, own.max),
+            _ => {
+                return Err(Error::input(format!(
+                    "{} has no `Points Possible` line to say what {title} is out of. Export the gradebook again.",
+                    self.name
+                )));
+            }
         };
         let max = number(cell).filter(|max| !max.is_zero()).ok_or_else(|| {
             let cell = if cell.is_empty() { "nothing".into() } else { format!("`{}`", words::clipped(cell, 40)) };
@@ -53,46 +79,80 @@ impl Sheet {
                 .contains(&&*plain(line.cell(moodle.is_changeable)))
                 .then_some("Moodle says that the grade cannot be changed"),
             None => match &*plain(line.cell(column.index)) {
-                "ex" | "excused" => Some("they are excused"),
+                "ex" | "excused" | "exempt" => Some("they are excused"),
                 "na" => Some("the sheet has N/A, so it is not assigned to them"),
                 _ => None,
             },
         }
     }
 
-    /// What the row's cell has already. Moodle may show no grade as a dash.
+    /// The mark that the row's cell has already, as written. Moodle shows none as a dash. Blackboard
+    /// shows the state of the last attempt, with any earlier mark in brackets: `Needs Grading(8.00)`.
     pub fn held(&self, row: &Row, column: &Column) -> &str {
-        Some(self.table.lines[row.line].cell(column.index)).filter(|own| *own != "-").unwrap_or("")
+        let cell = self.table.lines[row.line].cell(column.index);
+        let states = ["Needs Grading", "Needs Marking", "In Progress"];
+        match states.iter().find_map(|state| cell.strip_prefix(state)) {
+            Some(earlier) => earlier.trim_matches([' ', '(', ')']),
+            None if cell == "-" => "",
+            None => cell,
+        }
     }
 
     /// The mark already in the row's cell, if the cell holds a number.
     pub fn mark(&self, row: &Row, column: &Column) -> Option<Marks> {
-        number(self.table.lines[row.line].cell(column.index))
+        number(self.held(row, column))
     }
 
-    /// The file, and its separator. Canvas takes only commas and semicolons.
-    pub fn filled(&self, column: &Column, marks: &[(&Row, Marks)]) -> (Vec<u8>, char) {
+    pub fn takes_comments(&self) -> bool {
+        self.comments().is_some()
+    }
+
+    /// The feedback comment that the row has already.
+    pub fn comment(&self, row: &Row) -> &str {
+        self.comments().map_or("", |column| self.table.lines[row.line].cell(column))
+    }
+
+    /// The file, and its separator. Canvas and Moodle take semicolons as well as commas.
+    pub fn filled<'a>(&self, all: impl Iterator<Item = &'a Entries>) -> (Vec<u8>, char) {
         let mut table = self.table.clone();
-        for (row, mark) in marks {
+        // Drop the other assignments: the LMS would import any stale grade as a change.
+        let mut kept: BTreeSet<usize> = self.columns.identity.iter().copied().collect();
+        for Entries { column, marks, comments } in all {
+            kept.insert(column.index);
             let point = if column.has_decimal_comma { "," } else { "." };
-            table.lines[row.line].set(column.index, mark.to_string().replace('.', point));
+            for (line, mark) in marks {
+                table.lines[*line].set(column.index, mark.to_string().replace('.', point));
+            }
+            for (line, comment) in comments {
+                self.comments()
+                    .into_iter()
+                    .for_each(|at| table.lines[*line].set(at, comment.clone()));
+            }
         }
         for line in &mut table.lines {
             if self.columns.moodle.is_none() {
-                // Drop the other assignments: Canvas would import any stale grade as a change.
-                let kept = self.columns.identity.iter().chain([&column.index]);
-                line.cells =
-                    kept.map(|at| line.cells.get(*at).cloned().unwrap_or_default()).collect();
+                let cell = |at: &usize| line.cells.get(*at).cloned().unwrap_or_default();
+                line.cells = kept.iter().map(cell).collect();
             }
             line.cells.iter_mut().for_each(|cell| *cell = defused(cell));
         }
-        if table.delimiter != b';' {
+        if table.delimiter != b';' || !matches!(self.lms(), Some(Kind::Canvas | Kind::Moodle)) {
             table.delimiter = b',';
         }
         (table.written(), table.delimiter.into())
     }
 
+    fn comments(&self) -> Option<usize> {
+        self.columns.moodle?.comments
+    }
+
+    fn heading(&self, column: usize) -> Option<Assignment<'_>> {
+        heading::assignment(self.lms()?, self.table.lines[0].cell(column))
+    }
+
+    /// Canvas's line of maximum marks.
     fn points_possible(&self) -> Option<&Line> {
+        self.lms().filter(|lms| *lms == Kind::Canvas)?;
         let others = (1..self.table.lines.len())
             .filter(|index| self.rows.binary_search_by_key(index, |row| row.line).is_err());
         let mut others = others.map(|index| &self.table.lines[index]);
@@ -106,12 +166,12 @@ impl Sheet {
     fn assignment(&self, scheme: &Scheme, chosen: Option<&str>) -> Result<usize> {
         let header = &self.table.lines[0];
         let title =
-            |index: usize| plain(assignment(header.cell(index)).unwrap_or(header.cell(index)));
+            |index: usize| plain(self.heading(index).map_or(header.cell(index), |own| own.title));
         let has_points = |index: usize| {
             self.points_possible().is_some_and(|line| number(line.cell(index)).is_some())
         };
         let all: Vec<usize> = (0..header.cells.len())
-            .filter(|index| assignment(header.cell(*index)).is_some() || has_points(*index))
+            .filter(|index| self.heading(*index).is_some() || has_points(*index))
             .collect();
         let only = |is_wanted: &dyn Fn(usize) -> bool| match all
             .iter()
@@ -123,7 +183,8 @@ impl Sheet {
         };
         let [name, own] = [plain(&scheme.name), plain(&scheme.title)];
         let has_word = |index: usize| {
-            header.cell(index).split(|c: char| !c.is_alphanumeric()).any(|word| plain(word) == name)
+            let title = self.heading(index).map_or(header.cell(index), |own| own.title);
+            title.split(|c: char| !c.is_alphanumeric()).any(|word| plain(word) == name)
         };
         let is_blank = |index: usize| {
             self.rows.iter().all(|row| number(self.table.lines[row.line].cell(index)).is_none())
@@ -150,7 +211,7 @@ impl Sheet {
             );
             Error::input(match (all.is_empty(), chosen) {
                 (true, _) => format!(
-                    "{} has no assignment. Make one in Canvas, and export the gradebook again.",
+                    "{} has no assignment. Make one in the LMS, and export the gradebook again.",
                     self.name
                 ),
                 (_, Some(chosen)) => {

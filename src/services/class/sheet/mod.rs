@@ -1,13 +1,15 @@
-//! The instructor's list of students: Canvas's gradebook, Moodle's worksheet, or any roster.
+//! The instructor's list of students: an LMS's grade sheet, or any roster.
 
 mod clues;
 mod columns;
 mod fill;
+mod heading;
 mod link;
 mod names;
 mod row;
 pub mod table;
 mod times;
+mod workbook;
 
 use std::collections::HashMap;
 use std::io::Read;
@@ -18,7 +20,7 @@ use crate::base::error::{Error, Result};
 use crate::base::text::words;
 use crate::model::exercise::Marks;
 use columns::Columns;
-pub use fill::Column;
+pub use fill::{Column, Entries};
 pub use link::{ChosenLinks, Links};
 pub use row::Row;
 use table::{Line, Table};
@@ -51,12 +53,12 @@ impl Sheet {
                 "{name} is larger than {LARGEST_MIB} MiB. Name the class's CSV file."
             )));
         }
-        if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
-            return Err(Error::input(format!(
-                "{name} is a workbook or a zip, and not CSV. Save it as CSV UTF-8."
-            )));
+        let mut table = match &bytes[..] {
+            [b'P', b'K', 3, 4, ..] => workbook::read(&bytes),
+            [0xd0, 0xcf, 0x11, 0xe0, ..] => Err("is an old or password-protected workbook".into()),
+            _ => Ok(Table::read(&bytes)),
         }
-        let mut table = Table::read(&bytes);
+        .map_err(|why| Error::input(format!("{name} {why}. Save it as CSV UTF-8.")))?;
         let columns =
             columns::find(&mut table).map_err(|why| Error::input(format!("{name} {why}.")))?;
         let mut sheet = Self { name, bytes, rows: Vec::new(), table, columns };
@@ -65,8 +67,8 @@ impl Sheet {
             let Some(mut row) = sheet.row(line)? else { continue };
             let earlier = seen.get(&row.key).map(|index| &sheet.rows[*index]);
             match earlier {
-                // With no id, two lines with the same name are different students.
-                Some(_) if row.number.is_empty() && row.ids.iter().all(|id| *id == row.name) => {
+                // Where the key is only a name, two lines with that name are different students.
+                Some(_) if row.is_keyed_by_name => {
                     row.key = words::unused(&row.key, |key| !seen.contains_key(key));
                 }
                 Some(earlier) if earlier.name != row.name => {

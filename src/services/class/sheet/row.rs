@@ -33,6 +33,9 @@ pub struct Row {
     /// The LMS's own number for them.
     pub(super) number: String,
     pub(super) ids: Vec<String>,
+    /// In Blackboard's sheet only, in lower case.
+    pub(super) username: String,
+    pub(super) is_keyed_by_name: bool,
     /// The word before that number, which is their name when Moodle marks blind.
     pub(super) alias: String,
     /// The cells that could name their team.
@@ -59,7 +62,11 @@ impl Sheet {
                 })
                 .collect()
         };
-        let (name, ids) = (cells(&columns.name).join(" "), cells(&columns.ids));
+        let (name, key_ids) = (cells(&columns.name).join(" "), cells(&columns.ids));
+        // Brightspace writes `#` before each id, so that a spreadsheet keeps it as text.
+        let ids = key_ids.iter().cloned().chain(cells(&columns.other_ids));
+        let ids = ids.map(|id| id.trim_start_matches('#').to_owned()).filter(|id| !id.is_empty());
+        let ids: Vec<String> = ids.collect();
         let email = line
             .cells
             .iter()
@@ -67,8 +74,11 @@ impl Sheet {
             .find(|cell| cell.contains('@') && !cell.contains(' ') && !cell.starts_with('@'));
         let email = email.unwrap_or_default().to_owned();
         let written = cells(columns.number.as_slice()).concat();
-        if let Some(mangled) =
-            ids.iter().filter(|_| columns.lms.is_none()).chain([&written]).find(|id| is_mangled(id))
+        if let Some(mangled) = ids
+            .iter()
+            .filter(|_| columns.number.is_none())
+            .chain([&written])
+            .find(|id| is_mangled(id))
         {
             let why = format!(
                 "a spreadsheet has turned this id into {mangled}. Download the sheet again, and do not save it from there."
@@ -83,16 +93,19 @@ impl Sheet {
             .matches(|c: char| c.is_ascii_digit())
             .collect();
         let number = number.trim_start_matches('0').to_owned();
-        let key = match (columns.lms, ids.iter().chain([&name]).next()) {
-            _ if line.cells == self.table.lines[0].cells => return Ok(None),
+        // Google Classroom has these two lines under its header.
+        let is_detail = ["Date", "Points"].contains(&&*name) && ids.is_empty() && index <= 2;
+        let first_id = key_ids.iter().chain([&name]).chain(&ids).find(|id| !id.is_empty());
+        let key = match (columns.lms.filter(|_| columns.number.is_some()), first_id) {
+            _ if line.cells == self.table.lines[0].cells || is_detail => return Ok(None),
             (Some(_), _) if number.is_empty() || line.filled() < 2 => return Ok(None),
             (Some(Kind::Canvas), _) => format!("canvas:{number}"),
             (Some(_), _) => format!("moodle:{number}"),
-            (None, Some(id)) if !id.is_empty() => {
-                format!("roster:{}", if ids.len() > 1 { ids.join(" ") } else { id.clone() })
-            }
-            (None, _) => return Ok(None),
+            (None, Some(_)) if key_ids.len() > 1 => format!("roster:{}", key_ids.join(" ")),
+            (None, Some(id)) => format!("roster:{id}"),
+            (None, None) => return Ok(None),
         };
+        let is_keyed_by_name = number.is_empty() && key_ids.iter().all(|id| *id == name);
         let alias = written.trim_end_matches(|c: char| c.is_ascii_digit()).to_owned();
         let before_grade = columns.moodle.map_or(0..0, |moodle| 0..moodle.grade);
         let may_be_group: Vec<usize> =
@@ -113,6 +126,8 @@ impl Sheet {
             email,
             number,
             ids,
+            username: cells(columns.username.as_slice()).concat().to_lowercase(),
+            is_keyed_by_name,
             alias,
             groups,
             has_handed_in,

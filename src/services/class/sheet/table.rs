@@ -39,7 +39,11 @@ impl Line {
 impl Table {
     pub fn new(rows: impl IntoIterator<Item = Vec<String>>) -> Self {
         let lines = rows.into_iter().zip(1..).map(|(cells, number)| Line { number, cells });
-        Self { lines: lines.collect(), delimiter: b',', has_mark: false, has_returns: false }
+        Self::of(lines.collect())
+    }
+
+    pub fn of(lines: Vec<Line>) -> Self {
+        Self { lines, delimiter: b',', has_mark: false, has_returns: false }
     }
 
     /// Lines with nothing in them are left out.
