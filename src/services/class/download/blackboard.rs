@@ -8,7 +8,7 @@ use jiff::civil::DateTime;
 use regex::Regex;
 
 use super::hand_in::{LARGEST_PAGE_MIB, Role};
-use super::{HandIn, Item, Kind, Listing, Sorted, attempts};
+use super::{HandIn, Item, Kind, Listing, Sorted, attempts, mostly};
 use crate::base::error::{Error, Result};
 use crate::base::files;
 use crate::base::text::words;
@@ -37,7 +37,7 @@ struct Receipt(String);
 type Offsets = HashMap<String, BTreeSet<i32>>;
 
 pub fn is_download(items: &[Item]) -> bool {
-    items.iter().filter(|item| read(item.name()).is_some()).count() * 2 >= items.len().max(1)
+    mostly(items, |item| read(item.name()).is_some())
 }
 
 /// `known` says whether a username in lower case is on the sheet.

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::hand_in::Role;
-use super::{HandIn, Item, Kind, Sorted, attempts};
+use super::{HandIn, Item, Kind, Sorted, attempts, mostly};
 use crate::services::class::clock_time::ClockTime;
 use crate::services::class::student::{FileStatus, Student};
 use crate::services::class::time::Written;
@@ -31,7 +31,7 @@ struct Reading {
 }
 
 pub fn is_download(items: &[Item]) -> bool {
-    items.iter().filter(|item| read(item.name()).is_some()).count() * 2 >= items.len().max(1)
+    mostly(items, |item| read(item.name()).is_some())
 }
 
 pub fn sort(items: Vec<Item>) -> Sorted {

@@ -1,8 +1,7 @@
 //! Google Classroom's download. A copy of the teacher's file is `<student> - <file>`, but an upload
 //! keeps the student's own name for it, and so may not say whose it is.
 
-use super::{Form, Item};
-use crate::base::files;
+use super::{Form, Item, is_starter};
 use crate::model::exercise::Exercise;
 
 /// The student in `<student> - <starter file>`.
@@ -24,8 +23,4 @@ pub fn is_numbered(item: &Item, exercise: &Exercise) -> bool {
         number.parse::<u32>().ok().map(|_| format!("{}{ending}", stem.trim_end()))
     };
     unnumbered().is_some_and(|name| is_starter(&name, exercise))
-}
-
-fn is_starter(name: &str, exercise: &Exercise) -> bool {
-    exercise.files.paths().any(|path| path.contains("/stub/") && files::name_of(path) == name)
 }

@@ -154,6 +154,16 @@ fn recognise(items: &[Item]) -> Option<Kind> {
     }
 }
 
+/// Whether at least half of the items fit, and so at least one.
+fn mostly(items: &[Item], fits: impl Fn(&Item) -> bool) -> bool {
+    items.iter().filter(|item| fits(item)).count() * 2 >= items.len().max(1)
+}
+
+/// Whether one of the files that students start from has this name.
+fn is_starter(name: &str, exercise: &Exercise) -> bool {
+    exercise.files.paths().any(|path| path.contains("/stub/") && files::name_of(path) == name)
+}
+
 /// The items that may be hand-ins, inside any folders that zipping has put around them.
 fn unwrapped(
     listing: &Listing,
@@ -227,11 +237,9 @@ fn candidates(
 
 /// Whether these are the files of one project, and not of several students.
 fn is_one_work(items: &[Item], exercise: &Exercise) -> bool {
-    let supplied =
-        exercise.files.paths().filter(|path| path.contains("/stub/")).map(files::name_of);
-    let usual: Vec<&str> =
-        supplied.chain(["src", "Cargo.toml", "grader.toml", "pom.xml", MANIFEST]).collect();
-    let usual = items.iter().filter(|item| usual.contains(&item.name())).count();
+    let of_projects = ["src", "Cargo.toml", "grader.toml", "pom.xml", MANIFEST];
+    let is_usual = |name: &&str| of_projects.contains(name) || is_starter(name, exercise);
+    let usual = items.iter().map(Item::name).filter(is_usual).count();
     let is_from_google = |item: &Item| {
         google::owner(item, exercise).is_some() || google::is_numbered(item, exercise)
     };

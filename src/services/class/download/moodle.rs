@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::hand_in::Role;
-use super::{Form, HandIn, Item, Kind, Listing, Sorted};
+use super::{Form, HandIn, Item, Kind, Listing, Sorted, mostly};
 use crate::base::error::Result;
 use crate::services::class::student::{FileStatus, Student};
 
@@ -17,7 +17,7 @@ static NAME: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 pub fn is_download(items: &[Item]) -> bool {
-    items.iter().filter(|item| NAME.is_match(item.name())).count() * 2 >= items.len().max(1)
+    mostly(items, |item| NAME.is_match(item.name()))
 }
 
 pub fn sort(listing: &Listing, items: Vec<Item>) -> Result<Sorted> {

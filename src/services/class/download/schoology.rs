@@ -1,11 +1,11 @@
 //! Schoology's download: `<last>, <first> - <id>/Revision <n> - <On time or Late>/<file>`.
 
 use super::hand_in::Role;
-use super::{Form, HandIn, Item, Kind, Listing, Sorted, attempts};
+use super::{Form, HandIn, Item, Kind, Listing, Sorted, attempts, mostly};
 use crate::services::class::student::{FileStatus, Student};
 
 pub fn is_download(listing: &Listing, items: &[Item]) -> bool {
-    items.iter().filter(|item| is_students(listing, item)).count() * 2 >= items.len().max(1)
+    mostly(items, |item| is_students(listing, item))
 }
 
 /// Whether this is one student's folder of revisions.

@@ -1,6 +1,6 @@
 //! A student's folder from Microsoft Teams, which has every assignment: `<assignment>/Version <n>`.
 
-use super::{Item, Listing};
+use super::{Item, Listing, is_starter};
 use crate::base::text::words;
 use crate::model::exercise::Exercise;
 
@@ -20,10 +20,7 @@ pub fn newest_version(listing: &Listing, folder: &Item, exercise: &Exercise) -> 
     let versions: Vec<(&Item, Item)> =
         assignments.iter().filter_map(|own| Some((own, newest(own)?))).collect();
     let names = [exercise.name(), &exercise.manifest.title].map(words::plain);
-    let is_starter = |file: &Item| {
-        let ending = format!("/{}", file.name());
-        exercise.files.paths().any(|path| path.contains("/stub/") && path.ends_with(&ending))
-    };
+    let has_starter = |files: Vec<Item>| files.iter().any(|file| is_starter(file.name(), exercise));
     let only = |is_it: &dyn Fn(&&(&Item, Item)) -> bool| match versions
         .iter()
         .filter(is_it)
@@ -32,7 +29,6 @@ pub fn newest_version(listing: &Listing, folder: &Item, exercise: &Exercise) -> 
         [(_, version)] => Some(version.clone()),
         _ => None,
     };
-    only(&|(assignment, _)| names.contains(&words::plain(assignment.name()))).or_else(|| {
-        only(&|(_, version)| listing.children(version).is_ok_and(|own| own.iter().any(is_starter)))
-    })
+    only(&|(assignment, _)| names.contains(&words::plain(assignment.name())))
+        .or_else(|| only(&|(_, version)| listing.children(version).is_ok_and(has_starter)))
 }
