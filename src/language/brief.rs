@@ -37,7 +37,8 @@ fn from_claims(exercise: &Exercise) -> String {
     let mut brief = format!("# {}\n\n{}", exercise.manifest.title, signatures.collect::<String>());
     for part in &exercise.manifest.parts {
         let public = part.checks.iter().filter(|check| !check.hidden);
-        let claims: String = public.map(|check| format!("- {}\n", check.claim)).collect();
+        let claims = public.map(|own| &own.claim).chain(part.by_hand.iter().map(|own| &own.claim));
+        let claims: String = claims.map(|claim| format!("- {claim}\n")).collect();
         if !claims.is_empty() {
             brief = format!("{}\n\n## {}\n\n{claims}", brief.trim_end(), part.id());
         }

@@ -22,10 +22,10 @@ pub fn render(report: &Report) -> String {
             }
             (score(report.score, report.max))
         }
-        p { (tagged(&text::total(report))) }
+        p style="white-space: pre-line" { (tagged(&text::total(report))) }
         (notes(report))
         @if let Some(warning) = Promise::warning(&report.unenforced) { p.note { (warning) } }
-        @for part in &report.parts { (self::part(report, part, part.score, html! {})) }
+        @for part in &report.parts { (self::part(report, part)) }
     };
     page(&report.title, &content)
 }
@@ -71,12 +71,10 @@ pub fn notes(report: &Report) -> Markup {
     }
 }
 
-/// Renders one part. `score` may be a teacher's override, explained in `remarks`.
-pub fn part(report: &Report, part: &PartReport, score: Marks, remarks: Markup) -> Markup {
+fn part(report: &Report, part: &PartReport) -> Markup {
     html! {
         section {
-            h2 { span { (words::titled(&part.id, &part.title)) } span.marks { (score) "/" (part.max) } }
-            (remarks)
+            h2 { span { (words::titled(&part.id, &part.title)) } span.marks { (part.score) "/" (part.max) } }
             @for check in report.shown_of(part) { (self::check(report, check, html! {})) }
         }
     }

@@ -107,6 +107,7 @@ fn opening(report: &Report) -> Text {
     Text::from(format!("{} · {}\n", report.title, text::about(report)))
         + text::diagnostics(&report.diagnostics, MOST_DIAGNOSTICS)
         + notes
+        + text::by_hand(report)
 }
 
 fn is_left_to_a_person(check: &CheckReport) -> bool {

@@ -187,7 +187,27 @@ pub fn total(report: &Report) -> Text {
         }
         None => "",
     };
-    Tag::Strong.of("Score: ") + marks(report.score, report.max) + remark + "\n" + hidden(report)
+    let score = match report.checks.is_empty() && !report.by_hand.is_empty() {
+        true => Text::default(),
+        false => Tag::Strong.of("Score: ") + marks(report.score, report.max) + remark + "\n",
+    };
+    score + hidden(report) + by_hand(report)
+}
+
+/// How many marks await a person, and what for.
+pub fn by_hand(report: &Report) -> Text {
+    let marks: Marks = report.by_hand.iter().map(|check| check.max).sum();
+    let more = if report.checks.is_empty() { "" } else { " more" };
+    let awaits = if marks == Marks::whole(1) { "mark awaits" } else { "marks await" };
+    let claims = report.by_hand.iter().map(|check| {
+        Text::with_commands(&check.claim).wrapped_beside(format!("  ({}) ", check.max))
+    });
+    match report.by_hand.is_empty() {
+        true => Text::default(),
+        false => {
+            Tag::Caution.of(format!("{marks}{more} {awaits} a person:\n")) + Text::join(claims, "")
+        }
+    }
 }
 
 fn hidden(report: &Report) -> Text {

@@ -1,6 +1,7 @@
 //! A tree of decoded text files in memory, read from a file, a folder or a zip.
 
 mod decode;
+pub mod docx;
 mod limits;
 pub mod notebook;
 mod original;

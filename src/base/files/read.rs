@@ -24,6 +24,10 @@ const TEXT_ENDINGS: [&str; 4] = [".ipynb", ".md", ".txt", ".toml"];
 /// Documents, archives and what tools have made. No student's code reads these.
 const NOT_DATA: &str = ".pdf .doc .docx .odt .rtf .pages .gdoc .zip .rar .7z .tar .gz .tgz \
     .class .jar .pyc .exe .o .so .dll .lock .iml .ctxt .bluej";
+/// What a person can be shown, where the grader cannot read it.
+const DOCUMENTS: &str = ".pdf .doc .docx .odt .rtf .pages .png .jpg .jpeg .heic";
+const DOCUMENTS_MIB: u64 = 32;
+const MOST_DOCUMENTS: usize = 30;
 /// Folders of other people's code, and of what tools have made.
 const TOOLS_FOLDERS: [&str; 5] =
     ["__MACOSX", "__pycache__", "node_modules", "site-packages", "venv"];
@@ -36,6 +40,8 @@ pub struct Found {
     pub others: Vec<String>,
     /// The raw bytes of those `others` that code may open, and of text files that decoding changed.
     pub data: BTreeMap<String, Vec<u8>>,
+    /// The bytes of those `others` that are documents or pictures, as far as they fit.
+    pub documents: BTreeMap<String, Vec<u8>>,
 }
 
 /// Tells source code by its file's name.
@@ -207,8 +213,19 @@ impl<'a> Reader<'a> {
                 return self.keep_zip(path, open());
             }
             let is_data = !NOT_DATA.split(' ').any(|ending| name.ends_with(ending));
-            if is_writable(path) && (is_data || self.limits.keeps_any_data) {
-                open().into_iter().for_each(|file| self.keep_data(path, file));
+            let is_data = is_data || self.limits.keeps_any_data;
+            // Word keeps a lock file named `~$…` beside an open document.
+            let is_document = DOCUMENTS.split(' ').any(|ending| name.ends_with(ending))
+                && !name.starts_with("~$")
+                && !self.limits.keeps_any_data;
+            if is_writable(path)
+                && (is_data || is_document)
+                && let Ok(mut file) = open()
+            {
+                let start = if is_document { self.keep_document(path, &mut file) } else { bytes };
+                if is_data {
+                    self.keep_data(path, start.chain(file));
+                }
             }
             return Ok(());
         }
@@ -249,6 +266,18 @@ impl<'a> Reader<'a> {
         if file.take(left + 1).read_to_end(&mut bytes).is_ok_and(|count| count as u64 <= left) {
             self.found.data.insert(path.to_owned(), bytes);
         }
+    }
+
+    /// Keeps a document if it fits, and returns what was read of it.
+    fn keep_document(&mut self, path: &str, file: impl Read) -> Vec<u8> {
+        let kept: usize = self.found.documents.values().map(Vec::len).sum();
+        let (mut bytes, left) = (Vec::new(), (DOCUMENTS_MIB << 20) - kept as u64);
+        if self.found.documents.len() < MOST_DOCUMENTS
+            && file.take(left + 1).read_to_end(&mut bytes).is_ok_and(|count| count as u64 <= left)
+        {
+            self.found.documents.insert(path.to_owned(), bytes.clone());
+        }
+        bytes
     }
 
     /// Fails if one path is both a file and a folder, which only a crafted zip can cause.

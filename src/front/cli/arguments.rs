@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
-use super::class::arguments::{Export, Grade, Review, Show};
+use super::class::arguments::{Export, Grade, Merge, Review, Share, Show};
 use crate::marking::runner::reference::SERVE_REFERENCE;
 use crate::services::class::lateness::Penalty;
 
@@ -87,11 +87,17 @@ pub enum Command {
         after_help = "Example:\n  grader grade wheel submissions.zip --out marks --sheet gradebook.csv"
     )]
     Grade(Grade),
-    /// Confirm provisional marks, or give a mark by hand
+    /// Mark against a rubric, confirm provisional marks, or give a mark by hand
     #[command(after_help = "Examples:
   grader review marks
   grader review marks --set jo game=4 --reason \"The tie was handled.\"")]
     Review(Review),
+    /// Give an assistant some of the hand marking, as one file
+    #[command(after_help = "Example:\n  grader share marks --to Kit --count 40")]
+    Share(Share),
+    /// Take an assistant's marks back into the gradebook
+    #[command(after_help = "Example:\n  grader merge marks Kit.share")]
+    Merge(Merge),
     /// Show one student's files, report, penalties and history
     #[command(after_help = "Example:\n  grader show marks jo --rerun")]
     Show(Show),

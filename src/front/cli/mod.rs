@@ -49,8 +49,9 @@ pub fn main() -> ExitCode {
     if verbose {
         terminal::start_logging();
     }
-    // `serve` ignores the terminal's width, which must not affect its web pages.
-    if !matches!(command, Some(Command::Serve { .. })) {
+    // The terminal's width must not affect a web page.
+    let is_for_a_browser = matches!(&command, Some(Command::Review(own)) if own.browser);
+    if !is_for_a_browser && !matches!(command, Some(Command::Serve { .. })) {
         terminal::follow_width();
     }
     let outcome = std::panic::catch_unwind(|| run(command)).unwrap_or_else(|_| {
@@ -79,6 +80,8 @@ fn run(command: Option<Command>) -> Result<Exit> {
         Command::Grade(arguments) => return class::grade::run(&arguments),
         Command::Show(arguments) => return class::show::run(&arguments),
         Command::Review(arguments) => class::review::run(&arguments)?,
+        Command::Share(arguments) => class::share::give(&arguments)?,
+        Command::Merge(arguments) => return class::share::merge(&arguments),
         Command::Export(arguments) => class::export::run(&arguments)?,
         Command::Autograde(arguments) => autograde::run(&arguments)?,
         Command::New(arguments) => new::run(&arguments)?,

@@ -11,6 +11,7 @@ use crate::base::text::{Tag, Text, words};
 use crate::front::terminal;
 use crate::language::Sources;
 use crate::marking::runner::Request;
+use crate::marking::submission;
 use crate::model::exercise::Exercise;
 use crate::model::report::Report;
 use crate::render::{summary, text};
@@ -29,8 +30,9 @@ pub fn run(arguments: &Pack) -> Result<Exit> {
             zip.display()
         )));
     }
-    let sources = Sources::read(&work, &exercise)?;
-    let packed = worth_packing(&sources, &exercise)?;
+    let found = Sources::find(&work, &exercise)?;
+    let sources = Sources::among(&found, &work, &exercise)?;
+    let packed = worth_packing(&sources, &found, &exercise)?;
     files::write_out(packed.iter().map(|(path, bytes)| (*path, bytes.clone())), &zip, "pack")?;
     let contents = words::list(packed.keys(), "and");
     terminal::print(
@@ -51,21 +53,31 @@ pub fn run(arguments: &Pack) -> Result<Exit> {
     Ok(Exit::from_success(report.is_success()))
 }
 
-/// The code, the answers, the project file, and any file that the code may include or open.
+/// The code, the answers, the project file, and any file that the code may include or open. If a
+/// person marks some of it, documents and notes are packed too.
 fn worth_packing<'a>(
     sources: &'a Sources,
+    found: &'a files::Found,
     exercise: &Exercise,
 ) -> Result<BTreeMap<&'a str, Cow<'a, [u8]>>> {
     let language = sources.language(exercise);
     let answers = sources.answers(exercise)?.map(|(path, _)| path);
+    let word_file = answers.and_then(submission::word_file_of);
+    let is_read_by_hand = exercise.manifest.hand_checks().next().is_some();
+    let is_for_a_person =
+        |path: &str| is_read_by_hand && path != "README.md" && !path.ends_with(".toml");
     let is_wanted = |(path, _): &(&str, Cow<[u8]>)| {
         language.is_some_and(|language| language.owns(path))
             || Some(*path) == answers
             || *path == "Cargo.toml"
             || path.starts_with("src/")
             || sources.is_data(path, exercise)
+            || is_for_a_person(path)
     };
-    Ok(sources.files.contents().chain(sources.saved_files()).filter(is_wanted).collect())
+    let own = sources.files.contents().filter(|(path, _)| submission::word_file_of(path).is_none());
+    let documents = found.documents.iter().map(|(path, bytes)| (&**path, Cow::from(bytes)));
+    let documents = documents.filter(|(path, _)| is_read_by_hand || Some(*path) == word_file);
+    Ok(own.chain(sources.saved_files()).filter(is_wanted).chain(documents).collect())
 }
 
 fn missing(report: &Report) -> Text {

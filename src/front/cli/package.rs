@@ -94,6 +94,12 @@ fn for_students(exercise: &Exercise, out: &Path) -> Result<()> {
         ))
     .wrapped();
     let mut notes = Vec::new();
+    if exercise.manifest.hand_checks().next().is_some() {
+        notes.push(format!(
+            "They are told that {} more await a person. The rubric is left out.",
+            exercise.manifest.marks_by_hand()
+        ));
+    }
     if !unkeyed.is_empty() {
         notes.push(format!(
             "Marking {} takes the answers, so that is hidden too. To hand them out, set `reveal`.",
@@ -172,7 +178,15 @@ fn flags(arguments: &Package) -> Vec<String> {
     flags.into_iter().flatten().collect()
 }
 
-fn hand_marking(exercise: &Exercise, arguments: &Package) -> Option<String> {
+fn hand_marking(exercise: &Exercise, arguments: &Package) -> Vec<String> {
+    let by_hand = Some(exercise.manifest.marks_by_hand()).filter(|marks| !marks.is_zero());
+    let by_hand = by_hand.map(|marks| {
+        format!("The `by-hand` checks are not in the autograder's score. Set up {marks} for them.")
+    });
+    prose_marking(exercise, arguments).into_iter().chain(by_hand).collect()
+}
+
+fn prose_marking(exercise: &Exercise, arguments: &Package) -> Option<String> {
     let (prose, all) = (autograde::prose_marks(exercise), exercise.manifest.max());
     (!prose.is_zero()).then(|| match arguments.accept_provisional {
         true => format!("Prose earns up to {prose} of its {all} marks by patterns that nobody checks."),

@@ -63,8 +63,7 @@ pub fn ask(opened: &mut OpenExercise, arguments: &[&str]) -> Result<(Reply, Draf
     }
     let is_essay = part.checks.iter().any(|check| check.is_essay());
     let ending = if is_essay { "two empty lines" } else { "an empty line" };
-    let is_written =
-        part.checks.iter().any(|check| check.is_written()) || part.functions.is_empty();
+    let is_written = part.has_written_question() || part.functions.is_empty();
     let how = match (
         opened.assignment.takes_answer(part),
         is_written && !part.pseudocode,

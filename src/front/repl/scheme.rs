@@ -28,6 +28,10 @@ pub fn scheme(opened: &OpenExercise, arguments: &[&str]) -> Result<Reply> {
         for check in part.checks.iter().filter(|check| check.marks > Marks::ZERO) {
             text += check_lines(check, &wording, report.as_ref(), refusal.as_deref());
         }
+        for check in &part.by_hand {
+            let claim = Text::with_commands(&check.claim) + Tag::Faint.of(" A person marks this.");
+            text += claim.wrapped_beside(format!("  ({}) ", check.marks));
+        }
         if !part.withheld.marks.is_zero() {
             text.line(
                 Tag::Faint.of(format!(

@@ -2,7 +2,6 @@
 //! Host or Origin, or know the token.
 
 use std::collections::HashMap;
-use std::sync::Arc;
 
 use axum::extract::{Query, Request, State};
 use axum::http::StatusCode;
@@ -10,14 +9,13 @@ use axum::http::header::{self, HeaderMap, HeaderValue};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 
-use super::Site;
 use crate::base::files::fingerprint;
 
 const HEADERS: [(&str, &str); 5] = [
     (
         "content-security-policy",
         "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self'; \
-         connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+         connect-src 'self'; frame-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
     ),
     ("x-content-type-options", "nosniff"),
     ("referrer-policy", "same-origin"),
@@ -39,23 +37,21 @@ pub async fn local_only(request: Request, next: Next) -> Response {
         }
     };
     for (name, value) in HEADERS {
-        response.headers_mut().insert(name, HeaderValue::from_static(value));
+        response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));
     }
     response
 }
 
 /// Middleware that requires the token, for routes that show, run or write a student's work.
-pub async fn with_token(State(site): State<Arc<Site>>, request: Request, next: Next) -> Response {
+pub async fn with_token(State(wanted): State<String>, request: Request, next: Next) -> Response {
     let query = Query::<HashMap<String, String>>::try_from_uri(request.uri()).unwrap_or_default();
     // Compare hashes, so that timing reveals nothing about the token.
-    match query
-        .get("token")
-        .is_some_and(|token| fingerprint([&**token]) == fingerprint([&*site.token]))
+    match query.get("token").is_some_and(|token| fingerprint([&**token]) == fingerprint([&*wanted]))
     {
         true => next.run(request).await,
         false => (
             StatusCode::FORBIDDEN,
-            "Open the whole address that `grader serve` printed. Its token is new each time.",
+            "Open the whole address that the grader printed. Its token is new each time.",
         )
             .into_response(),
     }

@@ -97,7 +97,10 @@ pub fn with_feedback(
         .map_or(format!("–/{}", part.max()), |(_, own)| format!("{}/{}", own.score, own.max));
     let attempted =
         marked.filter(|(report, own)| report.checks_of(own).any(CheckReport::is_attempted));
-    let feedback = html! { @if let Some((report, own)) = attempted { (checks(report, own)) } };
+    let feedback = html! {
+        @if let Some((report, own)) = attempted { (checks(report, own)) }
+        @for check in &part.by_hand { p.faint { "A person marks this, out of " (check.marks) ": " (sentence(&check.claim)) } }
+    };
     reply
         .with(format!("mark-{index}"), html! { (mark) })
         .with(format!("feedback-{index}"), feedback)
@@ -152,6 +155,9 @@ fn scheme(assignment: &Assignment) -> Markup {
                 table {
                     @for check in part.checks.iter().filter(|check| !check.marks.is_zero()) {
                         tr { td { (sentence(&wording.sentence(&check.claim))) } td.marks { (check.marks) } }
+                    }
+                    @for check in &part.by_hand {
+                        tr { td { (sentence(&check.claim)) span.faint { " A person marks this." } } td.marks { (check.marks) } }
                     }
                 }
             }

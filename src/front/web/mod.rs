@@ -15,20 +15,17 @@ mod pages;
 mod playing;
 mod questions;
 mod reply;
+pub mod review;
 mod routes;
+mod server;
 
-use std::io;
-use std::net::{Ipv4Addr, TcpListener};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use crate::base::error::{Error, Result};
-use crate::base::text::Tag;
+use crate::base::error::Result;
 use crate::front::terminal;
 use crate::services::catalog;
 use crate::services::student::Assignment;
 use exercise_state::ExerciseState;
-
-const USUAL_PORT: u16 = 7878;
 
 struct Site {
     token: String,
@@ -54,42 +51,14 @@ pub fn run(opening: Option<Assignment>, port: Option<u16>, seed: Option<u64>) ->
     let site =
         Arc::new(Site { token: guard::new_token(), exercise_states: Mutex::new(exercise_states) });
 
-    let listener = listen(port)?;
-    let address = listener.local_addr().map_err(broken)?;
     let path = first.map_or(String::new(), |name| format!("{name}/play"));
-    let link = Tag::Command.of(format!("http://{address}/{path}?token={}", site.token));
-    terminal::print(
-        &(Tag::Strong.of("Open ") + link + "\nOnly this machine can reach it. Ctrl-C stops.\n"),
-    )?;
-
+    let listener = server::listen(port, &path, &site.token)?;
     if !has_work {
         terminal::print(
             &"There is no workspace here. The page offers to begin one in this folder.\n".into(),
         )?;
     }
-
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
-    let serving = async {
-        listener.set_nonblocking(true)?;
-        axum::serve(tokio::net::TcpListener::from_std(listener)?, routes::all(site)).await
-    };
-    runtime.and_then(|runtime| runtime.block_on(serving)).map_err(broken)
-}
-
-fn listen(port: Option<u16>) -> Result<TcpListener> {
-    let on = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
-    match port {
-        Some(port) => on(port).map_err(|cause| {
-            Error::input(format!(
-                "cannot listen on port {port}: {cause}. Choose another, or leave out `--port`."
-            ))
-        }),
-        None => on(USUAL_PORT).or_else(|_| on(0)).map_err(broken),
-    }
-}
-
-fn broken(cause: io::Error) -> Error {
-    Error::Machine(format!("cannot serve on this machine: {cause}. Check its network settings."))
+    server::serve(listener, routes::all(site))
 }
 
 impl Site {

@@ -27,7 +27,8 @@ pub fn paper(assignment: &Assignment) -> Markup {
 
 fn question(assignment: &Assignment, index: usize, part: &Part) -> Markup {
     let (label, asked) = (written::label(part.id()), assignment.brief(Some(part)).ok().flatten());
-    let is_prose = part.checks.iter().any(|check| check.prose().is_some());
+    let is_prose = part.checks.iter().any(|check| check.prose().is_some())
+        || part.by_hand.iter().any(|check| check.is_written);
     let rows = if part.checks.iter().any(|check| check.is_essay()) { 12 } else { 6 };
     let own = assignment.language().ok().filter(|own| own.id() != language::ON_PAPER.id());
     let prompt = match part.checks.iter().find_map(Check::question) {
@@ -52,7 +53,10 @@ fn question(assignment: &Assignment, index: usize, part: &Part) -> Markup {
             div.prose {
                 @match asked {
                     Some(asked) => (markdown::render(&asked)),
-                    None => @for check in &part.checks { p { (sentence(&check.claim)) } },
+                    None => {
+                        @for check in &part.checks { p { (sentence(&check.claim)) } }
+                        @for check in &part.by_hand { p { (sentence(&check.claim)) } }
+                    }
                 }
             }
             form data-box=(id) {

@@ -183,6 +183,7 @@ impl<'a> Marker<'a> {
             report.language = answer.language.id().to_owned();
         }
         report.hidden = manifest.withheld(request.only);
+        report.by_hand = super::report::by_hand(manifest, request.only);
         let respelt = work.program.iter().flat_map(|program| program.respelt.values());
         for note in respelt.map(taken_for) {
             if report.checks.iter().any(|own| own.message == note) && !report.notes.contains(&note)

@@ -4,7 +4,7 @@ use super::Work;
 use crate::base::sandbox::Guards;
 use crate::language::Program;
 use crate::model::exercise::{Manifest, Marks};
-use crate::model::report::{CheckReport, FORMAT, PartReport, Report};
+use crate::model::report::{CheckReport, FORMAT, HandReport, PartReport, Report};
 
 pub fn of(manifest: &Manifest, work: &Work, seed: u64, checks: Vec<CheckReport>) -> Report {
     let parts = manifest.parts.iter();
@@ -26,6 +26,7 @@ pub fn of(manifest: &Manifest, work: &Work, seed: u64, checks: Vec<CheckReport>)
         score: Marks::ZERO,
         max: Marks::ZERO,
         hidden: Marks::ZERO,
+        by_hand: Vec::new(),
         parts: parts.collect(),
         diagnostics: program.clone().flat_map(Program::errors).collect(),
         notes: (work.sources.notes.iter())
@@ -42,4 +43,18 @@ pub fn of(manifest: &Manifest, work: &Work, seed: u64, checks: Vec<CheckReport>)
     };
     report.add_up();
     report
+}
+
+/// The checks that await a person, in the part or check `only` if there is one.
+pub fn by_hand(manifest: &Manifest, only: Option<&str>) -> Vec<HandReport> {
+    let checks = manifest.hand_checks();
+    let wanted =
+        checks.filter(|(part, own)| only.is_none_or(|id| id == part.id() || id == own.id()));
+    let reports = wanted.map(|(part, check)| HandReport {
+        id: check.id().to_owned(),
+        part: part.id().to_owned(),
+        claim: check.claim.clone(),
+        max: check.marks,
+    });
+    reports.collect()
 }

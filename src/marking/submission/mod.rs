@@ -3,11 +3,13 @@
 mod rename;
 mod unusable;
 mod which_exercise;
+mod word_file;
 mod workspace_file;
 
 use std::path::Path;
 
 pub use rename::is_answers;
+pub use word_file::word_file_of;
 pub use workspace_file::WorkspaceFile;
 
 use crate::base::error::{Error, Result};
@@ -18,17 +20,26 @@ use crate::model::exercise::Exercise;
 impl Sources {
     /// Reads a file, folder or zip, and refuses one that holds nothing to mark.
     pub fn read(path: &Path, exercise: &Exercise) -> Result<Self> {
-        let found = files::read(path, exercise.manifest.limits.into(), language::is_code);
-        found.and_then(|found| Self::among(&found, path, exercise)).map_err(Error::in_submission)
+        Self::among(&Self::find(path, exercise)?, path, exercise).map_err(Error::in_submission)
+    }
+
+    pub fn find(path: &Path, exercise: &Exercise) -> Result<Found> {
+        files::read(path, exercise.manifest.limits.into(), language::is_code)
+            .map_err(Error::in_submission)
     }
 
     /// The work among what was found at `path`.
     pub fn among(found: &Found, path: &Path, exercise: &Exercise) -> Result<Self> {
         let mut sources = rename::by_content(&found.files, exercise);
         unusable::refuse_too_much_code(path, &sources, exercise)?;
+        let read = word_file::add_answers(&mut sources, found, exercise)?;
+        let unread: Vec<String> =
+            found.others.iter().filter(|own| Some(&***own) != read).cloned().collect();
         let doubt = which_exercise::as_work_on(exercise, &sources, path)?;
         let answers = sources.answers(exercise)?.filter(|(_, text)| !text.trim().is_empty());
-        if answers.is_none() && sources.language(exercise).is_none() {
+        let is_for_a_person = exercise.manifest.is_all_by_hand()
+            && !(found.documents.is_empty() && found.files.is_empty());
+        if answers.is_none() && sources.language(exercise).is_none() && !is_for_a_person {
             return Err(unusable::nothing_to_mark(path, &sources.files, &found.others, exercise));
         }
         let guessed = answers.filter(|(name, _)| {
@@ -38,15 +49,13 @@ impl Sources {
             format!("There is no answers.md, so {name} was read as your answers.")
         });
         sources.notes.extend(guessed);
-        sources.notes.extend(doubt.into_iter().chain(unusable::unread(&found.others)));
+        sources.notes.extend(doubt);
+        if !is_for_a_person {
+            sources.notes.extend(unusable::unread(&unread, &sources));
+        }
         sources.keep_data(found, exercise);
-        sources.unread = found
-            .others
-            .iter()
-            .filter(|name| unusable::may_hold_work(name))
-            .take(5)
-            .cloned()
-            .collect();
+        sources.unread =
+            unread.into_iter().filter(|name| unusable::may_hold_work(name)).take(5).collect();
         if log::log_enabled!(log::Level::Debug) {
             sources.log_choice(found, path, exercise);
         }
@@ -68,20 +77,26 @@ impl Sources {
     ) -> impl Iterator<Item = (&'a str, Option<String>)> {
         let language = self.language(exercise);
         let answers = self.answers(exercise).ok().flatten().map(|(path, _)| path);
-        let read = self.files.paths().map(move |path| {
-            let reason = match language::by_ending(path) {
-                _ if Some(path) == answers || language.is_some_and(|own| own.owns(path)) => None,
-                Some(other) => Some(format!("it is {} code, and the work is not", other.name())),
-                None => Some("it is neither code nor the written answers".into()),
-            };
-            (path, reason)
-        });
-        let unread = found.others.iter().map(|path| {
-            (
-                &**path,
-                (!self.data.contains_key(path))
-                    .then(|| format!("it is {}", unusable::describe(path))),
-            )
+        let is_for_a_person = exercise.manifest.is_all_by_hand();
+        let read =
+            self.files.paths().filter(|path| word_file_of(path).is_none()).map(move |path| {
+                let reason = match language::by_ending(path) {
+                    _ if is_for_a_person => None,
+                    _ if Some(path) == answers || language.is_some_and(|own| own.owns(path)) => {
+                        None
+                    }
+                    Some(other) => {
+                        Some(format!("it is {} code, and the work is not", other.name()))
+                    }
+                    None => Some("it is neither code nor the written answers".into()),
+                };
+                (path, reason)
+            });
+        let unread = found.others.iter().map(move |path| {
+            let is_used = self.data.contains_key(path)
+                || answers.and_then(word_file_of) == Some(path)
+                || (is_for_a_person && found.documents.contains_key(path));
+            (&**path, (!is_used).then(|| format!("it is {}", unusable::describe(path))))
         });
         read.chain(unread)
     }

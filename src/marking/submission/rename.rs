@@ -47,9 +47,8 @@ pub fn is_answers(path: &str, text: &str, exercise: &Exercise) -> bool {
     // Source files have comments that look like the headings of the questions on code.
     let is_on_paper =
         language::recognise(text).is_none_or(|own| own.id() == language::ON_PAPER.id());
-    let mut written = manifest
-        .checks()
-        .filter(|(part, check)| check.is_written() || (part.pseudocode && is_on_paper));
+    let mut written = (manifest.parts.iter())
+        .filter(|part| part.has_written_question() || (part.pseudocode && is_on_paper));
     manifest.takes_writing()
-        && (path.contains("answer") || written.any(|(part, _)| answers.to(part).is_some()))
+        && (path.contains("answer") || written.any(|part| answers.to(part).is_some()))
 }

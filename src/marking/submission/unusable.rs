@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::word_file_of;
 use crate::base::error::{Error, Result};
 use crate::base::files::Files;
 use crate::base::text::words;
@@ -92,8 +93,12 @@ pub fn nothing_to_mark(path: &Path, read: &Files, others: &[String], exercise: &
 }
 
 /// A note for each document that was not read, since it may hold some of the work.
-pub fn unread(others: &[String]) -> Vec<String> {
-    let documents = others.iter().filter_map(|name| Some((name, kind_of(name, &KINDS[..3])?)));
+pub fn unread(others: &[String], sources: &Sources) -> Vec<String> {
+    let is_read = |name: &str| sources.files.paths().any(|path| word_file_of(path) == Some(name));
+    let documents = others
+        .iter()
+        .filter(|name| !is_read(name))
+        .filter_map(|name| Some((name, kind_of(name, &KINDS[..3])?)));
     let notes = documents.take(5).map(|(name, kind)| {
         format!("{name} was not read: it is {kind}. Save any work in it as plain text.")
     });
@@ -102,6 +107,7 @@ pub fn unread(others: &[String]) -> Vec<String> {
 
 pub fn may_hold_work(name: &str) -> bool {
     kind_of(name, &KINDS[..3]).or(kind_of(name, &KINDS[4..])).is_some()
+        && !crate::base::files::name_of(name).starts_with("~$")
 }
 
 /// What a file that was not read is, by its name.

@@ -68,7 +68,7 @@ impl Sources {
         let is_related = |(path, text)| {
             starters.contains(&stem(path)) || signs.iter().any(|sign| has_name(text, sign))
         };
-        let has_writing = exercise.manifest.checks().any(|(_, check)| check.is_written());
+        let has_writing = exercise.manifest.parts.iter().any(|part| part.has_written_question());
         let has_answers = has_writing && self.answers(exercise).is_ok_and(|own| own.is_some());
         !signs.is_empty() && !has_answers && !self.files.iter().any(is_related)
     }

@@ -7,11 +7,12 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::{
-    AccessRule, Band, Calls, Check, CheckKind, CheckLimits, Correction, Gap, Hint, Ignored, Marks,
-    Names, OwnTests, Point, Prose, Question, Run, SourceRule,
+    AccessRule, Band, Calls, Check, CheckKind, CheckLimits, Correction, Gap, HandCheck, Hint,
+    Ignored, Marks, Names, OwnTests, Point, Prose, Question, Rubric, RubricItem, Run, SourceRule,
+    Start,
 };
 
-/// [`Check`], [`Calls`] and [`Prose`] say what each key means.
+/// [`Check`], [`Calls`], [`Prose`] and [`HandCheck`] say what each key means.
 #[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct CheckTable {
@@ -69,9 +70,52 @@ pub struct CheckTable {
     point: Vec<Point>,
     #[serde(default)]
     band: Vec<Band>,
+
+    by_hand: Option<Start>,
+    #[serde(default)]
+    written: bool,
+    #[serde(default)]
+    item: Vec<RubricItem>,
 }
 
 impl CheckTable {
+    /// `None` if it is not marked by hand.
+    pub fn read_by_hand(&self) -> Result<Option<HandCheck>, String> {
+        let (Some(start), id) = (self.by_hand, self.id.get_ref()) else { return Ok(None) };
+        let check = self.read()?;
+        if !matches!(check.kind, CheckKind::Module) || check.reads_source() {
+            return Err(format!(
+                "{id} is marked both by hand and by the grader. Make it two checks."
+            ));
+        }
+        if check.hidden || !check.needs.is_empty() || !check.hints.is_empty() {
+            return Err(format!(
+                "{id} is marked by hand, so `hidden`, `needs` and `hints` do nothing. Take them out."
+            ));
+        }
+        let mut rubric = Rubric { start, items: Vec::new() };
+        self.item.iter().try_for_each(|item| rubric.add(item.clone()))?;
+        let weights = || self.item.iter().filter(|item| !item.bonus).map(|item| item.marks);
+        let (adds, takes) =
+            (weights().any(|own| own.is_positive()), weights().any(|own| own.is_negative()));
+        match start {
+            Start::FromFull if adds && !takes => Err(format!(
+                "{id} starts from full marks, and its items only add. Write a deduction as `marks = -1`, or use \"from-zero\"."
+            )),
+            Start::FromZero if takes && !adds => Err(format!(
+                "{id} starts from zero, and its items only take away. Use \"from-full\"."
+            )),
+            _ => Ok(Some(HandCheck {
+                id: check.id,
+                claim: check.claim,
+                marks: check.marks,
+                enabled: check.enabled,
+                is_written: self.written,
+                rubric,
+            })),
+        }
+    }
+
     /// The error says which keys do not go together.
     pub fn read(&self) -> Result<Check, String> {
         let id = self.id.get_ref();
@@ -180,6 +224,8 @@ impl CheckTable {
             ("any-order", self.any_order && !calls, "cases"),
             ("ignore", !self.ignore.is_empty() && !calls, "runs"),
             ("band", !self.band.is_empty() && self.point.is_empty(), "point"),
+            ("item", !self.item.is_empty() && self.by_hand.is_none(), "by-hand"),
+            ("written", self.written && self.by_hand.is_none(), "by-hand"),
         ];
         keys.into_iter().find(|(_, is_lone, _)| *is_lone).map(|(key, _, needed)| (key, needed))
     }

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::check_table::CheckTable;
-use super::{Binding, Check, Hint, Limits, Listing, Lookalike, Marks, Names, Reveal};
+use super::{Binding, Check, HandCheck, Hint, Limits, Listing, Lookalike, Marks, Names, Reveal};
 use crate::base::error::{Error, Result};
 use crate::base::text::words;
 
@@ -100,11 +100,13 @@ pub struct Part {
     #[serde(default)]
     pub pseudocode: bool,
     pub listing: Option<Listing>,
-    /// The checks as they are written. Reading the manifest moves them to `checks`.
+    /// The checks as they are written. Reading the manifest moves them to `checks` and `by_hand`.
     #[serde(default, rename = "check")]
     pub(super) tables: Vec<CheckTable>,
     #[serde(skip)]
     pub checks: Vec<Check>,
+    #[serde(skip)]
+    pub by_hand: Vec<HandCheck>,
     /// Advice for each mistake that the part's checks can recognise.
     #[serde(default)]
     pub mistakes: BTreeMap<String, Mistake>,
@@ -132,6 +134,20 @@ impl Manifest {
     pub fn checks(&self) -> impl Iterator<Item = (&Part, &Check)> {
         let parts = self.parts.iter();
         parts.flat_map(|part| part.checks.iter().map(move |check| (part, check)))
+    }
+
+    pub fn hand_checks(&self) -> impl Iterator<Item = (&Part, &HandCheck)> {
+        let parts = self.parts.iter();
+        parts.flat_map(|part| part.by_hand.iter().map(move |check| (part, check)))
+    }
+
+    /// The marks that a person gives. They are not in [`Self::max`].
+    pub fn marks_by_hand(&self) -> Marks {
+        self.hand_checks().map(|(_, check)| check.marks).sum()
+    }
+
+    pub fn is_all_by_hand(&self) -> bool {
+        self.checks().next().is_none() && self.withheld(None).is_zero()
     }
 
     pub fn binding(&self, language: &str) -> Binding {
@@ -193,12 +209,15 @@ impl Manifest {
         self.disabled = disabled.map(|(_, check)| check.id().to_owned()).collect();
         for part in &mut self.parts {
             part.checks.retain(|check| check.enabled);
+            part.by_hand.retain(|check| check.enabled);
             for check in &mut part.checks {
                 let is_off = |id: &str| self.disabled.iter().any(|off| off == id);
                 check.needs.retain(|need| !need.get_ref().split('|').all(is_off));
             }
         }
-        self.parts.retain(|part| !part.checks.is_empty() || !part.withheld.marks.is_zero());
+        self.parts.retain(|part| {
+            !part.checks.is_empty() || !part.by_hand.is_empty() || !part.withheld.marks.is_zero()
+        });
     }
 
     pub fn takes_writing(&self) -> bool {
@@ -222,6 +241,8 @@ impl Manifest {
         let mut ids: Vec<&str> = self.parts.iter().map(Part::id).collect();
         let checks = self.checks().filter(|(part, check)| part.id != check.id);
         ids.extend(checks.map(|(_, check)| check.id()));
+        let by_hand = self.hand_checks().filter(|(part, check)| part.id != check.id);
+        ids.extend(by_hand.map(|(_, check)| check.id()));
         ids
     }
 
@@ -246,12 +267,33 @@ impl Manifest {
 impl Part {
     /// It includes what a handout leaves out.
     pub fn max(&self) -> Marks {
-        self.checks.iter().map(|check| check.marks).chain([self.withheld.marks]).sum()
+        let by_hand = self.by_hand.iter().map(|check| check.marks);
+        self.checks
+            .iter()
+            .map(|check| check.marks)
+            .chain(by_hand)
+            .chain([self.withheld.marks])
+            .sum()
     }
 
     /// Whether it can be answered in `answers.md`.
     pub fn takes_writing(&self) -> bool {
-        self.withheld.written || self.pseudocode || self.checks.iter().any(Check::is_written)
+        self.withheld.written || self.pseudocode || self.has_written_question()
+    }
+
+    pub fn has_written_question(&self) -> bool {
+        self.checks.iter().any(Check::is_written) || self.by_hand.iter().any(|own| own.is_written)
+    }
+
+    /// Whether none of its checks looks at code.
+    pub fn is_all_written(&self) -> bool {
+        self.checks.iter().all(Check::is_written) && self.by_hand.iter().all(|own| own.is_written)
+    }
+
+    /// Whether `id` is its own, or that of one of its checks.
+    pub fn has_id(&self, id: &str) -> bool {
+        let checks = self.checks.iter().map(Check::id);
+        checks.chain(self.by_hand.iter().map(HandCheck::id)).chain([self.id()]).any(|own| own == id)
     }
 
     pub fn id(&self) -> &str {

@@ -41,10 +41,10 @@ impl Marks {
 
     /// Rescales a score out of `from` to one out of `to`. It never rounds up to full marks.
     pub fn scaled(self, from: Self, to: Self) -> Self {
-        if self >= from {
-            return to;
+        match (self.0 * to.0 + from.0 / 2).checked_div(from.0) {
+            Some(scaled) if self < from => Self(scaled.min(to.0.saturating_sub(1))),
+            scaled => scaled.map_or(to, Self),
         }
-        Self(((self.0 * to.0 + from.0 / 2) / from.0).min(to.0.saturating_sub(1)))
     }
 }
 
@@ -119,6 +119,7 @@ mod tests {
         assert_eq!(marks("2").scaled(marks("3"), marks("100")), marks("66,67"));
         assert_eq!(marks("999.9").scaled(marks("1000"), marks("5")), marks("4.99"));
         assert_eq!(marks("3").scaled(marks("3"), marks("7.5")), marks("7.50"));
+        assert_eq!(marks("11").scaled(marks("10"), marks("100")), marks("110"));
         for typed in ["", ".", "-1", "+1", "1.234", "1e2", "1,2,3"] {
             assert!(typed.parse::<Marks>().is_err(), "{typed}");
         }

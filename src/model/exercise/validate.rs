@@ -50,7 +50,11 @@ pub fn manifest(source: &str, path: &Path, bundled: &[Bundled]) -> Result<(Manif
     for part in &mut manifest.parts {
         for table in std::mem::take(&mut part.tables) {
             part.pseudocode |= !table.pseudocode.is_empty();
-            part.checks.push(table.read().map_err(|why| file.at(&table.id, &why))?);
+            let misread = |why: String| file.at(&table.id, &why);
+            match table.read_by_hand().map_err(misread)? {
+                Some(check) => part.by_hand.push(check),
+                None => part.checks.push(table.read().map_err(misread)?),
+            }
         }
     }
     manifest.expand_needs();
@@ -129,7 +133,7 @@ impl Source<'_> {
             flaw
         } else if manifest.module.is_none() && matches!(check.kind, CheckKind::Module) {
             format!(
-                "{id} checks nothing. Give it `tests`, `cases`, `generate`, `run`, `source` or a written question."
+                "{id} checks nothing. Give it `tests`, `cases`, `generate`, `run`, `source`, `by-hand` or a written question."
             )
         } else if let Some(need) = check.needs().flatten().find(is_hidden).filter(|_| !check.hidden)
         {
@@ -170,12 +174,22 @@ impl Source<'_> {
             }
             for (need, any_of) in check.needs.iter().zip(check.needs()) {
                 if let Some(id) = any_of.iter().find(|id| !earlier.contains(id)) {
+                    if manifest.hand_checks().any(|(_, own)| own.id() == *id) {
+                        let why = format!("{id} is marked by hand, so no check can wait for it.");
+                        return Err(self.at(need, &why));
+                    }
                     let fix = match words::nearest(id, &earlier) {
                         Some(id) => format!("Did you mean `{id}`?"),
                         None => "Name a check that stands above this one.".to_owned(),
                     };
                     return Err(self.at(need, &format!("`{id}` is not an earlier check. {fix}")));
                 }
+            }
+            earlier.push(check.id());
+        }
+        for (_, check) in manifest.hand_checks() {
+            if earlier.contains(&check.id()) {
+                return Err(twice(&check.id));
             }
             earlier.push(check.id());
         }

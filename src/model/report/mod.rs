@@ -29,6 +29,9 @@ pub struct Report {
     /// The marks that a handout leaves to the instructor's copy. They are not in `max`.
     #[serde(default, skip_serializing_if = "Marks::is_zero")]
     pub hidden: Marks,
+    /// The checks that await a person. Their marks are not in `max`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub by_hand: Vec<HandReport>,
     pub parts: Vec<PartReport>,
     pub checks: Vec<CheckReport>,
     pub diagnostics: Vec<Diagnostic>,
@@ -43,6 +46,14 @@ pub struct PartReport {
     pub id: String,
     pub title: String,
     pub score: Marks,
+    pub max: Marks,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct HandReport {
+    pub id: String,
+    pub part: String,
+    pub claim: String,
     pub max: Marks,
 }
 

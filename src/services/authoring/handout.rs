@@ -135,6 +135,13 @@ fn withhold(table: &mut Table, part: &Part, shown: &[&str]) {
             !kept.is_empty() && (mistakes(true).contains(&name) || !mistakes(false).contains(&name))
         });
     }
+    // Students are told what a person will mark, but not the rubric, which may hold the answer.
+    let by_hand =
+        tables(table, "check").filter(|own| part.by_hand.iter().any(|check| check.id() == id(own)));
+    kept.extend(by_hand.cloned().map(|mut check| {
+        check.remove("item");
+        check
+    }));
     table.insert("check".into(), kept.into_iter().map(Value::Table).collect::<Vec<_>>().into());
     if withheld().next().is_some() {
         // A listing is the correct program, so it has the answer to every check of its part.

@@ -4,15 +4,16 @@ use jiff::Timestamp;
 
 use super::decision::{Decision, Target, Verdict};
 use super::final_mark::StudentGrade;
+use super::scheme::{Check, Scheme};
 use crate::base::error::{Error, Result};
 use crate::base::text::words;
 use crate::marking::written;
 use crate::model::exercise::Marks;
-use crate::model::report::Status;
 
 /// One marker, with one student's work as it is now.
 pub struct Deciding<'a> {
     pub grade: &'a StudentGrade,
+    pub scheme: &'a Scheme,
     pub marker: &'a str,
 }
 
@@ -20,22 +21,27 @@ impl StudentGrade {
     /// Finds the target that `typed` names: a part, a check, or a word such as `total` or
     /// `penalty`. A question's number may be written in any style.
     pub fn target(&self, typed: &str) -> Result<Target> {
-        let parts = self.parts.iter().map(|part| Target::Part(part.id.clone()));
+        let parts = self.parts.iter().map(|part| match &part.checks[..] {
+            [only] if only.by_hand => (part.id.clone(), Target::Check(only.id.clone())),
+            _ => (part.id.clone(), Target::Part(part.id.clone())),
+        });
         let checks = self.parts.iter().flat_map(|part| &part.checks);
-        let own = parts
-            .chain(checks.map(|check| Target::Check(check.id.clone())))
+        let others = (checks.map(|check| Target::Check(check.id.clone())))
             .chain(self.orphaned().map(|decision| decision.target.clone()))
-            .chain([Target::Total, Target::Penalty, Target::Deduction, Target::Draft]);
-        let all: Vec<(String, Target)> = own
-            .map(|own| (own.to_string(), own))
+            .chain([
+                Target::Total,
+                Target::Penalty,
+                Target::Deduction,
+                Target::Bonus,
+                Target::Draft,
+            ]);
+        let all: Vec<(String, Target)> = parts
+            .chain(others.map(|own| (own.to_string(), own)))
             .chain([("late".into(), Target::Penalty)])
             .collect();
         let exact = all.iter().find(|(name, _)| name.eq_ignore_ascii_case(typed));
-        let numbered = || {
-            all.iter().find(
-                |(_, target)| matches!(target, Target::Part(id) if written::is_same_number(id, typed)),
-            )
-        };
+        let numbered =
+            || all[..self.parts.len()].iter().find(|(id, _)| written::is_same_number(id, typed));
         exact.or_else(numbered).map(|(_, target)| target.clone()).ok_or_else(|| {
             let all: Vec<&str> = all.iter().map(|(name, _)| name.as_str()).collect();
             let usual = [&all[..self.parts.len()], &["total", "penalty"]].concat();
@@ -52,12 +58,13 @@ impl StudentGrade {
 
     /// The mark that `target` has now, or for a penalty, what it takes off.
     pub fn current(&self, target: &Target) -> Marks {
-        let mut checks = self.parts.iter().flat_map(|part| &part.checks);
         let mark = match target {
-            Target::Check(id) => checks.find(|own| own.id == *id).map(|own| self.check_score(own)),
-            Target::Part(_) => self.part_of(target).map(|part| self.part_score(part)),
+            Target::Check(_) => self.check(target).map(|own| self.check_score(own)),
+            Target::Part(_) => {
+                self.part_of(target).map(|part| self.score_without_hand_checks(part))
+            }
             Target::Penalty => Some(self.late_penalty()),
-            Target::Deduction => self.manual(target),
+            Target::Deduction | Target::Bonus => self.manual(target),
             Target::Draft | Target::Total => self.score(),
         };
         mark.unwrap_or_default()
@@ -80,11 +87,22 @@ impl Deciding<'_> {
             }
             target => target,
         };
+        let part = self.grade.part_of(&target).filter(|_| matches!(target, Target::Part(_)));
+        if let Some(part) = part.filter(|part| part.automatic().next().is_none()) {
+            let checks = words::list(part.checks.iter().map(|own| format!("`{}`", own.id)), "or");
+            return Err(Error::input(format!(
+                "{target} is marked a check at a time. Name {checks}."
+            )));
+        }
         match value {
             "auto" => Ok(vec![self.decide(&target, Verdict::Automatic, reason)?]),
             "accept" => self.accept(&target, reason),
-            mark => {
-                let given = self.give(&target, mark, reason)?;
+            typed => {
+                let is_items = typed.starts_with(char::is_alphabetic);
+                let given = match self.scheme.rubric_check(&target).filter(|_| is_items) {
+                    Some(check) => self.tick(check, items_named(check, typed)?, reason)?,
+                    None => self.give(&target, typed, reason)?,
+                };
                 Ok([given].into_iter().chain(self.replaced_by(&target)?).collect())
             }
         }
@@ -102,16 +120,33 @@ impl Deciding<'_> {
         self.decide(target, Verdict::Set(mark), comment)
     }
 
+    /// Gives `check` the mark that these items of its rubric make.
+    pub fn tick(&self, check: &Check, mut items: Vec<String>, comment: &str) -> Result<Decision> {
+        let all = check.rubric.iter().flat_map(|rubric| &rubric.items);
+        items = all.map(|item| item.id.clone()).filter(|id| items.contains(id)).collect();
+        let target = Target::Check(check.id.clone());
+        let mut decision =
+            Decision { items, ..self.decide(&target, Verdict::Ticked(Marks::ZERO), comment)? };
+        decision.follow(self.scheme);
+        Ok(decision)
+    }
+
     /// Confirms the current marks. In a part, only provisional or manually marked checks are
     /// pinned, so a regrade still updates the rest. A mark on a removed part or check is dropped.
     pub fn accept(&self, target: &Target, comment: &str) -> Result<Vec<Decision>> {
         let grade = self.grade;
+        let is_covered = |id: &str| [Target::Total, Target::Check(id.into())].contains(target);
+        if let Some(check) = grade.unmarked().find(|check| is_covered(&check.id)) {
+            return Err(Error::input(format!(
+                "{} has no mark yet, so there is none to accept. Tick its items, say that none applies, or give a mark.",
+                check.id
+            )));
+        }
         let targets = match (target, grade.part_of(target)) {
             (Target::Part(_), Some(part)) if grade.manual(target).is_none() => {
-                let checks =
-                    part.checks.iter().map(|own| (Target::Check(own.id.clone()), own.status));
-                let open = checks.filter(|(own, status)| {
-                    *status == Status::Review || grade.manual(own).is_some()
+                let checks = part.automatic().map(|own| (Target::Check(own.id.clone()), own));
+                let open = checks.filter(|(own, check)| {
+                    grade.needs_review(check) || grade.manual(own).is_some()
                 });
                 open.map(|(own, _)| own).collect()
             }
@@ -122,9 +157,14 @@ impl Deciding<'_> {
                 (grade.current(target), grade.in_force().find(|own| own.target == *target));
             match old {
                 _ if grade.subject(target).is_none() => self.decide(target, Verdict::Automatic, ""),
-                Some(Decision { verdict: Verdict::Set(_), comment, .. }) => {
-                    self.decide(target, Verdict::Set(mark), comment)
+                Some(old) if old.is_ticked() && !old.lacks_item => {
+                    let decision =
+                        self.decide(target, Verdict::Ticked(Marks::ZERO), &old.comment)?;
+                    Ok(Decision { verdict: old.verdict, items: old.items.clone(), ..decision })
                 }
+                Some(Decision {
+                    verdict: Verdict::Set(_) | Verdict::Ticked(_), comment, ..
+                }) => self.decide(target, Verdict::Set(mark), comment),
                 _ => self.decide(target, Verdict::Accepted(mark), ""),
             }
         };
@@ -165,6 +205,10 @@ impl Deciding<'_> {
             max,
             basis: basis.to_owned(),
             automatic: self.grade.automatic_for(target),
+            items: Vec::new(),
+            line: None,
+            is_disputed: false,
+            lacks_item: false,
         };
         match decision.mark().filter(|mark| *mark > max) {
             Some(mark) => Err(Error::input(format!(
@@ -185,4 +229,18 @@ impl Deciding<'_> {
             _ => Ok(None),
         }
     }
+}
+
+/// `typed` is `none`, or the ids of items with `+` between them.
+fn items_named(check: &Check, typed: &str) -> Result<Vec<String>> {
+    let ids: Vec<&str> =
+        check.rubric.iter().flat_map(|own| &own.items).map(|own| &*own.id).collect();
+    let named = typed.split('+').map(str::trim).filter(|_| typed != "none").map(|name| {
+        let found = ids.iter().find(|id| id.eq_ignore_ascii_case(name)).map(|id| id.to_string());
+        found.ok_or_else(|| {
+            let (name, fix) = (words::clipped(name, 60), words::suggestion(name, &ids));
+            Error::input(format!("the rubric of {} has no item `{name}`. {fix}", check.id))
+        })
+    });
+    named.collect()
 }

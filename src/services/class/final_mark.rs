@@ -1,12 +1,11 @@
 //! A student's final mark: the automatic marks, then a person's decisions, then lateness.
 
 use super::decision::{Decision, Target, Verdict};
-use super::gradebook::{Gradebook, Scores};
+use super::gradebook::Scores;
 use super::lateness::{Lateness, Penalty, Policy};
 use super::marking::{CheckSummary, Marking, PartSummary};
 use super::scheme::Scheme;
 use super::student::{Outcome, Student};
-use crate::base::error::{Error, Result};
 use crate::base::files::fingerprint;
 use crate::model::exercise::Marks;
 use crate::model::report::Status;
@@ -33,17 +32,25 @@ impl StudentGrade {
     pub fn new(
         student: Student,
         marking: Option<Marking>,
-        decisions: Vec<Decision>,
+        mut decisions: Vec<Decision>,
         scheme: &Scheme,
     ) -> Self {
-        let basis = match &marking {
+        let mut basis = match &marking {
             Some(marking) => marking.inputs.work.clone(),
             None => fingerprint(student.files.iter().map(|file| &*file.path).chain(["unmarked"])),
         };
-        let parts = match &marking {
+        let mut parts: Vec<PartSummary> = match &marking {
             Some(marking) => marking.summary.parts.clone(),
             None => scheme.parts.iter().map(|part| PartSummary::blank(part, &basis)).collect(),
         };
+        if !student.documents.is_empty() {
+            // Any part may be answered in a document, so a change to one is a change to all.
+            for basis in parts.iter_mut().map(|part| &mut part.basis).chain([&mut basis]) {
+                *basis =
+                    fingerprint(student.documents.iter().map(|own| &own.hash).chain([&*basis]));
+            }
+        }
+        decisions.iter_mut().for_each(|decision| decision.follow(scheme));
         Self {
             student,
             marking,
@@ -55,30 +62,6 @@ impl StudentGrade {
             basis,
             daily_penalty: None,
         }
-    }
-
-    /// Takes in what other graders have recorded since this was read, and returns their decisions.
-    pub fn catch_up(&mut self, book: &Gradebook, scheme: &Scheme) -> Result<Vec<Decision>> {
-        let _steady = book.transaction_for_reading()?;
-        let stored = book.student(&self.student.key)?.ok_or(Error::input(
-            "a `grader grade` has changed the class meanwhile. Run `grader review` again.",
-        ))?;
-        let decisions = book.decisions(&self.student.key)?;
-        let news = decisions.get(self.decisions.len()..).unwrap_or_default().to_vec();
-        let student =
-            Student { outcome: stored.outcome, files: stored.files, ..self.student.clone() };
-        let Self { student, marking, parts, basis, .. } =
-            Self::new(student.clone(), book.marking_of(&student)?, Vec::new(), scheme);
-        *self = Self {
-            student,
-            marking,
-            decisions,
-            parts,
-            basis,
-            unsettled: self.unsettled.take(),
-            ..*self
-        };
-        Ok(news)
     }
 
     pub fn set_lateness(&mut self, lateness: Lateness, policy: &Policy) {
@@ -93,7 +76,9 @@ impl StudentGrade {
                 self.in_force().any(|own| !own.target.is_overall())
             }
             Outcome::Waiting | Outcome::Fault { .. } => {
-                self.parts.iter().all(|part| self.manual(&Target::Part(part.id.clone())).is_some())
+                let mut parts = self.parts.iter().filter(|part| part.automatic().next().is_some());
+                parts.all(|part| self.manual(&Target::Part(part.id.clone())).is_some())
+                    && self.in_force().any(|own| !own.target.is_overall())
             }
         };
         self.manual(&Target::Total).or(has_marks.then(|| self.earned().less(self.penalty())))
@@ -133,7 +118,15 @@ impl StudentGrade {
     }
 
     pub fn part_score(&self, part: &PartSummary) -> Marks {
-        let by_checks = || part.checks.iter().map(|check| self.check_score(check)).sum();
+        let by_hand = part.checks.iter().filter(|check| check.by_hand);
+        by_hand
+            .map(|check| self.check_score(check))
+            .chain([self.score_without_hand_checks(part)])
+            .sum()
+    }
+
+    pub fn score_without_hand_checks(&self, part: &PartSummary) -> Marks {
+        let by_checks = || part.automatic().map(|check| self.check_score(check)).sum();
         self.manual(&Target::Part(part.id.clone())).unwrap_or_else(by_checks)
     }
 
@@ -143,13 +136,72 @@ impl StudentGrade {
 
     /// Whether the part has a provisional mark that no one has confirmed.
     pub fn is_provisional(&self, part: &PartSummary) -> bool {
-        let is_decided = |target| self.manual(&target).is_some();
-        let is_open = |check: &CheckSummary| {
-            check.status == Status::Review && !is_decided(Target::Check(check.id.clone()))
-        };
-        part.checks.iter().any(is_open)
-            && !is_decided(Target::Part(part.id.clone()))
-            && !is_decided(Target::Total)
+        part.checks.iter().any(|check| self.needs_review(check) && !self.is_decided(check))
+    }
+
+    /// Whether the grader's verdict on `check` is one for a person to confirm. That holds for every
+    /// check of a hand-in that is all in documents.
+    pub fn needs_review(&self, check: &CheckSummary) -> bool {
+        check.status == Status::Review || (self.is_only_documents() && !check.by_hand)
+    }
+
+    /// Whether `check` is marked by hand, and has no mark yet. Nothing is awaited of a student who
+    /// has handed in nothing, unless they have been given some mark.
+    pub fn is_unmarked(&self, check: &CheckSummary) -> bool {
+        check.by_hand
+            && !self.is_decided(check)
+            && (self.is_only_documents() || self.score().is_some())
+    }
+
+    pub fn unmarked(&self) -> impl Iterator<Item = &CheckSummary> {
+        self.parts.iter().flat_map(|part| &part.checks).filter(|check| self.is_unmarked(check))
+    }
+
+    /// How many marks await a person, as a sentence.
+    pub fn awaited(&self) -> Option<String> {
+        self.unmarked().next()?;
+        let marks: Marks = self.unmarked().map(|check| check.max).sum();
+        let awaits = if marks == Marks::whole(1) { "mark awaits" } else { "marks await" };
+        Some(format!("{marks} {awaits} a person."))
+    }
+
+    fn is_decided(&self, check: &CheckSummary) -> bool {
+        let target = Target::Check(check.id.clone());
+        self.manual(&target).is_some() || self.is_overruled(&target)
+    }
+
+    fn is_only_documents(&self) -> bool {
+        matches!(self.student.outcome, Outcome::Unusable { .. })
+            && !self.student.documents.is_empty()
+    }
+
+    /// The decisions from shares that conflict with the gradebook's, until someone decides again.
+    pub fn disputed(&self) -> impl Iterator<Item = &Decision> {
+        let disputed = self.decisions.iter().enumerate().filter(|(_, own)| own.is_disputed);
+        disputed.filter_map(|(index, decision)| {
+            let settles = |own: &Decision| {
+                own.is_on_the_mark()
+                    && !own.is_disputed
+                    && self.whole(&own.target) == self.whole(&decision.target)
+            };
+            let is_open = !self.decisions[index..].iter().any(settles)
+                && self.subject(&decision.target).is_some()
+                && self.manual(&Target::Total).is_none();
+            is_open.then_some(decision)
+        })
+    }
+
+    /// The comments that have not been taken back, the oldest first.
+    pub fn comments(&self) -> Vec<&Decision> {
+        let mut comments: Vec<&Decision> = Vec::new();
+        for decision in self.decisions.iter().filter(|own| !own.is_on_the_mark()) {
+            comments.retain(|own| {
+                (&own.target, &own.line, &own.comment)
+                    != (&decision.target, &decision.line, &decision.comment)
+            });
+            comments.extend((decision.verdict == Verdict::Comment).then_some(decision));
+        }
+        comments
     }
 
     /// The decisions still needed from a person: whether a draft counts, and the penalty for work
@@ -168,8 +220,9 @@ impl StudentGrade {
     pub fn doubtful(&self) -> impl Iterator<Item = &Decision> {
         self.in_force().filter(|decision| {
             let is_same = |(max, basis)| decision.max == max && decision.basis == basis;
-            let has_moved = decision.automatic.is_some()
-                && decision.automatic != self.automatic_for(&decision.target);
+            let has_moved = decision.lacks_item
+                || (decision.automatic.is_some()
+                    && decision.automatic != self.automatic_for(&decision.target));
             !self.is_overruled(&decision.target)
                 && self.subject(&decision.target).is_some_and(|own| has_moved || !is_same(own))
         })
@@ -181,6 +234,7 @@ impl StudentGrade {
             (Some(then), Some(now)) if then != now => {
                 format!("The automatic mark has gone from {then} to {now}")
             }
+            _ if decision.lacks_item => "An item has left the rubric".into(),
             _ => "The work or its maximum has changed".into(),
         }
     }
@@ -190,9 +244,17 @@ impl StudentGrade {
         self.doubtful().filter(move |decision| self.whole(&decision.target) == *target)
     }
 
-    /// For a check, the part that holds it. Any other target is returned unchanged.
+    /// What a marker is asked about: for an automatic check, its part. Any other target is
+    /// returned unchanged.
     pub fn whole(&self, target: &Target) -> Target {
-        self.part_of(target).map_or(target.clone(), |part| Target::Part(part.id.clone()))
+        let part =
+            self.part_of(target).filter(|_| !self.check(target).is_some_and(|own| own.by_hand));
+        part.map_or(target.clone(), |part| Target::Part(part.id.clone()))
+    }
+
+    pub fn check(&self, target: &Target) -> Option<&CheckSummary> {
+        let Target::Check(id) = target else { return None };
+        self.parts.iter().flat_map(|part| &part.checks).find(|check| check.id == *id)
     }
 
     /// The manual marks on a part or a check that the exercise no longer has.
@@ -201,7 +263,10 @@ impl StudentGrade {
     }
 
     pub fn is_confirmed(&self) -> bool {
-        !self.parts.iter().any(|part| self.is_provisional(part))
+        let is_open = self.parts.iter().any(|part| self.is_provisional(part))
+            || self.unmarked().next().is_some();
+        !(is_open && self.score().is_some())
+            && self.disputed().next().is_none()
             && self.doubtful().next().is_none()
             && self.orphaned().all(|decision| self.is_overruled(&decision.target))
             && self.undecided().next().is_none()
@@ -217,9 +282,8 @@ impl StudentGrade {
 
     /// Whether a manual mark on the enclosing part, or on the total, overrides `target`'s mark.
     pub fn is_overruled(&self, target: &Target) -> bool {
-        let part = self.part_of(target).map(|part| Target::Part(part.id.clone()));
-        part.into_iter()
-            .chain([Target::Total])
+        [self.whole(target), Target::Total]
+            .into_iter()
             .any(|larger| larger != *target && self.manual(&larger).is_some())
     }
 
@@ -267,8 +331,11 @@ impl StudentGrade {
         let orphaned = self.orphaned().map(|decision| {
             format!("{} was marked by hand, but is no longer in the exercise.", decision.target)
         });
+        let disputed =
+            self.disputed().map(|own| format!("{} disagrees on {}.", own.by, own.target));
         let others = [
             self.why_unmarked(),
+            self.awaited(),
             self.marking.as_ref().and_then(|marking| marking.summary.copy.clone()),
             (!self.is_listed).then(|| "Not on the sheet.".into()),
             self.student.is_draft.then(|| "Moodle has it as a draft, not submitted.".into()),
@@ -280,11 +347,16 @@ impl StudentGrade {
             .chain(self.doubts().iter().cloned())
             .chain(changed)
             .chain(orphaned)
+            .chain(disputed)
             .collect()
     }
 
     pub fn manual(&self, target: &Target) -> Option<Marks> {
-        Some(self.last_word(target)?.mark()?.min(self.subject(target)?.0))
+        let (decision, (max, _)) = (self.last_word(target)?, self.subject(target)?);
+        // Only a rubric's bonus can go above the maximum.
+        decision.mark().map(|mark| {
+            if decision.is_ticked() && !decision.lacks_item { mark } else { mark.min(max) }
+        })
     }
 
     /// What the grader alone would give, or take off.
@@ -296,23 +368,23 @@ impl StudentGrade {
     }
 
     fn earned(&self) -> Marks {
-        self.parts.iter().map(|part| self.part_score(part)).sum()
+        self.parts.iter().map(|part| self.part_score(part)).chain(self.manual(&Target::Bonus)).sum()
     }
 
-    fn last_word(&self, target: &Target) -> Option<&Decision> {
+    /// The last decision that gave `target` a mark, or took its mark back.
+    pub fn last_word(&self, target: &Target) -> Option<&Decision> {
         self.decisions
             .iter()
-            .rfind(|decision| decision.target == *target && decision.verdict != Verdict::Comment)
+            .rfind(|own| own.target == *target && own.is_on_the_mark() && !own.is_disputed)
     }
 
     /// What a target is out of, and the hash of the work that it judges.
     pub fn subject(&self, target: &Target) -> Option<(Marks, &str)> {
         match target {
-            Target::Part(_) => self.part_of(target).map(|part| (part.max(), &*part.basis)),
-            Target::Check(id) => {
-                let part = self.part_of(target)?;
-                Some((part.checks.iter().find(|check| check.id == *id)?.max, &part.basis))
-            }
+            Target::Part(_) => self
+                .part_of(target)
+                .map(|part| (part.automatic().map(|own| own.max).sum(), &*part.basis)),
+            Target::Check(_) => Some((self.check(target)?.max, &self.part_of(target)?.basis)),
             _ => Some((self.max(), &self.basis)),
         }
     }

@@ -14,7 +14,7 @@ use crate::base::text::words;
 use crate::language::Sources;
 use crate::marking::runner::{Marker, Request, Work};
 use crate::marking::written::Answers;
-use crate::model::exercise::{Check, Exercise, Marks};
+use crate::model::exercise::{Exercise, Marks};
 use crate::model::report::{CheckReport, Report, Status};
 use crate::services::authoring::own_source;
 use crate::services::catalog;
@@ -63,6 +63,9 @@ pub struct CheckSummary {
     pub status: Status,
     pub score: Marks,
     pub max: Marks,
+    /// If it is, `status` and `score` mean nothing.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub by_hand: bool,
 }
 
 /// The written answers that a marking judged.
@@ -136,18 +139,21 @@ impl<'a> ClassMarker<'a> {
             )));
         }
         let parts = self.exercise.manifest.parts.iter().map(|part| {
-            let basis = match part.checks.iter().all(Check::is_written) {
+            let basis = match part.is_all_written() {
                 true => fingerprint(work.answers.to(part)),
                 false => inputs.work.clone(),
             };
             let checks = report.checks.iter().filter(|check| check.part == part.id());
             let mut checks: Vec<CheckSummary> = checks.map(CheckSummary::of).collect();
             // A part with no code or answer needs review if it may be in an unread document.
-            let has_code = work.program.is_some() && !part.checks.iter().all(Check::is_written);
+            let has_code = work.program.is_some() && !part.is_all_written();
             let is_absent = !has_code && work.answers.to(part).is_none();
             if is_absent && !sources.unread.is_empty() {
                 checks.iter_mut().for_each(|check| check.status = Status::Review);
             }
+            checks.extend(
+                part.by_hand.iter().map(|own| CheckSummary::blank(own.id(), own.marks, true)),
+            );
             PartSummary { id: part.id().to_owned(), basis, checks }
         });
         let copy = self.models.copied_in(sources, self.exercise);
@@ -191,10 +197,12 @@ impl Summary {
     pub fn score_of(&self, target: &Target) -> Option<Marks> {
         let mut checks = self.parts.iter().flat_map(|part| &part.checks);
         match target {
-            Target::Check(id) => checks.find(|check| check.id == *id).map(|check| check.score),
+            Target::Check(id) => {
+                checks.find(|own| own.id == *id && !own.by_hand).map(|own| own.score)
+            }
             Target::Part(id) => self.parts.iter().find(|own| own.id == *id).map(PartSummary::score),
             Target::Total => Some(self.score()),
-            Target::Penalty | Target::Deduction | Target::Draft => None,
+            Target::Penalty | Target::Deduction | Target::Bonus | Target::Draft => None,
         }
     }
 
@@ -206,17 +214,18 @@ impl Summary {
 impl PartSummary {
     /// For a student whose work could not be marked.
     pub fn blank(part: &Part, basis: &str) -> Self {
-        let checks = part.checks.iter().map(|check| CheckSummary {
-            id: check.id.clone(),
-            status: Status::NotRun,
-            score: Marks::ZERO,
-            max: check.marks,
-        });
+        let checks =
+            part.checks.iter().map(|own| CheckSummary::blank(&own.id, own.marks, own.by_hand));
         Self { id: part.id.clone(), basis: basis.to_owned(), checks: checks.collect() }
     }
 
     pub fn score(&self) -> Marks {
         self.checks.iter().map(|check| check.score).sum()
+    }
+
+    /// The checks that the grader marks. A manual mark on the part replaces only these.
+    pub fn automatic(&self) -> impl Iterator<Item = &CheckSummary> {
+        self.checks.iter().filter(|check| !check.by_hand)
     }
 
     pub fn max(&self) -> Marks {
@@ -226,6 +235,14 @@ impl PartSummary {
 
 impl CheckSummary {
     fn of(check: &CheckReport) -> Self {
-        Self { id: check.id.clone(), status: check.status, score: check.score, max: check.max }
+        Self {
+            status: check.status,
+            score: check.score,
+            ..Self::blank(&check.id, check.max, false)
+        }
+    }
+
+    fn blank(id: &str, max: Marks, by_hand: bool) -> Self {
+        Self { id: id.to_owned(), status: Status::NotRun, score: Marks::ZERO, max, by_hand }
     }
 }

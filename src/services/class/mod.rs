@@ -11,7 +11,7 @@ pub mod gradebook;
 pub mod grading;
 pub mod lateness;
 pub mod marking;
-pub mod queue;
+pub mod review;
 pub mod scheme;
 pub mod sheet;
 pub mod student;
@@ -30,7 +30,7 @@ use student::Student;
 /// A gradebook as it stands. Final marks are worked out here each time, and are never stored.
 pub struct Class {
     pub settings: Settings,
-    /// As it was at the last marking.
+    /// As it was at the last marking, with the markers' changes to its rubrics.
     pub scheme: Scheme,
     pub sheet: Option<Sheet>,
     pub grades: Vec<StudentGrade>,
@@ -40,7 +40,7 @@ impl Class {
     pub fn load(book: &Gradebook) -> Result<Self> {
         let _steady = book.transaction_for_reading()?;
         let settings = book.settings()?.ok_or_else(|| book.absent())?;
-        let scheme = book.scheme()?;
+        let scheme = book.scheme_as_changed()?;
         let (sheet, mut students) = (book.sheet()?, book.students()?);
         students.retain(|student| !student.is_dropped);
         student::tell_apart(&mut students);

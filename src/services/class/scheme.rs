@@ -7,10 +7,11 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::decision::Target;
 use crate::base::files::Files;
 use crate::language;
 use crate::marking::written;
-use crate::model::exercise::{self, Exercise, Marks};
+use crate::model::exercise::{self, Exercise, HandCheck, Marks, Rubric, RubricItem, Start};
 
 #[derive(Serialize, Deserialize)]
 pub struct Scheme {
@@ -38,6 +39,12 @@ pub struct Check {
     pub marks: Marks,
     pub hidden: bool,
     pub points: Vec<Point>,
+    /// Whether it has no mark until a person gives one.
+    #[serde(default)]
+    pub by_hand: bool,
+    /// What a marker can tick: a hand check's items, or the points of a short prose answer.
+    #[serde(default)]
+    pub rubric: Option<Rubric>,
 }
 
 /// A point that a prose answer can make.
@@ -68,6 +75,34 @@ impl Scheme {
         self.parts.iter().flat_map(|part| &part.checks)
     }
 
+    pub fn check(&self, id: &str) -> Option<&Check> {
+        self.checks().find(|check| check.id == id)
+    }
+
+    pub fn rubric(&self, check: &str) -> Option<&Rubric> {
+        self.check(check)?.rubric.as_ref()
+    }
+
+    /// The part that `target` is, or is in.
+    pub fn part_of(&self, target: &Target) -> Option<&Part> {
+        self.parts.iter().find(|part| match target {
+            Target::Part(id) => part.id == *id,
+            Target::Check(id) => part.checks.iter().any(|check| check.id == *id),
+            _ => false,
+        })
+    }
+
+    /// The check whose rubric a marker of `target` uses. For a part, that is its only automatic
+    /// check with a rubric.
+    pub fn rubric_check(&self, target: &Target) -> Option<&Check> {
+        let checks = self.part_of(target)?.checks.iter().filter(|check| check.rubric.is_some());
+        let mut checks = checks.filter(|check| match target {
+            Target::Check(id) => check.id == *id,
+            _ => !check.by_hand,
+        });
+        checks.next().filter(|_| checks.next().is_none())
+    }
+
     pub fn max(&self) -> Marks {
         self.checks().map(|check| check.marks).sum()
     }
@@ -79,7 +114,9 @@ impl Part {
             id: part.id().to_owned(),
             title: part.title.clone(),
             question: written::question(exercise, part).filter(|_| part.takes_writing()),
-            checks: part.checks.iter().map(Check::of).collect(),
+            checks: (part.checks.iter().map(Check::of))
+                .chain(part.by_hand.iter().map(Check::by_hand))
+                .collect(),
         }
     }
 }
@@ -87,14 +124,38 @@ impl Part {
 impl Check {
     fn of(check: &exercise::Check) -> Self {
         let points = check.points().iter();
+        let points = points.map(|own| Point { says: own.says.clone(), prompt: own.prompt.clone() });
+        let points: Vec<Point> = points.collect();
         Self {
             id: check.id().to_owned(),
             claim: check.claim.clone(),
             marks: check.marks,
             hidden: check.hidden,
-            points: points
-                .map(|point| Point { says: point.says.clone(), prompt: point.prompt.clone() })
-                .collect(),
+            by_hand: false,
+            rubric: rubric_of(&points, check.is_essay()),
+            points,
         }
     }
+
+    fn by_hand(check: &HandCheck) -> Self {
+        Self {
+            id: check.id().to_owned(),
+            claim: check.claim.clone(),
+            marks: check.marks,
+            hidden: false,
+            points: Vec::new(),
+            by_hand: true,
+            rubric: Some(check.rubric.clone()),
+        }
+    }
+}
+
+/// Each point of a short prose answer is worth one mark. An essay is marked by level, so it has none.
+pub fn rubric_of(points: &[Point], is_essay: bool) -> Option<Rubric> {
+    let mut rubric = Rubric { start: Start::FromZero, items: Vec::new() };
+    for Point { says, .. } in points {
+        let (id, marks) = (rubric.id_for(says), Marks::whole(1).into());
+        rubric.items.push(RubricItem { id, says: says.clone(), marks, bonus: false });
+    }
+    (!points.is_empty() && !is_essay).then_some(rubric)
 }

@@ -50,6 +50,14 @@ pub struct Student {
     pub is_dropped: bool,
     pub outcome: Outcome,
     pub files: Vec<FileStatus>,
+    /// The PDFs, pictures and the like in their hand-in, which are kept for a person to read.
+    pub documents: Vec<Document>,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Document {
+    pub name: String,
+    pub hash: String,
 }
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -128,6 +136,11 @@ impl Student {
             self.is_flagged_late |= row.is_flagged_late;
             self.is_draft |= row.is_draft;
         }
+    }
+
+    /// Whether the LMS hid their name, as Canvas does while it marks anonymously.
+    pub fn is_anonymous(&self) -> bool {
+        self.source == Some(Kind::Canvas) && self.handle.starts_with("anon_")
     }
 
     pub fn is_marked(&self) -> bool {

@@ -8,6 +8,7 @@ use crate::base::files;
 use crate::base::text::words;
 use crate::language::{self, Language, Sources};
 use crate::marking::runner::{Request, reference};
+use crate::marking::submission;
 use crate::marking::written;
 use crate::model::exercise::{Exercise, Part, Wording};
 use crate::model::report::{CheckReport, PointReport, Report};
@@ -136,14 +137,21 @@ impl Assignment {
         };
         if work.is_dir() {
             let sources = Sources::read(work, &self.exercise)?;
-            return Ok(
-                work.join(sources.answers(&self.exercise)?.map_or(ANSWERS, |(path, _)| path))
-            );
+            let path = sources.answers(&self.exercise)?.map_or(ANSWERS, |(path, _)| path);
+            return match submission::word_file_of(path) {
+                Some(document) => Err(Error::input(format!(
+                    "your answers are in {document}, which cannot be changed from here. Edit them there."
+                ))),
+                None => Ok(work.join(path)),
+            };
         }
         match has_ending(work, "zip") {
             true => Err(Error::input(
                 "answers cannot be saved into a zip. Unpack it, and open the folder.",
             )),
+            false if has_ending(work, "docx") => {
+                Err(Error::input("answers cannot be saved into a Word file. Edit them there."))
+            }
             false => Ok(work.clone()),
         }
     }
@@ -151,7 +159,8 @@ impl Assignment {
     /// Where the answers belong, if that is outside the work itself.
     fn loose_answers(&self) -> Option<PathBuf> {
         let is_code = |path: &Path| {
-            path.is_file() && !["zip", "md", "txt"].iter().any(|ending| has_ending(path, ending))
+            path.is_file()
+                && !["zip", "md", "txt", "docx"].iter().any(|ending| has_ending(path, ending))
         };
         match &self.work {
             _ if !self.exercise.manifest.takes_writing() => None,
@@ -177,11 +186,7 @@ impl Assignment {
     /// The part that `typed` names, or that holds the check which it names.
     pub fn part(&self, typed: &[&str]) -> Result<Option<&Part>> {
         let id = self.id(typed)?;
-        let mut checks = self.exercise.manifest.checks();
-        let found = checks.find(|(part, check)| {
-            id.as_deref().is_some_and(|id| id == part.id() || id == check.id())
-        });
-        Ok(found.map(|(part, _)| part))
+        Ok(id.and_then(|id| self.exercise.manifest.parts.iter().find(|part| part.has_id(&id))))
     }
 
     pub fn no_work(&self) -> Error {

@@ -1,5 +1,6 @@
 //! The commands and flags for a class.
 
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
@@ -56,14 +57,26 @@ pub struct Grade {
 
 #[derive(Args)]
 pub struct Review {
-    /// The gradebook's folder
+    /// The gradebook's folder, or a file that `share` wrote
     pub dir: PathBuf,
-    /// Give a mark by hand. PART may be a check, total, penalty, late or draft; MARK may be auto or accept
+    /// Mark in a browser, on this machine
+    #[arg(long, conflicts_with_all = ["set", "item"])]
+    pub browser: bool,
+    /// The port for `--browser` [default: 7878, or any that is free]
+    #[arg(long, value_name = "N", requires = "browser")]
+    pub port: Option<u16>,
+    /// Give a mark by hand. PART may be a check, total, penalty, bonus, late or draft; MARK may be auto, accept, or rubric items such as a+b or none
     #[arg(long, num_args = 2, value_names = ["STUDENT", "PART=MARK"], requires = "reason")]
     pub set: Vec<String>,
     /// Why. The student's feedback shows it
     #[arg(long, value_name = "TEXT", requires = "set")]
     pub reason: Option<String>,
+    /// Add an item to a check's rubric, or change its marks, such as "Magic numbers=-1"
+    #[arg(long, num_args = 2, value_names = ["CHECK", "WORDING=MARKS"])]
+    pub item: Vec<String>,
+    /// Walk through the answers that are decided too
+    #[arg(long, conflicts_with = "set")]
+    pub all: bool,
     /// Walk through one part
     #[arg(long, value_name = "PART", conflicts_with = "set")]
     pub only: Option<String>,
@@ -76,6 +89,35 @@ pub struct Review {
     /// Who is marking, for the history [default: the system's user]
     #[arg(long = "as", value_name = "NAME")]
     pub marker: Option<String>,
+}
+
+#[derive(Args)]
+pub struct Share {
+    /// The gradebook's folder
+    pub dir: PathBuf,
+    /// The assistant who will mark it
+    #[arg(long, value_name = "NAME")]
+    pub to: String,
+    /// Share the answers to one part
+    #[arg(long, value_name = "PART")]
+    pub only: Option<String>,
+    /// Share at most this many answers to each question [default: all that are open]
+    #[arg(long, value_name = "N")]
+    pub count: Option<NonZeroUsize>,
+    /// The file to write [default: NAME.share]
+    #[arg(long, value_name = "FILE")]
+    pub out: Option<PathBuf>,
+    /// Take back what NAME has, so that others can mark it
+    #[arg(long, conflicts_with_all = ["only", "count", "out"])]
+    pub cancel: bool,
+}
+
+#[derive(Args)]
+pub struct Merge {
+    /// The gradebook's folder
+    pub dir: PathBuf,
+    /// A file that `share` wrote, and an assistant has marked
+    pub file: PathBuf,
 }
 
 #[derive(Args)]

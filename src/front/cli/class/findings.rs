@@ -39,6 +39,7 @@ fn headline(run: &Run, download: &Download) -> Text {
     let scores: Vec<Marks> = grades.iter().filter_map(StudentGrade::score).collect();
     (text
         + overview::mean(&scores, max)
+            .filter(|_| grades.iter().all(|own| own.score().is_none() || own.awaited().is_none()))
             .map_or(String::new(), |mean| format!(" Mean: {mean}/{max}.")))
     .wrapped()
 }
@@ -156,7 +157,8 @@ fn ending(class: &Class, download: &Download, arguments: &Grade) -> Text {
         })
         .count();
     let automatic: Vec<Marks> = class.grades.iter().filter_map(StudentGrade::automatic).collect();
-    if automatic.len() > 1 && automatic.iter().all(Marks::is_zero) {
+    let is_automatic = class.scheme.checks().any(|check| !check.by_hand);
+    if is_automatic && automatic.len() > 1 && automatic.iter().all(Marks::is_zero) {
         text += note(&format!("Everyone has 0. Is this the work for {}?", class.scheme.name));
     }
     if class.grades.iter().any(|own| own.unsettled.is_some() && own.score().is_none()) {
@@ -169,6 +171,12 @@ fn ending(class: &Class, download: &Download, arguments: &Grade) -> Text {
     if class.grades.iter().any(|own| own.student.is_absent) {
         text += note(
             "`--force` would take this download's work even where it is older, and `--prune` would also remove those who are not in it.",
+        );
+    }
+    if class.grades.iter().any(|own| own.student.is_anonymous()) {
+        text += note(
+            "Canvas has hidden the names, so these marks fit no row of its sheet. Mark them here, then \
+             show the names in Canvas and `grade` a new download. Each mark goes to its owner.",
         );
     }
     if untimed > 0 {

@@ -5,7 +5,9 @@ mod evidence;
 pub mod export;
 mod findings;
 pub mod grade;
+mod keys;
 pub mod review;
+pub mod share;
 pub mod show;
 mod walk;
 

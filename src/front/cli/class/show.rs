@@ -1,16 +1,20 @@
 //! `grader show`.
 
+use std::path::Path;
+
 use super::arguments::Show;
 use super::{confinement, list, note};
 use crate::base::error::{Error, Result};
+use crate::base::files::Files;
 use crate::base::text::{Tag, Text, words};
 use crate::front::cli::Exit;
 use crate::front::terminal;
 use crate::language::{self, Sources};
+use crate::marking::submission::word_file_of;
 use crate::model::report::Report;
 use crate::render::text;
 use crate::services::catalog;
-use crate::services::class::decision::{Decision, Target};
+use crate::services::class::decision::Target;
 use crate::services::class::final_mark::StudentGrade;
 use crate::services::class::gradebook::Gradebook;
 use crate::services::class::marking::{ClassMarker, Marking};
@@ -24,7 +28,17 @@ pub fn run(arguments: &Show) -> Result<Exit> {
     let class = Class::load(&book)?;
     let grade = class.find(&arguments.student)?;
     let account = account(grade, &class) + history(&book, grade, &class)?;
+    let mut documents = Files::default();
+    for document in grade.student.documents.iter().filter(|_| arguments.files.is_some()) {
+        documents.insert_bytes(&document.name, &book.document(&document.hash)?.unwrap_or_default());
+    }
     let Some(marking) = &grade.marking else {
+        if let Some(folder) =
+            arguments.files.as_ref().filter(|_| !documents.is_empty() && !arguments.rerun)
+        {
+            return terminal::print(&(write(&documents, folder)? + account))
+                .map(|()| Exit::Success);
+        }
         terminal::print(&account)?;
         return match arguments.rerun || arguments.files.is_some() {
             true => Err(Error::input(
@@ -35,13 +49,14 @@ pub fn run(arguments: &Show) -> Result<Exit> {
     };
     let (sources, report) = (book.work(&marking.inputs.work)?, book.report(marking)?);
     let files = match &arguments.files {
-        Some(folder) => sources
-            .files
-            .write_new(folder)
-            .map(|()| format!("Wrote the files into {}.\n", folder.display()).into())?,
+        Some(folder) => {
+            documents.extend(sources.files.iter().filter(|(path, _)| word_file_of(path).is_none()));
+            write(&documents, folder)?
+        }
         None => listing(&book, marking, &sources)?,
     };
-    terminal::print(&(files + "\n" + text::render(&report) + "\n" + account))?;
+    let shown = Report { by_hand: Vec::new(), ..report.clone() };
+    terminal::print(&(files + "\n" + text::render(&shown) + "\n" + account))?;
     if !arguments.rerun {
         return Ok(Exit::Success);
     }
@@ -60,6 +75,10 @@ pub fn run(arguments: &Show) -> Result<Exit> {
         }
     })?;
     Ok(Exit::from_success(differences.is_empty()))
+}
+
+fn write(files: &Files, folder: &Path) -> Result<Text> {
+    files.write_new(folder).map(|()| format!("Wrote the files into {}.\n", folder.display()).into())
 }
 
 /// The code and the answers, with the line numbers that the report uses.
@@ -119,20 +138,22 @@ fn account(grade: &StudentGrade, class: &Class) -> Text {
 fn history(book: &Gradebook, grade: &StudentGrade, class: &Class) -> Result<Text> {
     let markings = book.markings(&grade.student.key)?;
     let markings = markings.iter().map(|marking| (marking.at, described(marking)));
+    let (decisions, changes) = (book.decisions(&grade.student.key)?, book.rubric_changes()?);
+    let changes = changes.iter().filter(|change| {
+        let target = Target::Check(change.check.clone());
+        !change.is_disputed
+            && decisions
+                .iter()
+                .any(|own| own.target == target && own.items.contains(&change.item.id))
+    });
+    let changes = changes.map(|own| (own.at, format!("{own} (by {})", own.by)));
     let mut events: Vec<_> =
-        markings.chain(grade.decisions.iter().map(|own| (own.at, signed(own)))).collect();
+        markings.chain(changes).chain(decisions.iter().map(|own| (own.at, own.signed()))).collect();
     events.sort_by_key(|(at, _)| *at);
     Ok(list(
         "History",
         events.into_iter().map(|(at, event)| (time::shown(at, &class.zone()), event)),
     ))
-}
-
-fn signed(decision: &Decision) -> String {
-    match &*decision.by {
-        "" => decision.to_string(),
-        marker => format!("{decision} (by {marker})"),
-    }
 }
 
 fn described(Marking { inputs, summary, .. }: &Marking) -> String {

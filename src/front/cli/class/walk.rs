@@ -1,195 +1,180 @@
-//! Going through the unconfirmed marks with a person: one question for everyone, then the next.
+//! Going through the open answers with a person: one question for everyone, then the next.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::io::{self, BufRead, IsTerminal};
 
-use super::arguments::{Order, Review};
+use tempfile::TempDir;
+
+use super::keys::{self, Key};
 use super::{evidence, note};
 use crate::base::error::{Error, Result};
 use crate::base::files;
 use crate::base::text::{Tag, Text, words};
 use crate::front::terminal;
-use crate::model::exercise::Marks;
-use crate::services::class::decision::{Decision, Target, Verdict};
-use crate::services::class::decision_input::Deciding;
-use crate::services::class::final_mark::StudentGrade;
-use crate::services::class::gradebook::Gradebook;
-use crate::services::class::queue::{self, Item};
-use crate::services::class::{Class, export};
+use crate::services::class::review::evidence::Evidence;
+use crate::services::class::review::{Outcome, Review};
 
-const KEYS: &str = "Enter accepts · MARK [comment] changes · c COMMENT · s skip · b back · q quit";
-const MOST_NAMED: usize = 3;
-
-#[derive(PartialEq)]
 enum Step {
-    Stay,
-    /// Show the same item again, because it has changed.
+    /// Show the same answer again, because it has changed.
     Again,
     Next,
     Back,
     Quit,
 }
 
-pub fn through(book: &Gradebook, arguments: &Review, marker: &str) -> Result<()> {
-    let mut class = Class::load(book)?;
-    let mut items =
-        queue::items(&class, arguments.only.as_deref(), arguments.order == Order::Mark)?;
-    let (count, mut asked) = (items.len(), None);
-    // The places of the items that have been shown, and of the one to show now.
-    let (mut seen, mut at) = (BTreeSet::new(), 0);
-    while let Some(item) = items.get_mut(at) {
-        let (claim, is_new) = (book.claim(&item.key), !seen.contains(&at));
-        let (mut news, mut students) = (Vec::new(), Vec::new());
-        for student in &item.students {
-            let grade = &mut class.grades[*student];
-            let own_news = grade.catch_up(book, &class.scheme)?;
-            if !is_new || queue::is_open(grade, &item.target) {
-                students.push(*student);
-                news.extend(own_news);
-            }
-        }
+struct Walk<'a> {
+    review: Review<'a>,
+    hides_names: bool,
+    /// Where students' documents are put for the marker to open. It is removed at the end.
+    documents: Option<TempDir>,
+}
+
+pub fn through(review: Review, hides_names: bool, is_by_mark: bool) -> Result<()> {
+    let mut walk = Walk { review, hides_names, documents: None };
+    let in_order =
+        walk.review.queue.in_order(is_by_mark).into_iter().filter(|(_, own)| own.holder.is_none());
+    let order: Vec<(usize, bool)> = in_order.map(|(_, own)| (own.id, own.is_open)).collect();
+    // The places of the answers that have been shown, and of the one to show now.
+    let (mut shown, mut at, mut asked) = (Vec::new(), 0, None);
+    while let Some(&(id, was_open)) = order.get(at) {
+        let (claim, is_new) = (walk.review.claim(id), !shown.contains(&at));
+        walk.review.catch_up()?;
         // Skip what has been settled since the review began, or is in front of another marker.
-        if students.is_empty() || (is_new && claim.is_none()) {
+        let is_wanted = |own: &Evidence| !is_new || (claim.is_some() && (own.is_open || !was_open));
+        let Some(answer) = walk.review.evidence(id, hides_names)?.filter(is_wanted) else {
             at += 1;
             continue;
+        };
+        shown.extend(is_new.then_some(at));
+        if asked.replace(answer.target.clone()).as_ref() != Some(&answer.target) {
+            terminal::print(&evidence::question(&walk.review.class.scheme, &answer.target))?;
         }
-        item.students = students;
-        seen.insert(at);
-        if asked.replace(item.target.clone()).as_ref() != Some(&item.target) {
-            terminal::print(&evidence::question(&class.scheme, &item.target))?;
-        }
-        let grade = &class.grades[item.students[0]];
+        let heading = Tag::Strong.of(format!("\n{}", answer.whose))
+            + Tag::Faint.of(format!("  {} of {}\n", at + 1, order.len()));
         terminal::print(
-            &(Tag::Strong.of(format!("\n{}", whose(&class, item, arguments.hide_names)))
-                + Tag::Faint.of(format!("  {} of {count}\n", at + 1))
-                + told(&news, grade, &item.target)
-                + evidence::of(book, &class.scheme, grade, &item.target)?),
+            &(heading
+                + walk.documents_of(&answer)?
+                + evidence::of(&walk.review.class.scheme, &answer)),
         )?;
-        match ask(book, &mut class, item, marker)? {
+        match walk.ask(answer)? {
             Step::Quit => break,
-            Step::Back => at = seen.range(..at).next_back().copied().unwrap_or(at),
+            Step::Back => at = shown.iter().copied().filter(|own| *own < at).max().unwrap_or(at),
             Step::Next => at += 1,
-            Step::Stay | Step::Again => {}
+            Step::Again => {}
         }
     }
-    let ending =
-        Class::load(book)?.unconfirmed().map_or("Every mark is confirmed.".into(), |some| {
-            format!("{some}. What you decided is saved.")
-        });
-    terminal::print(&(Text::from(if items.is_empty() { "" } else { "\n" }) + ending + "\n"))
+    walk.review.catch_up()?;
+    terminal::print(&(Text::from(if order.is_empty() { "" } else { "\n" }) + ending(&walk.review)))
 }
 
-fn whose(class: &Class, item: &Item, hides_names: bool) -> String {
-    let count = item.students.len();
-    let named = item.students.iter().take(MOST_NAMED).map(|own| class.grades[*own].student.label());
-    let more = (count > MOST_NAMED).then(|| format!("{} more", count - MOST_NAMED));
-    let who = match hides_names {
-        true => words::count(count, "student"),
-        false => words::list(named.chain(more), "and"),
-    };
-    if count > 1 { format!("{who}, with the same answer") } else { who }
-}
-
-/// A note for each of the other markers' new decisions (`news`) that affects `target`.
-fn told(news: &[Decision], grade: &StudentGrade, target: &Target) -> Text {
-    let bearing =
-        news.iter().filter(|own| [target, &Target::Total].contains(&&grade.whole(&own.target)));
-    Text::join(bearing.map(|own| note(&format!("{} has just decided: {own}", own.by))), "")
-}
-
-/// Reads commands until one leaves this item. Each decision is saved at once, unless the item has
-/// changed since it was shown.
-fn ask(book: &Gradebook, class: &mut Class, item: &mut Item, marker: &str) -> Result<Step> {
-    let (target, first) = (&item.target, item.students[0]);
-    loop {
-        let grade = &class.grades[first];
-        let shown = state_of(grade, target);
-        let prompt = match &shown {
-            (mark, Some((max, _))) => format!("{target} [{mark}/{max}]> "),
-            (_, None) => format!("{target}> "),
+fn ending(review: &Review) -> Text {
+    let open =
+        review.queue.in_order(false).into_iter().map(|(_, own)| own).filter(|own| own.is_open);
+    if review.share.is_some() {
+        return match open.count() {
+            0 => "Every answer is decided. Send the file back.\n".into(),
+            count => format!(
+                "Still open: {}. What you decided is saved.\n",
+                words::count(count, "answer")
+            )
+            .into(),
         };
-        terminal::print(&(Tag::Faint.of(KEYS) + "\n" + Tag::Strong.of(prompt)))?;
-        let Some(line) = read_line()? else { return Ok(Step::Quit) };
-        let step = match obey(line.trim(), &Deciding { grade, marker }, target) {
-            Ok((decisions, step)) if decisions.is_empty() && step != Step::Stay => return Ok(step),
-            Ok((_, step)) => step,
-            Err(error) => {
-                terminal::print(&terminal::error_text(&error))?;
-                continue;
+    }
+    let mut out: BTreeMap<&str, usize> = BTreeMap::new();
+    open.filter_map(|own| own.holder.as_deref())
+        .for_each(|holder| *out.entry(holder).or_default() += 1);
+    let out = out.iter().map(|(holder, count)| {
+        format!("{holder} has {} in a share.\n", words::count(*count, "answer")).into()
+    });
+    let state =
+        review.class.unconfirmed().map(|some| format!("{some}. What you decided is saved.\n"));
+    Text::join(out, "") + state.unwrap_or("Every mark is confirmed.\n".into())
+}
+
+impl Walk<'_> {
+    /// Reads keys until one leaves this answer. Each decision is saved at once.
+    fn ask(&mut self, mut answer: Evidence) -> Result<Step> {
+        loop {
+            let Evidence { target, mark, max, .. } = &answer;
+            let marks = max.map_or(String::new(), |max| {
+                format!(" [{}/{max}]", mark.map_or("–".into(), |own| own.to_string()))
+            });
+            terminal::print(
+                &(Tag::Faint.of(keys::reminder(&answer))
+                    + "\n"
+                    + Tag::Strong.of(format!("{target}{marks}> "))),
+            )?;
+            let Some(line) = read_line()? else { return Ok(Step::Quit) };
+            match keys::read(line.trim(), &answer).and_then(|key| self.obey(key, &mut answer)) {
+                Ok(Some(step)) => return Ok(step),
+                Ok(None) => {}
+                Err(error @ Error::Input(_)) => terminal::print(&terminal::error_text(&error))?,
+                Err(error) => return Err(error),
             }
-        };
-        let (mut unchanged, mut conflicts) = (Vec::new(), Text::default());
-        book.change(|| {
-            for student in &item.students {
-                let grade = &mut class.grades[*student];
-                let news = grade.catch_up(book, &class.scheme)?;
-                let news = told(&news, grade, target);
-                if news.is_empty() && state_of(grade, target) == shown {
-                    unchanged.push(*student);
+        }
+    }
+
+    /// `None` stays on the answer, which is then brought up to date.
+    fn obey(&mut self, key: Key, answer: &mut Evidence) -> Result<Option<Step>> {
+        match key {
+            Key::Skip => return Ok(Some(Step::Next)),
+            Key::Back => return Ok(Some(Step::Back)),
+            Key::Quit => return Ok(Some(Step::Quit)),
+            Key::Help => {
+                return terminal::print(&Text::from(keys::HELP).beside("  ")).map(|()| None);
+            }
+            Key::Show(index) => {
+                return terminal::print(&evidence::listing(answer, &answer.listings[index]))
+                    .map(|()| None);
+            }
+            Key::Item(item) => {
+                self.review.change_rubric(&answer.target, &item)?;
+                if self.review.evidence(answer.id, false)?.is_none_or(|now| now.seen != answer.seen)
+                {
+                    return Ok(Some(Step::Again));
                 }
-                conflicts += news;
             }
-            if unchanged.len() < item.students.len() {
-                return Ok(());
+            Key::Decide(action, goes_on) => {
+                match self.review.decide(answer.id, &answer.seen, &action)? {
+                    Outcome::Saved if goes_on => return Ok(Some(Step::Next)),
+                    Outcome::Saved => {}
+                    Outcome::Stale(news) => {
+                        let news = news
+                            .iter()
+                            .map(|own| note(&format!("{} has just decided: {own}", own.by)));
+                        let unsaved = "This changed while you were deciding, so your decision was not saved. \
+                        Type it again, or `s` to leave it.";
+                        return terminal::print(&(Text::join(news, "") + note(unsaved)))
+                            .map(|()| Some(Step::Again));
+                    }
+                }
             }
-            for student in &item.students {
-                let grade = &mut class.grades[*student];
-                let (decisions, _) = obey(line.trim(), &Deciding { grade, marker }, target)?;
-                decisions.iter().try_for_each(|own| book.add_decision(&grade.student.key, own))?;
-                grade.decisions.extend(decisions);
-            }
-            Ok(())
-        })?;
-        export::refresh_grades(book)?;
-        if unchanged.len() < item.students.len() {
-            // A student whose answer or mark has changed no longer shares this item.
-            match unchanged.is_empty() {
-                true => item.students.retain(|own| {
-                    state_of(&class.grades[*own], target) == state_of(&class.grades[first], target)
-                }),
-                false => item.students = unchanged,
-            }
-            let unsaved = "This changed while you were deciding, so your decision was not saved. \
-                Type it again, or `s` to leave it.";
-            return terminal::print(&(conflicts + note(unsaved))).map(|()| Step::Again);
         }
-        if step != Step::Stay {
-            return Ok(step);
-        }
+        let Some(now) = self.review.evidence(answer.id, self.hides_names)? else {
+            return Ok(Some(Step::Next));
+        };
+        *answer = now;
+        terminal::print(&(evidence::rubric(answer) + evidence::comments(answer))).map(|()| None)
     }
-}
 
-/// The mark that `target` has, what it is out of, and the hash of the work that it judges.
-fn state_of(grade: &StudentGrade, target: &Target) -> (Marks, Option<(Marks, String)>) {
-    (grade.current(target), grade.subject(target).map(|(max, basis)| (max, basis.to_owned())))
-}
-
-fn obey(line: &str, deciding: &Deciding, target: &Target) -> Result<(Vec<Decision>, Step)> {
-    let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
-    Ok(match (&*word.to_lowercase(), rest.trim()) {
-        ("" | "a" | "y", comment @ "") | ("accept", comment) => {
-            (deciding.accept(target, comment)?, Step::Next)
+    /// Writes the student's documents where the marker can open them.
+    fn documents_of(&mut self, answer: &Evidence) -> Result<Text> {
+        let mut text = Text::default();
+        for document in &answer.documents {
+            let folder = match &self.documents {
+                Some(folder) => folder,
+                None => self.documents.insert(
+                    TempDir::new()
+                        .map_err(|cause| Error::cannot_write(&std::env::temp_dir(), &cause))?,
+                ),
+            };
+            let path =
+                folder.path().join(answer.id.to_string()).join(files::name_of(&document.name));
+            files::save(&path, self.review.book.document(&document.hash)?.unwrap_or_default())?;
+            text.line(Tag::Caution.of("open: ") + path.display().to_string());
         }
-        ("c" | "comment", "") => {
-            return Err(Error::input("the comment is empty. Write it after the `c`."));
-        }
-        ("c" | "comment", comment) => {
-            (vec![deciding.decide(target, Verdict::Comment, comment)?], Step::Stay)
-        }
-        ("auto", _) => (deciding.undo(target)?, Step::Stay),
-        ("m" | "move", part) => (deciding.move_mark(target, part)?, Step::Next),
-        ("s" | "skip", "") => (Vec::new(), Step::Next),
-        ("b" | "back", "") => (Vec::new(), Step::Back),
-        ("q" | "quit", "") => (Vec::new(), Step::Quit),
-        (mark, comment) if mark.starts_with(|c: char| c.is_ascii_digit() || ".-".contains(c)) => {
-            (vec![deciding.give(target, mark, comment)?], Step::Next)
-        }
-        _ => {
-            return Err(Error::input(
-                "that is no mark or key. Type a mark, `c` and a comment, or `auto` to drop a manual mark.",
-            ));
-        }
-    })
+        Ok(text)
+    }
 }
 
 /// Reads a line, or `None` at the end of input. Piped input is echoed, as if it had been typed.

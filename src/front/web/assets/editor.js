@@ -1,43 +1,13 @@
 // Makes a text area a code editor. Its own text is transparent, and a coloured copy lies under it.
 // Edits go through `insertText`, so the browser's own undo covers them.
 
+import { element, highlighted } from "./highlight.js";
+
 const INDENT = "    ";
 /** A line that ends like this opens a block. */
 const OPENS = /(?:[:{([]|\b(?:then|do|else|repeat))\s*$|^\s*(?:(?:public|private) +)?(?:function|procedure|class|for|while)\b[^;]*$/i;
 /** A line that is just this closes one. */
 const CLOSES = /^\s*(?:[}\])][;,]?|end ?(?:if|while|for|function|procedure|class|switch)|else:?|next \w+)$|^\s*(?:elseif|elif|until) /i;
-const STRING = String.raw`"""[^]*?"""|"(?:\\.|[^"\\\n])*"|(?<![&<\w])'(?:\\.|[^'\\\n])*'`;
-
-/**
- * @param {string} name
- * @param {string} text
- * @param {string} [className]
- */
-function element(name, text, className = "") {
-  return Object.assign(document.createElement(name), { textContent: text, className });
-}
-
-/**
- * @param {string} code
- * @param {DOMStringMap} language
- */
-function highlighted(code, { keywords = "", comments = "" }) {
-  if (!keywords) return [code];
-  const words = new Set(keywords.split(" "));
-  const comment = comments.split(" ").map((sign) => `${sign}.*`).join("|");
-  const pattern = new RegExp(String.raw`(${comment}|/\*[^]*?\*/)|(${STRING})|(\b\d[\w.]*)|(\w+)`, "g");
-  /** @type {(Node | string)[]} */
-  const pieces = [];
-  let done = 0;
-  for (const { 0: token, 1: isComment, 2: isString, 3: isNumber, index } of code.matchAll(pattern)) {
-    const isKeyword = words.has(token) || (token === token.toUpperCase() && words.has(token.toLowerCase()));
-    const kind = (isComment && "comment") || (isString && "string") || (isNumber && "number") || (isKeyword && "keyword");
-    if (!kind) continue;
-    pieces.push(code.slice(done, index), element("span", token, kind));
-    done = index + token.length;
-  }
-  return [...pieces, code.slice(done)];
-}
 
 /**
  * Draws the line numbers and the colours afresh. It does nothing for a plain text area.

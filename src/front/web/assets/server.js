@@ -13,7 +13,7 @@
 
 /** @typedef {{file: string, line: number, message: string}} Problem */
 
-const UNREACHABLE = "The grader cannot be reached. If it has stopped, run grader serve again, and open the address that it prints.";
+const UNREACHABLE = "The grader cannot be reached. If it has stopped, start it again, and open the address that it prints.";
 export const exercise = document.querySelector("main")?.dataset.exercise;
 const trouble = document.getElementById("trouble");
 /** What each region was last given, so that one that has not changed is left alone. */

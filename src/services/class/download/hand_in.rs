@@ -1,5 +1,6 @@
 //! One student's or one team's files in a download.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::listing::{Form, Item};
@@ -25,6 +26,15 @@ pub struct HandIn {
     pub(super) commit: Option<Commit>,
 }
 
+/// What was in a hand-in.
+pub struct Contents {
+    /// `Error::Submission` means that the hand-in is at fault.
+    pub sources: Result<Sources>,
+    pub statuses: Vec<FileStatus>,
+    /// Its PDFs, pictures and the like, by name.
+    pub documents: BTreeMap<String, Vec<u8>>,
+}
+
 pub(super) enum Role {
     /// A file or a folder, with the name that the student gave it.
     Upload(String),
@@ -41,12 +51,7 @@ impl HandIn {
         Self { students: vec![student], pieces: Vec::new(), replaced: Vec::new(), commit: None }
     }
 
-    /// Reads the work, and each file's status. `Error::Input` means that the hand-in is at fault.
-    pub fn read(
-        &self,
-        download: &Download,
-        exercise: &Exercise,
-    ) -> (Result<Sources>, Vec<FileStatus>) {
+    pub fn read(&self, download: &Download, exercise: &Exercise) -> Contents {
         let shown = match &self.pieces[..] {
             [(only, _)] => only.name(),
             _ => &self.students[0].handle,
@@ -62,6 +67,7 @@ impl HandIn {
                 [&found, &committed].map(|own| own.as_ref().ok().map(|own| &own.files));
             (is_uncommitted, found) = (now != then, committed);
         }
+        let documents = found.as_ref().map(|found| found.documents.clone()).unwrap_or_default();
         let sources = found.and_then(|mut found| {
             for (page, role) in &self.pieces {
                 let reason = match role {
@@ -108,7 +114,7 @@ impl HandIn {
             ));
         }
         statuses.extend(self.replaced.iter().cloned());
-        (sources, statuses)
+        Contents { sources, statuses, documents }
     }
 
     fn uploads(&self, download: &Download, exercise: &Exercise, shown: &str) -> Result<Found> {

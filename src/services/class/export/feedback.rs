@@ -4,13 +4,14 @@ use std::path::Path;
 
 use maud::{Markup, html};
 
+use super::remarks::{self, Remark};
 use crate::base::error::Result;
 use crate::base::files;
 use crate::base::text::{Text, harmless, words};
-use crate::model::report::{Report, Status};
+use crate::model::report::{PartReport, Report, Status};
 use crate::render::{html as page, text};
 use crate::services::class::Class;
-use crate::services::class::decision::{Decision, Target, Verdict};
+use crate::services::class::decision::{Decision, Target};
 use crate::services::class::final_mark::StudentGrade;
 use crate::services::class::gradebook::Gradebook;
 use crate::services::class::marking::PartSummary;
@@ -43,14 +44,21 @@ fn as_decided(mut report: Report, grade: &StudentGrade) -> Report {
         let Some(check) = report.checks.iter_mut().find(|check| check.id == summary.id) else {
             continue;
         };
-        let is_alone = part.checks.len() == 1;
-        check.score = if is_alone { grade.part_score(part) } else { grade.check_score(summary) };
+        let is_alone = part.automatic().count() == 1;
+        check.score = if is_alone {
+            grade.score_without_hand_checks(part)
+        } else {
+            grade.check_score(summary)
+        };
         let is_changed = check.score != summary.score;
+        let is_ticked =
+            grade.last_word(&Target::Check(check.id.clone())).is_some_and(Decision::is_ticked);
         if is_changed || (check.status == Status::Review && !grade.is_provisional(part)) {
-            check.status = if check.score == check.max { Status::Passed } else { Status::Failed };
+            check.status = if check.score >= check.max { Status::Passed } else { Status::Failed };
             check.message.clear();
         }
-        if is_changed && check.score == check.max {
+        // The points that the grader found may not be those that the marker ticked.
+        if is_ticked || (is_changed && check.score >= check.max) {
             (check.failure, check.points) = (None, Vec::new());
         }
     }
@@ -72,11 +80,7 @@ impl<'a> Feedback<'a> {
         let (title, grade) = (&self.class.scheme.title, self.grade);
         let name = harmless(&grade.student.name);
         let remarks = |part: Option<&PartSummary>| -> Markup {
-            html! {
-                @for (opening, comment) in self.remarks(part) {
-                    p.note.teacher { b { (opening) } (page::sentence(comment)) }
-                }
-            }
+            html! { @for remark in remarks::on(grade, &self.class.scheme, part) { (remark.markup()) } }
         };
         let content = html! {
             header {
@@ -88,16 +92,13 @@ impl<'a> Feedback<'a> {
             }
             @for notice in self.notices() { p.note { (page::sentence(&notice)) } }
             (remarks(None))
-            @if let Some(report) = &self.report {
-                (page::notes(report))
-                @for (part, summary) in report.parts.iter().zip(&grade.parts) {
-                    (page::part(report, part, grade.part_score(summary), remarks(Some(summary))))
-                }
-            } @else {
-                @for part in self.parts() {
-                    section {
-                        h2 { span { (part.id) } span.marks { (grade.part_score(part)) "/" (part.max()) } }
-                        (remarks(Some(part)))
+            @if let Some(report) = &self.report { (page::notes(report)) }
+            @for part in self.parts() {
+                section {
+                    h2 { span { (self.title_of(part)) } span.marks { (self.marks_of(part)) } }
+                    (remarks(Some(part)))
+                    @for (report, own) in self.report_on(part) {
+                        @for check in report.shown_of(own) { (page::check(report, check, html! {})) }
                     }
                 }
             }
@@ -120,10 +121,7 @@ impl<'a> Feedback<'a> {
             [text::diagnostics(&report.diagnostics, text::MOST_DIAGNOSTICS), text::notes(report)]
         });
         let parts = self.parts().map(|part| {
-            let checks = self.report.iter().flat_map(|report| {
-                let own = report.parts.iter().filter(|own| own.id == part.id);
-                own.map(|own| text::checks(report, own))
-            });
+            let checks = self.report_on(part).map(|(report, own)| text::checks(report, own));
             lines(self.part_outline(part)) + Text::join(checks, "")
         });
         let all = [lines(self.opening())].into_iter().chain(top).chain(parts);
@@ -138,10 +136,26 @@ impl<'a> Feedback<'a> {
     }
 
     fn part_outline(&self, part: &PartSummary) -> Vec<String> {
-        let title = self.class.scheme.parts.iter().find(|own| own.id == part.id);
-        let title = words::titled(&part.id, title.map_or("", |own| &own.title));
-        let heading = format!("{title} ({}/{})", self.grade.part_score(part), part.max());
+        let heading = format!("{} ({})", self.title_of(part), self.marks_of(part));
         [heading].into_iter().chain(self.remark_lines(Some(part))).collect()
+    }
+
+    fn title_of(&self, part: &PartSummary) -> String {
+        let title = self.class.scheme.parts.iter().find(|own| own.id == part.id);
+        words::titled(&part.id, title.map_or("", |own| &own.title))
+    }
+
+    fn marks_of(&self, part: &PartSummary) -> String {
+        match part.checks.iter().all(|check| self.grade.is_unmarked(check)) {
+            true => format!("–/{}", part.max()),
+            false => format!("{}/{}", self.grade.part_score(part), part.max()),
+        }
+    }
+
+    /// A part that is all marked by hand is not in the report.
+    fn report_on(&self, part: &PartSummary) -> impl Iterator<Item = (&Report, &PartReport)> {
+        let report = self.report.iter();
+        report.filter_map(move |own| Some((own, own.parts.iter().find(|own| own.id == part.id)?)))
     }
 
     /// The parts that have a mark. Work that was not marked has none, unless a person gave them.
@@ -156,6 +170,7 @@ impl<'a> Feedback<'a> {
         if !grade.is_confirmed() {
             notices.push("Some of these marks are provisional.".into());
         }
+        notices.extend(grade.awaited().filter(|_| grade.score().is_some()));
         if let Outcome::Unusable { reason } = &grade.student.outcome {
             notices.push(format!("This could not be marked automatically: {reason}"));
         }
@@ -168,32 +183,6 @@ impl<'a> Feedback<'a> {
     }
 
     fn remark_lines(&self, part: Option<&PartSummary>) -> Vec<String> {
-        let remarks = self.remarks(part).into_iter();
-        remarks.map(|(opening, comment)| format!("{opening}{comment}")).collect()
-    }
-
-    /// What a teacher has said of one part, or of the whole: an opening, and then their own words.
-    /// No check is named, since it may be hidden.
-    fn remarks(&self, part: Option<&PartSummary>) -> Vec<(&'static str, &'a str)> {
-        let grade = self.grade;
-        let comments = grade.decisions.iter().filter(|own| own.verdict == Verdict::Comment);
-        let is_here = |decision: &&Decision| {
-            let own = grade.part_of(&decision.target).map(|own| &own.id);
-            own == part.map(|part| &part.id) && (own.is_some() || decision.target.is_overall())
-        };
-        let counting = grade.in_force().filter(|decision| !grade.is_overruled(&decision.target));
-        let remarks = counting.chain(comments).filter(is_here).filter_map(|decision| {
-            let opening = match (decision.verdict, &decision.target) {
-                (Verdict::Set(_), Target::Total) => "Your teacher set the total. ",
-                (Verdict::Set(_), Target::Penalty) => "Your teacher set the penalty. ",
-                (Verdict::Set(_), Target::Deduction) => "Your teacher deducted marks. ",
-                (Verdict::Set(_), Target::Part(_)) => "Your teacher gave the mark for this part. ",
-                (Verdict::Set(_), Target::Check(_)) => "Your teacher gave one of these marks. ",
-                _ if decision.comment.is_empty() => return None,
-                _ => "From your teacher: ",
-            };
-            Some((opening, &*decision.comment))
-        });
-        remarks.collect()
+        remarks::on(self.grade, &self.class.scheme, part).iter().flat_map(Remark::lines).collect()
     }
 }

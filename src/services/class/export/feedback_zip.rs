@@ -49,6 +49,11 @@ pub fn make(book: &Gradebook, class: &Class, lms: Kind) -> Result<FeedbackZip> {
 
 /// Canvas takes the first two numbers in the name for the user and one of their uploads.
 fn canvas_name(student: &Student) -> Result<String, String> {
+    if student.is_anonymous() {
+        return Err(
+            "Canvas hid their name. Post the grades there, and `grade` a new download".into()
+        );
+    }
     let upload = student.upload.ok_or("Canvas takes a file only for those who uploaded one")?;
     Ok(format!("{}_{}_{upload}_feedback.txt", name_in_download(student), student.id))
 }

@@ -30,6 +30,8 @@ pub struct Filled {
     pub left: Vec<(String, String)>,
     /// How many different marks the sheet had in the cells that were filled.
     replaced: usize,
+    /// How many marks are above the column's maximum.
+    bonuses: usize,
     /// What the gradebook must remember, to know its own entries in a later sheet.
     sent: Vec<(String, Marks)>,
 }
@@ -102,6 +104,17 @@ fn fill_all(books: &[(Gradebook, Class)], sheet: &Sheet, options: &Options) -> R
             words::count(replaced, "different mark")
         ));
     }
+    if let bonuses @ 1.. = columns.iter().map(|own| own.bonuses).sum() {
+        let effect = match sheet.lms() {
+            Some(Kind::Moodle) => "Moodle takes no such grade, so the sheet has the maximum.",
+            Some(Kind::Brightspace) => "Tick Can Exceed in the grade item's settings.",
+            _ => "That goes up as extra credit.",
+        };
+        notes.push(format!(
+            "Bonuses take {} above the maximum. {effect}",
+            words::count(bonuses, "mark")
+        ));
+    }
     if separator == ';' && sheet.lms() == Some(Kind::Moodle) {
         notes.push("When you upload it, choose UTF-8 and the separator Semicolon.".into());
     }
@@ -138,7 +151,7 @@ fn fill_column(
             sheet.name
         )));
     }
-    let (mut marks, mut left, mut replaced) = (Vec::new(), Vec::new(), 0);
+    let (mut marks, mut left, mut replaced, mut bonuses) = (Vec::new(), Vec::new(), 0, 0);
     for ((row, index), doubt) in sheet.rows.iter().zip(&links.students).zip(&links.unsettled) {
         let grade = index.map(|index| &class.grades[index]);
         if !row.is_real() && grade.is_none() {
@@ -147,13 +160,23 @@ fn fill_column(
         let doubt = doubt.as_ref().or(grade.and_then(|own| own.unsettled.as_ref()));
         let due = grade.and_then(|own| class.settings.lateness.due(&own.student));
         let has_time = due.is_some_and(|due| due.timestamp() > Timestamp::now());
+        let awaited = grade.filter(|own| own.score().is_some()).and_then(StudentGrade::awaited);
         let mark = match sheet.protection(row, &column) {
             Some(why) => Err(why.to_owned()),
+            None if awaited.is_some() => Err(awaited.unwrap_or_default()),
             None if has_time && grade.is_some_and(|own| own.score().is_none()) => {
                 Err("they have no mark, and their work is not due yet".into())
             }
             None => mark_for(grade, doubt, sheet.held(row, &column), &column, options),
         };
+        // Moodle ignores a grade above its maximum. The other systems take it as extra credit.
+        let most = if sheet.lms() == Some(Kind::Moodle) {
+            column.max
+        } else {
+            Marks::from_hundredths(u64::MAX)
+        };
+        bonuses += usize::from(mark.as_ref().is_ok_and(|mark| *mark > column.max));
+        let mark = mark.map(|mark| mark.min(most));
         let (held, old) = (sheet.held(row, &column), sheet.mark(row, &column));
         let is_own = old.map_or(Ok(false), |old| book.has_sent(&cell(row, &column), old))?;
         let name = grade.map_or(row.as_missing().label(), |own| own.student.label());
@@ -195,7 +218,7 @@ fn fill_column(
         }
     }
     let marks = marks.iter().map(|(row, mark, _)| (row.line, *mark)).collect();
-    Ok(Filled { entries: Entries { column, marks, comments }, left, replaced, sent })
+    Ok(Filled { entries: Entries { column, marks, comments }, left, replaced, bonuses, sent })
 }
 
 /// A row's mark on the sheet's scale, or why it gets none. `held` is what its cell has now.

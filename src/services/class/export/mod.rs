@@ -6,6 +6,7 @@ pub mod folder;
 pub mod lms;
 mod mistakes;
 pub mod overview;
+mod remarks;
 pub mod sources;
 pub mod tables;
 
@@ -27,19 +28,23 @@ pub fn refresh(book: &Gradebook) -> Result<()> {
     book.save_output(&Output::at(book.folder.join(OVERVIEW)), page.as_bytes())
 }
 
+pub fn refresh_grades(book: &Gradebook) -> Result<()> {
+    write_grades(book, || Ok(tables::grades(&Class::load(book)?)))
+}
+
 /// Rewrites `grades.csv` under the write lock, so that it agrees with the gradebook. Its hash must
 /// be committed first, so one pass of the loop records the hash and the next writes the file.
-pub fn refresh_grades(book: &Gradebook) -> Result<()> {
+pub fn write_grades(book: &Gradebook, mut content: impl FnMut() -> Result<Vec<u8>>) -> Result<()> {
     let output = Output::at(book.folder.join(GRADES));
-    let attempt = || {
-        let content = tables::grades(&Class::load(book)?);
+    let mut attempt = || {
+        let content = content()?;
         let hash = fingerprint([&content]);
         match book.author_by_hash(GRADES, &hash)? {
             Author::Gradebook => book.save_output(&output, &content).map(|()| true),
             _ => book.remember_output(GRADES, &hash).map(|()| false),
         }
     };
-    while !book.is_archived() && !book.write(attempt)? {}
+    while !book.is_archived() && !book.write(&mut attempt)? {}
     Ok(())
 }
 

@@ -9,6 +9,7 @@ use crate::model::exercise::Marks;
 use crate::model::report::Status;
 use crate::render::html as page;
 use crate::services::class::Class;
+use crate::services::class::decision::{Decision, Target};
 use crate::services::class::final_mark::StudentGrade;
 use crate::services::class::gradebook::Gradebook;
 use crate::services::class::scheme::Check;
@@ -42,6 +43,7 @@ pub fn page(book: &Gradebook, class: &Class) -> Result<String> {
             @for mistake in &mistakes { (self::mistake(mistake, class)) }
         }
         section { h2 { "Pass rate of each check" } (pass_rates(class)) }
+        (rubrics(class))
         section { h2 { "Students" } (students(class)) }
     };
     Ok(page::page(&format!("{}: class report", scheme.title), &content))
@@ -64,7 +66,7 @@ fn figures(sorted: &[Marks], class: &Class) -> Markup {
             @for (name, average) in averages {
                 @if let Some(average) = average { p { b { (average) } span.faint { (name) ", out of " (max) } } }
             }
-            p { b { (sorted.iter().filter(|score| **score == max).count()) } span.faint { "with full marks" } }
+            p { b { (sorted.iter().filter(|score| **score >= max).count()) } span.faint { "with full marks" } }
         }
     }
 }
@@ -134,7 +136,7 @@ fn pass_rates(class: &Class) -> Markup {
             thead { tr { th { "Check" } th colspan="2" { "Passed" } th.marks { "Failed" } th.marks { "Not run" } } }
             @for part in &class.scheme.parts {
                 tr { th colspan="5" { (words::titled(&part.id, &part.title)) } }
-                @for check in part.checks.iter().filter(|check| !check.marks.is_zero()) { (pass_rate(check, class)) }
+                @for check in part.checks.iter().filter(|check| !check.marks.is_zero() && !check.by_hand) { (pass_rate(check, class)) }
             }
         }
     }
@@ -150,7 +152,7 @@ fn pass_rate(check: &Check, class: &Class) -> Markup {
         let score =
             if part.checks.len() == 1 { grade.part_score(part) } else { grade.check_score(own) };
         *match own.status {
-            _ if score == own.max => &mut passed,
+            _ if score >= own.max => &mut passed,
             Status::NotRun => &mut not_run,
             _ => &mut failed,
         } += 1;
@@ -163,6 +165,25 @@ fn pass_rate(check: &Check, class: &Class) -> Markup {
             td.marks { (percent) "%" }
             td.marks { (failed) }
             td.marks { (not_run) }
+        }
+    }
+}
+
+/// For each check that is marked by hand, how many students have each item.
+fn rubrics(class: &Class) -> Markup {
+    html! {
+        @for check in class.scheme.checks().filter(|check| check.by_hand) {
+            @let target = Target::Check(check.id.clone());
+            @let marked: Vec<&Decision> = class.grades.iter().filter_map(|own| own.last_word(&target)).filter(|own| own.mark().is_some()).collect();
+            section {
+                h2 { span { (page::sentence(&check.claim)) } span.marks.faint { (marked.len()) " marked" } }
+                table {
+                    @for item in check.rubric.iter().flat_map(|own| &own.items) {
+                        @let count = marked.iter().filter(|own| own.items.contains(&item.id)).count();
+                        tr { td { (page::sentence(&item.says)) } td.marks { (item.worth()) } td.marks { (words::count(count, "student")) } }
+                    }
+                }
+            }
         }
     }
 }

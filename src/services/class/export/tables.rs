@@ -2,9 +2,12 @@
 
 use serde_json::{Value, json};
 
+use crate::model::exercise::Marks;
 use crate::services::class::Class;
+use crate::services::class::decision::Target;
 use crate::services::class::final_mark::StudentGrade;
 use crate::services::class::lateness::Lateness;
+use crate::services::class::marking::{CheckSummary, PartSummary};
 use crate::services::class::sheet::table::{Table, as_text};
 use crate::services::class::student::FileStatus;
 
@@ -24,28 +27,32 @@ const COLUMNS: [&str; 12] = [
     "notes",
 ];
 
-/// A student with no mark has an empty score, which is not a 0.
 pub fn grades(class: &Class) -> Vec<u8> {
-    let parts = &class.scheme.parts;
-    let header = COLUMNS
-        .map(str::to_owned)
-        .into_iter()
-        .chain(parts.iter().map(|part| format!("part {}", part.id)));
-    let rows = class.grades.iter().map(|grade| {
-        let record = record(grade, class);
-        let own = COLUMNS.iter().map(|column| cell(&record[column]));
-        let scores = parts.iter().map(|part| {
-            let own = grade
-                .parts
-                .iter()
-                .find(|own| own.id == part.id)
-                .filter(|_| grade.score().is_some());
-            own.map_or(String::new(), |own| grade.part_score(own).to_string())
-        });
-        own.chain(scores).collect()
+    let lines = class.grades.iter().flat_map(|grade| grade_line(grade, class));
+    grades_header(class).into_iter().chain(lines).collect()
+}
+
+pub fn grades_header(class: &Class) -> Vec<u8> {
+    let parts = class.scheme.parts.iter().map(|part| format!("part {}", part.id));
+    let headings = COLUMNS.map(str::to_owned).into_iter().chain(parts);
+    Table::new([headings.map(|heading| as_text(&heading)).collect()]).written()
+}
+
+/// What has no mark has an empty cell, which is not a 0.
+pub fn grade_line(grade: &StudentGrade, class: &Class) -> Vec<u8> {
+    let record = record(grade, class);
+    let own = COLUMNS.iter().map(|column| cell(&record[column]));
+    let scores = class.scheme.parts.iter().map(|part| {
+        let own = grade.parts.iter().find(|own| own.id == part.id);
+        cell(&json!(own.and_then(|own| part_score(grade, own))))
     });
-    Table::new([header.map(|heading| as_text(&heading)).collect()].into_iter().chain(rows))
-        .written()
+    Table::new([own.chain(scores).collect()]).written()
+}
+
+fn part_score(grade: &StudentGrade, part: &PartSummary) -> Option<Marks> {
+    let is_marked =
+        grade.score().is_some() && !part.checks.iter().any(|own| grade.is_unmarked(own));
+    is_marked.then(|| grade.part_score(part))
 }
 
 /// Every file of the download, and whether it was marked.
@@ -71,10 +78,8 @@ pub fn json(class: &Class) -> Vec<u8> {
     let students = class.grades.iter().map(|grade| {
         let mut record = record(grade, class);
         let parts = grade.parts.iter().filter(|_| grade.score().is_some()).map(|part| {
-            let checks = part.checks.iter().map(|check| {
-                json!({"id": check.id, "status": check.status, "score": grade.check_score(check), "automatic": check.score, "max": check.max})
-            });
-            json!({"id": part.id, "score": grade.part_score(part), "max": part.max(), "checks": checks.collect::<Value>()})
+            let checks = part.checks.iter().map(|check| check_record(grade, check));
+            json!({"id": part.id, "score": part_score(grade, part), "max": part.max(), "checks": checks.collect::<Value>()})
         });
         let manual = grade.in_force().map(|own| json!({"target": own.target.to_string(), "score": own.mark(), "reason": own.comment, "at": own.at}));
         record["parts"] = parts.collect();
@@ -90,6 +95,22 @@ pub fn json(class: &Class) -> Vec<u8> {
         students.collect::<Vec<_>>().join(",\n")
     )
     .into()
+}
+
+fn check_record(grade: &StudentGrade, check: &CheckSummary) -> Value {
+    let mut record = json!({"id": check.id, "status": check.status, "score": grade.check_score(check), "automatic": check.score, "max": check.max});
+    if let Some(ticked) =
+        grade.last_word(&Target::Check(check.id.clone())).filter(|own| own.is_ticked())
+    {
+        record["items"] = json!(ticked.items);
+    }
+    if grade.is_unmarked(check) {
+        [record["status"], record["score"], record["automatic"]] =
+            ["unmarked".into(), Value::Null, Value::Null];
+    } else if check.by_hand {
+        [record["status"], record["automatic"]] = ["by-hand".into(), Value::Null];
+    }
+    record
 }
 
 fn record(grade: &StudentGrade, class: &Class) -> Value {

@@ -1,4 +1,4 @@
-//! Bringing a format 1 gradebook up to format 2.
+//! Bringing a format 1 gradebook up to format 2. Format 3 only adds empty tables.
 //!
 //! Format 1 has only the exercise's files. Format 2 adds the mark scheme, the written answers that
 //! each marking judged, the automatic mark behind each decision, and a record of what was exported.
@@ -75,6 +75,7 @@ struct Check {
     points: Vec<Point>,
     #[serde(default)]
     pseudocode: Vec<String>,
+    band: Option<IgnoredAny>,
     gap: Option<IgnoredAny>,
     correction: Option<IgnoredAny>,
 }
@@ -219,6 +220,8 @@ impl Check {
             claim: output.iter().fold(self.claim, quote),
             marks: self.marks,
             hidden: self.hidden,
+            by_hand: false,
+            rubric: scheme::rubric_of(&self.points, self.band.is_some()),
             points: self.points,
         }
     }

@@ -4,6 +4,7 @@ mod claim;
 mod migration;
 pub mod outputs;
 mod records;
+mod review_records;
 
 use std::collections::BTreeMap;
 use std::fs::{File, TryLockError};
@@ -14,14 +15,17 @@ use rusqlite::backup::Backup;
 use rusqlite::{Connection, ErrorCode, OpenFlags, Transaction, TransactionBehavior};
 use serde::{Deserialize, Serialize};
 
+pub use claim::Claim;
+
 use super::lateness::Policy;
+use super::review::share::Share;
 use super::sheet::ChosenLinks;
 use crate::base::error::{Error, Result};
 use crate::base::text::words;
 use crate::model::exercise::Marks;
 
 pub const FILE: &str = "gradebook.sqlite";
-const FORMAT: i64 = 2;
+const FORMAT: i64 = 3;
 /// "grad" in ASCII.
 const APPLICATION: i64 = 0x6772_6164;
 /// How long to wait for another grader's write, which normally takes only a moment.
@@ -29,6 +33,8 @@ const PATIENCE: Duration = Duration::from_secs(60);
 
 pub struct Gradebook {
     pub folder: PathBuf,
+    /// The database. A share is one with any name, and has no files beside it.
+    pub path: PathBuf,
     connection: Connection,
     /// True if the gradebook cannot be written, as in a read-only folder.
     is_archived: bool,
@@ -60,16 +66,43 @@ pub struct Scores {
 
 impl Gradebook {
     pub fn open(folder: &Path) -> Result<Self> {
-        if !folder.join(FILE).is_file() {
-            return Err(absent(folder));
+        Self::open_file(&folder.join(FILE))?.ok_or_else(|| absent(folder))
+    }
+
+    /// Opens a file that `grader share` wrote.
+    pub fn open_share(path: &Path) -> Result<(Self, Share)> {
+        let refusal = || {
+            Error::input(format!(
+                "{} is not a file that `grader share` wrote. Name one that is.",
+                path.display()
+            ))
+        };
+        let book = Self::open_file(path)?.ok_or_else(refusal)?;
+        let share = book.own_share()?.ok_or_else(refusal)?;
+        Ok((book, share))
+    }
+
+    /// Makes a blank gradebook in a new or empty file.
+    pub fn create(path: &Path) -> Result<Self> {
+        let book = Self::connect(
+            path,
+            OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE,
+            None,
+        )?;
+        book.upgrade().map(|()| book)
+    }
+
+    fn open_file(path: &Path) -> Result<Option<Self>> {
+        if !path.is_file() {
+            return Ok(None);
         }
-        let mut book = Self::connect(folder, OpenFlags::SQLITE_OPEN_READ_WRITE, None)?;
-        let format = book.format()?.ok_or_else(|| absent(folder))?;
+        let mut book = Self::connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE, None)?;
+        let Some(format) = book.format()? else { return Ok(None) };
         book.is_archived = book.is_read_only();
         match format {
-            FORMAT => Ok(book),
-            _ if book.is_archived => book.upgraded_in_memory(),
-            _ => book.upgrade().map(|()| book),
+            FORMAT => Ok(Some(book)),
+            _ if book.is_archived => book.upgraded_in_memory().map(Some),
+            _ => book.upgrade().map(|()| Some(book)),
         }
     }
 
@@ -88,7 +121,7 @@ impl Gradebook {
             locked => locked.map_err(|cause| unwritable(cause.into()))?,
         }
         let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE;
-        let book = Self::connect(folder, flags, Some(lock))?;
+        let book = Self::connect(&folder.join(FILE), flags, Some(lock))?;
         if book.format()? != Some(FORMAT) {
             book.upgrade()?;
         }
@@ -122,13 +155,14 @@ impl Gradebook {
         absent(&self.folder)
     }
 
-    fn connect(folder: &Path, flags: OpenFlags, lock: Option<File>) -> Result<Self> {
+    fn connect(path: &Path, flags: OpenFlags, lock: Option<File>) -> Result<Self> {
         // Use an absolute path, since SQLite treats one that starts with `file:` as a URI.
-        let path = std::path::absolute(folder.join(FILE))
-            .map_err(|cause| Error::cannot_read(folder, &cause))?;
+        let absolute =
+            std::path::absolute(path).map_err(|cause| Error::cannot_read(path, &cause))?;
         let connection =
-            Connection::open_with_flags(path, flags).map_err(|cause| explain(folder, &cause))?;
-        let book = Self { folder: folder.to_owned(), connection, is_archived: false, _lock: lock };
+            Connection::open_with_flags(absolute, flags).map_err(|cause| explain(path, &cause))?;
+        let (folder, path) = (path.parent().unwrap_or(path).to_owned(), path.to_owned());
+        let book = Self { folder, path, connection, is_archived: false, _lock: lock };
         book.tried(book.connection.busy_timeout(PATIENCE))?;
         Ok(book)
     }
@@ -137,7 +171,11 @@ impl Gradebook {
     fn upgrade(&self) -> Result<()> {
         self.write(|| {
             // Read the format again: another grader may have upgraded it while this one waited.
-            match self.format()? {
+            let format = self.format()?;
+            if format != Some(FORMAT) {
+                self.tried(self.connection.execute_batch(include_str!("review.sql")))?;
+            }
+            match format {
                 None => self.tried(self.connection.execute_batch(include_str!("schema.sql")))?,
                 Some(1) => migration::from_format_1(self)?,
                 Some(_) => {}
@@ -174,7 +212,7 @@ impl Gradebook {
         let number = |query: &str| {
             self.tried(self.connection.query_row(query, [], |row| row.get::<_, i64>(0)))
         };
-        let path = self.folder.join(FILE);
+        let path = &self.path;
         match (number("PRAGMA application_id")?, number("PRAGMA user_version")?) {
             (APPLICATION, format @ 1..=FORMAT) => Ok(Some(format)),
             (0, 0) if number("SELECT count(*) FROM sqlite_schema")? == 0 => Ok(None),
@@ -190,7 +228,7 @@ impl Gradebook {
     }
 
     fn tried<T>(&self, outcome: rusqlite::Result<T>) -> Result<T> {
-        outcome.map_err(|cause| explain(&self.folder, &cause))
+        outcome.map_err(|cause| explain(&self.path, &cause))
     }
 }
 
@@ -201,8 +239,7 @@ fn absent(folder: &Path) -> Error {
     ))
 }
 
-fn explain(folder: &Path, cause: &rusqlite::Error) -> Error {
-    let path = folder.join(FILE);
+fn explain(path: &Path, cause: &rusqlite::Error) -> Error {
     let path = path.display();
     match cause.sqlite_error_code() {
         Some(ErrorCode::DiskFull | ErrorCode::SystemIoFailure) => Error::Machine(format!(

@@ -116,6 +116,9 @@ impl Gradebook {
     /// Like [`Self::write`], for what may change a mark. `grades.csv` is removed first, so that a
     /// kill cannot leave one that disagrees with the gradebook.
     pub fn change<T>(&self, writes: impl FnOnce() -> Result<T>) -> Result<T> {
+        if self.own_share()?.is_some() {
+            return self.write(writes);
+        }
         self.write(|| {
             let (result, grades) = (writes()?, Output::at(self.folder.join(GRADES)));
             self.make_way(&grades)?;

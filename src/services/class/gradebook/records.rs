@@ -27,7 +27,8 @@ impl Gradebook {
     }
 
     pub fn save_settings(&self, settings: &Settings) -> Result<()> {
-        self.run("REPLACE INTO settings VALUES ('class', ?)", [to_json(settings)])
+        self.run("REPLACE INTO settings VALUES ('class', ?)", [to_json(settings)])?;
+        self.raise_revision()
     }
 
     pub fn scheme(&self) -> Result<Scheme> {
@@ -69,14 +70,11 @@ impl Gradebook {
         self.all("SELECT json FROM students ORDER BY rowid", [], |row| json(row, 0))
     }
 
-    pub fn student(&self, key: &str) -> Result<Option<Student>> {
-        Ok(self.all("SELECT json FROM students WHERE key = ?", [key], |row| json(row, 0))?.pop())
-    }
-
     pub fn save_student(&self, student: &Student) -> Result<()> {
         let query =
             "INSERT INTO students VALUES (?, ?) ON CONFLICT DO UPDATE SET json = excluded.json";
-        self.run(query, [&student.key, &to_json(student)])
+        self.run(query, [&student.key, &to_json(student)])?;
+        self.raise_revision()
     }
 
     /// Moves the decisions and markings of student `key` to `other`, and deletes `key`.
@@ -158,7 +156,7 @@ impl Gradebook {
         self.run("REPLACE INTO sent_marks VALUES (?, ?)", [cell, &mark.to_string()])
     }
 
-    fn setting<T: FromSql>(&self, name: &str) -> Result<Option<T>> {
+    pub(super) fn setting<T: FromSql>(&self, name: &str) -> Result<Option<T>> {
         let query = "SELECT value FROM settings WHERE name = ?";
         self.tried(self.connection.query_row(query, [name], |row| row.get(0)).optional())
     }

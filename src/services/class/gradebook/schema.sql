@@ -1,6 +1,7 @@
--- Format 2. JSON columns hold what is only ever read whole. Only settings and students are rewritten.
+-- The tables of format 2. `review.sql` has those that format 3 adds. JSON columns hold what is only
+-- ever read whole. Only settings, students and shares are rewritten.
 
--- `class`, `scheme`, and if there is one, `sheet` and `sheet-name`.
+-- `class`, `scheme` and `revision`; `sheet` and `sheet-name` if there is one; and in a share, `share`.
 CREATE TABLE settings (name TEXT PRIMARY KEY, value NOT NULL);
 
 -- An exercise's files, or a student's, as JSON, named by their hash.

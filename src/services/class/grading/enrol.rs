@@ -6,7 +6,7 @@ use super::workers::{Context, Job, Origin};
 use super::{Options, manual_links};
 use crate::base::error::{Error, Result};
 use crate::base::text::words;
-use crate::services::class::download::Download;
+use crate::services::class::download::{Download, Kind};
 use crate::services::class::final_mark::StudentGrade;
 use crate::services::class::gradebook::{Gradebook, Settings};
 use crate::services::class::marking::Inputs;
@@ -25,6 +25,7 @@ pub fn enrol<'a>(
     // The students in `old` carry details from the earlier sheet, which a new sheet may lack.
     let earlier = old.iter().map(|grade| grade.student.clone());
     let mut earlier: HashMap<String, Student> = earlier.map(|own| (own.key.clone(), own)).collect();
+    unmask(book, download, &mut earlier, settings)?;
     let superseded = superseded(download, &earlier);
     let mut jobs = Vec::new();
     for hand_in in &download.hand_ins {
@@ -40,7 +41,12 @@ pub fn enrol<'a>(
                 continue;
             }
             let old = earlier.remove(&student.key).unwrap_or_default();
-            let student = Student { outcome: old.outcome, files: old.files, ..student.clone() };
+            let student = Student {
+                outcome: old.outcome,
+                files: old.files,
+                documents: old.documents,
+                ..student.clone()
+            };
             book.save_student(&student)?;
             students.push((inputs_of(book, &student)?, student));
         }
@@ -73,6 +79,36 @@ pub fn enrol<'a>(
         }
     }
     Ok(jobs)
+}
+
+/// Once Canvas stops hiding names, the same upload comes under its owner's name. The history of
+/// the anonymous student then moves to the named one.
+fn unmask(
+    book: &Gradebook,
+    download: &Download,
+    earlier: &mut HashMap<String, Student>,
+    settings: &mut Settings,
+) -> Result<()> {
+    let anonymous = earlier.values().filter(|own| own.is_anonymous());
+    let by_upload: HashMap<u64, String> =
+        anonymous.filter_map(|own| Some((own.upload?, own.key.clone()))).collect();
+    let named = download.hand_ins.iter().flat_map(|hand_in| &hand_in.students);
+    for student in named.filter(|own| own.source == Some(Kind::Canvas) && !own.is_anonymous()) {
+        let Some(old) = student.upload.and_then(|own| earlier.remove(by_upload.get(&own)?)) else {
+            continue;
+        };
+        move_history(book, settings, &old.key, &student.key)?;
+        earlier.insert(student.key.clone(), old);
+    }
+    Ok(())
+}
+
+fn move_history(book: &Gradebook, settings: &mut Settings, from: &str, to: &str) -> Result<()> {
+    let (extensions, before) =
+        (&mut settings.lateness.extensions, settings.unfinished.get_or_insert_default());
+    extensions.remove(from).map(|given| *extensions.entry(to.to_owned()).or_insert(given));
+    before.remove(from).map(|marks| *before.entry(to.to_owned()).or_insert(marks));
+    book.merge_student(from, to)
 }
 
 fn inputs_of(book: &Gradebook, student: &Student) -> Result<Option<Inputs>> {
@@ -123,11 +159,7 @@ fn match_with(sheet: &Sheet, book: &Gradebook, settings: &mut Settings) -> Resul
         }
         still_listed.extend(listed);
         for other in [old, listed].into_iter().flatten().filter(|other| *other != key) {
-            book.merge_student(other, key)?;
-            let (extensions, before) =
-                (&mut settings.lateness.extensions, settings.unfinished.get_or_insert_default());
-            extensions.remove(other).map(|given| *extensions.entry(key.clone()).or_insert(given));
-            before.remove(other).map(|marks| *before.entry(key.clone()).or_insert(marks));
+            move_history(book, settings, other, key)?;
         }
     }
     for student in groups[2].iter().filter(|student| !still_listed.contains(&student.key)) {

@@ -59,7 +59,7 @@ fn follow_teams(hand_ins: &[&Student], unaided: &Links, chosen_links: &mut Chose
 
 fn has_changed(student: &Student, book: &Gradebook, context: &Context) -> Result<bool> {
     let hand_in = context.download.hand_ins.iter().find(|own| own.students[0].key == student.key);
-    let new = hand_in.and_then(|own| own.read(context.download, context.exercise).0.ok());
+    let new = hand_in.and_then(|own| own.read(context.download, context.exercise).sources.ok());
     Ok(new
         .zip(book.marking_of(student)?)
         .is_some_and(|(new, old)| new.fingerprint() != old.inputs.work))

@@ -21,7 +21,7 @@ impl Context<'_> {
     /// `is_forced` skips the second test.
     pub fn screen(&self, old: Option<&Class>, is_forced: bool) -> Result<()> {
         let step = self.download.hand_ins.len().div_ceil(MOST_READ);
-        let read = |hand_in: &HandIn| hand_in.read(self.download, self.exercise).0.ok();
+        let read = |hand_in: &HandIn| hand_in.read(self.download, self.exercise).sources.ok();
         let (mut languages, mut count, mut unrelated) = (Vec::new(), 0, Vec::new());
         for hand_in in self.download.hand_ins.iter().step_by(step) {
             let Some(sources) = read(hand_in) else { continue };

@@ -9,12 +9,13 @@ use rayon::prelude::*;
 
 use super::Options;
 use crate::base::error::{Error, Result};
+use crate::base::files::fingerprint;
 use crate::language::Sources;
 use crate::model::exercise::Exercise;
 use crate::services::class::download::{Download, HandIn};
 use crate::services::class::gradebook::Gradebook;
 use crate::services::class::marking::{ClassMarker, Inputs, Marked};
-use crate::services::class::student::{FileStatus, Outcome, Student};
+use crate::services::class::student::{Document, FileStatus, Outcome, Student};
 
 /// How many results may wait to be recorded.
 const WAITING: usize = 64;
@@ -38,7 +39,9 @@ pub struct Context<'a> {
 
 struct Done<'a> {
     job: &'a Job<'a>,
+    /// `None` for stored work, whose files and documents stay as they are.
     files: Option<Vec<FileStatus>>,
+    documents: Vec<(Document, Vec<u8>)>,
     /// `Ok(None)` if nothing has changed, so the current marks stand.
     marked: Result<Option<(Sources, Marked)>>,
 }
@@ -81,14 +84,17 @@ pub fn mark_all(
 impl Context<'_> {
     /// Marks one job. A panic is caught, so that a bug on one hand-in cannot stop the whole class.
     fn mark<'a>(&self, job: &'a Job, regrades: bool) -> Done<'a> {
-        let mut files = None;
+        let (mut files, mut documents) = (None, Vec::new());
         let marked = panic::catch_unwind(AssertUnwindSafe(|| {
             let sources = match &job.origin {
                 Origin::Kept(sources) => sources.clone(),
                 Origin::Download(hand_in) => {
-                    let (sources, statuses) = hand_in.read(self.download, self.exercise);
-                    files = Some(statuses);
-                    sources?
+                    let contents = hand_in.read(self.download, self.exercise);
+                    files = Some(contents.statuses);
+                    documents.extend(contents.documents.into_iter().map(|(name, bytes)| {
+                        (Document { name, hash: fingerprint([&bytes]) }, bytes)
+                    }));
+                    contents.sources?
                 }
             };
             let inputs = self.class_marker.inputs_for(sources.fingerprint());
@@ -101,15 +107,17 @@ impl Context<'_> {
         let bug = |_| {
             Err(Error::Machine("the grader has a bug. Please report it, with this hand-in.".into()))
         };
-        Done { job, files, marked: marked.unwrap_or_else(bug) }
+        Done { job, files, documents, marked: marked.unwrap_or_else(bug) }
     }
 }
 
 fn record(book: &Gradebook, done: &Done) -> Result<()> {
+    done.documents.iter().try_for_each(|(own, bytes)| book.save_document(&own.hash, bytes))?;
     for (old, before) in &done.job.students {
         let mut student = before.clone();
         if let Some(files) = &done.files {
             student.files = files.iter().cloned().chain(gone(&before.files, files)).collect();
+            student.documents = done.documents.iter().map(|(own, _)| own.clone()).collect();
         }
         match &done.marked {
             Ok(None) => {}
