@@ -8,6 +8,7 @@ mod class;
 mod editing;
 mod measure;
 mod peers;
+mod review;
 mod sessions;
 mod suites;
 mod why;
@@ -17,7 +18,7 @@ use std::path::Path;
 /// It is given a scratch folder.
 type Section = fn(&Path);
 
-const SECTIONS: [(&str, Section); 10] = [
+const SECTIONS: [(&str, Section); 11] = [
     ("rust", editing::rust),
     ("java", editing::java),
     ("python", editing::python),
@@ -28,6 +29,7 @@ const SECTIONS: [(&str, Section); 10] = [
     ("why", why::samples),
     ("class", class::hundreds),
     ("thousands", class::thousands),
+    ("review", review::next_answer),
 ];
 
 fn main() {

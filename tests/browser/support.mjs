@@ -24,33 +24,68 @@ after(() => browser.close());
 
 export const read = (file) => fs.readFileSync(path.join(repository, file), "utf8");
 
-/**
- * Serves a new workspace that holds `files`, or with no `language`, an empty folder. Any error in the
- * page, or request elsewhere, fails the test.
- */
-export async function serve(test, exercise, language, files = {}) {
-  const scratch = fs.mkdtempSync(path.join(os.tmpdir(), "grader-"));
-  const folder = path.join(scratch, "work");
-  const env = { ...process.env, GRADER_CACHE: path.join(repository, "target/tmp/cache"), GRADER_DATA: scratch };
-  if (language) execFileSync(grader, ["start", exercise, folder, "--lang", language], { env });
-  else fs.mkdirSync(folder);
-  const write = (file, text) => fs.writeFileSync(path.join(folder, file), text);
-  Object.entries(files).forEach(([file, text]) => write(file, text));
-
+/** A browser profile in which any error in a page, or request to another origin, fails the test. */
+async function strictContext(test, origin) {
   const context = await browser.newContext({ viewport: { width: 1280, height: 860 } });
   context.setDefaultTimeout(120_000);
   const problems = [];
-  let server, address;
   test.after(async () => {
     await context.close();
-    server.kill();
-    fs.rmSync(scratch, { recursive: true });
     assert.deepEqual(problems, []);
   });
   context.on("weberror", (error) => problems.push(error.error().message));
   // Some tests cut the connection.
   context.on("console", (message) => message.type() === "error" && !message.text().includes("net::ERR") && problems.push(message.text()));
-  context.on("request", (request) => request.url().startsWith(address.origin) || problems.push(request.url()));
+  // The browser's PDF viewer loads its own parts.
+  context.on("request", (request) => request.url().startsWith(origin()) || request.url().startsWith("chrome") || problems.push(request.url()));
+  return context;
+}
+
+/** A scratch folder that holds `files`, and ways to run the grader there. Servers are stopped when the test ends. */
+export function scratch(test, files = {}) {
+  const root = fs.mkdtempSync(path.join(os.tmpdir(), "grader-"));
+  const cwd = path.join(root, "work");
+  const env = { ...process.env, GRADER_CACHE: path.join(repository, "target/tmp/cache"), GRADER_DATA: root };
+  const servers = [];
+  test.after(() => {
+    servers.forEach((server) => server.kill("SIGKILL"));
+    fs.rmSync(root, { recursive: true });
+  });
+  const write = (file, content) => {
+    fs.mkdirSync(path.dirname(path.join(cwd, file)), { recursive: true });
+    fs.writeFileSync(path.join(cwd, file), content);
+  };
+  fs.mkdirSync(cwd);
+  Object.entries(files).forEach(([file, content]) => write(file, content));
+  return {
+    write,
+    saved: (file) => fs.readFileSync(path.join(cwd, file), "utf8"),
+    run: (...words) => execFileSync(grader, words, { cwd, env, encoding: "utf8" }),
+    async listen(...words) {
+      const server = spawn(grader, [...words, "--port", "0"], { cwd, env, stdio: ["ignore", "pipe", "inherit"] });
+      servers.push(server);
+      const [line] = await once(readline.createInterface(server.stdout), "line");
+      const stop = () => Promise.all([once(server, "exit"), server.kill("SIGINT")]);
+      return { address: new URL(line.split(" ")[1]), stop };
+    },
+  };
+}
+
+/** Opens the review page of the gradebook `out`, in a server and a browser profile of the marker's own. */
+export async function reviewAs(test, folder, marker) {
+  const { address, stop } = await folder.listen("review", "out", "--browser", "--as", marker);
+  const page = await (await strictContext(test, () => address.origin)).newPage();
+  await page.goto(address.href);
+  return { page, address, stop };
+}
+
+/** Serves a new workspace that holds `files`, or with no `language`, an empty folder. */
+export async function serve(test, exercise, language, files = {}) {
+  let address, stop;
+  const context = await strictContext(test, () => address.origin);
+  const { write, saved, run, listen } = scratch(test);
+  if (language) run("start", exercise, ".", "--lang", language);
+  Object.entries(files).forEach(([file, text]) => write(file, text));
 
   const newTab = async (name) => {
     const page = await context.newPage();
@@ -58,19 +93,16 @@ export async function serve(test, exercise, language, files = {}) {
     return page;
   };
   const start = async () => {
-    server = spawn(grader, ["serve", "--port", "0", "--seed", "1"], { cwd: folder, env, stdio: ["ignore", "pipe", "inherit"] });
-    const [line] = await once(readline.createInterface(server.stdout), "line");
-    address = new URL(line.split(" ")[1]);
+    ({ address, stop } = await listen("serve", "--seed", "1"));
   };
   /** Closes every tab, and starts the server again. */
   const restart = async () => {
     await Promise.all(context.pages().map((page) => page.close()));
-    server.kill();
-    await once(server, "exit");
+    await stop();
     await start();
   };
   await start();
-  return { page: await newTab(), newTab, restart, write, saved: (file) => fs.readFileSync(path.join(folder, file), "utf8") };
+  return { page: await newTab(), newTab, restart, write, saved };
 }
 
 export const tab = (page, name) => page.getByRole("link", { name }).click();
@@ -79,17 +111,12 @@ export const solution = (exercise) => read(`exercises/${exercise}/rust/solution/
 
 /** Marks a class that has handed in `files`, and opens its report as it would be printed. */
 export async function printedReport(test, exercise, files) {
-  const cwd = fs.mkdtempSync(path.join(os.tmpdir(), "grader-"));
-  const env = { ...process.env, GRADER_CACHE: path.join(repository, "target/tmp/cache") };
-  fs.mkdirSync(path.join(cwd, "class"));
-  Object.entries(files).forEach(([file, text]) => fs.writeFileSync(path.join(cwd, "class", file), text));
-  execFileSync(grader, ["grade", exercise, "class", "--out", "out", "--allow-unconfined"], { cwd, env });
+  const { write, saved, run } = scratch(test);
+  Object.entries(files).forEach(([file, text]) => write(`class/${file}`, text));
+  run("grade", exercise, "class", "--out", "out", "--allow-unconfined");
   const page = await browser.newPage({ viewport: { width: 400, height: 860 } });
-  test.after(async () => {
-    await page.close();
-    fs.rmSync(cwd, { recursive: true });
-  });
-  await page.setContent(fs.readFileSync(path.join(cwd, "out/report.html"), "utf8"));
+  test.after(() => page.close());
+  await page.setContent(saved("out/report.html"));
   await page.emulateMedia({ media: "print" });
   return page;
 }

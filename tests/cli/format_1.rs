@@ -60,7 +60,7 @@ fn each_gradebook_gives_the_same_marks_and_exports() {
     for name in ["road", "shop", "spin"] {
         let scratch = gradebook(name);
         assert_exports_as_before(&scratch, name);
-        assert_eq!(value::<i64>(&scratch, "PRAGMA user_version"), 2);
+        assert_eq!(value::<i64>(&scratch, "PRAGMA user_version"), 3);
     }
     let scratch = gradebook("spin");
     assert_eq!(scratch.run(&["export", "out", "--to", "report"]).code, 0);

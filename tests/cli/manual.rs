@@ -40,7 +40,8 @@ pub fn follow(page: &str, scratch: &Scratch) {
 
 fn expect(session: &str, scratch: &Scratch, folder: &str) {
     let (command, shown) = session.split_once('\n').unwrap();
-    let run = scratch.run_in(folder, &command.split(' ').collect::<Vec<_>>());
+    let words = shlex::split(command).unwrap();
+    let run = scratch.run_in(folder, &words.iter().map(String::as_str).collect::<Vec<_>>());
     assert!(run.code < 2, "grader {command}: {run}");
     let output = on_any_machine(&run.stdout);
     let mut rest = output.as_str();

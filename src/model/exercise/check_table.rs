@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::num::NonZeroU16;
 
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer, de};
 use toml::Spanned;
 
 use super::{
@@ -71,6 +71,7 @@ pub struct CheckTable {
     #[serde(default)]
     band: Vec<Band>,
 
+    #[serde(default, deserialize_with = "start")]
     by_hand: Option<Start>,
     #[serde(default)]
     written: bool,
@@ -229,4 +230,9 @@ impl CheckTable {
         ];
         keys.into_iter().find(|(_, is_lone, _)| *is_lone).map(|(key, _, needed)| (key, needed))
     }
+}
+
+fn start<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Start>, D::Error> {
+    let choices = "`by-hand` is the mark to start from: \"from-zero\" or \"from-full\"";
+    Start::deserialize(deserializer).map(Some).map_err(|_| de::Error::custom(choices))
 }

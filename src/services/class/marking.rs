@@ -13,6 +13,7 @@ use crate::base::files::fingerprint;
 use crate::base::text::words;
 use crate::language::Sources;
 use crate::marking::runner::{Marker, Request, Work};
+use crate::marking::submission::word_file_of;
 use crate::marking::written::Answers;
 use crate::model::exercise::{Exercise, Marks};
 use crate::model::report::{CheckReport, Report, Status};
@@ -138,6 +139,10 @@ impl<'a> ClassMarker<'a> {
                 self.exercise.name()
             )));
         }
+        let file = sources.answers(self.exercise)?.map(|(file, _)| file);
+        // A Word file stays among the unread ones if it has a picture or an equation.
+        let is_partly_read =
+            file.and_then(word_file_of).is_some_and(|own| sources.unread.contains(&own.into()));
         let parts = self.exercise.manifest.parts.iter().map(|part| {
             let basis = match part.is_all_written() {
                 true => fingerprint(work.answers.to(part)),
@@ -145,11 +150,13 @@ impl<'a> ClassMarker<'a> {
             };
             let checks = report.checks.iter().filter(|check| check.part == part.id());
             let mut checks: Vec<CheckSummary> = checks.map(CheckSummary::of).collect();
-            // A part with no code or answer needs review if it may be in an unread document.
+            // A mark needs review if the answer that would earn it may be in an unread document.
             let has_code = work.program.is_some() && !part.is_all_written();
-            let is_absent = !has_code && work.answers.to(part).is_none();
-            if is_absent && !sources.unread.is_empty() {
-                checks.iter_mut().for_each(|check| check.status = Status::Review);
+            let may_be_unread =
+                is_partly_read || (work.answers.to(part).is_none() && !sources.unread.is_empty());
+            if may_be_unread && !has_code {
+                let lost = checks.iter_mut().filter(|check| check.score < check.max);
+                lost.for_each(|check| check.status = Status::Review);
             }
             checks.extend(
                 part.by_hand.iter().map(|own| CheckSummary::blank(own.id(), own.marks, true)),
@@ -163,11 +170,10 @@ impl<'a> ClassMarker<'a> {
             copy,
             doubts: doubts(sources, &report),
         };
-        let file = sources.answers(self.exercise)?;
         Ok(Marked {
             marking: Marking { id: 0, at: Timestamp::now(), inputs, summary },
             report,
-            answers: file.map(|(file, _)| MarkedAnswers::new(file, &work.answers)),
+            answers: file.map(|file| MarkedAnswers::new(file, &work.answers)),
         })
     }
 }
@@ -184,6 +190,13 @@ fn doubts(sources: &Sources, report: &Report) -> Vec<String> {
             .then(|| format!("{} could not be read.", words::list(&sources.unread, "and"))),
     ];
     doubts.into_iter().flatten().collect()
+}
+
+impl Marking {
+    /// Whether the part's mark rests on all the student's files, and not on one written answer.
+    pub fn judges_files(&self, part: &str) -> bool {
+        self.summary.parts.iter().any(|own| own.id == part && own.basis == self.inputs.work)
+    }
 }
 
 impl MarkedAnswers {

@@ -364,7 +364,8 @@ fn answers_that_may_be_in_a_document_wait_for_a_person() {
     assert_eq!(column(&scratch, "status"), ["ann=provisional", "bo=marked"]);
     let review = Run::of(&mut scratch.command(&["review", "out"]), "3\n");
     assert!(
-        review.stdout.contains("ann  1 of 5\nnote: answers.pdf could not be read."),
+        review.stdout.contains("ann  1 of 5\nopen: ")
+            && review.stdout.contains("answers.pdf could not be read."),
         "{review}"
     );
 }

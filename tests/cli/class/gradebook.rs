@@ -182,7 +182,7 @@ fn a_format_1_gradebook_opens_whole_and_a_newer_one_is_left_alone() {
         .map(|words| scratch.run(words).to_string());
     insta::assert_snapshot!(shown.join("\n"));
 
-    book.execute_batch("PRAGMA user_version = 3").unwrap();
+    book.execute_batch("PRAGMA user_version = 4").unwrap();
     let run = scratch.run(&["show", "out", "bo"]);
     assert!(run.code == 2 && run.stderr.contains("Install a newer grader"), "{run}");
     scratch.write(

@@ -2,6 +2,7 @@
 
 #[cfg(target_os = "linux")]
 mod bundles;
+mod documents;
 mod downloads;
 mod exports;
 mod gradebook;
@@ -13,7 +14,9 @@ mod overwriting;
 mod returning;
 mod review;
 mod round_trip;
+mod rubric;
 mod screening;
+mod sharing;
 
 use std::collections::BTreeMap;
 

@@ -4,7 +4,7 @@ use std::io::read_to_string;
 
 use super::*;
 
-fn unzipped(scratch: &Scratch, path: &str) -> BTreeMap<String, String> {
+pub fn unzipped(scratch: &Scratch, path: &str) -> BTreeMap<String, String> {
     let mut zip = zip::ZipArchive::new(std::fs::File::open(scratch.path(path)).unwrap()).unwrap();
     let entries = (0..zip.len()).map(|index| {
         let entry = zip.by_index(index).unwrap();
@@ -24,12 +24,12 @@ fn canvas_gets_text_named_by_the_user_and_their_upload() {
     grade(&scratch, "q", "c", &[]);
     set(&scratch, "101", "2=1.5");
     let run = scratch.run(&["export", "out", "--to", "feedback", "--for", "canvas"]);
-    assert!(run.stdout.contains("Left out (1)\n  ng_103"), "{run}");
+    assert!(run.stdout.contains("Left out (2)\n  anon_x7Qp2\n    Canvas hid their name."), "{run}");
     let files = unzipped(&scratch, "out/canvas-feedback.zip");
-    let names = ["anon_x7Qp2_5002_feedback.txt", "lee-2_101_5001_feedback.txt"];
-    assert!(files.keys().eq(names), "{files:?}");
-    assert!(!files[names[1]].contains("6.word"));
-    insta::assert_snapshot!(files[names[1]]);
+    let name = "lee-2_101_5001_feedback.txt";
+    assert!(files.keys().eq([name]) && run.stdout.contains("  ng_103: "), "{files:?}");
+    assert!(!files[name].contains("6.word"));
+    insta::assert_snapshot!(files[name]);
     let run = scratch.run(&["export", "out", "--to", "feedback", "--for", "moodle"]);
     assert!(run.code == 2 && run.stderr.contains("not from a Moodle download"), "{run}");
 }

@@ -19,7 +19,7 @@ fn marked() -> Scratch {
 }
 
 fn review(scratch: &Scratch, typed: &str) -> Run {
-    Run::of(&mut scratch.command(&["review", "out"]), typed)
+    Run::of(&mut scratch.command(&["review", "out", "--as", "Kit"]), typed)
 }
 
 #[test]

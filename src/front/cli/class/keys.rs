@@ -36,6 +36,9 @@ pub enum Key {
 
 pub fn reminder(evidence: &Evidence) -> &'static str {
     match evidence.rubric {
+        Some(_) if evidence.mark.is_none() => {
+            "t1 ticks · none · MARK · l LINE COMMENT · s skip · b back · q quit · ? more"
+        }
         Some(_) => {
             "Enter accepts · t1 ticks · MARK · c COMMENT · s skip · b back · q quit · ? more"
         }

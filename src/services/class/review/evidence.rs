@@ -108,8 +108,15 @@ impl Review<'_> {
             ),
             false => Disguise::default(),
         };
-        let report =
-            marking.map(|own| self.book.report(own)).transpose()?.map(|own| disguise.report(own));
+        let report = marking.map(|own| self.book.report(own)).transpose()?;
+        let mut report = report.map(|own| disguise.report(own));
+        // Students who share a written answer may differ in all else, so only its part is shown.
+        if let (Some(report), Some(part)) = (&mut report, grade.part_of(target))
+            && marking.is_some_and(|own| !own.judges_files(&part.id))
+        {
+            report.parts.retain(|own| own.id == part.id);
+            report.notes.retain(|_| answer.students.len() == 1);
+        }
 
         let check = scheme.rubric_check(target);
         let decided = check.and_then(|own| grade.last_word(&Target::Check(own.id.clone())));
@@ -177,10 +184,7 @@ impl Review<'_> {
         target: &Target,
         disguise: &Disguise,
     ) -> Result<Vec<Listing>> {
-        let id = self.class.scheme.part_of(target).map(|part| &part.id);
-        let Some(part) = marking.summary.parts.iter().find(|part| Some(&part.id) == id) else {
-            return Ok(Vec::new());
-        };
+        let Some(part) = self.class.scheme.part_of(target) else { return Ok(Vec::new()) };
         let listing = |file: &str, text: &str, is_main: bool| Listing {
             file: file.to_owned(),
             original: text.to_owned(),
@@ -192,8 +196,7 @@ impl Review<'_> {
         let answers = self.book.answers(marking)?;
         let answer = answers.as_ref().and_then(|own| own.by_part.get(&part.id));
         let mut listings = Vec::from_iter(answer.map(|text| listing("", text, true)));
-        let is_on_files = part.basis == marking.inputs.work;
-        if is_on_files {
+        if marking.judges_files(&part.id) {
             let starters = self.class.scheme.starters.values().flat_map(files::Files::iter);
             let starters: Vec<&str> = starters.map(|(_, text)| text.trim()).collect();
             let has_code = sources.files.paths().any(language::is_code);
