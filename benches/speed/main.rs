@@ -5,7 +5,9 @@
 #![allow(clippy::print_stdout, clippy::unwrap_used)]
 
 mod class;
+mod declared;
 mod editing;
+mod growth;
 mod measure;
 mod peers;
 mod review;
@@ -18,7 +20,7 @@ use std::path::Path;
 /// It is given a scratch folder.
 type Section = fn(&Path);
 
-const SECTIONS: [(&str, Section); 11] = [
+const SECTIONS: [(&str, Section); 14] = [
     ("rust", editing::rust),
     ("java", editing::java),
     ("python", editing::python),
@@ -29,6 +31,9 @@ const SECTIONS: [(&str, Section); 11] = [
     ("why", why::samples),
     ("class", class::hundreds),
     ("thousands", class::thousands),
+    ("python-class", declared::class),
+    ("checks", declared::many_checks),
+    ("growth", growth::commands),
     ("review", review::next_answer),
 ];
 

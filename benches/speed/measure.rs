@@ -66,13 +66,15 @@ pub fn compare(title: &str, mut edit: impl FnMut(usize), mut rows: Vec<Row>, bas
 /// Runs a command, and looks at its memory after each `pause`.
 pub fn sampled(command: &mut Command, pause: Duration) -> (Duration, Memory) {
     let (start, mut peak) = (Instant::now(), Memory::default());
-    let mut child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+    let command = command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+    let mut child = command.spawn().unwrap();
     let id = child.id().to_string();
     while child.try_wait().unwrap().is_none() {
         peak.own = peak.own.max(own_kib(&id) / 1024);
         peak.with_children = peak.with_children.max(tree_kib(&id) / 1024);
         std::thread::sleep(pause);
     }
+    assert!(matches!(child.wait().unwrap().code(), Some(0 | 1)), "{command:?} failed");
     (start.elapsed(), peak)
 }
 

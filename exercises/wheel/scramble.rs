@@ -80,6 +80,7 @@ fn order_changes(made: &[Wheel]) -> Verdict {
 }
 
 pub fn same_cards(wheel: &[Card]) -> Result<(), Violation> {
+    let mut index_of = [None; CARDS + 1];
     for (index, card) in wheel.iter().enumerate() {
         let place = index + 1;
         if !card.is_real() {
@@ -94,7 +95,7 @@ pub fn same_cards(wheel: &[Card]) -> Result<(), Violation> {
                 None => ("an id from 1 to 40".into(), Tag::Bad.of(card)),
             }));
         }
-        if let Some(first) = wheel[..index].iter().position(|earlier| earlier == card) {
+        if let Some(first) = index_of[card.id as usize].replace(index) {
             let mut summary =
                 format!("Card {} is in place {} and again in place {place}.", card.id, first + 1);
             if wheel.len() < CARDS {
@@ -104,8 +105,7 @@ pub fn same_cards(wheel: &[Card]) -> Result<(), Violation> {
             return Err(Violation::new(summary).mistake("repeated-cards").showing(shown));
         }
     }
-    let missing: Vec<usize> =
-        (1..=CARDS).filter(|id| wheel.iter().all(|c| c.id != *id as i64)).collect();
+    let missing: Vec<usize> = (1..=CARDS).filter(|id| index_of[*id].is_none()).collect();
     if missing.is_empty() {
         return Ok(());
     }

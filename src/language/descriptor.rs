@@ -45,6 +45,8 @@ pub struct Descriptor {
     pub has_top_level_variables: bool,
     /// Whether a manifest's `access` rules apply to it.
     pub has_access_rules: bool,
+    /// Whether a build runs the code, and leaves that process as the program's spare.
+    pub leaves_a_process: bool,
     /// How many numbers of a version name a release: one for Java 17, and two for Python 3.12.
     pub release_numbers: usize,
     /// The text that comes just before a line number of this file in a stack trace.

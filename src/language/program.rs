@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use serde_json::Value;
 
@@ -45,6 +45,28 @@ pub struct Program {
     pub answers: Vec<(String, Program)>,
     /// Makes a build that can report its current line, if the usual build cannot.
     pub debug_build: Option<Arc<DebugBuild>>,
+    pub spare: SpareProcess,
+}
+
+/// An idle process that holds a program's code. Resetting it is far quicker than starting another.
+#[derive(Default)]
+pub struct SpareProcess(Mutex<Option<Process>>);
+
+impl SpareProcess {
+    pub fn put(&self, process: Process) {
+        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = Some(process);
+    }
+
+    pub fn take(&self, limits: Limits) -> Option<Process> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).take_if(|own| own.limits() == limits)
+    }
+}
+
+/// A copy of a program may be given other files or arguments, so it starts with no process.
+impl Clone for SpareProcess {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
 }
 
 /// The executable lasts as long as the cache folder that comes with it.
@@ -143,6 +165,7 @@ impl Program {
             taken_from: None,
             answers: Vec::new(),
             debug_build: None,
+            spare: SpareProcess::default(),
         }
     }
 

@@ -48,7 +48,6 @@ impl Guards {
     }
 
     pub fn unenforced(self) -> Vec<Promise> {
-        let is_measured = self.has_limits && cfg!(target_os = "linux");
         let is_walled_in = self.has_seccomp || self.has_namespaces;
         let enforced = [
             (Promise::Files, self.has_landlock),
@@ -56,8 +55,8 @@ impl Guards {
             (Promise::Network, self.has_seccomp),
             (Promise::Signals, is_walled_in),
             (Promise::Processes, is_walled_in || (self.has_limits && cfg!(windows))),
-            (Promise::Memory, is_measured),
-            (Promise::ProcessorTime, is_measured),
+            (Promise::Memory, self.has_limits),
+            (Promise::ProcessorTime, self.has_limits),
         ];
         enforced.into_iter().filter(|(_, holds)| !holds).map(|(promise, _)| promise).collect()
     }

@@ -43,7 +43,7 @@ pub fn is_interrupted() -> bool {
     INTERRUPTED.load(Ordering::Relaxed)
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Limits {
     /// The limit for one exchange. It applies separately to processor time and to time blocked.
     pub time: Duration,
@@ -140,6 +140,14 @@ impl Process {
             watchdog: Watchdog::start(held, watched, scratch, limits)?,
             _scratch: thrown_away,
         })
+    }
+
+    pub fn limits(&self) -> Limits {
+        self.limits
+    }
+
+    pub fn limit_replies(&mut self, bytes: u64) {
+        self.limits.reply_bytes = bytes;
     }
 
     /// Call this before any of the student's code has run, which could have put links in the way.

@@ -13,7 +13,8 @@ use std::time::{Duration, Instant};
 use super::platform::{self, RunningChild};
 use super::{Limits, MOST_SCRATCH_FILES, Termination, is_interrupted, size};
 
-const TICK: Duration = Duration::from_millis(10);
+/// How often a child is measured. On Windows that means listing every process, which is slower.
+const TICK: Duration = Duration::from_millis(if cfg!(windows) { 50 } else { 10 });
 /// All of a scenario's exchanges together may take this many times the limit for one.
 const PROCESSOR_IN_ALL: u32 = 10;
 const BLOCKED_IN_ALL: u32 = 3;
@@ -91,6 +92,7 @@ impl Watchdog {
     pub fn renew(&self, is_starting: bool) {
         let mut watched = lock(&self.0);
         (watched.at_first, watched.is_starting) = (None, is_starting);
+        watched.held.note_caller();
     }
 
     pub fn discount(&self) {

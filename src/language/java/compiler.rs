@@ -123,7 +123,9 @@ impl Compiler {
 
     /// Starts a compiler. It has no access to submissions' files, since it is reused for others.
     fn start(jdk: &Jdk, flags: &[&str], folder: Option<PathBuf>) -> Result<Self> {
-        let usual = ["-XX:TieredStopAtLevel=1", "-Xms96m", "-Xmn48m", "-Xmx512m", "-Xss16m"];
+        // Most of javac runs only a few times, so an eager JIT would slow it down.
+        let jit = ["-XX:TieredStopAtLevel=1", "-XX:CompileThresholdScaling=2"];
+        let usual = [&jit[..], &["-Xms96m", "-Xmn48m", "-Xmx512m", "-Xss16m"]].concat();
         let mut java = bare_command(&jdk.java);
         // Much of a cold compiler's time goes on page faults.
         java.args(cfg!(target_os = "linux").then_some("-XX:+UseTransparentHugePages"));

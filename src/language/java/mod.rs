@@ -70,6 +70,7 @@ static DESCRIPTOR: Descriptor = Descriptor {
     has_file_per_class: true,
     has_top_level_variables: false,
     has_access_rules: true,
+    leaves_a_process: false,
     release_numbers: 1,
     frame_prefix: |path| format!("({}:", files::name_of(path)),
     jplag_id: "java",

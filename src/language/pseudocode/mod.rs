@@ -55,6 +55,7 @@ static DESCRIPTOR: Descriptor = Descriptor {
     has_file_per_class: false,
     has_top_level_variables: true,
     has_access_rules: false,
+    leaves_a_process: false,
     release_numbers: 0,
     frame_prefix,
     jplag_id: "text",

@@ -46,8 +46,8 @@ pub fn build(
         "main": main,
     });
     // The reply holds all the code.
-    let limits =
-        Limits { reply_bytes: Limits::COMPILER.reply_bytes, ..exercise.manifest.limits.into() };
+    let usual: Limits = exercise.manifest.limits.into();
+    let limits = Limits { reply_bytes: Limits::COMPILER.reply_bytes, ..usual };
 
     let unusable = |cause| cache.unusable(&cause);
     let key = fingerprint([
@@ -58,8 +58,10 @@ pub fn build(
         &format!("{limits:?} {:?}", Guards::here()?.named()),
     ]);
     let is_whole = |entry: &Path| entry.join(FINDINGS).is_file();
+    let mut tried_in = None;
     let entry = cache.entry(&key, is_whole, |draft| {
-        let findings = dry_run(&interpreter, request, &data, limits)?;
+        let findings;
+        (findings, tried_in) = dry_run(&interpreter, request, &data, limits)?;
         fs::write(draft.join(FINDINGS), json!(findings).to_string()).map_err(unusable)
     })?;
     let findings =
@@ -101,6 +103,9 @@ pub fn build(
     if let Some(tests) = tests {
         let folder = testing::folder(exercise, &Python);
         testing::add_data(&mut program, &suite::on_disk(exercise, tests), &folder);
+    } else if let Some(mut process) = tried_in {
+        process.limit_replies(usual.reply_bytes);
+        program.spare.put(process);
     }
     Ok(program)
 }

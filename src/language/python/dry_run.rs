@@ -43,13 +43,14 @@ pub struct LoadError {
 }
 
 /// The first try imports each file whole. If that has to be ended by force, later tries go a statement
-/// at a time, and leave out those that had to be ended.
+/// at a time, and leave out those that had to be ended. If the code needed no repair, the process
+/// that tried it is returned too, and can go on to answer calls.
 pub fn dry_run(
     interpreter: &Interpreter,
     mut request: Value,
     data: &DataFiles,
     limits: Limits,
-) -> Result<Findings> {
+) -> Result<(Findings, Option<Process>)> {
     let mut forced: Vec<Stopped> = Vec::new();
     request["stepwise"] = false.into();
     loop {
@@ -64,7 +65,8 @@ pub fn dry_run(
                     };
                     findings.stopped.retain(is_new);
                     findings.stopped.splice(0..0, forced);
-                    return Ok(findings);
+                    let is_plain = findings.stopped.is_empty() && findings.errors.is_empty();
+                    return Ok((findings, is_plain.then_some(process)));
                 }
                 Err(_) => "does not end",
             },

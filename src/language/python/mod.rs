@@ -48,6 +48,7 @@ static DESCRIPTOR: Descriptor = Descriptor {
     has_file_per_class: false,
     has_top_level_variables: true,
     has_access_rules: false,
+    leaves_a_process: true,
     release_numbers: 2,
     frame_prefix: |path| format!("\"{path}\", line "),
     jplag_id: "python3",

@@ -8,6 +8,7 @@ use super::layout::{Layout, NEWEST_EDITION, Target};
 use super::repair::Repairer;
 use crate::base::error::Result;
 use crate::base::files::{Files, name_of};
+use crate::base::notation::Kind;
 use crate::language::repair::{self, CompileError, Round};
 use crate::language::{CacheFolder, Executable, Job, Launch, Profile, Program};
 use crate::model::exercise::Exercise;
@@ -17,7 +18,9 @@ pub fn build(exercise: &Exercise, files: &Files, job: Job) -> Result<Program> {
     if !exercise.has_module() && !exercise.has_signatures() {
         return check_only(exercise, files, job);
     }
-    let can_reset = !exercise.has_signatures() && keeps_nothing(exercise, files);
+    // The adapter keeps objects, and a whole program keeps its standard input.
+    let is_plain = exercise.interface.functions.iter().all(|own| own.kind == Kind::Function);
+    let can_reset = is_plain && keeps_nothing(exercise, files);
     let own_files =
         files.iter().filter(|(path, _)| path.ends_with(".rs") && name_of(path) != "api.rs");
     Ok(Program {

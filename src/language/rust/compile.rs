@@ -193,6 +193,11 @@ impl Run<'_> {
         rustc.envs(toolchain.linker.environment()).env("TMPDIR", work).env("TMP", work);
         rustc.args(FLAGS).arg("-o").arg(program).arg("-L").arg(&toolchain.libraries);
         rustc.args(&toolchain.externs);
+        if cfg!(target_os = "linux") {
+            // Much of a short compile goes on page faults and relocations.
+            rustc.env("MALLOC_CONF", "thp:always,metadata_thp:always,narenas:1");
+            rustc.args((*self.target == Target::Program).then_some("-Crelocation-model=static"));
+        }
         rustc.arg(format!("--remap-path-prefix={}=.", work.display()));
         rustc.args(self.flags).args(["--", root]);
         rustc

@@ -56,6 +56,7 @@ static DESCRIPTOR: Descriptor = Descriptor {
     has_file_per_class: false,
     has_top_level_variables: false,
     has_access_rules: false,
+    leaves_a_process: false,
     release_numbers: 2,
     frame_prefix: |path| format!(" ./{path}:"),
     jplag_id: "rust",

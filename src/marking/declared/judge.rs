@@ -87,6 +87,12 @@ impl<'a> Judge<'a> {
     }
 }
 
+impl Drop for Judge<'_> {
+    fn drop(&mut self) {
+        self.customs.iter_mut().for_each(Conversation::release);
+    }
+}
+
 /// Whether the arguments of the script's last call meet a check's `where`.
 pub fn is_allowed(
     condition: &Custom,

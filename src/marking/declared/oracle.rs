@@ -95,6 +95,12 @@ impl<'a> Solution<'a> {
     }
 }
 
+impl Drop for Solution<'_> {
+    fn drop(&mut self) {
+        self.program.release();
+    }
+}
+
 /// Runs the solution to find its prompts. A run that fails is reported later, in marking.
 fn learn_prompts(solution: &mut Conversation, plan: &Plan) -> Prompts {
     let generated = plan.generate(0).into_iter().map(|(script, _)| script).take(RUNS_TO_LEARN_FROM);

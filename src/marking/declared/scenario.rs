@@ -47,6 +47,17 @@ pub struct Trial {
     pub sample: Vec<Value>,
 }
 
+impl Trial {
+    /// Compares a student's results over many runs with the sample, if there is one.
+    fn judge_spread(&self, results: &[Value]) -> Result<(), FailedStep> {
+        if self.sample.is_empty() {
+            return Ok(());
+        }
+        distribution::judge(&self.sample, results)
+            .map_err(|violation| (self.script.0.len() - 1, Cause::Violation(violation)))
+    }
+}
+
 /// A trial that went wrong, with all that is needed to try others like it.
 struct Failed<'a, 'j> {
     check: &'a Declared,
@@ -202,56 +213,73 @@ impl Declared {
         Ok(whole)
     }
 
-    fn judged(&self, program: &mut Conversation, seed: u64) -> Result<Judged, Halt> {
+    /// With `calls_ahead`, plain functions are called in batches.
+    fn judged(
+        &self,
+        program: &mut Conversation,
+        seed: u64,
+        calls_ahead: bool,
+    ) -> Result<Judged, Halt> {
         let language = language::of(program.wording());
         let trials = self.trials(language, seed, program.limits())?;
         let mut judge = Judge::new(&self.plan, &self.reference.exercise, language)?;
-        let mut seeds = self.students_seeds(seed);
-        for trial in trials.iter() {
-            let mut results = Vec::new();
-            for _ in 0..trial.sample.len().max(1) {
-                let seed = seeds.seed();
-                match judge.run(program, &trial.script, seed) {
-                    Ok(result) => results.push(result),
-                    Err(failed_step) => {
-                        let transcript = program.take_transcript();
-                        let found = self.counterexample(&trial.script, failed_step, transcript);
-                        let origin =
-                            trial.origin.clone().filter(|_| found.cause.is_worth_repeating());
-                        let (pattern, choices) = origin.unzip();
-                        let plan = Some(&self.plan);
-                        let solution =
-                            || Solution::new(&self.reference, language, program.limits(), plan);
-                        let origin = pattern.map(|at| Ok((&self.plan.patterns[at], solution()?)));
-                        let (origin, judge) = (origin.transpose()?, &mut judge);
-                        let condition = self.plan.condition.as_ref().filter(|_| origin.is_some());
-                        let condition = condition
-                            .map(|own| own.start(&self.reference.exercise, language))
-                            .transpose()?;
-                        let mut failed =
-                            Failed { check: self, judge, seed, origin, condition, effort: 0 };
-                        let start = (&trial.script, choices);
-                        let smallest = minimise(&mut failed, program, start, found);
-                        return Ok(Judged::Failed(Box::new(smallest)));
-                    }
+        let runs: Vec<(&Trial, u32)> = (trials.iter().zip(self.students_seeds(&trials, seed)))
+            .flat_map(|(trial, seeds)| seeds.into_iter().map(move |seed| (trial, seed)))
+            .collect();
+        let is_one_call = |trial: &Trial| matches!(&trial.script.0[..], [only] if only.function.kind == Kind::Function);
+        let calls_ahead = calls_ahead && trials.iter().all(is_one_call);
+        let mut results = Vec::new();
+        for (index, &(trial, own_seed)) in runs.iter().enumerate() {
+            let run = |program: &mut Conversation, (trial, seed): &(&Trial, u32)| {
+                let _ = judge.run(program, &trial.script, *seed);
+            };
+            if calls_ahead && !program.call_ahead(runs[index..].iter(), run) {
+                // What a function keeps between calls counts, so begin again.
+                return self.judged(program, seed, false);
+            }
+            match judge.run(program, &trial.script, own_seed) {
+                Ok(result) => results.push(result),
+                Err(step) => {
+                    return self.smallest_failure(program, &mut judge, (trial, own_seed), step);
                 }
             }
-            if let Some(Err(violation)) =
-                (!trial.sample.is_empty()).then(|| distribution::judge(&trial.sample, &results))
+            if results.len() >= trial.sample.len()
+                && let Err(step) = trial.judge_spread(&std::mem::take(&mut results))
             {
-                let failed_step = (trial.script.0.len() - 1, Cause::Violation(violation));
-                return Ok(Judged::Failed(Box::new(self.counterexample(
-                    &trial.script,
-                    failed_step,
-                    Vec::new(),
-                ))));
+                let found = self.counterexample(&trial.script, step, Vec::new());
+                return Ok(Judged::Failed(Box::new(found)));
             }
         }
         Ok(Judged::Passed { note: None })
     }
 
-    fn students_seeds(&self, seed: u64) -> Choices {
-        Choices::seeded(seed, &format!("{} student", self.plan.id))
+    fn smallest_failure(
+        &self,
+        program: &mut Conversation,
+        judge: &mut Judge,
+        (trial, seed): (&Trial, u32),
+        failed_step: FailedStep,
+    ) -> Result<Judged, Halt> {
+        let language = language::of(program.wording());
+        let found = self.counterexample(&trial.script, failed_step, program.take_transcript());
+        let (pattern, choices) =
+            trial.origin.clone().filter(|_| found.cause.is_worth_repeating()).unzip();
+        let solution =
+            || Solution::new(&self.reference, language, program.limits(), Some(&self.plan));
+        let origin = pattern.map(|at| Ok((&self.plan.patterns[at], solution()?))).transpose()?;
+        let condition = self.plan.condition.as_ref().filter(|_| origin.is_some());
+        let condition =
+            condition.map(|own| own.start(&self.reference.exercise, language)).transpose()?;
+        let mut failed = Failed { check: self, judge, seed, origin, condition, effort: 0 };
+        let smallest = minimise(&mut failed, program, (&trial.script, choices), found);
+        Ok(Judged::Failed(Box::new(smallest)))
+    }
+
+    /// For each trial, the seed of each time that a student's code runs it.
+    fn students_seeds(&self, trials: &[Trial], seed: u64) -> Vec<Vec<u32>> {
+        let mut seeds = Choices::seeded(seed, &format!("{} student", self.plan.id));
+        let of_trial = |own: &Trial| (0..own.sample.len().max(1)).map(|_| seeds.seed()).collect();
+        trials.iter().map(of_trial).collect()
     }
 
     /// Runs one trial on each of `seeds`. Threads share a judge only if it has programs of its own.
@@ -271,11 +299,7 @@ impl Declared {
             ),
         };
         let results: Vec<Value> = seeds.iter().map(&mut run).collect::<Result<_, _>>()?;
-        if trial.sample.is_empty() {
-            return Ok(());
-        }
-        distribution::judge(&trial.sample, &results)
-            .map_err(|violation| (trial.script.0.len() - 1, Cause::Violation(violation)))
+        trial.judge_spread(&results)
     }
 
     /// Describes a failure, with the script cut off after the step that went wrong.
@@ -339,7 +363,7 @@ impl Scenario for Declared {
     }
 
     fn run(&self, program: &mut Conversation, seed: u64) -> Vec<Judged> {
-        vec![self.judged(program, seed).unwrap_or_else(Judged::CutShort)]
+        vec![self.judged(program, seed, true).unwrap_or_else(Judged::CutShort)]
     }
 
     fn examples(
@@ -352,9 +376,9 @@ impl Scenario for Declared {
         let trials = self.trials(language, seed, like.limits())?;
         let judge =
             Arc::new(Mutex::new(Judge::new(&self.plan, &self.reference.exercise, language)?));
-        let (mut seeds, mut examples) = (self.students_seeds(seed), Vec::new());
-        for (index, trial) in trials.iter().enumerate() {
-            let seeds: Vec<u32> = (0..trial.sample.len().max(1)).map(|_| seeds.seed()).collect();
+        let mut examples = Vec::new();
+        for (index, seeds) in self.students_seeds(&trials, seed).into_iter().enumerate() {
+            let trial = &trials[index];
             let (trials, judge) = (trials.clone(), judge.clone());
             let mut example = Example::new(vec![self.plan.id.clone()], move |program| {
                 let failed_step = self.try_alone(&trials[index], &seeds, &judge, program).err()?;

@@ -7,7 +7,6 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::value::{RawValue, to_raw_value};
 
-use super::Case;
 use super::launch::{Prestarted, cannot_start, reset, stack_in_debug_build, start};
 use super::probing::Probing;
 use super::reply::{self, Doubt};
@@ -21,6 +20,7 @@ const MOST_PRINTED_KEPT: usize = 2_000;
 const MOST_VALUE_KEPT: usize = 32 << 10;
 /// Requests that are sent together must fit in any pipe.
 const MOST_BYTES_AHEAD: usize = 12 << 10;
+const MOST_CALLS_AHEAD: usize = 64;
 
 /// The process starts at the first call, and restarts after a call that halts. After a panic or an
 /// exception it is kept if the driver can reset, since recovering is far quicker than starting.
@@ -158,23 +158,23 @@ impl<'a> Conversation<'a> {
         result
     }
 
-    /// Makes the first call of each of `cases` now, since waking a process for every call takes
+    /// Makes the first call of the next few `cases` now, since waking a process for every call takes
     /// longer than most calls do. What is printed could not be told apart, so a program that
-    /// prints is called one call at a time. Either way, the results are the same.
-    pub fn call_ahead<'c, C: Case>(&mut self, cases: impl Iterator<Item = &'c C>) {
-        let is_plain = !self.is_spent && self.probing.request().is_none();
+    /// prints is called one call at a time.
+    ///
+    /// Returns false if that meant ending the process, and with it any state from earlier calls.
+    pub fn call_ahead<C>(
+        &mut self,
+        cases: impl Iterator<Item = C>,
+        run: impl FnMut(&mut Self, C),
+    ) -> bool {
+        let is_plain = self.running.is_some() && !self.is_spent && self.probing.request().is_none();
         if self.ahead.is_given_up || !self.ahead.ready.is_empty() || !is_plain {
-            return;
+            return true;
         }
-        self.ahead.wanted = Some(Vec::new());
-        cases.for_each(|case| drop(case.run(self)));
-        let (mut requests, mut bytes) = (self.ahead.wanted.take().unwrap_or_default(), 0);
-        requests.retain(|request| {
-            bytes += request.len() + 1;
-            bytes <= MOST_BYTES_AHEAD
-        });
+        let requests = self.first_requests(cases, run);
         let Some(mut process) = self.running.take_if(|_| !requests.is_empty()) else {
-            return;
+            return true;
         };
         process.send(&requests.join("\n"));
         let mut is_sound = true;
@@ -201,6 +201,35 @@ impl<'a> Conversation<'a> {
         } else {
             self.ahead.ready.retain(|_| is_costly && is_silent);
             self.ahead.is_given_up = true;
+        }
+        !self.ahead.ready.is_empty()
+    }
+
+    /// What the next few `cases` would send first, as far as that fits in one batch.
+    fn first_requests<C>(
+        &mut self,
+        cases: impl Iterator<Item = C>,
+        mut run: impl FnMut(&mut Self, C),
+    ) -> Vec<String> {
+        let (mut requests, mut bytes) = (Vec::new(), 0);
+        for case in cases.take(MOST_CALLS_AHEAD) {
+            self.ahead.wanted = Some(Vec::new());
+            run(self, case);
+            for request in self.ahead.wanted.take().unwrap_or_default() {
+                bytes += request.len() + 1;
+                if bytes > MOST_BYTES_AHEAD {
+                    return requests;
+                }
+                requests.push(request);
+            }
+        }
+        requests
+    }
+
+    /// Leaves the process for the next conversation with this program. Only for an instructor's code.
+    pub fn release(&mut self) {
+        if let Some(process) = self.running.take().filter(|_| self.program.can_reset) {
+            self.program.spare.put(process);
         }
     }
 
@@ -312,7 +341,7 @@ impl<'a> Conversation<'a> {
     }
 
     fn read(&self, line: &[u8]) -> Result<Box<RawValue>, Halt> {
-        if reply::depth(line) > self.limits.reply_depth.get() {
+        if reply::is_deeper_than(line, self.limits.reply_depth.get()) {
             return Err(Halt::ReplyTooLong);
         }
         let (value, doubt) = reply::read(line, self.program)?;

@@ -46,6 +46,9 @@ pub fn start(
         Launch::NotBuilt => return Err(reply::not_built(0, program)),
         Launch::Unavailable(cause) => return Err(Halt::Machine { cause: cause.clone() }),
     };
+    if let Some(spare) = program.spare.take(limits.into()).and_then(reset) {
+        return Ok(spare);
+    }
     let mut process = match prestarted.and_then(|own| own.take(executable, limits)) {
         Some(waiting) => waiting,
         None => executable
@@ -86,6 +89,7 @@ pub fn stack_in_debug_build(
 
 /// Resets the process for reuse. `None` if the driver cannot restore its initial state.
 pub fn reset(mut process: Process) -> Option<Process> {
+    process.renew_time();
     let reply = process.exchange(RESET).ok()?;
     process.renew_time();
     process.take_printed(0).ok()?;

@@ -68,7 +68,7 @@ impl<'a> Marker<'a> {
         self.exercise
     }
 
-    /// Marks parts one at a time, so they can share a runtime. In a class, each core has a student.
+    /// Runs scenarios one at a time, so they can share a runtime. In a class, each core has a student.
     pub fn for_a_class(self) -> Self {
         Self { takes_turns: true, ..self }
     }
@@ -87,9 +87,9 @@ impl<'a> Marker<'a> {
 
     /// Starts a runtime for each thread that will call the code.
     pub fn prestart(&self, language: Option<&dyn Language>) -> Prestarted {
-        let parts = self.exercise.manifest.parts.iter();
-        let with_code = parts.filter(|part| self.scenarios_in(part) > 0).count();
-        Prestarted::new(self.exercise, language, self.lanes(true).min(with_code))
+        let from_build = language.is_some_and(|own| own.descriptor().leaves_a_process);
+        let count = self.lanes(true).min(self.scenarios.len()).saturating_sub(from_build.into());
+        Prestarted::new(self.exercise, language, count)
     }
 
     pub fn mark(&self, work: &Work, request: &Request) -> Result<Report> {

@@ -93,8 +93,14 @@ pub fn read(line: &[u8], program: &Program) -> Result<(Box<RawValue>, Option<Dou
     })
 }
 
-/// How deeply the lists and records of a line of JSON are nested.
-pub fn depth(line: &[u8]) -> u32 {
+/// Whether the lists and records of a line of JSON are nested more than `most` deep.
+pub fn is_deeper_than(line: &[u8], most: u32) -> bool {
+    // Counting brackets is far quicker than following strings, and settles most replies.
+    let openings = line.iter().filter(|byte| matches!(byte, b'[' | b'{')).count();
+    openings > most as usize && depth(line) > most
+}
+
+fn depth(line: &[u8]) -> u32 {
     let (mut depth, mut deepest, mut in_string) = (0_u32, 0, false);
     let mut bytes = line.iter();
     while let Some(byte) = bytes.next() {

@@ -8,8 +8,6 @@ use crate::base::protocol::{Halt, Transcript};
 use crate::base::random::Choices;
 use crate::base::text::Text;
 
-const CASES_AHEAD: usize = 64;
-
 /// One input to try. It must not depend on the cases that ran before it.
 pub trait Case: Clone + Sync + 'static {
     /// The program's result for this case.
@@ -158,7 +156,7 @@ impl<C: Case> Scenario for Trials<C> {
         let mut halted = None;
         let (mut excuses, known) = (cases.len() * 9 / 10, OnceCell::new());
         for (index, drawn) in cases.iter().enumerate() {
-            program.call_ahead(cases[index..].iter().take(CASES_AHEAD).map(|drawn| &drawn.case));
+            program.call_ahead(cases[index..].iter(), |program, own| drop(own.case.run(program)));
             let result = drawn.case.run(program);
             let transcript = program.take_transcript();
             if excuses > 0

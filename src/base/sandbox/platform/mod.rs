@@ -2,9 +2,13 @@
 
 #[cfg(target_os = "linux")]
 mod linux;
+#[cfg(target_os = "macos")]
+mod macos;
 mod portable;
+#[cfg(any(windows, target_os = "macos"))]
+mod sampled;
 mod spawner;
-#[cfg(unix)]
+#[cfg(any(target_os = "linux", target_os = "macos"))]
 mod unix;
 #[cfg(windows)]
 mod windows;
@@ -28,7 +32,7 @@ pub struct Plan<'a> {
 }
 
 /// What a child has used.
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 pub struct Usage {
     pub processor: Duration,
     pub memory_bytes: u64,
@@ -52,7 +56,10 @@ pub trait RunningChild: Send {
         None
     }
 
-    fn usage(&self) -> Usage;
+    /// Notes that the current thread is the one that talks to the child from here on.
+    fn note_caller(&mut self) {}
+
+    fn usage(&mut self) -> Usage;
 
     /// Whether it is waiting for something other than a processor or the grader.
     fn is_blocked(&self) -> bool;
@@ -62,10 +69,10 @@ pub fn spawn(command: Command, plan: &Plan) -> io::Result<Box<dyn RunningChild>>
     match plan.guards.has_limits {
         #[cfg(target_os = "linux")]
         true => linux::spawn(command, plan),
-        #[cfg(all(unix, not(target_os = "linux")))]
-        true => unix::spawn(command, plan),
+        #[cfg(target_os = "macos")]
+        true => macos::spawn(command, plan),
         #[cfg(windows)]
-        true => windows::spawn(command),
+        true => windows::spawn(command, plan),
         _ => Ok(Box::new(portable::Plain::spawn(command)?)),
     }
 }
@@ -75,7 +82,10 @@ pub fn available(wanted: Guards) -> Guards {
     #[cfg(target_os = "linux")]
     return linux::available(wanted);
     #[cfg(not(target_os = "linux"))]
-    Guards { has_limits: wanted.has_limits, ..Guards::default() }
+    Guards {
+        has_limits: wanted.has_limits && cfg!(any(windows, target_os = "macos")),
+        ..Guards::default()
+    }
 }
 
 pub fn termination(status: ExitStatus) -> Termination {

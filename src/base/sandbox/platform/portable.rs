@@ -36,7 +36,7 @@ impl RunningChild for Plain {
         let _ = self.child.kill();
     }
 
-    fn usage(&self) -> Usage {
+    fn usage(&mut self) -> Usage {
         Usage { processor: self.started.elapsed() / SHARE, ..Usage::default() }
     }
 

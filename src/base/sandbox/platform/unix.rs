@@ -13,12 +13,6 @@ const STACK_BYTES: u64 = 8 << 20;
 /// A fallback for a child that outlives the watchdog, whose own limit is far stricter.
 const PROCESSOR_SECONDS: u64 = 3_600;
 
-#[cfg(not(target_os = "linux"))]
-pub fn spawn(mut command: Command, plan: &Plan) -> io::Result<Box<dyn RunningChild>> {
-    limit(&mut command, plan);
-    Ok(Box::new(spawn_in_group(command)?))
-}
-
 pub fn limit(command: &mut Command, plan: &Plan) {
     let limits = [
         (libc::RLIMIT_DATA, plan.limits.memory_bytes),

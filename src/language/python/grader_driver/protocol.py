@@ -13,7 +13,10 @@ Fields = dict[str, Any]
 
 _requests = os.fdopen(os.dup(0), "rb")
 _replies = os.fdopen(os.dup(1), "wb")
-_encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=repr).encode
+_encode = json.JSONEncoder(
+    ensure_ascii=False, check_circular=False, separators=(",", ":"), default=repr
+).encode
+_decode = json.JSONDecoder().raw_decode
 _exit = os._exit
 
 
@@ -23,7 +26,7 @@ class Missing(BaseException):
 
 def requests() -> Iterator[tuple[str, Fields]]:
     for line in _requests:
-        name, fields = json.loads(line.decode())
+        (name, fields), _ = _decode(line.decode())
         yield name, fields
 
 

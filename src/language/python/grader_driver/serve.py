@@ -29,7 +29,7 @@ probe: Probe | None = None
 
 
 def main(*adapters: Any) -> None:
-    """Serves the first request's program, or else prepares one. A module's adapter is first."""
+    """Loads or prepares the first request's program, and serves it. A module's adapter is first."""
     adapter = adapters[0]
     set_up(adapter)
     name, program = next(protocol.requests())
@@ -38,14 +38,7 @@ def main(*adapters: Any) -> None:
 
         serve_tests(program)
     pauses.install()
-    if name == "load":
-        serve(adapters, program)
-    from .prepare import Preparation
-
-    preparation = Preparation(adapter, program)
-    protocol.send("value", {})
-    for _ in protocol.requests():
-        protocol.send("value", preparation.try_out())
+    serve(adapters, load(program) if name == "load" else prepare(adapter, program))
 
 
 def set_up(adapter: Any) -> None:
@@ -62,17 +55,39 @@ def set_up(adapter: Any) -> None:
         faulthandler.register(SIGTERM, streams.PRINTED, all_threads=False, chain=True)
 
 
-def serve(adapters: tuple[Any, ...], program: protocol.Fields) -> None:
-    global surroundings
+def load(program: protocol.Fields) -> Student:
     if program["is_random"]:
         seeded.install()
     if program["stepwise"]:
         from . import stepwise  # noqa: F401  (before a student's file can hide what it imports)
     import_packages(program)
-    surroundings = Surroundings(program["imports"])
-    gc.freeze()
+    note_surroundings(program)
     student = Student(program).load()
     protocol.send("value", {})
+    return student
+
+
+def prepare(adapter: Any, request: protocol.Fields) -> Student:
+    """Answers `prepare` and then `try`. The code is not loaded again until a `reset`."""
+    from .prepare import Preparation
+
+    preparation = Preparation(adapter, request)
+    note_surroundings(preparation.program)
+    protocol.send("value", {})
+    next(protocol.requests())
+    protocol.send("value", preparation.try_out())
+    return Student(preparation.program)
+
+
+def note_surroundings(program: protocol.Fields) -> None:
+    """Call this just before the student's code first runs."""
+    global surroundings
+    surroundings = Surroundings(program["imports"])
+    gc.freeze()
+
+
+def serve(adapters: tuple[Any, ...], student: Student) -> None:
+    program = student.program
     for name, fields in protocol.requests():
         if name == "reset":
             is_fresh = surroundings.are_untouched()

@@ -2,6 +2,7 @@
 
 mod enrol;
 mod manual_links;
+mod recorder;
 mod screening;
 mod workers;
 

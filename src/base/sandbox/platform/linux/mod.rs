@@ -77,7 +77,11 @@ impl RunningChild for Confined {
         self.exit_pipe.as_ref().map(|_| format!("/proc/{}/cwd", self.program).into())
     }
 
-    fn usage(&self) -> Usage {
+    fn note_caller(&mut self) {
+        self.probe = Probe::new(self.program);
+    }
+
+    fn usage(&mut self) -> Usage {
         self.probe.usage()
     }
 

@@ -16,7 +16,7 @@ impl Probe {
     pub fn new(child: u32) -> Self {
         Self {
             child: Path::new("/proc").join(child.to_string()),
-            caller: fs::canonicalize("/proc/thread-self").unwrap_or_default(),
+            caller: Path::new("/proc").join(fs::read_link("/proc/thread-self").unwrap_or_default()),
         }
     }
 
