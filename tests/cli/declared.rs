@@ -23,7 +23,8 @@ fn example(name: &str, language: Language) -> Scratch {
 #[test]
 #[ignore = "slow tier: a seed sweep"]
 fn the_examples_are_sound() {
-    for (name, language) in [("queue", Rust), ("deck", Java), ("marks", Python)] {
+    for (name, language) in [("queue", Rust), ("deck", Java), ("marks", Python), ("fares", Python)]
+    {
         if language.is_installed() {
             let run = example(name, language).run(&["check", "x", "--seeds", "2"]);
             assert_eq!(run.code, 0, "{run}");

@@ -1,10 +1,11 @@
 //! Following a page of the manual, as its reader would.
 
+use crate::languages::{Java, Python};
 use crate::support::*;
 
 /// Runs each `$ grader` line of a `console` block, and expects what is shown, where `…` is anything.
 /// Any other block is a file, named just before it. It is added to after "Add to", and files that
-/// are named after "Delete" go.
+/// are named after "Delete" go. If a colon follows the name, the block quotes lines of that file.
 pub fn follow(page: &str, scratch: &Scratch) {
     let text = read(page);
     let pieces: Vec<&str> = text.split("```").collect();
@@ -28,14 +29,21 @@ pub fn follow(page: &str, scratch: &Scratch) {
                     commands += 1;
                 }
             }
+            ("toml", Some(path)) if prose.trim_end().ends_with("`:") => {
+                let own = scratch.path(&path);
+                let whole = if own.exists() { scratch.read(&path) } else { read(&path) };
+                for line in block.lines() {
+                    assert!(whole.contains(line), "{page}: {path} has no `{line}`");
+                }
+            }
             (_, Some(path)) if prose.contains("Add to") => {
                 scratch.write(&path, scratch.read(&path) + block)
             }
             (_, Some(path)) if prose.trim_end().ends_with('`') => scratch.write(&path, block),
-            _ => {}
+            _ => assert_ne!(kind, "toml", "{page} has an example that nothing runs:\n{block}"),
         }
     }
-    assert!(commands > 0, "{page} shows no command");
+    assert!(commands > 0 || text.contains("```toml"), "{page} has no example");
 }
 
 fn expect(session: &str, scratch: &Scratch, folder: &str) {
@@ -63,16 +71,15 @@ fn pages() -> Vec<String> {
 
 #[test]
 fn the_readme_and_the_pages_with_examples_can_be_followed() {
-    follow("docs/instructors.md", &Scratch::new());
-    if crate::languages::Python.is_installed() {
-        follow("docs/debugging.md", &Scratch::new());
+    let mut pages = vec!["docs/instructors.md", "docs/pseudocode.md"];
+    if Python.is_installed() {
+        pages.extend(["docs/debugging.md", "docs/students.md", "docs/audit.md"]);
+        pages.extend(["docs/calls.md", "docs/programs.md", "docs/written.md"]);
     }
-    if crate::languages::Java.is_installed() {
-        follow("README.md", &Scratch::new());
+    if Python.is_installed() && Java.is_installed() {
+        pages.extend(["README.md", "docs/manifest.md", "docs/tests.md"]);
     }
-    let (readme, manifest) = (read("README.md"), read("examples/queue/exercise.toml"));
-    let quoted = readme.split("```toml\n").nth(1).unwrap().split("```").next().unwrap();
-    assert!(manifest.contains(quoted));
+    pages.iter().for_each(|page| follow(page, &Scratch::new()));
 }
 
 #[test]

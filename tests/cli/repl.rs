@@ -143,7 +143,7 @@ fn the_picture_in_the_readme_is_real_output() {
     if std::env::var_os("UPDATE_PICTURE").is_some() {
         std::fs::write(repository("docs/demonstration.svg"), &picture).unwrap();
     }
-    assert!(picture == read("docs/demonstration.svg"), "docs/demonstration.svg is out of date");
+    assert!(picture == read("docs/demonstration.svg"), "the picture is not of this: {run}");
 }
 
 /// The lines are generated from a fixed seed, and each session ends with a command that works.

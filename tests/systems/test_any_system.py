@@ -9,6 +9,7 @@ import subprocess
 import tempfile
 import threading
 import unittest
+import urllib.parse
 import urllib.request
 from pathlib import Path
 
@@ -99,7 +100,7 @@ class AnySystem(unittest.TestCase):
 
     def test_code_that_passes_a_limit_is_stopped_with_the_reason(self):
         self.grader("new", "m", "--lang", "python")
-        self.assertIn("too long", self.first_message("while True: pass"))
+        self.assertIn("too slow", self.first_message("while True: pass"))
         self.assertIn("waiting", self.first_message("import threading; threading.Event().wait()"))
         self.assertIn("memory", self.first_message("return [b'x' * (1 << 20) + bytes(n) for n in range(1500)]"))
 
@@ -142,9 +143,10 @@ class AnySystem(unittest.TestCase):
     def test_serve_shows_the_work_and_runs_the_reference(self):
         self.workspace()
         address = self.wait_for(self.start("serve", "--port", "0", inside=WORK), "http").split()[1]
-        origin, token = address.split("/?")
+        parts = urllib.parse.urlsplit(address)
+        origin, exercise = f"http://{parts.netloc}", parts.path.split("/")[1]
         direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-        with direct.open(f"{origin}/m%C3%A9dian/code?{token}") as page:
+        with direct.open(f"{origin}/{exercise}/code?{parts.query}") as page:
             self.assertIn("def median", page.read().decode())
         with direct.open(f"{origin}/sort?algorithm=merge", b"[3, 1, 2]") as reply:
             self.assertEqual(json.load(reply), [1, 2, 3])

@@ -8,8 +8,7 @@ use super::unit::{Method, Origin, Unit, class_of};
 use super::{DESCRIPTOR, ID, graft, packages, spares};
 use crate::base::error::{Error, Result};
 use crate::base::files::{self, Files};
-use crate::base::notation::Interface;
-use crate::base::text::words;
+use crate::base::text::words::{self, plain};
 use crate::language::select;
 use crate::language::tree::replace_keeping_lines;
 use crate::model::exercise::{Binding, Exercise, Wording};
@@ -58,7 +57,7 @@ impl Project {
             project.follow_renamed_classes();
         }
         project.find_main(&exercise.manifest.signs)?;
-        project.keep_what_is_used(&exercise.interface, &all_tests);
+        project.keep_what_is_used(exercise, &all_tests);
         let keeps_packages = exercise.runs_tests() && project.has_the_starters_packages();
         project.units.extend(all_tests.into_iter().filter(|_| tests.is_some()));
         if !keeps_packages {
@@ -263,18 +262,42 @@ impl Project {
         Ok(())
     }
 
+    /// The classes that a `source` or `access` rule reads. No call need reach them.
+    fn read_by_rules(&self, exercise: &Exercise) -> Vec<String> {
+        let mut classes = Vec::new();
+        for (_, check) in exercise.manifest.checks() {
+            if let Some(rule) = &check.access {
+                classes.extend(rule.classes().chain(rule.public.iter().map(|own| class_of(own))));
+            }
+            let function = check.source.as_ref().map(|rule| &*rule.function);
+            let function = function.filter(|own| !self.wording.names.contains_key(*own));
+            match function.map(|own| own.split_once("::").ok_or(own)) {
+                Some(Ok((class, _))) => classes.push(class),
+                Some(Err(name)) => {
+                    let methods = self.units.iter().flat_map(|unit| &unit.methods);
+                    let own = methods.filter(|own| plain(simple_name(&own.name)) == plain(name));
+                    classes.extend(own.map(|method| class_of(&method.name)));
+                }
+                None => {}
+            }
+        }
+        classes.into_iter().map(str::to_owned).collect()
+    }
+
     /// Keeps the classes that are marked and all that they lead to, and supplies what is missing.
-    fn keep_what_is_used(&mut self, interface: &Interface, tests: &[Unit]) {
+    fn keep_what_is_used(&mut self, exercise: &Exercise, tests: &[Unit]) {
         let names = self.wording.names.values().chain(&self.binding.intercept);
         let methods = names.filter(|name| name.contains('.'));
-        let records = interface.records.iter().map(|record| record.name.clone());
+        let records = exercise.interface.records.iter().map(|record| record.name.clone());
         // A test may name a class in a string, for reflection.
         let words = tests
             .iter()
             .flat_map(|test| test.original.split(|c: char| !c.is_alphanumeric() && c != '_'));
         let tested = words.filter(|word| !word.is_empty()).map(str::to_owned);
         let marked: BTreeSet<String> =
-            methods.map(|name| class_of(name).to_owned()).chain(records).chain(tested).collect();
+            (methods.map(|name| class_of(name).to_owned()).chain(records).chain(tested))
+                .chain(self.read_by_rules(exercise))
+                .collect();
         let stand_ins: Vec<Unit> =
             self.stub.iter().map(|stub| stub.without(|class| self.has_class(class))).collect();
         let mut rest = std::mem::take(&mut self.units);

@@ -61,7 +61,8 @@ impl Marker<'_> {
         let Some(program) = &work.program else { return Vec::new() };
         let (tasks, stops) = (self.tasks(checks), Mutex::new(Stops::default()));
         let results: Vec<OnceLock<Ran>> = tasks.iter().map(|_| OnceLock::new()).collect();
-        let (queue, limits) = (Mutex::new(tasks.iter().zip(&results)), self.exercise.manifest.limits);
+        let (queue, limits) =
+            (Mutex::new(tasks.iter().zip(&results)), self.exercise.manifest.limits);
         let next = || {
             let (mut queue, stops) = (lock(&queue), lock(&stops));
             queue.find(|(task, _)| stops.reason_to_skip(task).is_none())
@@ -165,7 +166,8 @@ fn in_order(results: &[(&Task, Option<&Ran>)]) -> Vec<CheckReport> {
     }
     match doubt.filter(|_| reports.iter().all(CheckReport::is_success)) {
         Some(doubt) => {
-            let why = doubt.at.as_ref().map_or(String::new(), |at| format!("At {at}: ")) + &doubt.why;
+            let why =
+                doubt.at.as_ref().map_or(String::new(), |at| format!("At {at}: ")) + &doubt.why;
             reports.into_iter().map(|own| own.clone().for_review(own.score, &why)).collect()
         }
         None => reports,

@@ -1,4 +1,4 @@
-//! The patterns that recognise a point in a sentence. `docs/manifest.md` has the syntax.
+//! The patterns that recognise a point in a sentence. `docs/written.md` has the syntax.
 
 use std::collections::BTreeMap;
 

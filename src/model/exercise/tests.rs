@@ -1,4 +1,4 @@
-//! Manifests with a mistake in them.
+//! Manifests with a mistake in them, and the manual's examples of each key.
 
 use super::*;
 use crate::services::catalog;
@@ -55,4 +55,50 @@ fn a_mistake_in_a_manifest_is_shown_at_its_line_with_the_fix() {
     insta::with_settings!({snapshot_path => "../../../tests/snapshots"}, {
         insta::assert_snapshot!(messages.concat());
     });
+}
+
+/// The keys of a table, which its error for an unknown one lists.
+fn keys<T: serde::de::DeserializeOwned>() -> Vec<String> {
+    let error = toml::from_str::<T>("unknown = 1").err().unwrap();
+    let keys: Vec<_> = error.message().split('`').skip(3).step_by(2).map(str::to_owned).collect();
+    assert!(!keys.is_empty(), "{error}");
+    keys
+}
+
+/// `tests/cli/manual.rs` runs those examples.
+#[test]
+fn the_manual_has_an_example_of_every_key() {
+    let pages = std::fs::read_dir("docs").unwrap();
+    let manual: String =
+        pages.map(|page| std::fs::read_to_string(page.unwrap().path()).unwrap()).collect();
+    let blocks = manual.split("```toml\n").skip(1).map(|rest| rest.split("```").next().unwrap());
+    let examples: String = blocks.collect();
+    let all = [
+        keys::<Manifest>(),
+        keys::<Part>(),
+        keys::<check_table::CheckTable>(),
+        keys::<Binding>(),
+        keys::<Limits>(),
+        keys::<Lookalike>(),
+        keys::<Waiver>(),
+        keys::<manifest::Mistake>(),
+        keys::<Listing>(),
+        keys::<Gap>(),
+        keys::<Correction>(),
+        keys::<Point>(),
+        keys::<Band>(),
+        keys::<Run>(),
+        keys::<run::Turn>(),
+        keys::<run::Conditions>(),
+        keys::<SourceRule>(),
+        keys::<AccessRule>(),
+        keys::<OwnTests>(),
+        keys::<RubricItem>(),
+    ];
+    let is_shown = |key: &String| {
+        regex::Regex::new(&format!(r"(?m)(^|[\[.{{ ]){key}( =|[.\]])")).unwrap().is_match(&examples)
+    };
+    let missing: Vec<String> = all.concat().into_iter().filter(|key| !is_shown(key)).collect();
+    // Only `grader package` writes these.
+    assert_eq!(missing, ["handout", "withheld"]);
 }

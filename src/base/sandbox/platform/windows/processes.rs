@@ -18,7 +18,7 @@ const RUNNABLE: [u32; 5] = [1, 2, 3, 6, 7];
 /// Where `Process::Reserved1` holds the user time and the kernel time, in units of 100 ns.
 const TIMES: std::ops::Range<usize> = 32..48;
 
-/// A buffer for the list. It holds `u64`s so that the entries are aligned.
+/// A buffer for the list. It holds `u64`s, since the system wants it aligned.
 #[derive(Default)]
 pub struct ProcessList(Vec<u64>);
 
@@ -26,14 +26,18 @@ impl ProcessList {
     pub fn sample(&mut self, id: u32) -> Option<Sample> {
         self.refresh()?;
         let mut entry = self.0.as_ptr().cast::<Process>();
-        // SAFETY: the system has filled the buffer with a chain of entries, each followed by its threads.
-        let (process, threads) = unsafe {
-            while (*entry).UniqueProcessId.addr() != id as usize {
-                let step = Some((*entry).NextEntryOffset).filter(|step| *step > 0)?;
+        // SAFETY: the system has filled the buffer with a chain of entries, each followed by its
+        // threads. They need not be aligned.
+        let (process, is_runnable) = unsafe {
+            let mut process = entry.read_unaligned();
+            while process.UniqueProcessId.addr() != id as usize {
+                let step = Some(process.NextEntryOffset).filter(|step| *step > 0)?;
                 entry = entry.byte_add(step as usize);
+                process = entry.read_unaligned();
             }
-            let count = (*entry).NumberOfThreads as usize;
-            (&*entry, std::slice::from_raw_parts(entry.add(1).cast::<Thread>(), count))
+            let thread = |index| entry.add(1).cast::<Thread>().add(index).read_unaligned();
+            let mut threads = (0..process.NumberOfThreads as usize).map(thread);
+            (process, threads.any(|own| RUNNABLE.contains(&own.ThreadState)))
         };
         let (times, _) = process.Reserved1[TIMES].as_chunks();
         let units: u64 = times.iter().copied().map(u64::from_le_bytes).sum();
@@ -42,7 +46,6 @@ impl ProcessList {
             memory_bytes: process.WorkingSetSize as u64,
             threads: process.NumberOfThreads.into(),
         };
-        let is_runnable = threads.iter().any(|thread| RUNNABLE.contains(&thread.ThreadState));
         Some(Sample { usage, is_runnable })
     }
 
