@@ -62,7 +62,9 @@ proptest! {
         let program = Program { own_files: [("a", "b")].into_iter().collect(), ..Program::new(Launch::NotBuilt) };
         let line = format!("{{\"{kind}\":{content}}}");
         if let Ok(json) = serde_json::from_str(&line) {
-            prop_assert_eq!(reply::depth(line.as_bytes()), depth_of(&json));
+            for most in 0..4 {
+                prop_assert_eq!(reply::is_deeper_than(line.as_bytes(), most), depth_of(&json) > most);
+            }
         }
         match reply::read(line.as_bytes(), &program) {
             Ok(_) => prop_assert_eq!(kind, "value"),

@@ -9,7 +9,13 @@ pub fn brief(exercise: &Exercise, language: &dyn Language) -> Result<String> {
     Ok(match (exercise.has_module(), exercise.files.get("README.md")) {
         (true, _) => {
             let brief = for_language(exercise.file("README.md")?, id);
-            Wording::new(&exercise.manifest, id).sentence(&brief)
+            let wording = Wording::new(&exercise.manifest, id);
+            // A heading names a part, whose id is the same in every language.
+            let reworded = |line: &str| match line.starts_with("## Part ") {
+                true => line.to_owned(),
+                false => wording.sentence(line),
+            };
+            brief.split_inclusive('\n').map(reworded).collect()
         }
         (false, Some(brief)) => for_language(brief, id),
         (false, None) => from_claims(exercise),

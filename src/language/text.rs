@@ -2,6 +2,7 @@
 
 use super::{
     Blocks, Descriptor, Function, Installed, Job, Language, Launch, Outline, Program, Selection,
+    Terms,
 };
 use crate::base::error::Result;
 use crate::base::files::Files;
@@ -30,6 +31,7 @@ static DESCRIPTOR: Descriptor = Descriptor {
     has_file_per_class: false,
     has_top_level_variables: false,
     has_access_rules: false,
+    terms: Terms::USUAL,
     leaves_a_process: false,
     release_numbers: 0,
     frame_prefix: str::to_owned,

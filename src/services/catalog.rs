@@ -65,6 +65,11 @@ pub fn open(name: &str) -> Result<Exercise> {
     if names().contains(&name) {
         return bundled(name);
     }
+    if path.ends_with(MANIFEST) && path.is_file() {
+        let folder = path.parent().filter(|own| *own != Path::new("")).unwrap_or(Path::new("."));
+        let folder = words::shell_word(&folder.to_string_lossy());
+        return Err(Error::input(format!("an exercise is a whole folder. Name that: `{folder}`.")));
+    }
     if path.exists() {
         return Err(Error::input(format!(
             "{name} is not an exercise: it has no {MANIFEST}. \
@@ -153,7 +158,12 @@ fn refuse_edited_checks(exercise: &Exercise) -> Result<()> {
 }
 
 fn unknown(name: &str) -> Error {
+    if files::is_zip(Path::new(name)) {
+        return Error::input(format!("there is no file {name}. Give its path from this folder."));
+    }
     let last = Path::new(name).file_name().unwrap_or_default();
-    let suggestion = words::suggestion(&last.to_string_lossy(), &names());
+    let here = files::folders_with(MANIFEST);
+    let known: Vec<&str> = here.iter().map(String::as_str).chain(names()).collect();
+    let suggestion = words::suggestion(&last.to_string_lossy(), &known);
     Error::input(format!("there is no exercise `{name}`. {suggestion}"))
 }

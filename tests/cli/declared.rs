@@ -341,3 +341,22 @@ fn a_java_class_may_be_renamed_and_a_program_may_prompt_with_a_new_scanner_each_
         .replace("print(int(input()) +", "print('First?', end=' ')\na = int(input())\nprint(a +");
     assert_eq!(score(&scratch, &[("mine.py", &asks)]), 2);
 }
+
+#[test]
+fn calls_that_are_sent_in_batches_still_share_their_state() {
+    if !Python.is_installed() {
+        return;
+    }
+    let manifest = "format = 1\nname = \"x\"\nsignatures = [\"same(n: int) -> int\"]\n[[part]]\nid = \"a\"\n\
+                    [[part.check]]\nid = \"a.any\"\nclaim = \"It is.\"\nmarks = 1\ntrials = 200\n\
+                    generate = \"same(1000..9999999)\"\n";
+    let scratch = Scratch::new()
+        .with("x/exercise.toml", manifest)
+        .with("x/python/stub/x.py", "def same(n):\n    raise NotImplementedError\n")
+        .with("x/python/solution/x.py", "def same(n):\n    return n\n");
+    let counting =
+        "seen = []\ndef same(n):\n    seen.append(n)\n    if len(seen) == 100:\n        print(n)\n";
+    for (ending, marks) in [("return n", 1), ("return n + (len(seen) > 120)", 0)] {
+        assert_eq!(score(&scratch, &[("x.py", &format!("{counting}    {ending}\n"))]), marks);
+    }
+}

@@ -28,6 +28,7 @@ mod live;
 mod manual;
 mod misbehaving;
 mod mixed;
+mod newcomers;
 mod pack;
 mod paper;
 mod plain_tools;

@@ -37,3 +37,15 @@ fn the_files_that_the_code_opens_are_packed() {
         "{run}"
     );
 }
+
+#[test]
+fn an_earlier_hand_in_is_never_taken_for_a_workspaces_code() {
+    let scratch = Scratch::new().with_workspace("wheel", &solution("wheel"));
+    assert_eq!(scratch.run_in("wheel", &["pack"]).code, 0);
+    std::fs::remove_dir_all(scratch.path("wheel/src")).unwrap();
+    for command in ["check", "pack"] {
+        let run = scratch.run_in("wheel", &[command]);
+        assert!(run.code == 2 && run.stderr.contains("nothing to mark"), "{run}");
+    }
+    assert_eq!(scratch.run(&["check", "wheel", "wheel/wheel-handin.zip"]).code, 0);
+}

@@ -140,13 +140,13 @@ class AnySystem(unittest.TestCase):
         full = before.split("/")[1].split()[0]
         self.wait_for(watch, f"Score: {full}/{full}")
 
-    def test_serve_shows_the_work_and_runs_the_reference(self):
+    def test_serve_shows_a_page_and_runs_the_reference(self):
         self.workspace()
         address = self.wait_for(self.start("serve", "--port", "0", inside=WORK), "http").split()[1]
         parts = urllib.parse.urlsplit(address)
         origin, exercise = f"http://{parts.netloc}", parts.path.split("/")[1]
         direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
         with direct.open(f"{origin}/{exercise}/code?{parts.query}") as page:
-            self.assertIn("def median", page.read().decode())
+            self.assertIn("The median · Code", page.read().decode())
         with direct.open(f"{origin}/sort?algorithm=merge", b"[3, 1, 2]") as reply:
             self.assertEqual(json.load(reply), [1, 2, 3])

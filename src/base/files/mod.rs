@@ -173,3 +173,12 @@ pub fn is_zip(path: &Path) -> bool {
 pub fn name_of(path: &str) -> &str {
     &path[folder_of(path).len()..]
 }
+
+/// The folders in the current one that hold `file`, in order.
+pub fn folders_with(file: &str) -> Vec<String> {
+    let entries = std::fs::read_dir(".").into_iter().flatten().flatten();
+    let folders = entries.filter(|entry| entry.path().join(file).is_file());
+    let mut names: Vec<String> = folders.map(|own| own.file_name().display().to_string()).collect();
+    names.sort();
+    names
+}

@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::syntax::{Argument, Expression};
+use super::value::commas;
 use super::{Type, Value};
 use crate::base::random::Choices;
 use crate::base::text::words;
@@ -42,6 +43,10 @@ enum Change {
 impl Generator {
     pub fn new(expression: &Expression, kind: &Type) -> Result<Self, String> {
         let (shape, kind) = match (expression, kind) {
+            (Expression::Literal(Value::None), Type::Option(_) | Type::Any) => {
+                (Shape::Fixed(Value::None), Type::Any)
+            }
+            (Expression::Literal(Value::None), _) => return Err(misfit("nothing", kind)),
             (Expression::Literal(value), _) => {
                 let fixed =
                     kind.conform(value).ok_or_else(|| misfit(&format!("`{value}`"), kind))?;
@@ -90,8 +95,12 @@ impl Generator {
             Some(given) => all(given),
             None if wanted.is_empty() => Err(format!("`{of}` takes nothing. Write `{of}()`.")),
             None => {
-                let names = wanted.iter().map(|(name, kind)| format!("`{name}: {kind}`"));
-                Err(format!("`{of}` takes {}. Give just that.", words::list(names, "and")))
+                let names = words::list(wanted.iter().map(|(name, _)| format!("`{name}`")), "and");
+                let example = match of {
+                    "main" => r#""first line\nsecond line\n""#.into(),
+                    _ => commas(wanted.iter().map(|(_, kind)| kind.example())),
+                };
+                Err(format!("`{of}` takes just {names}. Write it like `{of}({example})`."))
             }
         }
     }
@@ -284,7 +293,7 @@ fn call(name: &str, arguments: &[Argument], kind: &Type) -> Result<Shape, String
         _ => {
             let fix = match words::nearest(name, &NAMES).filter(|_| !given.is_empty()) {
                 Some(near) => format!("Did you mean `{near}`?"),
-                None => format!("Write {}.", example(kind)),
+                None => format!("Write one like `{}`.", kind.example()),
             };
             return Err(format!("`{name}` is no value. {fix}"));
         }
@@ -327,7 +336,7 @@ fn numbers(low: &Value, high: &Value, kind: &Type) -> Result<Shape, String> {
 }
 
 fn misfit(what: &str, kind: &Type) -> String {
-    format!("{what} is no `{kind}`. Write {}.", example(kind))
+    format!("{} is needed here, not {what}. Write one like `{}`.", kind.in_words(), kind.example())
 }
 
 fn example(kind: &Type) -> String {

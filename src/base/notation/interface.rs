@@ -86,10 +86,12 @@ impl Interface {
             Some(owner) => {
                 format!("`{name}` is a method. Make the object first, with `{owner}(…)`.")
             }
-            None if names.is_empty() => {
+            None if names.is_empty() || name == "main" => {
                 format!("`{name}` is not declared. Add it to `signatures`.")
             }
-            None => format!("`{name}` has no signature. {}", words::suggestion(name, &names)),
+            None => {
+                format!("the exercise has no `{name}` to call. {}", words::suggestion(name, &names))
+            }
         })
     }
 

@@ -196,7 +196,13 @@ impl<'a> Reader<'a> {
         match self.rest.trim() {
             "" => format!("it ends where {what} should come. Finish it."),
             rest => {
-                format!("{what} should come before `{}`. Correct it.", words::clipped(rest, 20))
+                let fix = match rest.chars().next() {
+                    Some('=') => "Write a call by itself, or with `->` and its result.",
+                    Some('-') if !rest.starts_with("->") => "A range is written like `0..100`.",
+                    Some('.') => "Write plain values, such as `[1, 2]`.",
+                    _ => "Correct it.",
+                };
+                format!("{what} should come before `{}`. {fix}", words::clipped(rest, 20))
             }
         }
     }

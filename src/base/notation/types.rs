@@ -70,6 +70,55 @@ impl Type {
         })
     }
 
+    /// Its name in words that hold in any language, such as "a list of whole numbers".
+    pub fn in_words(&self) -> String {
+        match self {
+            Self::Bool => "true or false".into(),
+            Self::Option(inner) => format!("{}, or nothing", inner.in_words()),
+            _ => format!("a {}", self.noun("")),
+        }
+    }
+
+    /// `ending` is "s" for the plural.
+    fn noun(&self, ending: &str) -> String {
+        match self {
+            Self::Int => format!("whole number{ending}"),
+            Self::Float => format!("number{ending}"),
+            Self::Bool => format!("Boolean{ending}"),
+            Self::Text => format!("string{ending}"),
+            Self::List(item) => format!("list{ending} of {}", item.noun("s")),
+            Self::Set(item) => format!("set{ending} of {}", item.noun("s")),
+            Self::Option(inner) => format!("{} or nothing", inner.noun(ending)),
+            Self::Map(key, to) => format!("map{ending} from {} to {}", key.noun("s"), to.noun("s")),
+            Self::Tuple(types) => {
+                format!("tuple{ending} of {}", words::list(types.iter().map(Self::in_words), "and"))
+            }
+            Self::Record(record) => format!("`{}` object{ending}", record.name),
+            Self::Any => format!("value{ending}"),
+        }
+    }
+
+    /// A value of this type, as it is typed.
+    pub fn example(&self) -> String {
+        match self {
+            Self::Int | Self::Any => "3".into(),
+            Self::Float => "2.5".into(),
+            Self::Bool => "true".into(),
+            Self::Text => "\"text\"".into(),
+            Self::List(item) | Self::Set(item) => format!("[{}]", item.example()),
+            Self::Option(inner) => inner.example(),
+            Self::Map(key, to) => format!("{{{}: {}}}", key.example(), to.example()),
+            Self::Tuple(types) => format!("({})", commas(types.iter().map(Self::example))),
+            Self::Record(record) => {
+                format!(
+                    "{}({})",
+                    record.name,
+                    commas(record.fields.iter().map(|own| own.1.example()))
+                )
+            }
+        }
+    }
+
     pub fn holds(&self, record: &Record) -> bool {
         match self {
             Self::List(item) | Self::Set(item) | Self::Option(item) => item.holds(record),

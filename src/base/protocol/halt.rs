@@ -106,6 +106,9 @@ impl Halt {
             Self::Unwritten { at: Some(at) } if at.contains(".rs:") => {
                 format!("is not written yet: there is a todo! at {at}.")
             }
+            Self::Unwritten { at: Some(at) } if at.contains(".py:") => {
+                format!("is not written yet: there is a `raise NotImplementedError` at {at}.")
+            }
             Self::Unwritten { at: Some(at) } => {
                 format!("is not written yet: the placeholder is still there, at {at}.")
             }
@@ -157,7 +160,9 @@ impl Halt {
             Self::Panicked { message, .. } if message.contains("System.console()") => {
                 "Input that is piped in has no console. Read `System.in`, as with a `Scanner`."
             }
-            Self::Panicked { .. } => "Follow that line by hand, using the input shown.",
+            Self::Panicked { at: Some(_), .. } => {
+                "Follow that line by hand, using the input shown."
+            }
             Self::Exited { .. } => "Use `return` to finish early. `exit` ends the whole program.",
             Self::Crashed { .. } => "Look at any unsafe or native code, and at calls to `abort`.",
             Self::StackOverflow => "The calls go too deep. Does every input reach a base case?",

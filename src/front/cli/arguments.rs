@@ -34,7 +34,7 @@ pub enum Command {
         #[arg(long, value_enum, default_value_t)]
         format: ListFormat,
     },
-    /// Write a workspace with the brief and a stub
+    /// Write a workspace with the brief and a starter
     #[command(after_help = "Example:\n  grader start wheel --lang java")]
     Start(Start),
     /// Mark a submission, or audit an exercise

@@ -19,12 +19,7 @@ use crate::services::progress::Progress;
 
 pub fn run(arguments: &Check) -> Result<Exit> {
     let target = Target::find(arguments.exercise.as_deref(), arguments.submission.clone())?;
-    let Some(Target { exercise, submission }) = target else {
-        return Err(Error::input(
-            "this folder is not in a workspace. Make one with `grader start EXERCISE`, \
-             or name the work: `grader check EXERCISE SUBMISSION`.",
-        ));
-    };
+    let Target { exercise, submission } = target.ok_or_else(Target::none_here)?;
     match submission {
         _ if arguments.audit => audit::run(exercise, arguments),
         None if exercise.path.is_some() => audit::run(exercise, arguments),

@@ -38,12 +38,25 @@ enum Exit {
     Machine = 3,
 }
 
+/// Commands that people guess, and what to do in their place.
+const GUESSES: [(&[&str], &str); 4] = [
+    (&["run", "test"], "`grader check` marks your work, and `grader` alone lets you try it."),
+    (&["submit", "zip"], "`grader pack` makes the zip to hand in."),
+    (&["mark"], "`grader grade` marks a class, and `grader check` one piece of work."),
+    (&["hint", "brief", "answer", "quiz"], "Type `grader` alone, and then that at its prompt."),
+];
+
 /// Runs `grader` with this process's arguments.
 pub fn main() -> ExitCode {
     let mut words: Vec<_> = std::env::args_os().collect();
     let first = 1 + usize::from(words.get(1).is_some_and(|word| word == "--verbose"));
     if words.get(first).and_then(|word| catalog::module_named(word.to_str()?)).is_some() {
         words.insert(first, "repl".into());
+    }
+    let typed = words.get(first).and_then(|word| word.to_str()).unwrap_or_default();
+    if let Some((_, fix)) = GUESSES.iter().find(|(guesses, _)| guesses.contains(&typed)) {
+        terminal::print_error(&Error::input(format!("there is no command `{typed}`. {fix}")));
+        return ExitCode::from(Exit::Input as u8);
     }
     let Arguments { command, verbose } = Arguments::parse_from(words);
     if verbose {

@@ -41,6 +41,16 @@ pub fn run(arguments: &Start) -> Result<()> {
         text.line(Text::from("  ") + Tag::Command.of(command).padded(15) + Tag::Faint.of(does));
     }
     terminal::print(&text)?;
+    let named = language::by_id(&folder.to_lowercase()).filter(|own| own.id() != language.id());
+    if let Some(named) = named {
+        let note = format!(
+            "That is a {} workspace, in a folder called {folder}. For {}, start again with `--lang {}`.",
+            language.name(),
+            named.name(),
+            named.id()
+        );
+        terminal::print_aside(&Text::from(note).wrapped_beside("note: "));
+    }
     if let Err(lack) = language.installed() {
         let note = format!("{lack}{}", other_starters(&exercise));
         terminal::print_aside(&Text::from(note).wrapped_beside("note: "));

@@ -250,6 +250,11 @@ impl Shell {
             {
                 format!("Did you mean `{} {name}`?", available[0].name)
             }
+            _ if name.contains(['(', '=']) => {
+                return Err(Error::input(
+                    "this prompt takes commands, not code. Type `help` to see them.",
+                ));
+            }
             _ if name == "start" => "Did you mean `begin`?".to_owned(),
             Some(name) => format!("Did you mean `{name}`?"),
             None => "Type `help` to see them all.".to_owned(),

@@ -125,7 +125,7 @@ fn compile_edited(
             hooks::probe_equals(&tree, &mut edits);
         }
         hooks::intercept(&tree, &project.binding.intercept, &mut edits);
-        hooks::mark_unwritten(project, unit, &mut edits);
+        hooks::mark_unwritten(&tree, project, unit, &mut edits);
         hooks::tame(&tree, project, &mut edits);
         if unit.is_seeded {
             randomness::seed(&tree, project, &mut edits);

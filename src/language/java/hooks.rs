@@ -12,9 +12,17 @@ use super::syntax::{
 use super::unit::{Origin, Unit, class_of};
 use crate::language::tree::{Tree, children};
 
-/// Replaces the body of each unwritten method with a `throw` that reports it to the driver.
-pub fn mark_unwritten(project: &Project, unit: &Unit, edits: &mut Edits) {
+/// Replaces the body of each unwritten method with a `throw` that reports it to the driver. Under
+/// tests the body runs, since a test of other code may call it and pass.
+pub fn mark_unwritten(tree: &Tree, project: &Project, unit: &Unit, edits: &mut Edits) {
     for method in unit.methods.iter().filter(|method| project.is_unwritten(unit, method)) {
+        if project.is_under_test && unit.origin == Origin::Student {
+            let own = bodies(tree).into_iter().find(|(_, body)| body.byte_range() == method.body);
+            if let Some((_, body)) = own.filter(|(_, body)| !children(*body).is_empty()) {
+                edits.insert(start_of(body), format!("{DRIVER}.Hooks.noteUnwritten();"));
+            }
+            continue;
+        }
         let class = class_of(&method.name);
         let statement = match unit.origin {
             Origin::Student | Origin::Test => format!("throw {DRIVER}.Hooks.unwritten();"),
@@ -43,17 +51,21 @@ pub fn intercept(tree: &Tree, methods: &[String], edits: &mut Edits) {
         let parameters = method.child_by_field_name("parameters").map(children).unwrap_or_default();
         let given = parameters.iter().map(|parameter| tree.field(*parameter, "name"));
         let given = given.filter(|name| !name.is_empty()).collect::<Vec<_>>().join(", ");
-        let first = children(body).into_iter().next();
-        let call_of_super = first.filter(|first| first.kind() == "explicit_constructor_invocation");
-        let at = call_of_super.map_or(body.start_byte() + 1, |call| call.end_byte());
         edits.insert(
-            at,
+            start_of(body),
             format!("if ({DRIVER}.Hooks.standsIn(\"{name}\", {this}, new Object[] {{{given}}})) return {result};"),
         );
         if method.kind() == "constructor_declaration" {
             unfix_fields(method, edits);
         }
     }
+}
+
+/// The first place in `body` where a statement may go, which is after any `super(…)` or `this(…)`.
+fn start_of(body: Node) -> usize {
+    let first = children(body).into_iter().next();
+    let call_of_super = first.filter(|first| first.kind() == "explicit_constructor_invocation");
+    call_of_super.map_or(body.start_byte() + 1, |call| call.end_byte())
 }
 
 /// Starts each `equals(Object)` with a hook that fails the test if the method accepts anything.

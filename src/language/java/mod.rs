@@ -27,7 +27,7 @@ use include_dir::include_dir;
 
 use super::{
     Blocks, Descriptor, Executable, Function, Grammar, Installed, Job, Language, Outline, Profile,
-    Program, Selection,
+    Program, Selection, Terms,
 };
 use crate::base::error::Result;
 use crate::base::files::{self, Files};
@@ -70,6 +70,7 @@ static DESCRIPTOR: Descriptor = Descriptor {
     has_file_per_class: true,
     has_top_level_variables: false,
     has_access_rules: true,
+    terms: Terms::USUAL,
     leaves_a_process: false,
     release_numbers: 1,
     frame_prefix: |path| format!("({}:", files::name_of(path)),

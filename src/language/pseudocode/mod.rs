@@ -14,7 +14,7 @@ use include_dir::include_dir;
 
 use super::{
     Answer, Blocks, Descriptor, Executable, Function, Installed, Job, Language, Outline, Program,
-    Selection, Sources, TokenEdit,
+    Selection, Sources, Terms, TokenEdit,
 };
 use crate::base::error::{Error, Result};
 use crate::base::files::Files;
@@ -55,6 +55,7 @@ static DESCRIPTOR: Descriptor = Descriptor {
     has_file_per_class: false,
     has_top_level_variables: true,
     has_access_rules: false,
+    terms: Terms::USUAL,
     leaves_a_process: false,
     release_numbers: 0,
     frame_prefix,

@@ -92,7 +92,7 @@ pub fn build(
     let mut program = Program {
         diagnostics,
         notes,
-        repair_notes: [findings.as_notes(), pauses].concat(),
+        repair_notes: [findings.as_notes(exercise.interface.program().is_some()), pauses].concat(),
         respelt: findings.respelt,
         wording,
         can_reset: tests.is_none(),

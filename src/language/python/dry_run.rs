@@ -114,7 +114,8 @@ fn broken(cause: &dyn std::fmt::Display) -> Error {
 }
 
 impl Findings {
-    pub fn as_notes(&self) -> Vec<String> {
+    /// With `is_a_program`, asking for input is what the code is meant to do, and is not noted.
+    pub fn as_notes(&self, is_a_program: bool) -> Vec<String> {
         let mut notes = self.notes.clone();
         // Skip a `NameError` that probably follows from an earlier stopped statement in its file.
         let mut files = BTreeSet::new();
@@ -122,6 +123,7 @@ impl Findings {
             .stopped
             .iter()
             .filter(|(file, _, why)| files.insert(file) || !why.starts_with("raises NameError"));
+        let stopped = stopped.filter(|(_, _, why)| !is_a_program || why != "asks for input");
         notes.extend(stopped.take(MOST_LINES_NAMED).map(|(file, line, why)| {
             format!("The top-level code at {file}:{line} {why}, so it was left out.")
         }));

@@ -15,7 +15,7 @@ use include_dir::include_dir;
 
 use super::{
     Answer, Blocks, Descriptor, Executable, Function, Grammar, Installed, Job, Language, Outline,
-    Program, Selection,
+    Program, Selection, Terms,
 };
 use crate::base::error::Result;
 use crate::base::files::Files;
@@ -48,6 +48,7 @@ static DESCRIPTOR: Descriptor = Descriptor {
     has_file_per_class: false,
     has_top_level_variables: true,
     has_access_rules: false,
+    terms: Terms { literals: ["None", "True", "False"], threw: "raised" },
     leaves_a_process: true,
     release_numbers: 2,
     frame_prefix: |path| format!("\"{path}\", line "),

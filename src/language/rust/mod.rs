@@ -23,6 +23,7 @@ use include_dir::include_dir;
 
 use super::{
     Blocks, Descriptor, Function, Grammar, Installed, Job, Language, Outline, Program, Selection,
+    Terms,
 };
 use crate::base::error::Result;
 use crate::base::files::Files;
@@ -56,6 +57,7 @@ static DESCRIPTOR: Descriptor = Descriptor {
     has_file_per_class: false,
     has_top_level_variables: false,
     has_access_rules: false,
+    terms: Terms { literals: ["None", "true", "false"], ..Terms::USUAL },
     leaves_a_process: false,
     release_numbers: 2,
     frame_prefix: |path| format!(" ./{path}:"),

@@ -9,9 +9,9 @@ use super::wire::{self, Answer, CallOptions};
 use crate::base::notation::{Outcome, Script, Step, Value};
 use crate::base::protocol::Halt;
 use crate::base::text::{Tag, Text, words};
-use crate::language::Language;
+use crate::language::{self, Language};
 use crate::marking::runner::{Cause, Conversation, Violation};
-use crate::model::exercise::Exercise;
+use crate::model::exercise::{Exercise, Wording};
 
 /// One check's rules, and the programs of its custom invariants.
 pub struct Judge<'a> {
@@ -57,7 +57,12 @@ impl<'a> Judge<'a> {
             };
             let answer = call(program, step, options, &self.plan.comparison)
                 .map_err(|halt| (index, Cause::Halt(halt)))?;
-            let compared = compare(step, &answer, &self.plan.comparison, program.printed());
+            let compared = compare(
+                step,
+                &answer,
+                &self.plan.comparison,
+                (program.printed(), program.wording()),
+            );
             result = compared.map_err(|violation| (index, Cause::Violation(violation)))?;
             if index + 1 == script.0.len() && matches!(answer.outcome, Outcome::Value(_)) {
                 self.invariants(step, &result).map_err(|cause| (index, cause))?;
@@ -164,6 +169,25 @@ pub fn compare(
     step: &Step,
     answer: &Answer,
     comparison: &Comparison,
+    (printed, wording): (&str, &Wording),
+) -> Result<Value, Violation> {
+    let terms = &language::of(wording).descriptor().terms;
+    // Part of a long value is cut out, so what is left may start inside a string.
+    let reworded = |side: Text| match step.function.prints || side.to_string().contains('…') {
+        true => side,
+        false => terms.values(&side),
+    };
+    compare_outcomes(step, answer, comparison, printed).map_err(|own| Violation {
+        expected: reworded(own.expected),
+        actual: reworded(own.actual),
+        ..own
+    })
+}
+
+fn compare_outcomes(
+    step: &Step,
+    answer: &Answer,
+    comparison: &Comparison,
     printed: &str,
 ) -> Result<Value, Violation> {
     let (name, is_output, outcome) = (step.function.key(), step.function.prints, &answer.outcome);
@@ -205,6 +229,12 @@ pub fn compare(
                     .mistake("wrong-error")),
             };
         }
+        (Some(Outcome::Error(_)), Outcome::Value(Value::Other(own)))
+            if own.split('(').next().is_some_and(|kind| kind.ends_with("Error")) =>
+        {
+            let summary = format!("`{name}` returns the error. Use `raise` in place of `return`.");
+            return Err(violation(summary).mistake("no-error"));
+        }
         (Some(Outcome::Error(_)), _) => {
             return Err(
                 violation(format!("`{name}` should give an error here.")).mistake("no-error")
@@ -222,12 +252,12 @@ pub fn compare(
     };
     let result = kind.conform(value).ok_or_else(|| {
         let summary = match value {
-            _ if step.function.is_variable => format!("`{name}` should be of the type {kind}."),
+            _ if step.function.is_variable => format!("`{name}` should be {}.", kind.in_words()),
             Value::None if !printed.is_empty() => {
                 format!("`{name}` returns nothing. Printing a result does not return it.")
             }
             Value::None => format!("`{name}` returns nothing. Does every path end in a `return`?"),
-            _ => format!("The result of `{name}` should be of the type {kind}."),
+            _ => format!("The result of `{name}` should be {}.", kind.in_words()),
         };
         violation(summary).mistake("wrong-type")
     })?;

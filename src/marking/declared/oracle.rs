@@ -71,11 +71,17 @@ impl<'a> Solution<'a> {
             );
             self.program.take_transcript();
             let given = given.map_err(|halt| blame(halt, &done))?;
+            let last = done.0.last_mut().expect("one was just added");
+            if let (Some(Outcome::Error(accepted)), Outcome::Error(own)) =
+                (&mut last.expected, &given.outcome)
+            {
+                // Feedback names the first kind, and the others may be of other languages.
+                accepted.sort_by_key(|kind| !own.contains(kind));
+            }
             let outcome = fitted(step, given.outcome)?;
             if step.function.kind == Kind::Constructor {
                 were_made = [outcome.is_none(), were_made[0]];
             }
-            let last = done.0.last_mut().expect("one was just added");
             last.expected = last.expected.take().or(outcome.clone());
             let has_message = self.compares_messages && matches!(outcome, Some(Outcome::Error(_)));
             last.message = last.message.take().or(has_message.then_some(given.message));

@@ -5,6 +5,8 @@ use super::judge::described;
 use super::scenario::excerpt;
 use crate::base::notation::{Outcome, Step, Value};
 use crate::base::text::{Tag, Text};
+use crate::language;
+use crate::model::exercise::Wording;
 
 #[derive(Clone)]
 pub struct Row {
@@ -14,24 +16,22 @@ pub struct Row {
 }
 
 impl Row {
-    pub fn lines(&self, is_handout: bool) -> Text {
+    pub fn lines(&self, is_handout: bool, wording: &Wording) -> Text {
+        let terms = &language::of(wording).descriptor().terms;
         let function = &self.step.function;
         let told = |outcome: &Outcome| match outcome {
             Outcome::Value(output) if function.prints => {
                 excerpt(output.bare().lines().map(str::to_owned).collect())
             }
             Outcome::Value(_) if function.result.is_none() => Tag::Faint.of("done"),
-            Outcome::Value(value) => shown(
-                &function
-                    .result
-                    .iter()
-                    .find_map(|kind| kind.conform(value))
-                    .unwrap_or(value.clone()),
-            )
-            .into(),
+            Outcome::Value(value) => {
+                let conformed = function.result.iter().find_map(|kind| kind.conform(value));
+                terms.values(&shown(conformed.as_ref().unwrap_or(value)).into())
+            }
             error => described(error).into(),
         };
-        let mut text = Tag::Strong.of(shown(&self.step.call())) + "\n";
+        let mut text =
+            wording.text(&terms.values(&Tag::Strong.of(shown(&self.step.call())))) + "\n";
         if let Some((outcome, is_right)) = &self.own {
             let sign = is_right.map_or(" ".into(), |is_right| {
                 if is_right { Tag::Good.of("✓") } else { Tag::Bad.of("✗") }

@@ -41,6 +41,7 @@ pub struct Workbench {
     moves: usize,
     /// The functions as the starter of the program's language writes them.
     headings: Arc<Vec<String>>,
+    wording: Wording,
 }
 
 impl Workbench {
@@ -55,6 +56,7 @@ impl Workbench {
             rows: Vec::new(),
             moves: 0,
             headings: Arc::default(),
+            wording: Wording::default(),
         }
     }
 
@@ -203,11 +205,12 @@ impl Workbench {
         let is_known = step.expected.is_some()
             || check.is_some_and(|check| check.random_runs().is_none())
             || (step.function.result.is_none() && !self.reference.exercise.is_handout());
-        let result = match (judge::compare(&step, answer, comparison, printed), outcome) {
-            (_, Outcome::Error(_)) if !is_known => return None,
-            (Err(violation), _) => return Some(Err(violation)),
-            (Ok(result), _) => result,
-        };
+        let result =
+            match (judge::compare(&step, answer, comparison, (printed, &self.wording)), outcome) {
+                (_, Outcome::Error(_)) if !is_known => return None,
+                (Err(violation), _) => return Some(Err(violation)),
+                (Ok(result), _) => result,
+            };
         let judge = check.and_then(|check| {
             Judge::new(check, &self.reference.exercise, language::of(context.program.wording()))
                 .ok()
@@ -247,6 +250,7 @@ impl Workbench {
         if let Some(example) =
             self.examples().into_iter().min_by_key(|line| line.len().abs_diff(25))
         {
+            let example = self.wording.sentence(&example);
             text += Text::with_commands(&format!(
                 "Type a call such as `{example}`, or `step` for an example."
             ))
@@ -279,6 +283,7 @@ impl Game for Workbench {
     }
 
     fn set_wording(&mut self, wording: &Wording) {
+        self.wording = wording.clone();
         self.headings =
             Arc::new(super::names::headings(&self.reference.exercise, language::of(wording)));
     }
@@ -297,7 +302,9 @@ impl Game for Workbench {
         let is_handout = self.reference.exercise.is_handout();
         match self.rows.is_empty() {
             true => self.functions(),
-            false => Text::join(self.rows.iter().map(|row| row.lines(is_handout)), ""),
+            false => {
+                Text::join(self.rows.iter().map(|row| row.lines(is_handout, &self.wording)), "")
+            }
         }
     }
 

@@ -39,9 +39,13 @@ pub fn report(
         let is_missing = matches!(counterexample.cause, Cause::Halt(Halt::Unwritten { .. }));
         return CheckReport { is_missing, ..blank.failed(Failure::from(explanation)) };
     }
+    let mut input = wording.text(&counterexample.input);
+    if check.calls().is_some() && method != "main" {
+        input = language::of(wording).descriptor().terms.values(&input);
+    }
     blank.failed(Failure {
         explanation,
-        input: wording.text(&counterexample.input),
+        input,
         replay: Some((request.replay)(check.id())),
         repeatable: counterexample.repeatable,
         moves: counterexample.moves,
@@ -58,6 +62,7 @@ pub fn explain(
 ) -> Explanation {
     let mut explanation =
         Explanation { method: wording.name(method).to_owned(), ..Explanation::default() };
+    let terms = &language::of(wording).descriptor().terms;
     match cause {
         Cause::Violation(violation) => {
             explanation.summary = wording.sentence(&violation.summary);
@@ -67,7 +72,10 @@ pub fn explain(
             explanation.mistake = violation.mistake.clone();
         }
         Cause::Halt(halt) => {
-            let (name, rest) = (format!("`{method}`"), halt.summary(method));
+            let (name, mut rest) = (format!("`{method}`"), halt.summary(method));
+            if matches!(halt, Halt::Panicked { exception: Some(kind), .. } if !kind.is_empty()) {
+                rest = rest.replacen(" threw ", &format!(" {} ", terms.threw), 1);
+            }
             explanation.summary = rest.replacen(&name, &wording.sentence(&name), 1);
             match halt {
                 Halt::Panicked { trace, .. } => explanation.trace = trace.clone(),

@@ -24,8 +24,13 @@ impl Sources {
     }
 
     pub fn find(path: &Path, exercise: &Exercise) -> Result<Found> {
-        files::read(path, exercise.manifest.limits.into(), language::is_code)
-            .map_err(Error::in_submission)
+        let found = files::read(path, exercise.manifest.limits.into(), language::is_code);
+        let mut found = found.map_err(Error::in_submission)?;
+        // A zip in a workspace is an earlier hand-in or a download, and is never the current work.
+        if path.join(WorkspaceFile::NAME).is_file() {
+            found.files.retain(|own, _| !own.to_lowercase().contains(".zip/"));
+        }
+        Ok(found)
     }
 
     /// The work among what was found at `path`.

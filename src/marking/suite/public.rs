@@ -93,6 +93,12 @@ pub fn only(
             true => written.iter().any(|own| runs(id, own) && runs(other, own)),
             false => other.split("::").next() == id.split("::").next(),
         };
+        if shown.iter().any(|other| without_case(other) == without_case(id)) {
+            return Err(format!(
+                "{id} is hidden, but its text is that of public cases. Hide every case of {}, or make this one a test of its own.",
+                without_case(id)
+            ));
+        }
         if let Some(other) = shown.iter().copied().find(is_shared) {
             return Err(format!(
                 "The hidden test {id} cannot be kept apart from {other}, which is public. Hide both, or move it to a file of its own."

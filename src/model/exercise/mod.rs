@@ -11,6 +11,7 @@ mod questions;
 mod rubric;
 pub mod run;
 mod source_rule;
+mod toml_errors;
 mod upgrade;
 mod validate;
 mod wording;

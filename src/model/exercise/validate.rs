@@ -14,17 +14,6 @@ use crate::base::text::words;
 /// The newest version of the TOML formats that this grader reads.
 const FORMAT: u32 = 1;
 
-const JARGON: [(&str, &str); 8] = [
-    ("wanted string or table", "expected one word in quotes"),
-    ("expected a nonzero u16", "expected a whole number from 1 to 65535"),
-    ("expected usize", "expected a whole number"),
-    ("expected u64", "expected a whole number"),
-    ("expected u32", "expected a whole number"),
-    ("expected a nonzero u32", "expected a whole number above 0"),
-    ("expected f64", "expected a number"),
-    ("expected a sequence", "expected a list in [square brackets]"),
-];
-
 /// Parses any of our TOML files, each of which starts with `format = 1`.
 pub fn parse_toml<T: DeserializeOwned>(source: &str, path: &Path) -> Result<T> {
     #[derive(Deserialize)]
@@ -197,24 +186,9 @@ impl Source<'_> {
     }
 
     fn explain(&self, cause: &toml::de::Error) -> Error {
-        let mut message = cause.message().trim().replace('\n', "; ");
-        for (jargon, plain) in JARGON {
-            message = message.replace(jargon, plain);
-        }
-        let quoted: Vec<&str> = message.split('`').skip(1).step_by(2).collect();
-        let problem = match quoted.split_first() {
-            Some((key, known)) if message.starts_with("unknown field") => {
-                format!("unknown key `{key}`. {}", words::suggestion(key, known))
-            }
-            Some((word, known)) if message.starts_with("unknown variant") => {
-                format!("`{word}` means nothing here. {}", words::suggestion(word, known))
-            }
-            Some((key, _)) if message.starts_with("missing field") => {
-                format!("`{key}` is missing from the table that starts here. Add it.")
-            }
-            _ => format!("{message}. Correct that line."),
-        };
-        self.error(cause.span().map_or(0, |span| span.start), &problem)
+        let offset = cause.span().map_or(0, |span| span.start);
+        let line = self.source.lines().nth(self.lines_before(offset)).unwrap_or_default();
+        self.error(offset, &super::toml_errors::explained(cause.message(), line))
     }
 
     fn at<T>(&self, value: &Spanned<T>, problem: &str) -> Error {
@@ -222,7 +196,14 @@ impl Source<'_> {
     }
 
     fn error(&self, offset: usize, problem: &str) -> Error {
-        let line = 1 + self.source.bytes().take(offset).filter(|b| *b == b'\n').count();
-        Error::input(format!("{}:{line}: {problem}", self.path.display()))
+        Error::input(format!(
+            "{}:{}: {problem}",
+            self.path.display(),
+            1 + self.lines_before(offset)
+        ))
+    }
+
+    fn lines_before(&self, offset: usize) -> usize {
+        self.source.bytes().take(offset).filter(|b| *b == b'\n').count()
     }
 }

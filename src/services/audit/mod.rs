@@ -246,7 +246,7 @@ fn problem(sample: &Sample, report: &Report) -> Option<String> {
         }
         (Kind::Stub | Kind::Empty, _) => checks
             .find(|check| check.score > Marks::ZERO)
-            .map(|check| format!("It should earn nothing, but passes {}.", check.id)),
+            .map(|check| format!("It should earn nothing, but passes {}. Make that check harder, or give it `needs = [\"*\"]`.", check.id)),
         _ => checks.find(|check| check.score < check.max || !check.status.is_success()).map(
             |check| {
                 format!(

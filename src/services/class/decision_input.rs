@@ -114,6 +114,12 @@ impl Deciding<'_> {
         let max = self.grade.max();
         let mark = match days.zip(self.grade.daily_penalty) {
             Some((days, daily)) if *target == Target::Penalty => daily.after(days, max).min(max),
+            None if days.is_some() && *target == Target::Penalty => {
+                return Err(Error::input(
+                    "a day costs nothing yet. Give the marks to deduct, or run `grade` again with \
+                     `--deadline` and `--late-penalty`.",
+                ));
+            }
             _ => typed.parse().map_err(Error::Input)?,
         };
         let target = if *target == Target::Draft { &Target::Total } else { target };

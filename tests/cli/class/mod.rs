@@ -4,6 +4,7 @@
 mod bundles;
 mod documents;
 mod downloads;
+mod duplicates;
 mod exports;
 mod gradebook;
 mod hidden;

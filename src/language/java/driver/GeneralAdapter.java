@@ -125,7 +125,7 @@ final class GeneralAdapter implements Answerer {
 
     private static String wanted(List<?> given) {
         String count = given.size() == 1 ? "this argument" : "these " + given.size() + " arguments";
-        return (given.isEmpty() ? "nothing" : count) + ". Keep the starter's name and parameters.";
+        return (given.isEmpty() ? "nothing" : count) + ". Write its first line as the starter does.";
     }
 
     private static List<String> kinds(Throwable thrown) {

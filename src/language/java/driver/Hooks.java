@@ -22,6 +22,7 @@ public final class Hooks {
     private static final long LONGEST_PAUSE = 10_000;
     private static long paused;
     private static Object result;
+    private static volatile Object unwritten;
     private static FileInputStream input;
 
     /** Runs at the start of a method that the manifest lists under {@code intercept}. */
@@ -67,6 +68,18 @@ public final class Hooks {
     /** Stands for a body that is still the starter's. */
     public static Error unwritten() {
         return Protocol.stop("unwritten", Driver.frames(new Throwable()));
+    }
+
+    /** Starts such a body under tests. It explains the test's failure, if the test does fail. */
+    public static void noteUnwritten() {
+        unwritten = Driver.frames(new Throwable());
+    }
+
+    /** The frames of the last such body that has run since this was last called, or null. */
+    static Object takeUnwritten() {
+        Object frames = unwritten;
+        unwritten = null;
+        return frames;
     }
 
     /** Stands for a body of a class that was not handed in. */

@@ -20,10 +20,13 @@ final class Outcomes {
     static Object of(boolean hasPassed, Throwable thrown, Map<?, ?> files) {
         // A test may catch the error that stands for broken code, but has still reached it.
         Map<String, Object> deferred = Protocol.takeDeferred();
+        Object unwritten = Hooks.takeUnwritten();
         if (deferred != null) {
             return deferred.containsKey("refused") ? deferred : Map.of("halted", deferred);
         } else if (thrown == null) {
             return hasPassed ? "passed" : "not-run";
+        } else if (unwritten != null) {
+            return Map.of("halted", Map.of("unwritten", unwritten));
         }
         Throwable cause = Driver.unwrapped(thrown);
         List<Object> frames = frames(cause, files);

@@ -17,6 +17,9 @@ PRINTED = os.dup(2)
 BINARY = getattr(os, "O_BINARY", 0)
 
 _nowhere = os.open(os.devnull, os.O_RDWR)
+# An empty pipe. Windows takes its null device for a terminal, which `input` would read directly.
+_no_input, _unused_end = os.pipe()
+os.close(_unused_end)
 _own = sys.stdout, sys.stderr
 _before_read: Callable[[], None] | None = None
 
@@ -38,7 +41,7 @@ class Keyboard(io.TextIOWrapper):
 
 def take() -> None:
     """From here on, other code reads end of input, and what it prints goes to the grader's file."""
-    os.dup2(_nowhere, 0)
+    os.dup2(_no_input, 0)
     os.dup2(2, 1)
     sys.stdin = Keyboard()
     if isinstance(sys.stdout, io.TextIOWrapper):
@@ -99,7 +102,7 @@ def reading(file: int) -> Iterator[None]:
         with contextlib.suppress(OSError, ValueError):
             own[1].flush()
         vars(sys).update(zip(("stdin", "stdout", "__stdin__", "__stdout__"), outer))
-        os.dup2(_nowhere, 0)
+        os.dup2(_no_input, 0)
 
 
 class ScratchFile:

@@ -83,7 +83,7 @@ impl Draft {
         let (sound, free, skipped) =
             (count(Verdict::Sound), count(Verdict::StubPasses), count(Verdict::Skipped));
         let mut remarks = vec![format!(
-            "It has {} in {}, one for each test.",
+            "It has {} in {}, one for each test case.",
             words::count(sound + free, "check"),
             self.language.name()
         )];
