@@ -356,7 +356,7 @@ fn calls_that_are_sent_in_batches_still_share_their_state() {
         .with("x/python/solution/x.py", "def same(n):\n    return n\n");
     let counting =
         "seen = []\ndef same(n):\n    seen.append(n)\n    if len(seen) == 100:\n        print(n)\n";
-    for (ending, marks) in [("return n", 1), ("return n + (len(seen) > 120)", 0)] {
+    for (ending, marks) in [("return n", 1), ("return n + (len(seen) > 105)", 0)] {
         assert_eq!(score(&scratch, &[("x.py", &format!("{counting}    {ending}\n"))]), marks);
     }
 }

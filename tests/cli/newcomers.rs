@@ -45,7 +45,7 @@ fn a_python_student_is_told_in_pythons_terms() {
         ("return (lower + upper) / 2", "print(lower)", "actual    None"),
         ("return (lower + upper) / 2", "return [True]", "should be a number"),
         ("/ 2\n", "/ 0\n", "raised ZeroDivisionError"),
-        ("(numbers: list[int])", "(self, numbers)", "the same parameters as in the starter"),
+        ("(numbers: list[int])", "(self, numbers)", "must have the same parameters"),
     ];
     for (from, to, told) in slips {
         scratch.write("median.py", right.replace(from, to));

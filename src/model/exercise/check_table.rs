@@ -233,6 +233,6 @@ impl CheckTable {
 }
 
 fn start<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Start>, D::Error> {
-    let choices = "`by-hand` is the mark to start from: \"from-zero\" or \"from-full\"";
+    let choices = "expected the mark to start from, \"from-zero\" or \"from-full\"";
     Start::deserialize(deserializer).map(Some).map_err(|_| de::Error::custom(choices))
 }
