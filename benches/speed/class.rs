@@ -28,12 +28,6 @@ pub fn hundreds(scratch: &Path) {
     }
 }
 
-pub fn thousands(scratch: &Path) {
-    println!("\nTen times the class, in Rust: time for each student");
-    let [few, many] = [STUDENTS, 10 * STUDENTS].map(|students| grade(scratch, "rust", students));
-    println!("  the larger against the smaller: {:.2}×", many.div_duration_f64(few));
-}
-
 fn compare(
     scratch: &Path,
     language: &str,
@@ -42,7 +36,7 @@ fn compare(
     tests: fn(&Work) -> Vec<Command>,
 ) {
     println!("\nA class in {language}: time for each student, and the grader's rate against it");
-    let own = grade(scratch, language, STUDENTS);
+    let own = grade(scratch, language);
     for at_once in [1, thread::available_parallelism().unwrap().get() as u32] {
         let queues: Vec<Vec<Work>> =
             (0..at_once).map(|_| (0..SAMPLED).map(|_| new()).collect()).collect();
@@ -65,7 +59,7 @@ fn compare(
 }
 
 /// Every submission is different, and one in three is one of the wrong samples.
-fn grade(scratch: &Path, language: &str, students: usize) -> Duration {
+fn grade(scratch: &Path, language: &str) -> Duration {
     let warm = Work::new(scratch, "wheel", language);
     time(&mut warm.check());
     let (ending, solution, own) = match language {
@@ -79,7 +73,7 @@ fn grade(scratch: &Path, language: &str, students: usize) -> Duration {
         samples.filter(|path| path.extension().unwrap() == ending).collect();
     samples.sort();
     let folder = tempfile::tempdir_in(scratch).unwrap();
-    for student in 0..students {
+    for student in 0..STUDENTS {
         let place = folder.path().join(format!("class/s{student}"));
         copy(&format!("exercises/wheel/{solution}"), &place);
         let mut file = place.join(own);
@@ -102,9 +96,9 @@ fn grade(scratch: &Path, language: &str, students: usize) -> Duration {
         grader(folder.path(), &["grade", "wheel", "class", "--out", "out", "--allow-unconfined"]);
     let (time, memory) = sampled(&mut command, Duration::from_millis(100));
     let grades = fs::read_to_string(folder.path().join("out/grades.csv")).unwrap();
-    assert_eq!(grades.matches(",10,marked,").count(), students);
-    assert_eq!(grades.matches(",10,10,marked,").count(), students - students.div_ceil(3));
-    let (each, name) = (time / students as u32, format!("grader grade, {students} students"));
+    assert_eq!(grades.matches(",10,marked,").count(), STUDENTS);
+    assert_eq!(grades.matches(",10,10,marked,").count(), STUDENTS - STUDENTS.div_ceil(3));
+    let (each, name) = (time / STUDENTS as u32, format!("grader grade, {STUDENTS} students"));
     println!(
         "  {name:<32}{:>6} ms{:>6} MiB, or {} MiB with its children",
         each.as_millis(),

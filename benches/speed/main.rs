@@ -20,7 +20,7 @@ use std::path::Path;
 /// It is given a scratch folder.
 type Section = fn(&Path);
 
-const SECTIONS: [(&str, Section); 14] = [
+const SECTIONS: [(&str, Section); 13] = [
     ("rust", editing::rust),
     ("java", editing::java),
     ("python", editing::python),
@@ -30,7 +30,6 @@ const SECTIONS: [(&str, Section); 14] = [
     ("repl", sessions::repl),
     ("why", why::samples),
     ("class", class::hundreds),
-    ("thousands", class::thousands),
     ("python-class", declared::class),
     ("checks", declared::many_checks),
     ("growth", growth::commands),

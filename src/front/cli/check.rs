@@ -7,6 +7,7 @@ use std::{panic, thread};
 use super::arguments::{Check, Format};
 use super::{Exit, Target, audit, print_json};
 use crate::base::error::{Error, Result};
+use crate::base::sandbox::Guards;
 use crate::base::text::words::shell_word;
 use crate::front::terminal;
 use crate::language::Sources;
@@ -18,6 +19,8 @@ use crate::services::catalog;
 use crate::services::progress::Progress;
 
 pub fn run(arguments: &Check) -> Result<Exit> {
+    // Trying the guards takes a few milliseconds, which can pass while the exercise is read.
+    thread::spawn(Guards::here);
     let target = Target::find(arguments.exercise.as_deref(), arguments.submission.clone())?;
     let Target { exercise, submission } = target.ok_or_else(Target::none_here)?;
     match submission {

@@ -193,11 +193,9 @@ impl Run<'_> {
         rustc.envs(toolchain.linker.environment()).env("TMPDIR", work).env("TMP", work);
         rustc.args(FLAGS).arg("-o").arg(program).arg("-L").arg(&toolchain.libraries);
         rustc.args(&toolchain.externs);
-        if cfg!(target_os = "linux") {
-            // Much of a short compile goes on page faults and relocations.
-            rustc.env("MALLOC_CONF", "thp:always,metadata_thp:always,narenas:1");
-            rustc.args((*self.target == Target::Program).then_some("-Crelocation-model=static"));
-        }
+        // A program at a fixed address links sooner.
+        let is_fixed = cfg!(target_os = "linux") && *self.target == Target::Program;
+        rustc.args(is_fixed.then_some("-Crelocation-model=static"));
         rustc.arg(format!("--remap-path-prefix={}=.", work.display()));
         rustc.args(self.flags).args(["--", root]);
         rustc

@@ -1,5 +1,7 @@
 //! The class report: a page that tells a teacher what to teach again.
 
+use std::collections::HashSet;
+
 use maud::{Markup, html};
 
 use super::mistakes::{self, Mistake};
@@ -23,7 +25,7 @@ pub fn page(book: &Gradebook, class: &Class) -> Result<String> {
     let scheme = &class.scheme;
     let mut scores: Vec<Marks> = class.grades.iter().filter_map(StudentGrade::score).collect();
     scores.sort();
-    let mistakes = mistakes::of(book, class)?;
+    let (mistakes, shared_names) = (mistakes::of(book, class)?, shared_names(class));
     let content = html! {
         header {
             div {
@@ -40,7 +42,7 @@ pub fn page(book: &Gradebook, class: &Class) -> Result<String> {
         section {
             h2 { "Commonest mistakes" }
             @if mistakes.is_empty() { p.faint { "There are none." } }
-            @for mistake in &mistakes { (self::mistake(mistake, class)) }
+            @for mistake in &mistakes { (self::mistake(mistake, &shared_names)) }
         }
         section { h2 { "Pass rate of each check" } (pass_rates(class)) }
         (rubrics(class))
@@ -96,13 +98,16 @@ fn distribution(scores: &[Marks], max: Marks) -> Markup {
     }
 }
 
-fn mistake(mistake: &Mistake, class: &Class) -> Markup {
+/// The names that more than one student has.
+fn shared_names(class: &Class) -> HashSet<&str> {
+    let (names, mut seen) = (class.grades.iter().map(|own| &*own.student.name), HashSet::new());
+    names.filter(|name| !seen.insert(*name)).collect()
+}
+
+fn mistake(mistake: &Mistake, shared_names: &HashSet<&str>) -> Markup {
     let name = |grade: &&StudentGrade| {
         let student = &grade.student;
-        let is_shared = class
-            .grades
-            .iter()
-            .any(|other| other.student.name == student.name && other.student.key != student.key);
+        let is_shared = shared_names.contains(&*student.name);
         if is_shared || student.name.is_empty() { student.label() } else { student.name.clone() }
     };
     let names = |students: &[&StudentGrade]| {
