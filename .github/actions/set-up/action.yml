@@ -4,7 +4,8 @@ description: Prepares Ubuntu for the tests
 runs:
   using: composite
   steps:
-    # Snapshots quote the compiler, and clippy gains lints, so the version is fixed.
+    # Snapshots quote the compiler, and clippy gains lints, so the version is fixed. It is the
+    # oldest that Cargo.toml allows.
     - run: rustup toolchain install 1.95 --profile minimal --component rustfmt,clippy && rustup default 1.95
       shell: bash
     # Ubuntu restricts user namespaces, and the confinement tests may not be skipped.
