@@ -102,7 +102,8 @@ class AnySystem(unittest.TestCase):
         self.grader("new", "m", "--lang", "python")
         self.assertIn("too slow", self.first_message("while True: pass"))
         self.assertIn("waiting", self.first_message("import threading; threading.Event().wait()"))
-        self.assertIn("memory", self.first_message("return [b'x' * (1 << 20) + bytes(n) for n in range(1500)]"))
+        hoard = "return [b'x' * (1 << 20) + bytes(n) for n in range(1500)]"
+        self.assertIn("memory", self.first_message(hoard))
 
     def test_a_class_is_marked_and_exported(self):
         self.grader("new", "m", "--lang", "python")
