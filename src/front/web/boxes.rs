@@ -34,7 +34,7 @@ pub fn editor(id: &str, languages: &[&dyn Language], is_writable: bool) -> Marku
             ol aria-hidden="true" {}
             div {
                 pre aria-hidden="true" {}
-                textarea id={ "box-" (id) } readonly[!is_writable] wrap="off" spellcheck="false" autocapitalize="off" autocomplete="off" {}
+                textarea id={ "box-" (id) } readonly data-locked[!is_writable] wrap="off" spellcheck="false" autocapitalize="off" autocomplete="off" {}
             }
         }
         ul.problems {}

@@ -64,7 +64,7 @@ fn question(assignment: &Assignment, index: usize, part: &Part) -> Markup {
                 @if part.pseudocode {
                     (boxes::editor(&id, &languages, true))
                 } @else {
-                    textarea.code[!is_prose] id={ "box-" (id) } rows=(rows) spellcheck=(is_prose) {}
+                    textarea.code[!is_prose] id={ "box-" (id) } readonly rows=(rows) spellcheck=(is_prose) {}
                 }
                 (boxes::controls(&id, html! { button type="button" data-reveal { "Mark scheme and model answer" } }))
             }

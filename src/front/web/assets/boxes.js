@@ -25,9 +25,9 @@ class Box {
     this.key = `draft ${work} ${this.id}`;
     this.stored = localStorage.getItem(this.key) ?? "";
     const draft = this.stored ? JSON.parse(this.stored) : null;
-    // A box with no text yet is not typed in, as there would be nothing to compare an edit with.
-    this.isLocked = area.readOnly;
-    area.readOnly ||= draft?.format !== 1;
+    // A box is read-only until it has its text, as there would be nothing to compare an edit with.
+    this.isLocked = "locked" in area.dataset;
+    area.readOnly = this.isLocked || draft?.format !== 1;
     area.value = draft?.format === 1 ? draft.typed : "";
     this.saved = draft?.format === 1 ? draft.saved : "";
     this.redraw();
