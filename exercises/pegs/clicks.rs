@@ -28,9 +28,12 @@ pub struct Clicks {
 /// Random play almost never uses a third landing hole or ends with one peg.
 static SHORTEST: LazyLock<Vec<(Kind, Clicks)>> = LazyLock::new(|| {
     let starts = [USUAL_START].into_iter().chain(HOLES);
-    let mut queue: VecDeque<Clicks> = starts.map(Clicks::start).collect();
-    let (mut visited, mut situations, mut found) = (HashSet::new(), HashSet::new(), Vec::new());
-    while let Some(clicks) = queue.pop_front() {
+    let mut queue: VecDeque<(Clicks, Vec<usize>)> =
+        starts.map(|open| (Clicks::start(open), Vec::new())).collect();
+    let (mut visited, mut found) = (HashSet::new(), Vec::new());
+    let (mut situations, mut stale) = (HashSet::new(), HashSet::new());
+    // `offered` has the landing holes of the pegs that were selected in earlier turns.
+    while let Some((clicks, mut offered)) = queue.pop_front() {
         let position = clicks.position;
         // Stray clicks behave alike everywhere, so try them only early on and at game over.
         let tries_all = clicks.earlier.len() <= 4 || position.state == State::GameOver;
@@ -40,9 +43,19 @@ static SHORTEST: LazyLock<Vec<(Kind, Clicks)>> = LazyLock::new(|| {
                 found.push((position.kind(last), Clicks { last, ..clicks.clone() }));
             }
         }
+        if let State::SecondClick { selected } = position.state {
+            // A state that is used again may remember those holes, and still accept them.
+            for last in offered.iter().copied().map(Click::on) {
+                let is_stray = position.kind(last) == Kind::SecondStray;
+                if is_stray && stale.insert(situation(position, last)) {
+                    found.push((Kind::SecondStray, Clicks { last, ..clicks.clone() }));
+                }
+            }
+            offered.extend(position.board.jumps_from(selected).map(|jump| jump.to));
+        }
         let onward =
             useful(position).into_iter().filter(|click| visited.insert(position.after(*click)));
-        queue.extend(onward.map(|click| clicks.clone().then(click)));
+        queue.extend(onward.map(|click| (clicks.clone().then(click), offered.clone())));
     }
     found
 });
@@ -195,6 +208,20 @@ mod tests {
         };
         assert!(shortest(&[Kind::LandingOfMoreEnds]).any(is_third));
         assert!(!shortest(&[Kind::LandingEnds]).any(is_third));
+    }
+
+    #[test]
+    fn a_stray_click_on_an_empty_landing_hole_of_an_earlier_turn_is_scripted() {
+        let is_stale = |clicks: &&Clicks| {
+            let mut position = Position::new(clicks.open);
+            let was_offered = clicks.earlier.iter().any(|click| {
+                let before = position;
+                position = before.after(*click);
+                before.state != State::FirstClick && before.jump(clicks.last).is_some()
+            });
+            was_offered && !clicks.position.board.has_peg(clicks.last.hole().unwrap())
+        };
+        assert!(shortest(&[Kind::SecondStray]).filter(is_stale).count() >= 10);
     }
 
     #[test]
