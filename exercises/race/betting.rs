@@ -69,6 +69,9 @@ pub struct Settled {
     /// Whether nothing at all was returned, which counts as a refusal.
     #[serde(default)]
     is_none: bool,
+    /// Whether something else was returned in place of a truth value, such as a message.
+    #[serde(default)]
+    is_not_boolean: bool,
 }
 
 impl Bet {
@@ -81,7 +84,7 @@ impl Bet {
             self.amount.saturating_neg()
         };
         let points = if accepted { points.saturating_add(change) } else { points };
-        Settled { accepted, points, is_none: false }
+        Settled { accepted, points, is_none: false, is_not_boolean: false }
     }
 
     fn pick(self) -> &'static str {
@@ -190,6 +193,11 @@ impl Wager {
         let expected = self.bet.settle(self.points);
         let change = actual.points.saturating_sub(self.points);
         let (summary, mistake) = match (expected.accepted, actual.accepted) {
+            _ if actual.is_not_boolean => {
+                let violation =
+                    Violation::new("`settle` returns something other than `True` or `False`.");
+                return Err(violation.mistake("not-boolean"));
+            }
             (wanted, given) if wanted == given && actual.points == expected.points => return Ok(()),
             (true, false) if actual.is_none => ("`settle` returns nothing.", Some("returns-false")),
             (true, false) if change != 0 => (

@@ -81,12 +81,20 @@ def new_wallet(student: Student, _: Fields) -> Fields:
 
 def settle(student: Student, call: Fields) -> Fields:
     wallet, method = wallet_with(student, "Wallet::settle", call["points"])
-    accepted = method(call["bet"], call["right"] == 1)
-    return {"accepted": bool(accepted), "is_none": accepted is None, "points": points_in(wallet)}
+    result = method(call["bet"], call["right"] == 1)
+    return {
+        "accepted": result in (True,),
+        "is_none": result is None,
+        "is_not_boolean": result not in (True, False, None),
+        "points": points_in(wallet),
+    }
 
 
 def is_game_over(student: Student, call: Fields) -> Fields:
-    return {"over": bool(wallet_with(student, "Wallet::is_game_over", call["points"])[1]())}
+    result = wallet_with(student, "Wallet::is_game_over", call["points"])[1]()
+    if result not in (True, False, None):
+        raise TypeError(f"the result is {result!r}, which is neither True nor False")
+    return {"over": bool(result)}
 
 
 def racer(student: Student, call: Fields) -> Any:
