@@ -49,6 +49,7 @@ impl Guards {
 
     pub fn unenforced(self) -> Vec<Promise> {
         let is_walled_in = self.has_seccomp || self.has_namespaces;
+        let measures_time = cfg!(any(target_os = "linux", target_os = "macos", windows));
         let enforced = [
             (Promise::Files, self.has_landlock),
             (Promise::Permissions, self.has_seccomp),
@@ -56,7 +57,7 @@ impl Guards {
             (Promise::Signals, is_walled_in),
             (Promise::Processes, is_walled_in || (self.has_limits && cfg!(windows))),
             (Promise::Memory, self.has_limits),
-            (Promise::ProcessorTime, self.has_limits),
+            (Promise::ProcessorTime, self.has_limits && measures_time),
         ];
         enforced.into_iter().filter(|(_, holds)| !holds).map(|(promise, _)| promise).collect()
     }

@@ -13,9 +13,8 @@ unsafe extern "C" {
     safe fn mach_timebase_info(fraction: &mut [u32; 2]) -> i32;
 }
 
-pub fn spawn(mut command: Command, plan: &Plan) -> io::Result<Box<dyn RunningChild>> {
-    unix::limit(&mut command, plan);
-    Ok(Box::new(Sampled::new(unix::spawn_in_group(command)?, Box::new(sample))))
+pub fn spawn(command: Command, plan: &Plan) -> io::Result<Box<dyn RunningChild>> {
+    Ok(Box::new(Sampled::new(unix::spawn(command, plan)?, Box::new(sample))))
 }
 
 fn sample(id: u32) -> Option<Sample> {

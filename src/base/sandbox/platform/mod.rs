@@ -8,7 +8,7 @@ mod portable;
 #[cfg(any(windows, target_os = "macos"))]
 mod sampled;
 mod spawner;
-#[cfg(any(target_os = "linux", target_os = "macos"))]
+#[cfg(unix)]
 mod unix;
 #[cfg(windows)]
 mod windows;
@@ -71,6 +71,8 @@ pub fn spawn(command: Command, plan: &Plan) -> io::Result<Box<dyn RunningChild>>
         true => linux::spawn(command, plan),
         #[cfg(target_os = "macos")]
         true => macos::spawn(command, plan),
+        #[cfg(all(unix, not(any(target_os = "linux", target_os = "macos"))))]
+        true => Ok(Box::new(unix::spawn(command, plan)?)),
         #[cfg(windows)]
         true => windows::spawn(command, plan),
         _ => Ok(Box::new(portable::Plain::spawn(command)?)),
@@ -82,10 +84,7 @@ pub fn available(wanted: Guards) -> Guards {
     #[cfg(target_os = "linux")]
     return linux::available(wanted);
     #[cfg(not(target_os = "linux"))]
-    Guards {
-        has_limits: wanted.has_limits && cfg!(any(windows, target_os = "macos")),
-        ..Guards::default()
-    }
+    Guards { has_limits: wanted.has_limits && cfg!(any(windows, unix)), ..Guards::default() }
 }
 
 pub fn termination(status: ExitStatus) -> Termination {

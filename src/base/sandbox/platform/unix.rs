@@ -24,6 +24,7 @@ pub fn limit(command: &mut Command, plan: &Plan) {
     ];
     let in_child = move || {
         for (resource, most) in limits {
+            let most = most as libc::rlim_t;
             let limit = libc::rlimit { rlim_cur: most, rlim_max: most };
             // SAFETY: `limit` outlives the call. It fails only where a lower limit holds already.
             unsafe { libc::setrlimit(resource, &limit) };
@@ -32,6 +33,13 @@ pub fn limit(command: &mut Command, plan: &Plan) {
     };
     // SAFETY: the closure only makes system calls; it neither allocates nor locks.
     unsafe { command.pre_exec(in_child) };
+}
+
+/// Starts a child with all that this module offers. Linux adds its own guards between the two steps.
+#[cfg(not(target_os = "linux"))]
+pub fn spawn(mut command: Command, plan: &Plan) -> io::Result<Plain> {
+    limit(&mut command, plan);
+    spawn_in_group(command)
 }
 
 pub fn spawn_in_group(mut command: Command) -> io::Result<Plain> {
