@@ -10,11 +10,18 @@ pub struct ReadLimits {
     pub text_kib: u64,
     /// Whether archives, documents and compiled code are kept as data.
     pub keeps_any_data: bool,
+    /// Whether a zip among the files is opened, when there is no code beside it.
+    pub opens_inner_zip: bool,
 }
 
 impl ReadLimits {
-    pub const FOR_AN_EXERCISE: Self =
-        Self { files: 5_000, file_kib: 8_192, text_kib: 32_768, keeps_any_data: true };
+    pub const FOR_AN_EXERCISE: Self = Self {
+        files: 5_000,
+        file_kib: 8_192,
+        text_kib: 32_768,
+        keeps_any_data: true,
+        opens_inner_zip: true,
+    };
 
     /// Fails, naming the largest file, if `files` are too large to be read within these limits.
     pub fn holds(self, files: &Files) -> Result<(), String> {

@@ -210,7 +210,11 @@ impl<'a> Reader<'a> {
         if !is_text || !is_writable(path) {
             self.found.others.push(words::clipped(path, LONGEST_NAME));
             if name.ends_with(".zip") {
-                return self.keep_zip(path, open());
+                return if self.limits.opens_inner_zip {
+                    self.keep_zip(path, open())
+                } else {
+                    Ok(())
+                };
             }
             let is_data = !NOT_DATA.split(' ').any(|ending| name.ends_with(ending));
             let is_data = is_data || self.limits.keeps_any_data;

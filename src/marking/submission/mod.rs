@@ -13,7 +13,7 @@ pub use word_file::word_file_of;
 pub use workspace_file::WorkspaceFile;
 
 use crate::base::error::{Error, Result};
-use crate::base::files::{self, Files, Found};
+use crate::base::files::{self, Files, Found, ReadLimits};
 use crate::language::{self, Language, Sources};
 use crate::model::exercise::Exercise;
 
@@ -24,13 +24,10 @@ impl Sources {
     }
 
     pub fn find(path: &Path, exercise: &Exercise) -> Result<Found> {
-        let found = files::read(path, exercise.manifest.limits.into(), language::is_code);
-        let mut found = found.map_err(Error::in_submission)?;
         // A zip in a workspace is an earlier hand-in or a download, and is never the current work.
-        if path.join(WorkspaceFile::NAME).is_file() {
-            found.files.retain(|own, _| !own.to_lowercase().contains(".zip/"));
-        }
-        Ok(found)
+        let opens_inner_zip = !path.join(WorkspaceFile::NAME).is_file();
+        let limits = ReadLimits { opens_inner_zip, ..exercise.manifest.limits.into() };
+        files::read(path, limits, language::is_code).map_err(Error::in_submission)
     }
 
     /// The work among what was found at `path`.

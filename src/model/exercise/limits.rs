@@ -90,6 +90,6 @@ impl From<Limits> for ReadLimits {
     fn from(limits: Limits) -> Self {
         let Limits { files, file_kib, text_kib, .. } = limits;
         let [files, file_kib, text_kib] = [files, file_kib, text_kib].map(|n| n.get().into());
-        Self { files, file_kib, text_kib, keeps_any_data: false }
+        Self { files, file_kib, text_kib, keeps_any_data: false, opens_inner_zip: true }
     }
 }
