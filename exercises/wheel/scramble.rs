@@ -61,7 +61,7 @@ fn order_changes(made: &[Wheel]) -> Verdict {
     let empty = wheels.iter().filter(|wheel| wheel.is_empty()).count();
     let in_order = wheels.iter().filter(|wheel| ids(wheel).is_sorted()).count();
     let (summary, mistake) = if empty * 2 > all {
-        (format!("{empty} of {all} scrambles gave an empty wheel."), "empty")
+        (format!("{empty} of {all} scrambles gave no cards."), "empty")
     } else if in_order * 2 > all {
         let remade = wheels.iter().flatten().any(|card| !card.is_real());
         let mistake = match () {

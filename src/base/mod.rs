@@ -10,6 +10,8 @@ pub mod files;
 
 pub mod random;
 
+pub mod terms;
+
 pub mod notation;
 
 pub mod protocol;

@@ -3,6 +3,7 @@
 use include_dir::Dir;
 
 use super::Grammar;
+use crate::base::terms::Terms;
 
 pub struct Descriptor {
     /// The name of its folder in an exercise, and in `--lang` and reports.
@@ -45,7 +46,7 @@ pub struct Descriptor {
     pub has_top_level_variables: bool,
     /// Whether a manifest's `access` rules apply to it.
     pub has_access_rules: bool,
-    pub terms: super::Terms,
+    pub terms: Terms,
     /// Whether a build runs the code, and leaves that process as the program's spare.
     pub leaves_a_process: bool,
     /// How many numbers of a version name a release: one for Java 17, and two for Python 3.12.

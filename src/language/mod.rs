@@ -21,7 +21,6 @@ pub mod rust;
 pub mod select;
 mod sources;
 pub mod stall;
-mod terms;
 pub mod testing;
 mod text;
 pub mod tree;
@@ -43,7 +42,6 @@ pub use outline::{Function, Outline};
 pub use program::{Executable, Launch, Program, Responder, Response, SERVE_LANGUAGE};
 pub use select::Selection;
 pub use sources::Sources;
-pub use terms::Terms;
 pub use testing::Testing;
 pub use text::Text;
 pub use validate::validate;
@@ -52,6 +50,7 @@ use crate::base::error::{Error, Result};
 use crate::base::files::Files;
 use crate::base::notation::Signature;
 use crate::base::sandbox::Guards;
+use crate::base::terms::Terms;
 use crate::base::text::words;
 use crate::model::exercise::{Exercise, Wording};
 
@@ -361,6 +360,11 @@ pub fn of(wording: &Wording) -> &'static dyn Language {
     by_id(wording.language).unwrap_or(&Text)
 }
 
+/// The words that feedback uses for values and errors.
+pub fn terms(wording: &Wording) -> &'static Terms {
+    &of(wording).descriptor().terms
+}
+
 /// The language that was asked for by name, or else the exercise's first.
 pub fn chosen(exercise: &Exercise, typed: Option<&str>) -> Result<&'static dyn Language> {
     let offered = offered_by(exercise);
@@ -375,7 +379,7 @@ pub fn chosen(exercise: &Exercise, typed: Option<&str>) -> Result<&'static dyn L
             None => {
                 let name = exercise.shown("");
                 let folders = words::list(ALL.map(|own| format!("{}/stub", own.id())), "or");
-                format!("{name} has no stub. Put one in {folders}.")
+                format!("{name} has no starter. Put one in {folders}.")
             }
         })
     })

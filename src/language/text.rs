@@ -2,11 +2,11 @@
 
 use super::{
     Blocks, Descriptor, Function, Installed, Job, Language, Launch, Outline, Program, Selection,
-    Terms,
 };
 use crate::base::error::Result;
 use crate::base::files::Files;
 use crate::base::notation::Signature;
+use crate::base::terms::Terms;
 use crate::language::Sources;
 use crate::model::exercise::Exercise;
 

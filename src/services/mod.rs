@@ -12,8 +12,8 @@ pub mod reveal;
 
 pub mod student;
 
-pub mod audit;
-
 pub mod authoring;
+
+pub mod audit;
 
 pub mod class;

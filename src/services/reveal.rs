@@ -12,6 +12,11 @@ pub fn depends_on_work(exercise: &Exercise) -> bool {
     exercise.manifest.reveal == Reveal::AfterAttempt
 }
 
+/// Whether a student can ever see a model answer.
+pub fn has_answers(exercise: &Exercise) -> bool {
+    exercise.manifest.reveal != Reveal::Never && !exercise.is_handout()
+}
+
 /// Whether a student may see their own attempt with its mistake mended.
 pub fn allows_a_mended_attempt(exercise: &Exercise) -> bool {
     exercise.manifest.reveal != Reveal::Never

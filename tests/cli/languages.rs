@@ -79,3 +79,8 @@ impl Language {
         scratch
     }
 }
+
+pub fn java_release() -> u32 {
+    let version = DOCTOR["toolchains"][Java as usize]["version"].as_str().unwrap();
+    version.split(|c: char| !c.is_ascii_digit()).find_map(|own| own.parse().ok()).unwrap()
+}

@@ -43,13 +43,11 @@ enum Change {
 impl Generator {
     pub fn new(expression: &Expression, kind: &Type) -> Result<Self, String> {
         let (shape, kind) = match (expression, kind) {
-            (Expression::Literal(Value::None), Type::Option(_) | Type::Any) => {
-                (Shape::Fixed(Value::None), Type::Any)
-            }
-            (Expression::Literal(Value::None), _) => return Err(misfit("nothing", kind)),
             (Expression::Literal(value), _) => {
-                let fixed =
-                    kind.conform(value).ok_or_else(|| misfit(&format!("`{value}`"), kind))?;
+                let fixed = kind.conform(value).ok_or_else(|| match value {
+                    Value::None => misfit("nothing", kind),
+                    _ => misfit(&format!("`{value}`"), kind),
+                })?;
                 (Shape::Fixed(fixed), Type::Any)
             }
             (Expression::Call(name, arguments), _) if name == "one_of" && !arguments.is_empty() => {
@@ -288,7 +286,10 @@ fn call(name: &str, arguments: &[Argument], kind: &Type) -> Result<Shape, String
             Shape::Changed(boxed(list, &any_list)?, Change::Joined(between.clone(), ""))
         }
         _ if NAMES.contains(&name) => {
-            return Err(format!("this `{name}(…)` makes no `{kind}`. Write {}.", example(kind)));
+            return Err(format!(
+                "this `{name}(…)` makes no `{kind}`. Write {}.",
+                ways_to_write(kind)
+            ));
         }
         _ => {
             let fix = match words::nearest(name, &NAMES).filter(|_| !given.is_empty()) {
@@ -339,7 +340,7 @@ fn misfit(what: &str, kind: &Type) -> String {
     format!("{} is needed here, not {what}. Write one like `{}`.", kind.in_words(), kind.example())
 }
 
-fn example(kind: &Type) -> String {
+fn ways_to_write(kind: &Type) -> String {
     match kind {
         Type::Int | Type::Any => "a number such as `3`, or a range such as `1..6`".into(),
         Type::Float => "a number such as `2.5`, or a range such as `0..1`".into(),
@@ -347,7 +348,7 @@ fn example(kind: &Type) -> String {
         Type::Text => "text in \"quotes\", or `string(0..8, \"abc\")`".into(),
         Type::List(_) | Type::Set(_) => "`[a, b]`, or `list(ITEM, LENGTH)`".into(),
         Type::Map(..) => "`{key: value}`, or `list((KEY, VALUE), LENGTH)`".into(),
-        Type::Option(inner) => format!("`none`, or {}", example(inner)),
+        Type::Option(inner) => format!("`none`, or {}", ways_to_write(inner)),
         Type::Tuple(_) => "its values in round brackets".into(),
         Type::Record(record) => format!("`{}(…)`", record.name),
     }

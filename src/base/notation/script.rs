@@ -11,6 +11,7 @@ use super::value::commas;
 use super::walk::{self, Walk};
 use super::{Interface, Kind, Signature, Type, Value};
 use crate::base::random::Choices;
+use crate::base::terms::Terms;
 
 /// `earlier.push(1)` calls a method on the second most recent object.
 const EARLIER: &str = "earlier";
@@ -85,13 +86,13 @@ impl Script {
     }
 
     /// The calls alone, without what is expected of them.
-    pub fn calls(&self) -> Vec<String> {
-        self.0.iter().map(Step::call).collect()
+    pub fn calls(&self, terms: &Terms) -> Vec<String> {
+        self.0.iter().map(|step| step.call_in(terms)).collect()
     }
 
     /// A key for sorting scripts by size: the number of calls, then their length as text.
     pub fn size(&self) -> (usize, usize) {
-        (self.0.len(), self.calls().iter().map(String::len).sum())
+        (self.0.len(), self.0.iter().map(|step| step.call().len()).sum())
     }
 }
 
@@ -108,11 +109,16 @@ impl Step {
     }
 
     pub fn call(&self) -> String {
+        self.call_in(&Terms::NOTATION)
+    }
+
+    pub fn call_in(&self, terms: &Terms) -> String {
         if self.function.is_variable {
             return self.function.name.clone();
         }
         let object = if self.is_on_earlier { format!("{EARLIER}.") } else { String::new() };
-        format!("{object}{}({})", self.function.name, commas(&self.arguments))
+        let arguments = self.arguments.iter().map(|argument| argument.written(terms));
+        format!("{object}{}({})", self.function.name, commas(arguments))
     }
 }
 

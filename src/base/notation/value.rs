@@ -5,6 +5,8 @@ use std::fmt;
 
 use num_bigint::BigInt;
 
+use crate::base::terms::Terms;
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Value {
     None,
@@ -79,32 +81,36 @@ impl Value {
             _ => self.to_string(),
         }
     }
+
+    /// As it is written in the language that has these terms.
+    pub fn written(&self, terms: &Terms) -> String {
+        let items = || commas(self.parts().into_iter().map(|item| item.written(terms)));
+        let entry = |key: &str, to: &Self| format!("{key}: {}", to.written(terms));
+        match self {
+            Self::None => terms.none.to_owned(),
+            Self::Bool(truth) => if *truth { terms.yes } else { terms.no }.to_owned(),
+            Self::Int(number) => number.to_string(),
+            Self::Float(number) => format!("{number:?}"),
+            Self::Text(text) => format!("{text:?}"),
+            Self::List(_) => format!("[{}]", items()),
+            Self::Tuple(_) => format!("({})", items()),
+            Self::Set(_) => format!("{{{}}}", items()),
+            Self::Map(entries) => {
+                let entries = entries.iter().map(|(key, to)| entry(&key.written(terms), to));
+                format!("{{{}}}", commas(entries))
+            }
+            Self::Record(name, fields) => {
+                format!("{name}({})", commas(fields.iter().map(|(key, to)| entry(key, to))))
+            }
+            Self::Other(shown) => shown.clone(),
+        }
+    }
 }
 
 /// Writes the value in the notation, so that it parses back as the same value.
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::None => f.write_str("none"),
-            Self::Bool(truth) => truth.fmt(f),
-            Self::Int(number) => number.fmt(f),
-            Self::Float(number) => write!(f, "{number:?}"),
-            Self::Text(text) => write!(f, "{text:?}"),
-            Self::List(items) => write!(f, "[{}]", commas(items)),
-            Self::Tuple(items) => write!(f, "({})", commas(items)),
-            Self::Set(items) => write!(f, "{{{}}}", commas(items)),
-            Self::Map(entries) => {
-                write!(f, "{{{}}}", commas(entries.iter().map(|(key, to)| format!("{key}: {to}"))))
-            }
-            Self::Record(name, fields) => {
-                write!(
-                    f,
-                    "{name}({})",
-                    commas(fields.iter().map(|(key, to)| format!("{key}: {to}")))
-                )
-            }
-            Self::Other(shown) => f.write_str(shown),
-        }
+        f.write_str(&self.written(&Terms::NOTATION))
     }
 }
 

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::base::error::Error;
+use crate::base::terms::Terms;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case", tag = "kind")]
@@ -100,25 +101,26 @@ impl Halt {
 
     /// A sentence about what happened to `method`, or to the code as a whole if that is empty.
     pub fn summary(&self, method: &str) -> String {
+        self.summary_in(method, &Terms::NOTATION)
+    }
+
+    pub fn summary_in(&self, method: &str, terms: &Terms) -> String {
         let place =
             |at: &Option<String>| at.as_ref().map_or(String::new(), |at| format!(" at {at}"));
         let happened = match self {
-            Self::Unwritten { at: Some(at) } if at.contains(".rs:") => {
-                format!("is not written yet: there is a todo! at {at}.")
-            }
-            Self::Unwritten { at: Some(at) } if at.contains(".py:") => {
-                format!("is not written yet: there is a `raise NotImplementedError` at {at}.")
-            }
-            Self::Unwritten { at: Some(at) } => {
-                format!("is not written yet: the placeholder is still there, at {at}.")
-            }
+            Self::Unwritten { at: Some(at) } => match terms.placeholder {
+                Some(placeholder) => {
+                    format!("is not written yet: there is a {placeholder} at {at}.")
+                }
+                None => format!("is not written yet: the placeholder is still there, at {at}."),
+            },
             Self::Unwritten { at: None } => "is not written yet.".into(),
             Self::NotBuilt { error } => format!("cannot run, because of a compile error: {error}"),
             Self::Panicked { message, at, exception, .. } => {
                 let verb = match exception.as_deref() {
                     None => "panicked".to_owned(),
                     Some("") => "was stopped".to_owned(),
-                    Some(exception) => format!("threw {exception}"),
+                    Some(exception) => format!("{} {exception}", terms.threw),
                 };
                 format!(
                     "{verb}{}{}{message}",

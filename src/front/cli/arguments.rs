@@ -263,7 +263,7 @@ pub struct Check {
     /// Audit one language, in place of all that are installed
     #[arg(long, conflicts_with = "submission", help_heading = "Audit")]
     pub lang: Option<String>,
-    /// Rewrite the snapshots from the reference solution's output
+    /// Rewrite the snapshots from the solution's output
     #[arg(long, conflicts_with = "submission", help_heading = "Audit")]
     pub update_snapshots: bool,
 }

@@ -74,6 +74,8 @@ fn is_sound(exercise: &Exercise) -> Result<bool> {
             &(Tag::Strong.of("Nothing was written, because the audit found a fault.\n")
                 + table::render(&audit)),
         )?;
+    } else {
+        terminal::print_aside(&table::advice(&audit));
     }
     Ok(audit.sound)
 }

@@ -33,6 +33,7 @@ impl Target {
         let is_alone_in_workspace =
             || submission.is_none() && matches!(Workspace::current(), Ok(Some(_)));
         let exercise = catalog::open(name).map_err(|error| match () {
+            () if Path::new(name).exists() && !language::is_code(name) => error,
             () if name.ends_with(')') && name.contains('(') => Error::input(format!(
                 "`{name}` is a call. Type it in the REPL, or use `grader trace --call {}`.",
                 words::shell_word(name)

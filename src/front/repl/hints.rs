@@ -2,6 +2,7 @@
 
 use super::opened::OpenExercise;
 use super::reply::Reply;
+use super::scheme::answer_command;
 use crate::base::error::Result;
 use crate::base::text::{Tag, Text};
 use crate::model::exercise::{Check, Wording};
@@ -86,7 +87,9 @@ pub fn hint(opened: &mut OpenExercise, arguments: &[&str]) -> Result<Reply> {
     };
     let next = match (hints.has_more(), part) {
         (true, _) => vec!["hint".to_owned()],
-        (false, Some(part)) => vec![format!("brief {part}"), format!("answer {part}")],
+        (false, Some(part)) => {
+            [format!("brief {part}")].into_iter().chain(answer_command(opened, &part)).collect()
+        }
         (false, None) => vec!["brief".to_owned()],
     };
     opened.hints = Some(hints);

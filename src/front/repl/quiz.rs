@@ -129,12 +129,9 @@ impl Draft {
             }
             (false, true) => self.save(opened, part)?,
         };
-        let next = [
-            "quiz".to_owned(),
-            format!("quiz {}", part.id()),
-            format!("answer {}", part.id()),
-            "hint".into(),
-        ];
+        let mut next = vec!["quiz".to_owned(), format!("quiz {}", part.id())];
+        next.extend(super::scheme::answer_command(opened, part.id()));
+        next.push("hint".into());
         let Some(report) = opened.assignment.mark(Some(part.id()))? else {
             return Ok(Reply::saying("There is nothing to mark yet.")
                 .offering(["quiz", "begin"])

@@ -42,7 +42,12 @@ pub fn scheme(opened: &OpenExercise, arguments: &[&str]) -> Result<Reply> {
         }
     }
     let part = only.unwrap_or("PART");
-    Ok(Reply::new(text).offering([format!("answer {part}"), "hint".into(), "check".into()]))
+    Ok(Reply::new(text).offering(answer_command(opened, part)).offering(["hint", "check"]))
+}
+
+/// The command that shows a part's model answer, unless none is ever shown.
+pub fn answer_command(opened: &OpenExercise, part: &str) -> Option<String> {
+    reveal::has_answers(&opened.assignment.exercise).then(|| format!("answer {part}"))
 }
 
 pub fn answer(opened: &OpenExercise, arguments: &[&str]) -> Result<Reply> {

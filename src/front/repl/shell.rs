@@ -191,7 +191,8 @@ impl Shell {
         if catalog::module_named(&typed).is_some() && self.named(&typed).is_err() {
             return self.sit_at(navigation::open(&typed, arguments, self.seed)?);
         }
-        let command = self.named(commands::usual_name(&typed))?;
+        let command = self.named(commands::usual_name(&typed));
+        let command = command.map_err(|unknown| self.refusal_of_code(line).unwrap_or(unknown))?;
         match (command.name, arguments) {
             ("help", []) => Ok(Reply::new(commands::help(self.opened.as_ref()))),
             ("help", [name]) => Ok(Reply::new(commands::explained(
@@ -250,16 +251,25 @@ impl Shell {
             {
                 format!("Did you mean `{} {name}`?", available[0].name)
             }
-            _ if name.contains(['(', '=']) => {
-                return Err(Error::input(
-                    "this prompt takes commands, not code. Type `help` to see them.",
-                ));
-            }
             _ if name == "start" => "Did you mean `begin`?".to_owned(),
             Some(name) => format!("Did you mean `{name}`?"),
             None => "Type `help` to see them all.".to_owned(),
         };
         Err(Error::input(format!("there is no command `{}` here. {fix}", words::clipped(name, 40))))
+    }
+
+    /// The error for a line that looks like a statement of code.
+    fn refusal_of_code(&self, line: &str) -> Option<Error> {
+        let assigned = line.split_once('=').and_then(|(_, value)| as_a_call(value));
+        match assigned.filter(|_| self.named("call").is_ok()) {
+            Some(call) => Some(Error::input(format!(
+                "this prompt has no variables. Type just `{}`. A method is called on the last object made.",
+                words::clipped(call.trim_end_matches(';'), 60)
+            ))),
+            None => line.contains(['(', '=']).then(|| {
+                Error::input("this prompt takes commands, not code. Type `help` to see them.")
+            }),
+        }
     }
 
     fn opened(&mut self) -> Result<&mut OpenExercise> {
@@ -298,7 +308,7 @@ fn in_exercise(
 fn as_a_call(line: &str) -> Option<&str> {
     let line = line.trim();
     let name = line.split_once('(').map(|(name, _)| name.trim_start_matches("new ").trim_end());
-    line.strip_prefix("call ").or(name.filter(|name| !name.contains(' ')).map(|_| line))
+    line.strip_prefix("call ").or(name.filter(|name| !name.contains([' ', '='])).map(|_| line))
 }
 
 fn no_exercise() -> Error {

@@ -10,7 +10,7 @@ use super::jdk::{ENVIRONMENT, Jdk};
 use super::project::Project;
 use super::repair::{Damage, located, repair};
 use super::unit::{Origin, Unit};
-use super::{ID, hooks, jars, randomness, suite, syntax};
+use super::{ID, hooks, jars, modifiers, randomness, suite, syntax};
 use crate::base::error::{Error, Result};
 use crate::base::files::Files;
 use crate::language::cache::CacheFolder;
@@ -47,6 +47,7 @@ pub fn build(
     let unseeded: Vec<_> = unseeded
         .map(|unit| format!("Random numbers in {} do not follow the seed.", unit.path))
         .collect();
+    project.notes.extend(modifiers::notes(exercise, &project));
     let mut own_files = project.own_files();
     own_files.extend(
         tests.iter().flat_map(|own| own.iter()).filter(|(path, _)| path.ends_with(".java")),

@@ -10,6 +10,7 @@ mod hooks;
 mod import;
 mod jars;
 mod jdk;
+mod modifiers;
 mod needs;
 mod outline;
 mod packages;
@@ -27,11 +28,12 @@ use include_dir::include_dir;
 
 use super::{
     Blocks, Descriptor, Executable, Function, Grammar, Installed, Job, Language, Outline, Profile,
-    Program, Selection, Terms,
+    Program, Selection,
 };
 use crate::base::error::Result;
 use crate::base::files::{self, Files};
 use crate::base::notation::{Kind, Signature};
+use crate::base::terms::Terms;
 use crate::language::probes::Probes;
 use crate::language::{Sources, Testing};
 use crate::model::exercise::Exercise;

@@ -14,11 +14,12 @@ use include_dir::include_dir;
 
 use super::{
     Answer, Blocks, Descriptor, Executable, Function, Installed, Job, Language, Outline, Program,
-    Selection, Sources, Terms, TokenEdit,
+    Selection, Sources, TokenEdit,
 };
 use crate::base::error::{Error, Result};
 use crate::base::files::Files;
 use crate::base::notation::{Kind, Signature};
+use crate::base::terms::Terms;
 use crate::model::exercise::Exercise;
 use parser::Reading;
 

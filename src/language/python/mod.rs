@@ -15,11 +15,12 @@ use include_dir::include_dir;
 
 use super::{
     Answer, Blocks, Descriptor, Executable, Function, Grammar, Installed, Job, Language, Outline,
-    Program, Selection, Terms,
+    Program, Selection,
 };
 use crate::base::error::Result;
 use crate::base::files::Files;
 use crate::base::notation::{Kind, Signature};
+use crate::base::terms::Terms;
 use crate::language::{Sources, Testing};
 use crate::model::exercise::Exercise;
 
@@ -48,7 +49,13 @@ static DESCRIPTOR: Descriptor = Descriptor {
     has_file_per_class: false,
     has_top_level_variables: true,
     has_access_rules: false,
-    terms: Terms { literals: ["None", "True", "False"], threw: "raised" },
+    terms: Terms {
+        none: "None",
+        yes: "True",
+        no: "False",
+        threw: "raised",
+        placeholder: Some("`raise NotImplementedError`"),
+    },
     leaves_a_process: true,
     release_numbers: 2,
     frame_prefix: |path| format!("\"{path}\", line "),

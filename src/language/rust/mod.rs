@@ -23,11 +23,11 @@ use include_dir::include_dir;
 
 use super::{
     Blocks, Descriptor, Function, Grammar, Installed, Job, Language, Outline, Program, Selection,
-    Terms,
 };
 use crate::base::error::Result;
 use crate::base::files::Files;
 use crate::base::notation::Signature;
+use crate::base::terms::Terms;
 use crate::language::probes::Probes;
 use crate::language::{Sources, Testing};
 use crate::model::exercise::Exercise;
@@ -57,7 +57,7 @@ static DESCRIPTOR: Descriptor = Descriptor {
     has_file_per_class: false,
     has_top_level_variables: false,
     has_access_rules: false,
-    terms: Terms { literals: ["None", "true", "false"], ..Terms::USUAL },
+    terms: Terms { none: "None", placeholder: Some("todo!"), ..Terms::USUAL },
     leaves_a_process: false,
     release_numbers: 2,
     frame_prefix: |path| format!(" ./{path}:"),

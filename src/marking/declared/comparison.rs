@@ -6,6 +6,7 @@ use regex::Regex;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::base::notation::Value;
+use crate::base::terms::Terms;
 use crate::base::text::{Tag, Text, diff, words};
 use crate::model::exercise::{Calls, Ignored};
 
@@ -84,31 +85,26 @@ impl Comparison {
     }
 
     /// (expected, actual), with the first difference marked.
-    pub fn difference(&self, expected: &Value, actual: &Value, is_output: bool) -> (Text, Text) {
-        let is_long = [expected, actual].iter().any(|value| value.to_string().len() > 40);
+    pub fn difference(&self, expected: &Value, actual: &Value, terms: &Terms) -> (Text, Text) {
+        let sides = [expected, actual].map(|value| value.written(terms));
         match (expected, actual) {
-            (Value::Text(one), Value::Text(other)) if is_output => {
-                self.output_difference(one, other)
-            }
             (Value::List(one), Value::List(other)) if self.any_order => {
                 let sorted = |items: &Vec<Value>| Value::set(items.clone());
-                self.difference(&sorted(one), &sorted(other), false)
+                self.difference(&sorted(one), &sorted(other), terms)
             }
             (Value::List(one), Value::List(other)) | (Value::Set(one), Value::Set(other)) => {
                 let place = one.iter().zip(other).take_while(|(a, b)| self.are_alike(a, b)).count();
-                let near = |items: &[Value], tag| {
-                    diff::marked_list(&items.iter().map(shown).collect::<Vec<_>>(), place, tag)
-                };
-                (near(one, Tag::Good), near(other, Tag::Bad))
+                (marked(one, place, Tag::Good, terms), marked(other, place, Tag::Bad, terms))
             }
-            _ if is_long || matches!(expected, Value::Text(_)) => {
-                diff::lines(&expected.to_string(), &actual.to_string())
+            _ if sides.iter().any(|side| side.len() > 40) || matches!(expected, Value::Text(_)) => {
+                diff::lines(&sides[0], &sides[1])
             }
-            _ => (Tag::Good.of(expected), Tag::Bad.of(actual)),
+            _ => (Tag::Good.of(&sides[0]), Tag::Bad.of(&sides[1])),
         }
     }
 
-    fn output_difference(&self, expected: &str, actual: &str) -> (Text, Text) {
+    /// Like [`Self::difference`], for what a program prints.
+    pub fn output_difference(&self, expected: &str, actual: &str) -> (Text, Text) {
         let (one, other) = (self.lines(expected), self.lines(actual));
         let place =
             one.iter().zip(&other).take_while(|(one, other)| self.is_same_line(one, other)).count();
@@ -118,7 +114,7 @@ impl Comparison {
             |tag: Tag| tag.of(if place == 0 { "(no output)" } else { "(the output ends here)" });
         let whole = |line: &String, tag: Tag| match line.is_empty() {
             true => tag.of("(an empty line)"),
-            false => tag.of(words::clipped(line, LONGEST_SHOWN)),
+            false => tag.of(clipped(line)),
         };
         let (expected, actual) = match (one.get(place), other.get(place)) {
             (Some(one), Some(other)) if !one.is_empty() && !other.is_empty() => {
@@ -195,8 +191,17 @@ fn pair_off<T>(one: &[T], other: &[T], are_alike: impl Fn(&T, &T) -> bool) -> bo
             && one.iter().all(|item| takes(item).is_some()))
 }
 
-pub fn shown(value: &impl ToString) -> String {
-    words::clipped(&value.to_string(), LONGEST_SHOWN)
+pub fn shown(value: &Value, terms: &Terms) -> String {
+    clipped(&value.written(terms))
+}
+
+pub fn clipped(line: &str) -> String {
+    words::clipped(line, LONGEST_SHOWN)
+}
+
+/// The items around `place`, with that one marked.
+pub fn marked(items: &[Value], place: usize, tag: Tag, terms: &Terms) -> Text {
+    diff::marked_list(&items.iter().map(|item| shown(item, terms)).collect::<Vec<_>>(), place, tag)
 }
 
 #[cfg(test)]

@@ -9,6 +9,7 @@ use std::collections::BTreeMap;
 
 use super::comparison::shown;
 use crate::base::notation::Value;
+use crate::base::terms::Terms;
 use crate::marking::runner::Violation;
 
 /// Enough runs to tell the sum of two dice from a uniform draw between 2 and 12.
@@ -19,16 +20,19 @@ const MOST_PLACES: usize = 100;
 const SQUARED_GAP_PER_SIGHTING: usize = 70;
 const SQUARED_GAP_BY_SIZE_PER_RUN: usize = 31;
 
-pub fn judge(reference: &[Value], own: &[Value]) -> Result<(), Violation> {
+pub fn judge(reference: &[Value], own: &[Value], terms: &Terms) -> Result<(), Violation> {
     let Some((what, [expected, actual])) =
-        worst_tally(reference, own).or_else(|| by_size(reference, own))
+        worst_tally(reference, own, terms).or_else(|| by_size(reference, own))
     else {
         return Ok(());
     };
     let runs = own.len();
     let summary = match own.iter().all(|result| *result == own[0]) {
         true => {
-            format!("It gave {} on each of {runs} runs, but it should be random.", shown(&own[0]))
+            format!(
+                "It gave {} on each of {runs} runs, but it should be random.",
+                shown(&own[0], terms)
+            )
         }
         false => format!("Over {runs} runs, the results are not spread as they should be."),
     };
@@ -38,13 +42,13 @@ pub fn judge(reference: &[Value], own: &[Value]) -> Result<(), Violation> {
 
 /// Counts each whole result, and each item at each index. Returns the pair of counts that differ
 /// most, if chance cannot explain the gap.
-fn worst_tally(reference: &[Value], own: &[Value]) -> Option<(String, [usize; 2])> {
+fn worst_tally(reference: &[Value], own: &[Value], terms: &Terms) -> Option<(String, [usize; 2])> {
     let mut tallies: BTreeMap<(Option<usize>, String), [usize; 2]> = BTreeMap::new();
     for (side, results) in [reference, own].into_iter().enumerate() {
         for result in results {
-            let items = items(result).into_iter().take(MOST_PLACES).enumerate();
+            let items = items(result, terms).into_iter().take(MOST_PLACES).enumerate();
             for sighting in
-                items.map(|(place, item)| (Some(place), item)).chain([(None, shown(result))])
+                items.map(|(place, item)| (Some(place), item)).chain([(None, shown(result, terms))])
             {
                 tallies.entry(sighting).or_default()[side] += 1;
             }
@@ -57,10 +61,10 @@ fn worst_tally(reference: &[Value], own: &[Value]) -> Option<(String, [usize; 2]
     (surprise(counts) >= SQUARED_GAP_PER_SIGHTING).then_some((what, counts))
 }
 
-fn items(result: &Value) -> Vec<String> {
+fn items(result: &Value, terms: &Terms) -> Vec<String> {
     match result {
         Value::Text(text) => text.chars().map(|letter| format!("{letter:?}")).collect(),
-        _ => result.parts().into_iter().map(shown).collect(),
+        _ => result.parts().into_iter().map(|item| shown(item, terms)).collect(),
     }
 }
 
@@ -84,6 +88,8 @@ fn by_size(reference: &[Value], own: &[Value]) -> Option<(String, [usize; 2])> {
 mod tests {
     use super::*;
     use crate::base::random::Choices;
+
+    const TERMS: &Terms = &Terms::NOTATION;
 
     fn sample(runs: usize, seed: u64, draw: fn(&mut Choices) -> Value) -> Vec<Value> {
         let mut choices = Choices::seeded(seed, "");
@@ -109,8 +115,8 @@ mod tests {
         for seed in 0..10 {
             for (right, wrong) in pairs {
                 let reference = sample(USUAL_RUNS, seed, right);
-                assert!(judge(&reference, &sample(USUAL_RUNS, seed + 100, right)).is_ok());
-                assert!(judge(&reference, &sample(USUAL_RUNS, seed + 100, wrong)).is_err());
+                assert!(judge(&reference, &sample(USUAL_RUNS, seed + 100, right), TERMS).is_ok());
+                assert!(judge(&reference, &sample(USUAL_RUNS, seed + 100, wrong), TERMS).is_err());
             }
         }
     }
@@ -123,7 +129,7 @@ mod tests {
             Value::List(deck)
         };
         let reference = sample(MOST_RUNS, 0, shuffled);
-        assert!(judge(&reference, &sample(MOST_RUNS, 1, naive)).is_err());
-        assert!(judge(&reference, &sample(MOST_RUNS, 1, shuffled)).is_ok());
+        assert!(judge(&reference, &sample(MOST_RUNS, 1, naive), TERMS).is_err());
+        assert!(judge(&reference, &sample(MOST_RUNS, 1, shuffled), TERMS).is_ok());
     }
 }

@@ -106,22 +106,3 @@ fn has(kind: &Type, wanted: &Type) -> bool {
         _ => kind == wanted,
     }
 }
-
-/// What the audit cannot find out from the solution alone.
-pub fn advice(exercise: &Exercise) -> Option<String> {
-    let plans = Plan::all(exercise).unwrap_or_default();
-    let goes_on = |plan: &&Plan| {
-        !plan.stops_at_error
-            && plan.patterns.iter().any(|own| {
-                own.has_steps() && own.functions().any(|f| f.may_fail && f.kind == Kind::Method)
-            })
-    };
-    let has_second = exercise.files.paths().any(|path| path.starts_with("samples/right/"));
-    plans.iter().find(goes_on).filter(|_| !has_second).map(|plan| {
-        format!(
-            "{} goes on after a call is refused, so students must match whatever the solution does then. \
-             Put a second right answer in samples/right to test that, or set `stop-at-error = true`.",
-            plan.id
-        )
-    })
-}

@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use super::comparison::shown;
+use super::comparison::{marked, shown};
 use super::distribution::{FEWEST_RUNS, MOST_RUNS, USUAL_RUNS};
 use crate::base::files::Files;
 use crate::base::notation::{Expression, Kind, Signature, Type, Value, expression};
 use crate::base::protocol::Halt;
-use crate::base::text::{Tag, Text, diff, words};
+use crate::base::terms::Terms;
+use crate::base::text::{Tag, Text, words};
 use crate::language::{self, Language};
 use crate::marking::runner::reference::Builds;
 use crate::marking::runner::{Conversation, Violation};
@@ -86,23 +87,31 @@ impl Invariant {
     }
 
     /// Checks `sorted`, `permutation` and `range`. The other invariants are checked elsewhere.
-    pub fn judge(&self, arguments: &[Value], result: &Value) -> Result<(), Violation> {
+    pub fn judge(
+        &self,
+        arguments: &[Value],
+        result: &Value,
+        terms: &Terms,
+    ) -> Result<(), Violation> {
         let own = items(result);
         let violation = match self {
             Self::Sorted => {
                 own.windows(2).position(|pair| pair[0].order(&pair[1]).is_gt()).map(|at| {
-                    let (before, after) = (shown(&own[at]), shown(&own[at + 1]));
+                    let (before, after) = (shown(&own[at], terms), shown(&own[at + 1], terms));
                     Violation::new(format!(
                         "The result is not sorted: {after} comes after {before}."
                     ))
-                    .showing((Text::default(), diff::marked_list(&own, at + 1, Tag::Bad)))
+                    .showing((Text::default(), marked(&own, at + 1, Tag::Bad, terms)))
                 })
             }
-            Self::Permutation(index) => miscounted(&items(&arguments[*index]), &own)
-                .map(|summary| Violation::new(summary).showing((Text::default(), shown(result)))),
+            Self::Permutation(index) => {
+                miscounted(&items(&arguments[*index]), &own, terms).map(|summary| {
+                    Violation::new(summary).showing((Text::default(), shown(result, terms)))
+                })
+            }
             Self::Range(low, high) => outside(result, *low, *high).map(|number| {
                 Violation::new(format!("{number} is not between {low} and {high}."))
-                    .showing((Text::default(), shown(result)))
+                    .showing((Text::default(), shown(result, terms)))
             }),
             Self::Random(_) | Self::Reference | Self::Custom(_) => None,
         };
@@ -203,7 +212,7 @@ fn items(value: &Value) -> Vec<Value> {
     }
 }
 
-fn miscounted(given: &[Value], own: &[Value]) -> Option<String> {
+fn miscounted(given: &[Value], own: &[Value], terms: &Terms) -> Option<String> {
     let (sorted, own_sorted) = (Value::set(given.to_vec()), Value::set(own.to_vec()));
     let (sorted, own_sorted) = (sorted.parts(), own_sorted.parts());
     let same =
@@ -218,7 +227,7 @@ fn miscounted(given: &[Value], own: &[Value]) -> Option<String> {
     };
     Some(format!(
         "The input has {} {}, but the result has it {}.",
-        shown(odd),
+        shown(odd, terms),
         times(given),
         times(own)
     ))

@@ -1,6 +1,6 @@
 //! Running one script on a student's program, and judging each outcome as it comes.
 
-use super::comparison::{Comparison, shown};
+use super::comparison::{Comparison, clipped, shown};
 use super::invariant::{Custom, Invariant};
 use super::oracle;
 use super::plan::Plan;
@@ -8,10 +8,11 @@ use super::prompts;
 use super::wire::{self, Answer, CallOptions};
 use crate::base::notation::{Outcome, Script, Step, Value};
 use crate::base::protocol::Halt;
+use crate::base::terms::Terms;
 use crate::base::text::{Tag, Text, words};
 use crate::language::{self, Language};
 use crate::marking::runner::{Cause, Conversation, Violation};
-use crate::model::exercise::{Exercise, Wording};
+use crate::model::exercise::Exercise;
 
 /// One check's rules, and the programs of its custom invariants.
 pub struct Judge<'a> {
@@ -46,7 +47,7 @@ impl<'a> Judge<'a> {
     ) -> Result<Value, FailedStep> {
         wire::begin(program, script).map_err(|halt| (0, Cause::Halt(halt)))?;
         program.take_transcript();
-        let mut result = Value::None;
+        let (mut result, terms) = (Value::None, language::terms(program.wording()));
         for (index, step) in script.0.iter().enumerate() {
             let options = CallOptions {
                 catches: matches!(step.expected, Some(Outcome::Error(_))),
@@ -57,25 +58,21 @@ impl<'a> Judge<'a> {
             };
             let answer = call(program, step, options, &self.plan.comparison)
                 .map_err(|halt| (index, Cause::Halt(halt)))?;
-            let compared = compare(
-                step,
-                &answer,
-                &self.plan.comparison,
-                (program.printed(), program.wording()),
-            );
+            let compared =
+                compare(step, &answer, &self.plan.comparison, (program.printed(), terms));
             result = compared.map_err(|violation| (index, Cause::Violation(violation)))?;
             if index + 1 == script.0.len() && matches!(answer.outcome, Outcome::Value(_)) {
-                self.invariants(step, &result).map_err(|cause| (index, cause))?;
+                self.invariants(step, &result, terms).map_err(|cause| (index, cause))?;
             }
         }
         Ok(result)
     }
 
-    pub fn invariants(&mut self, step: &Step, result: &Value) -> Result<(), Cause> {
+    pub fn invariants(&mut self, step: &Step, result: &Value, terms: &Terms) -> Result<(), Cause> {
         let mut customs = self.customs.iter_mut();
         // Skip a call with no result, such as the constructor that ends a script cut short.
         for invariant in self.plan.invariants.iter().filter(|_| step.function.result.is_some()) {
-            invariant.judge(&step.arguments, result).map_err(Cause::Violation)?;
+            invariant.judge(&step.arguments, result, terms).map_err(Cause::Violation)?;
             if let Invariant::Custom(custom) = invariant {
                 let arguments = step.arguments.iter().chain([result]).cloned().collect();
                 let asked = Step::new(custom.signature.clone(), arguments);
@@ -83,7 +80,7 @@ impl<'a> Judge<'a> {
                 let complaint = ask(program, &asked).map_err(Cause::Halt)?;
                 if let Some(summary) = complaint {
                     return Err(Cause::Violation(
-                        Violation::new(summary).showing((Text::default(), shown(result))),
+                        Violation::new(summary).showing((Text::default(), shown(result, terms))),
                     ));
                 }
             }
@@ -112,7 +109,7 @@ pub fn is_allowed(
 fn ask(program: &mut Conversation, step: &Step) -> Result<Option<String>, Halt> {
     let answer = wire::call(program, step, CallOptions::default()).map(|answer| answer.outcome);
     program.take_transcript();
-    let name = &step.function.name;
+    let (name, terms) = (&step.function.name, language::terms(program.wording()));
     match answer {
         Ok(Outcome::Value(Value::Bool(true) | Value::None)) => Ok(None),
         Ok(Outcome::Value(Value::Text(why))) => {
@@ -123,11 +120,13 @@ fn ask(program: &mut Conversation, step: &Step) -> Result<Option<String>, Halt> 
         }
         Ok(other) => Err(Halt::unsound(format!(
             "The invariant `{name}` gives {}. Return true or false, or a sentence for a wrong result.",
-            shown(&other)
+            described(&other, terms)
         ))),
         Err(halt) if !halt.is_the_programs() => Err(halt),
-        Err(halt) if !halt.depends_on_input() => Err(Halt::unsound(halt.summary(name))),
-        Err(halt) => Ok(Some(format!("The result cannot be examined: {}", halt.summary(name)))),
+        Err(halt) if !halt.depends_on_input() => Err(Halt::unsound(halt.summary_in(name, terms))),
+        Err(halt) => {
+            Ok(Some(format!("The result cannot be examined: {}", halt.summary_in(name, terms))))
+        }
     }
 }
 
@@ -169,37 +168,19 @@ pub fn compare(
     step: &Step,
     answer: &Answer,
     comparison: &Comparison,
-    (printed, wording): (&str, &Wording),
-) -> Result<Value, Violation> {
-    let terms = &language::of(wording).descriptor().terms;
-    // Part of a long value is cut out, so what is left may start inside a string.
-    let reworded = |side: Text| match step.function.prints || side.to_string().contains('…') {
-        true => side,
-        false => terms.values(&side),
-    };
-    compare_outcomes(step, answer, comparison, printed).map_err(|own| Violation {
-        expected: reworded(own.expected),
-        actual: reworded(own.actual),
-        ..own
-    })
-}
-
-fn compare_outcomes(
-    step: &Step,
-    answer: &Answer,
-    comparison: &Comparison,
-    printed: &str,
+    (printed, terms): (&str, &Terms),
 ) -> Result<Value, Violation> {
     let (name, is_output, outcome) = (step.function.key(), step.function.prints, &answer.outcome);
     let violation = |summary: String| {
-        let expected = step.expected.as_ref().map(|expected| Tag::Good.of(described(expected)));
+        let expected =
+            step.expected.as_ref().map(|expected| Tag::Good.of(described(expected, terms)));
         Violation::new(summary)
-            .showing((expected.unwrap_or_default(), Tag::Bad.of(described(outcome))))
+            .showing((expected.unwrap_or_default(), Tag::Bad.of(described(outcome, terms))))
     };
     if let Some((index, after)) = answer.changed.as_ref().filter(|_| comparison.keeps_arguments) {
         let summary =
             format!("`{name}` should leave `{}` unchanged.", step.function.parameters[*index].0);
-        let sides = comparison.difference(&step.arguments[*index], after, false);
+        let sides = comparison.difference(&step.arguments[*index], after, terms);
         return Err(Violation::new(summary).mistake("changed-argument").showing(sides));
     }
     let value = match (&step.expected, outcome) {
@@ -221,7 +202,7 @@ fn compare_outcomes(
                             Violation::new(format!("The error of `{name}` has the wrong message."));
                         Err(violation
                             .mistake("wrong-message")
-                            .showing(comparison.difference(&wanted, &own, false)))
+                            .showing(comparison.difference(&wanted, &own, terms)))
                     }
                     None => Ok(Value::None),
                 },
@@ -229,9 +210,7 @@ fn compare_outcomes(
                     .mistake("wrong-error")),
             };
         }
-        (Some(Outcome::Error(_)), Outcome::Value(Value::Other(own)))
-            if own.split('(').next().is_some_and(|kind| kind.ends_with("Error")) =>
-        {
+        (Some(Outcome::Error(_)), _) if answer.returns_error => {
             let summary = format!("`{name}` returns the error. Use `raise` in place of `return`.");
             return Err(violation(summary).mistake("no-error"));
         }
@@ -282,17 +261,22 @@ fn compare_outcomes(
                 None if is_output => "The output is not as it should be.".to_owned(),
                 None => format!("`{name}` gives the wrong result."),
             };
-            Err(Violation::new(summary).showing(comparison.difference(expected, result, is_output)))
+            Err(Violation::new(summary).showing(match (expected, result) {
+                (Value::Text(one), Value::Text(other)) if is_output => {
+                    comparison.output_difference(one, other)
+                }
+                _ => comparison.difference(expected, result, terms),
+            }))
         }
         _ => Ok(result),
     }
 }
 
-pub fn described(outcome: &Outcome) -> String {
+pub fn described(outcome: &Outcome, terms: &Terms) -> String {
     match outcome {
-        Outcome::Value(value) => shown(value),
+        Outcome::Value(value) => shown(value, terms),
         Outcome::Error(kinds) => {
-            kinds.first().map_or("an error".into(), |kind| format!("an error: {}", shown(kind)))
+            kinds.first().map_or("an error".into(), |kind| format!("an error: {}", clipped(kind)))
         }
     }
 }

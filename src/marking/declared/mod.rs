@@ -1,5 +1,6 @@
 //! The checks that a manifest declares, and the REPL of an exercise that has only those.
 
+mod advice;
 mod comparison;
 mod distribution;
 mod idle;
@@ -19,7 +20,8 @@ mod workbench;
 
 use std::cell::LazyCell;
 
-pub use idle::{advice, idle_keys};
+pub use advice::advice;
+pub use idle::idle_keys;
 pub use listings::Listings;
 pub use names::{bind, mismatches};
 

@@ -2,12 +2,13 @@
 
 use std::sync::{Arc, PoisonError};
 
-use super::comparison::shown;
+use super::comparison::clipped;
 use super::plan::Plan;
 use super::prompts::Prompts;
 use super::wire;
 use crate::base::notation::{Kind, Outcome, Script, Step, Value};
 use crate::base::protocol::Halt;
+use crate::base::terms::Terms;
 use crate::language::{self, Language};
 use crate::marking::runner::{Conversation, reference::Reference};
 use crate::model::exercise::Limits;
@@ -136,7 +137,7 @@ fn fitted(step: &Step, given: Outcome) -> Result<Option<Outcome>, Halt> {
         _ => None,
     };
     fitted.ok_or_else(|| {
-        let (call, given) = (shown(&step.call()), shown(&given));
+        let (call, given) = (clipped(&step.call()), clipped(&given.to_string()));
         Halt::unsound(format!(
             "The solution gives {given} for {call}, which does not fit the signature `{function}`."
         ))
@@ -147,7 +148,8 @@ fn blame(halt: Halt, script: &Script) -> Halt {
     let Some(step) = script.0.last().filter(|_| halt.is_the_programs()) else {
         return halt;
     };
-    let (calls, summary) = (shown(&script.calls().join("; ")), halt.summary(&step.function.name));
+    let (calls, summary) =
+        (clipped(&script.calls(&Terms::NOTATION).join("; ")), halt.summary(&step.function.name));
     let fix = match halt {
         Halt::Panicked { .. } if step.function.kind != Kind::Program => {
             Some("If it should, end its signature with `or error`; if not, leave that input out.")

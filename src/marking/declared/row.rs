@@ -1,6 +1,6 @@
 //! One call in the REPL, with the student's result above the reference's.
 
-use super::comparison::shown;
+use super::comparison::{clipped, shown};
 use super::judge::described;
 use super::scenario::excerpt;
 use crate::base::notation::{Outcome, Step, Value};
@@ -17,7 +17,7 @@ pub struct Row {
 
 impl Row {
     pub fn lines(&self, is_handout: bool, wording: &Wording) -> Text {
-        let terms = &language::of(wording).descriptor().terms;
+        let terms = language::terms(wording);
         let function = &self.step.function;
         let told = |outcome: &Outcome| match outcome {
             Outcome::Value(output) if function.prints => {
@@ -26,12 +26,11 @@ impl Row {
             Outcome::Value(_) if function.result.is_none() => Tag::Faint.of("done"),
             Outcome::Value(value) => {
                 let conformed = function.result.iter().find_map(|kind| kind.conform(value));
-                terms.values(&shown(conformed.as_ref().unwrap_or(value)).into())
+                shown(conformed.as_ref().unwrap_or(value), terms).into()
             }
-            error => described(error).into(),
+            error => described(error, terms).into(),
         };
-        let mut text =
-            wording.text(&terms.values(&Tag::Strong.of(shown(&self.step.call())))) + "\n";
+        let mut text = wording.text(&Tag::Strong.of(clipped(&self.step.call_in(terms)))) + "\n";
         if let Some((outcome, is_right)) = &self.own {
             let sign = is_right.map_or(" ".into(), |is_right| {
                 if is_right { Tag::Good.of("✓") } else { Tag::Bad.of("✗") }

@@ -6,12 +6,11 @@ use regex::Regex;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::comparison::{Comparison, shown};
+use super::comparison::{Comparison, clipped};
 use super::prompts;
 use super::scenario::excerpt;
 use crate::base::error::Result;
 use crate::base::files::{self, Files};
-use crate::base::notation::Value;
 use crate::base::protocol::Halt;
 use crate::base::random::Choices;
 use crate::base::sandbox::DataFiles;
@@ -194,11 +193,7 @@ impl Runs {
         let differs = || Violation::new(format!("{what} is not as it should be."));
         let equals = |wanted: &str| match comparison.is_same_output(wanted, actual) {
             true => Ok(()),
-            false => Err(differs().showing(comparison.difference(
-                &Value::Text(wanted.into()),
-                &Value::Text(actual.clone()),
-                true,
-            ))),
+            false => Err(differs().showing(comparison.output_difference(wanted, actual))),
         };
         let conditions = match expected {
             Expected::Exactly(wanted) => return equals(wanted),
@@ -395,5 +390,5 @@ fn lines(text: &str) -> Text {
 }
 
 fn quoted(text: &str) -> String {
-    shown(&Value::Text(text.into()))
+    clipped(&format!("{text:?}"))
 }

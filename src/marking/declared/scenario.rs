@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::comparison::shown;
+use super::comparison::clipped;
 use super::judge::{self, FailedStep, Judge};
 use super::oracle::{self, Solution};
 use super::plan::{Origin, Plan};
@@ -11,6 +11,7 @@ use crate::base::error::Result;
 use crate::base::notation::{Kind, Outcome, Pattern, Script, Value};
 use crate::base::protocol::{Halt, Transcript};
 use crate::base::random::Choices;
+use crate::base::terms::Terms;
 use crate::base::text::{Text, words};
 use crate::language::{self, Language};
 use crate::marking::runner::reference::Reference;
@@ -49,11 +50,11 @@ pub struct Trial {
 
 impl Trial {
     /// Compares a student's results over many runs with the sample, if there is one.
-    fn judge_spread(&self, results: &[Value]) -> Result<(), FailedStep> {
+    fn judge_spread(&self, results: &[Value], terms: &Terms) -> Result<(), FailedStep> {
         if self.sample.is_empty() {
             return Ok(());
         }
-        distribution::judge(&self.sample, results)
+        distribution::judge(&self.sample, results, terms)
             .map_err(|violation| (self.script.0.len() - 1, Cause::Violation(violation)))
     }
 }
@@ -92,7 +93,8 @@ impl Retry for Failed<'_, '_> {
 
     fn run(&mut self, script: &Script, program: &mut Conversation) -> Option<Counterexample> {
         let failed_step = self.judge.run(program, script, self.seed).err()?;
-        Some(self.check.counterexample(script, failed_step, program.take_transcript()))
+        let terms = language::terms(program.wording());
+        Some(self.check.counterexample(script, failed_step, program.take_transcript(), terms))
     }
 }
 
@@ -228,7 +230,7 @@ impl Declared {
             .collect();
         let is_one_call = |trial: &Trial| matches!(&trial.script.0[..], [only] if only.function.kind == Kind::Function);
         let calls_ahead = calls_ahead && trials.iter().all(is_one_call);
-        let mut results = Vec::new();
+        let (mut results, terms) = (Vec::new(), &language.descriptor().terms);
         for (index, &(trial, own_seed)) in runs.iter().enumerate() {
             let run = |program: &mut Conversation, (trial, seed): &(&Trial, u32)| {
                 let _ = judge.run(program, &trial.script, *seed);
@@ -244,9 +246,9 @@ impl Declared {
                 }
             }
             if results.len() >= trial.sample.len()
-                && let Err(step) = trial.judge_spread(&std::mem::take(&mut results))
+                && let Err(step) = trial.judge_spread(&std::mem::take(&mut results), terms)
             {
-                let found = self.counterexample(&trial.script, step, Vec::new());
+                let found = self.counterexample(&trial.script, step, Vec::new(), terms);
                 return Ok(Judged::Failed(Box::new(found)));
             }
         }
@@ -261,7 +263,9 @@ impl Declared {
         failed_step: FailedStep,
     ) -> Result<Judged, Halt> {
         let language = language::of(program.wording());
-        let found = self.counterexample(&trial.script, failed_step, program.take_transcript());
+        let terms = &language.descriptor().terms;
+        let found =
+            self.counterexample(&trial.script, failed_step, program.take_transcript(), terms);
         let (pattern, choices) =
             trial.origin.clone().filter(|_| found.cause.is_worth_repeating()).unzip();
         let solution =
@@ -299,7 +303,7 @@ impl Declared {
             ),
         };
         let results: Vec<Value> = seeds.iter().map(&mut run).collect::<Result<_, _>>()?;
-        trial.judge_spread(&results)
+        trial.judge_spread(&results, language::terms(program.wording()))
     }
 
     /// Describes a failure, with the script cut off after the step that went wrong.
@@ -308,6 +312,7 @@ impl Declared {
         script: &Script,
         (index, mut cause): FailedStep,
         mut transcript: Transcript,
+        terms: &Terms,
     ) -> Counterexample {
         let script = Script(script.0[..=index].to_vec());
         let function = &script.0[index].function;
@@ -326,7 +331,7 @@ impl Declared {
         let input = match (function.kind, &script.0[index].arguments[..]) {
             (Kind::Program, [input]) if input.bare().is_empty() => "(no input)".into(),
             (Kind::Program, [input]) => excerpt(input.bare().lines().map(str::to_owned).collect()),
-            _ => excerpt(script.calls()),
+            _ => excerpt(script.calls(terms)),
         };
         if let Cause::Violation(violation) = &mut cause
             && script.objects_made() > 1
@@ -382,8 +387,12 @@ impl Scenario for Declared {
             let (trials, judge) = (trials.clone(), judge.clone());
             let mut example = Example::new(vec![self.plan.id.clone()], move |program| {
                 let failed_step = self.try_alone(&trials[index], &seeds, &judge, program).err()?;
-                let Counterexample { cause, input, .. } =
-                    self.counterexample(&trials[index].script, failed_step, Vec::new());
+                let Counterexample { cause, input, .. } = self.counterexample(
+                    &trials[index].script,
+                    failed_step,
+                    Vec::new(),
+                    &language.descriptor().terms,
+                );
                 Some(Miss { check: self.plan.id.clone(), cause, input })
             });
             example.is_statistical = !trial.sample.is_empty();
@@ -399,5 +408,5 @@ pub fn excerpt(mut lines: Vec<String>) -> Text {
     if let Some(extra @ 2..) = lines.len().checked_sub(LINES_SHOWN) {
         lines.splice(1..=extra, [format!("… {} …", words::count(extra, "more line"))]);
     }
-    lines.iter().map(shown).collect::<Vec<_>>().join("\n").into()
+    lines.iter().map(|line| clipped(line)).collect::<Vec<_>>().join("\n").into()
 }

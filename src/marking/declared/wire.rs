@@ -20,12 +20,16 @@ struct Reply {
     reads: Vec<usize>,
     #[serde(default)]
     changed: Vec<(usize, Json)>,
+    #[serde(default)]
+    returns_error: bool,
 }
 
 pub struct Answer {
     pub outcome: Outcome,
     /// The message of an error.
     pub message: String,
+    /// Whether the result is an exception, which the code returned in place of raising it.
+    pub returns_error: bool,
     /// If the arguments were watched: the index of one that the call changed, and what it became.
     pub changed: Option<(usize, Value)>,
     pub containers: Containers,
@@ -87,6 +91,7 @@ pub fn call(program: &mut Conversation, step: &Step, options: CallOptions) -> Re
     Ok(Answer {
         outcome: outcome.ok_or(Halt::Garbled)?,
         message,
+        returns_error: reply.returns_error,
         changed,
         containers,
         reads: reply.reads,

@@ -197,7 +197,7 @@ impl Workbench {
         check: Option<&Plan>,
         context: &MoveContext,
     ) -> Option<Result<(), Violation>> {
-        let outcome = &answer.outcome;
+        let (outcome, terms) = (&answer.outcome, language::terms(&self.wording));
         let is_free = |plan: &Plan| !plan.compares_last() && plan.last() == Ok(&step.function);
         let is_open = check.map_or(self.plans.iter().any(is_free), is_free);
         let mut step = step.clone();
@@ -205,19 +205,18 @@ impl Workbench {
         let is_known = step.expected.is_some()
             || check.is_some_and(|check| check.random_runs().is_none())
             || (step.function.result.is_none() && !self.reference.exercise.is_handout());
-        let result =
-            match (judge::compare(&step, answer, comparison, (printed, &self.wording)), outcome) {
-                (_, Outcome::Error(_)) if !is_known => return None,
-                (Err(violation), _) => return Some(Err(violation)),
-                (Ok(result), _) => result,
-            };
+        let result = match (judge::compare(&step, answer, comparison, (printed, terms)), outcome) {
+            (_, Outcome::Error(_)) if !is_known => return None,
+            (Err(violation), _) => return Some(Err(violation)),
+            (Ok(result), _) => result,
+        };
         let judge = check.and_then(|check| {
             Judge::new(check, &self.reference.exercise, language::of(context.program.wording()))
                 .ok()
         });
         match judge
             .filter(|_| matches!(outcome, Outcome::Value(_)))
-            .map(|mut judge| judge.invariants(&step, &result))
+            .map(|mut judge| judge.invariants(&step, &result, terms))
         {
             Some(Err(Cause::Violation(violation))) => Some(Err(violation)),
             _ => is_known.then_some(Ok(())),
@@ -233,7 +232,10 @@ impl Workbench {
             let runs = plan.runs.iter().map(|(_, run)| run.clone());
             plan.cases.iter().cloned().chain(runs).chain(generated).take(EXAMPLES_OF_A_CHECK)
         });
-        scripts.map(|script| script.calls().join("; ")).filter(|line| line.len() < 200).collect()
+        scripts
+            .map(|script| script.calls(language::terms(&self.wording)).join("; "))
+            .filter(|line| line.len() < 200)
+            .collect()
     }
 
     fn functions(&self) -> Text {

@@ -25,7 +25,9 @@ pub fn report(
     let counterexample = match judged {
         Judged::Passed { note } => return blank.passed(note),
         Judged::Unsure(why) => return blank.for_review(check.marks, &why),
-        Judged::CutShort(halt) => return blank.not_run(halt.summary(method)),
+        Judged::CutShort(halt) => {
+            return blank.not_run(halt.summary_in(method, language::terms(wording)));
+        }
         Judged::Failed(counterexample) => *counterexample,
     };
     match &counterexample.cause {
@@ -39,13 +41,9 @@ pub fn report(
         let is_missing = matches!(counterexample.cause, Cause::Halt(Halt::Unwritten { .. }));
         return CheckReport { is_missing, ..blank.failed(Failure::from(explanation)) };
     }
-    let mut input = wording.text(&counterexample.input);
-    if check.calls().is_some() && method != "main" {
-        input = language::of(wording).descriptor().terms.values(&input);
-    }
     blank.failed(Failure {
         explanation,
-        input,
+        input: wording.text(&counterexample.input),
         replay: Some((request.replay)(check.id())),
         repeatable: counterexample.repeatable,
         moves: counterexample.moves,
@@ -62,7 +60,6 @@ pub fn explain(
 ) -> Explanation {
     let mut explanation =
         Explanation { method: wording.name(method).to_owned(), ..Explanation::default() };
-    let terms = &language::of(wording).descriptor().terms;
     match cause {
         Cause::Violation(violation) => {
             explanation.summary = wording.sentence(&violation.summary);
@@ -72,11 +69,9 @@ pub fn explain(
             explanation.mistake = violation.mistake.clone();
         }
         Cause::Halt(halt) => {
-            let (name, mut rest) = (format!("`{method}`"), halt.summary(method));
-            if matches!(halt, Halt::Panicked { exception: Some(kind), .. } if !kind.is_empty()) {
-                rest = rest.replacen(" threw ", &format!(" {} ", terms.threw), 1);
-            }
-            explanation.summary = rest.replacen(&name, &wording.sentence(&name), 1);
+            let (name, summary) =
+                (format!("`{method}`"), halt.summary_in(method, language::terms(wording)));
+            explanation.summary = summary.replacen(&name, &wording.sentence(&name), 1);
             match halt {
                 Halt::Panicked { trace, .. } => explanation.trace = trace.clone(),
                 Halt::TooSlow(stall) | Halt::Stuck(stall) => {

@@ -156,6 +156,7 @@ impl<C: Case> Scenario for Trials<C> {
         let mut halted = None;
         let (mut excuses, known) = (cases.len() * 9 / 10, OnceCell::new());
         for (index, drawn) in cases.iter().enumerate() {
+            // A module's cases depend on no earlier call, so it does no harm if this ends the process.
             program.call_ahead(cases[index..].iter(), |program, own| drop(own.case.run(program)));
             let result = drawn.case.run(program);
             let transcript = program.take_transcript();

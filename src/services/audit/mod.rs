@@ -1,4 +1,4 @@
-//! Proving that an exercise is sound: the reference, the stub, the samples and the snapshots.
+//! Proving that an exercise is sound: the solution, the starter, the samples and the snapshots.
 
 mod mutants;
 mod samples;
@@ -20,6 +20,7 @@ use crate::marking::{declared, suite};
 use crate::model::exercise::{Exercise, MANIFEST, Marks};
 use crate::model::report::{self, CheckReport, Report, Status};
 use crate::render::text;
+use crate::services::authoring::scaffold;
 use crate::services::catalog;
 use mutants::Mutation;
 use samples::{Expected, Sample};
@@ -41,8 +42,9 @@ pub struct Audit {
     pub mutants: Vec<Mutation>,
     /// The exercise's languages that this machine cannot run.
     pub skipped: Vec<Skipped>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub advice: Option<String>,
+    /// What its author should know, though it is no fault.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub advice: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -127,6 +129,9 @@ pub fn audit(exercise: &Exercise, plan: &Plan) -> Result<Audit> {
     let mutated = languages.iter().filter(|_| plan.mutants && rows_hold);
     let mutants: Vec<Mutation> =
         mutated.map(|language| mutants::run(exercise, *language, plan)).collect::<Result<_>>()?;
+    let mut advice = declared::advice(exercise, languages[0]);
+    advice.extend(suite::advice(exercise, languages[0]));
+    advice.extend(scaffold::stale_brief(exercise));
     let manifest = &exercise.manifest;
     Ok(Audit {
         format: report::FORMAT,
@@ -140,7 +145,7 @@ pub fn audit(exercise: &Exercise, plan: &Plan) -> Result<Audit> {
         rows,
         mutants,
         skipped,
-        advice: declared::advice(exercise).or_else(|| suite::advice(exercise, languages[0])),
+        advice,
     })
 }
 

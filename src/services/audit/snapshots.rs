@@ -1,4 +1,4 @@
-//! Comparing the reference's output with `snapshots/`, and rewriting those on request.
+//! Comparing the solution's output with `snapshots/`, and rewriting those on request.
 
 use super::{Kind, Row};
 use crate::base::error::{Error, Result};
@@ -10,7 +10,7 @@ use crate::marking::runner::{Conversation, Work};
 use crate::model::exercise::Exercise;
 use crate::services::catalog;
 
-const FIX: &str = "If the reference is right, run again with `--update-snapshots`.";
+const FIX: &str = "If the solution is right, run again with `--update-snapshots`.";
 
 pub fn all_exist(exercise: &Exercise) -> bool {
     catalog::module_of(exercise)
@@ -19,7 +19,7 @@ pub fn all_exist(exercise: &Exercise) -> bool {
         .all(|snapshot| exercise.snapshot(&snapshot.name).is_ok())
 }
 
-/// A row for each snapshot, which the reference in every language must give.
+/// A row for each snapshot, which the solution in every language must give.
 pub fn compare(exercise: &Exercise, languages: &[&dyn Language]) -> Result<Vec<Row>> {
     let row = |snapshot: &Snapshot| {
         Row::new(Kind::Snapshot, files::name_of(&Exercise::snapshot_path(&snapshot.name)))
@@ -41,7 +41,7 @@ pub fn compare(exercise: &Exercise, languages: &[&dyn Language]) -> Result<Vec<R
     Ok(rows)
 }
 
-/// Rewrites the snapshots that differ from the reference's output, and returns their paths.
+/// Rewrites the snapshots that differ from the solution's output, and returns their paths.
 pub fn update(exercise: &mut Exercise, language: Option<&str>) -> Result<Vec<String>> {
     let Some(folder) = exercise.path.clone().filter(|path| path.is_dir()) else {
         return Err(Error::input(
@@ -50,8 +50,7 @@ pub fn update(exercise: &mut Exercise, language: Option<&str>) -> Result<Vec<Str
     };
     let mut updated = Vec::new();
     for (name, taken) in take(exercise, super::languages(exercise, language)?.0[0])? {
-        let taken =
-            taken.map_err(|why| Error::input(format!("{why} Mend the reference first.")))?;
+        let taken = taken.map_err(|why| Error::input(format!("{why} Mend the solution first.")))?;
         if exercise.snapshot(&name).is_ok_and(|kept| difference(kept, &taken).is_none()) {
             continue;
         }
@@ -65,7 +64,7 @@ pub fn update(exercise: &mut Exercise, language: Option<&str>) -> Result<Vec<Str
     Ok(updated)
 }
 
-/// Each snapshot's name, and the reference's output for it or why there is none.
+/// Each snapshot's name, and the solution's output for it or why there is none.
 fn take(
     exercise: &Exercise,
     language: &dyn Language,
@@ -77,7 +76,7 @@ fn take(
     let program = Work::build(exercise, &Sources::solution(exercise, language))?.program;
     let taken = snapshots.into_iter().map(|snapshot| {
         let Some(program) = &program else {
-            return Ok((snapshot.name, Err("There is no reference solution.".into())));
+            return Ok((snapshot.name, Err("There is no solution.".into())));
         };
         match (snapshot.take)(&mut Conversation::new(program, exercise.manifest.limits)) {
             Err(Halt::Machine { cause }) => Err(Error::Machine(cause)),
@@ -100,7 +99,7 @@ fn difference(kept: &str, taken: &str) -> Option<String> {
     let quoted =
         |lines: &[String]| lines.get(line).map_or("nothing".into(), |text| format!("\"{text}\""));
     Some(format!(
-        "Line {} is {}, but the reference gives {}. {FIX}",
+        "Line {} is {}, but the solution gives {}. {FIX}",
         line + 1,
         quoted(&kept),
         quoted(&taken)

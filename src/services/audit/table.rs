@@ -8,12 +8,12 @@ use crate::render::junit::{self, Suite, TestCase};
 use crate::render::text::symbol;
 
 const GROUPS: [(Kind, &str); 8] = [
-    (Kind::Reference, "The reference earns full marks"),
-    (Kind::Stub, "The stub earns nothing"),
+    (Kind::Reference, "The solution earns full marks"),
+    (Kind::Stub, "The starter earns nothing"),
     (Kind::Empty, "Code with nothing in it earns nothing"),
     (Kind::Right, "Right samples earn full marks"),
     (Kind::Wrong, "Wrong samples fail exactly the checks that they declare"),
-    (Kind::Snapshot, "Snapshots match the reference's output"),
+    (Kind::Snapshot, "Snapshots match the solution's output"),
     (Kind::Signatures, "Every signature is called, and every source rule has its function"),
     (Kind::Keys, "Every key has an effect"),
 ];
@@ -37,10 +37,12 @@ pub fn render(audit: &Audit) -> Text {
                 + Text::with_commands(reason))
             .wrapped();
     }
-    for advice in audit.advice.iter().map(|own| Text::with_commands(own)) {
-        text += Text::from("\n") + advice.wrapped_beside(Tag::Caution.of("note: "));
-    }
-    text + "\n" + conclusion(audit) + "\n"
+    text + advice(audit) + "\n" + conclusion(audit) + "\n"
+}
+
+pub fn advice(audit: &Audit) -> Text {
+    let note = |own: &String| Text::with_commands(own).wrapped_beside(Tag::Caution.of("note: "));
+    Text::join(audit.advice.iter().map(|own| Text::from("\n") + note(own)), "")
 }
 
 pub fn render_junit(audit: &Audit) -> String {

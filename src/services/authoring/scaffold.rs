@@ -7,6 +7,7 @@ use crate::base::files::Files;
 use crate::language::{self, Language};
 use crate::model::exercise::{Exercise, MANIFEST};
 
+const BRIEF: &str = "README.md";
 static TEMPLATE: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/services/authoring/template");
 
 /// A small exercise that passes its audit.
@@ -15,6 +16,18 @@ pub fn fresh(name: &str, language: &dyn Language) -> Files {
         (Files::embedded(&TEMPLATE), Files::embedded(&language.descriptor().template));
     files.extend(code.iter().map(|(path, text)| (format!("{}/{path}", language.id()), text)));
     renamed(&files, name, None)
+}
+
+/// A note for an author who has replaced the task of a [`fresh`] exercise, but not its brief.
+pub fn stale_brief(exercise: &Exercise) -> Option<String> {
+    let is_unedited = exercise.files.get(BRIEF)? == Files::embedded(&TEMPLATE).get(BRIEF)?;
+    let has_the_task = exercise.interface.functions.iter().any(|own| own.name == "median");
+    (is_unedited && !has_the_task).then(|| {
+        format!(
+            "{} still asks students for `median`. Write your task there, or delete it, and they get a list of the checks.",
+            exercise.shown(BRIEF)
+        )
+    })
 }
 
 /// Copies an exercise under a new name, without a module's code, which stays in the grader. Samples

@@ -11,14 +11,9 @@ fn sum() -> String {
     read("fixtures/exercises/sum/java/solution/Main.java")
 }
 
-fn release() -> u32 {
-    let version = DOCTOR["toolchains"][Java as usize]["version"].as_str().unwrap();
-    version.split(|c: char| !c.is_ascii_digit()).find_map(|own| own.parse().ok()).unwrap()
-}
-
 /// Full marks on a JDK of release `since` or later. An older one must say what is needed.
 fn needing(since: u32, [full, without]: [&'static str; 2], file: &str, code: &str) -> HandIn {
-    match release() >= since {
+    match java_release() >= since {
         true => earns(full, file, code),
         false => earns(without, file, code).saying("or later, and this is Java"),
     }

@@ -14,7 +14,7 @@ fn an_imported_assignment_passes_its_audit_with_a_check_for_each_test() {
             run.code == 0 && run.stdout.contains(" 9/9") && run.stdout.contains(" 0/9"),
             "{run}"
         );
-        // The stub passes `not full`, which comes last since it counts only after another check.
+        // The starter passes `not full`, which comes last since it counts only after another check.
         let manifest = scratch.read("x/exercise.toml");
         assert_eq!(manifest.matches("needs = [\"*\"]").count(), 1, "{manifest}");
     }
@@ -56,8 +56,8 @@ fn a_mistake_costs_only_the_tests_that_reach_it() {
         scratch.edit("x/exercise.toml", "call-ms = 3000", "call-ms = 1500");
         let works = [vec![hang_and_exit], vec![missing, broken], vec![wrong]];
         let marked = mark_all(&scratch, works.map(|edits| edited_shelf(language, &edits)));
-        assert_eq!(lost(&marked[0].report), [4, 5], "{}", marked[0].text);
-        assert_eq!(lost(&marked[1].report), [2, 7, 9], "{}", marked[1].text);
+        assert_eq!(lost(&marked[0].report), [6, 7], "{}", marked[0].text);
+        assert_eq!(lost(&marked[1].report), [2, 4, 9], "{}", marked[1].text);
         assert_snapshot!(format!("assertion_{}", language.id()), first_failure(&marked[2].text));
     }
 }
@@ -134,7 +134,7 @@ fn cheap_forgeries_earn_nothing() {
             ],
         };
         for marked in mark_all(&shelf(language), works) {
-            assert_eq!(lost(&marked.report), [4, 5, 6, 8], "{}", marked.text);
+            assert_eq!(lost(&marked.report), [5, 6, 7, 8], "{}", marked.text);
         }
     }
 }

@@ -1,5 +1,7 @@
 //! What `grader grade` tells the instructor when it has finished.
 
+use std::collections::{BTreeMap, HashMap};
+
 use super::arguments::Grade;
 use super::{as_word, list, note};
 use crate::base::text::{Tag, Text, words};
@@ -16,7 +18,7 @@ use crate::services::class::sheet::Sheet;
 use crate::services::class::student::Outcome;
 use crate::services::class::{Class, time};
 
-const MOST_FILES_NAMED: usize = 4;
+const MOST_NAMED: usize = 4;
 
 pub fn of(run: &Run, download: &Download, arguments: &Grade) -> Text {
     let class = &run.class;
@@ -94,6 +96,7 @@ fn lists(run: &Run, download: &Download) -> Text {
         + those("Like the exercise's own solution", &|own| {
             own.marking.as_ref()?.summary.copy.clone()
         })
+        + list("Identical hand-ins", identical(class, download))
         + those("Marked by hand before the work or the exercise changed", &|own| {
             let targets: Vec<_> =
                 own.doubtful().chain(own.orphaned()).map(|decision| &decision.target).collect();
@@ -104,6 +107,23 @@ fn lists(run: &Run, download: &Download) -> Text {
         })
         + those("Marked without some of their files", &unread)
         + list("Nobody's hand-in", strays)
+}
+
+/// Each set of hand-ins that have the very same files. A group's members count as one. Work that
+/// earns nothing is left out, since that is usually the starter.
+fn identical(class: &Class, download: &Download) -> Vec<(String, String)> {
+    let grades: HashMap<&str, &StudentGrade> =
+        class.grades.iter().map(|own| (&*own.student.key, own)).collect();
+    let mut by_work: BTreeMap<&str, Vec<String>> = BTreeMap::new();
+    for grade in download.hand_ins.iter().filter_map(|own| grades.get(&*own.students[0].key)) {
+        if let Some(marking) = grade.marking.as_ref().filter(|own| !own.summary.score().is_zero()) {
+            by_work.entry(&marking.inputs.work).or_default().push(grade.student.label());
+        }
+    }
+    let mut sets: Vec<Vec<String>> = by_work.into_values().filter(|set| set.len() > 1).collect();
+    sets.sort();
+    let line = |set: &Vec<String>| (set[0].clone(), format!("the same as {}", a_few(&set[1..])));
+    sets.iter().map(line).collect()
 }
 
 /// Describes how a student's mark changed, even if a manual mark keeps the final mark the same.
@@ -136,13 +156,14 @@ fn unread(grade: &StudentGrade) -> Option<String> {
     let files = grade.student.files.iter().filter(|_| grade.marking.is_some());
     let paths: Vec<&str> =
         files.filter(|file| file.may_hide_work()).map(|file| &*file.path).collect();
-    let more = paths.len().saturating_sub(MOST_FILES_NAMED);
-    let named = paths
-        .iter()
-        .take(MOST_FILES_NAMED)
-        .map(|path| path.to_string())
-        .chain((more > 0).then(|| format!("{more} more")));
-    (!paths.is_empty()).then(|| words::list(named, "and"))
+    (!paths.is_empty()).then(|| a_few(&paths))
+}
+
+/// Lists the first few names, and counts the rest.
+fn a_few(names: &[impl ToString]) -> String {
+    let more = names.len().saturating_sub(MOST_NAMED);
+    let named = names.iter().take(MOST_NAMED).map(ToString::to_string);
+    words::list(named.chain((more > 0).then(|| format!("{more} more"))), "and")
 }
 
 fn ending(class: &Class, download: &Download, arguments: &Grade) -> Text {

@@ -41,7 +41,7 @@ def call(student: Student, fields: Fields) -> Fields:
     arguments = [plain.read(argument, student) for argument in fields["arguments"]]
     before = list(map(plain.written, arguments)) if fields.get("watches_arguments") else []
     try:
-        reply = {"result": result_of(function, arguments, fields)}
+        reply = reply_of(function, arguments, fields)
     except Exception as raised:
         is_a_halt = isinstance(raised, (NotImplementedError, RecursionError, MemoryError))
         if is_a_halt or not fields["catches"] or needs.of_exception(raised):
@@ -55,16 +55,16 @@ def call(student: Student, fields: Fields) -> Fields:
     return {**reply, "changed": changed} if changed else reply
 
 
-def result_of(function: Callable[..., Any], arguments: list[Any], fields: Fields) -> Any:
+def reply_of(function: Callable[..., Any], arguments: list[Any], fields: Fields) -> Fields:
     if fields["prints"]:
-        return printed_by(lambda: function(*arguments))
+        return {"result": printed_by(lambda: function(*arguments))}
     result, changes = function(*arguments), fields["changes"]
     if fields["kind"] == "constructor":
         _objects[0], result = result, None
-    if changes is None:
-        return plain.written(result)
-    changed = arguments[changes]
-    return plain.written((result, changed) if fields.get("returns_too") else changed)
+    reply: Fields = {"returns_error": True} if isinstance(result, BaseException) else {}
+    if changes is not None:
+        result = (result, arguments[changes]) if fields.get("returns_too") else arguments[changes]
+    return {"result": plain.written(result), **reply}
 
 
 def find(student: Student, kind: str, name: str, made: Any) -> Any:

@@ -59,8 +59,12 @@ impl Draft {
         let (mut text, mut parts) = (self.settings(), Vec::<String>::new());
         let (free, others): (Vec<&Test>, Vec<&Test>) =
             tests.iter().partition(|own| own.verdict == Verdict::StubPasses);
-        let others: Vec<&Test> =
+        let mut others: Vec<&Test> =
             others.into_iter().filter(|own| own.verdict != Verdict::Skipped).collect();
+        // A group's tests may be listed apart, as hidden ones are, and still make one part.
+        others.sort_by_cached_key(|test| {
+            tests.iter().position(|own| group_of(own) == group_of(test))
+        });
         let mut ids = Vec::new();
         let mut add_part = |name: &str, title: &str, own: &[&Test]| {
             let id = unused_id(name, &mut parts);
@@ -89,11 +93,12 @@ impl Draft {
         )];
         remarks.extend(match (sound, free) {
             (_, 0) => None,
-            (0, _) => Some("The stub passes every test, so none has marks. Add a check that tells it from the solution.".into()),
-            _ => Some(format!("The stub passes {free} already. Such a check counts only once another has passed.")),
+            (0, _) => Some("The starter passes every test, so none has marks. Add a check that tells it from the solution.".into()),
+            _ => Some(format!("The starter passes {free} already. Such a check counts only once another has passed.")),
         });
         remarks.extend(self.must_compile.then(|| {
-            "Only its compile errors keep the stub from passing, so `must-compile` is set.".into()
+            "Only its compile errors keep the starter from passing, so `must-compile` is set."
+                .into()
         }));
         let failures = tests.iter().filter_map(|test| match &test.verdict {
             Verdict::SolutionFails(why) => Some(format!(

@@ -94,7 +94,7 @@ pub fn run(
         .collect();
     refuse_if_none_passes(&tests)?;
 
-    progress("Running the tests on the stub…");
+    progress("Running the tests on the starter…");
     let stub = Sources::from(exercise.stub(language.id()));
     let sound = tests.iter().filter(|test| test.verdict == Verdict::Sound);
     let wanted: Vec<_> = sound
